@@ -1,0 +1,41 @@
+import type { Schedule } from "../schedule/schedule.ts";
+import type { StepDefinition } from "../steps/step.ts";
+import type { Flow } from "./flow.ts";
+import type { ManualTrigger } from "./schema.ts";
+
+export type Trigger = Schedule | ManualTrigger;
+
+export interface Step extends StepDefinition {
+  next: string;
+  onError: string | undefined;
+  /** Ranks rise along every path. */
+  rank: number;
+  /** The highest rank of a step that reads this one's output, or -1. A run keeps the output until then. */
+  lastReadAt: number;
+}
+
+/** A definition that has been read and compiled, ready to run. */
+export interface Automation {
+  name: string;
+  trigger: Trigger;
+  timeLimitMs: number;
+  firstStep: string;
+  steps: Map<string, Step>;
+}
+
+/** The steps that a run can reach. The flow must be free of errors. */
+export function linkSteps({ order }: Flow): Map<string, Step> {
+  const lastReadAt = new Map<string | undefined, number>();
+  for (const [rank, { definition }] of order.entries()) {
+    const chains = (definition as StepDefinition).expressions.flatMap(({ expression }) => expression.reads);
+    // Without an id, as in steps[name], any step may be meant.
+    for (const [variable, id] of chains) if (variable === "steps") lastReadAt.set(id, rank);
+  }
+  const anyReadAt = lastReadAt.get(undefined) ?? -1;
+  return new Map(
+    order.map(({ id, definition, next, onError }, rank) => [
+      id,
+      { ...(definition as StepDefinition), next, onError, rank, lastReadAt: Math.max(anyReadAt, lastReadAt.get(id) ?? -1) },
+    ]),
+  );
+}

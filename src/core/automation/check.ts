@@ -1,0 +1,124 @@
+import type { z } from "zod";
+import { assertWithinLimits, isObject, type Json, type JsonObject } from "../json.ts";
+import { LIMITS } from "../limits.ts";
+import { capProblems, errorAt, InvalidInput, InvalidValue, isError, type Path, type Problem } from "../problem.ts";
+import { checkSchedule } from "../schedule/check.ts";
+import { validate } from "../schema/validate.ts";
+import { STEP_TYPES } from "../steps/step-types.ts";
+import type { Instant } from "../time/units.ts";
+import { listWords, quote, suggest } from "../wording.ts";
+import { type Automation, linkSteps, type Trigger } from "./automation.ts";
+import { type Flow, type ReadStep, readFlow } from "./flow.ts";
+import { checkReferences } from "./references.ts";
+import { DEFAULT_TIME_LIMIT_MS, outlineSchema, settingsSchema, TRIGGER_TYPES } from "./schema.ts";
+import { checkTimeBudget } from "./time-budget.ts";
+
+export interface Checked {
+  /** Missing if any problem is an error. */
+  automation?: Automation;
+  problems: Problem[];
+}
+
+interface Parts {
+  name: string | undefined;
+  trigger: Trigger | undefined;
+  timeLimitMs: number | undefined;
+  flow: Flow;
+  problems: Problem[];
+}
+
+/** What even a draft must be: a set of fields, within the limits. */
+export function checkDraft(definition: unknown): Problem[] {
+  if (!isObject(definition)) {
+    const found = definition === null || definition === undefined ? "nothing" : quote(definition);
+    return [errorAt([], "invalid_field", `Expected an automation with "name", "trigger" and "steps", not ${found}.`)];
+  }
+  if (Array.isArray(definition.steps) && definition.steps.length > LIMITS.steps) {
+    const message = `There are ${definition.steps.length} steps, and the limit is ${LIMITS.steps}. Split the automation.`;
+    return [errorAt(["steps"], "too_many_steps", message)];
+  }
+  try {
+    assertWithinLimits(definition, LIMITS.automationBytes, "The automation");
+    return [];
+  } catch (error) {
+    if (error instanceof InvalidValue) return [errorAt([], error.code, error.message)];
+    throw error;
+  }
+}
+
+/** Finds every problem that publishing at `now` would report. */
+export function checkAutomation(definition: unknown, now: Instant): Checked {
+  const refused = checkDraft(definition);
+  if (refused.length > 0) return { problems: refused };
+  const written = definition as JsonObject;
+  const parts = readParts(written);
+  const { trigger, flow, timeLimitMs } = parts;
+  const problems = capProblems([
+    ...parts.problems,
+    ...(trigger?.type === "schedule" ? checkSchedule(trigger, Object.keys(written.trigger as JsonObject), now) : []),
+    ...checkReferences(flow),
+    ...(timeLimitMs === undefined ? [] : checkTimeBudget(flow, timeLimitMs)),
+  ]);
+  return problems.some(isError) ? { problems } : { automation: assemble(parts), problems };
+}
+
+export function checkedOrThrow(definition: unknown, now: Instant): Required<Checked> {
+  const { automation, problems } = checkAutomation(definition, now);
+  if (automation === undefined) throw new InvalidInput(problems);
+  return { automation, problems };
+}
+
+/** Compiles a published definition. The checks of publishing are left out: a stricter release must still run it. */
+export function loadAutomation(definition: JsonObject): Automation {
+  const parts = readParts(definition);
+  if (parts.problems.some(isError)) throw new InvalidInput(parts.problems);
+  return assemble(parts);
+}
+
+function assemble({ name, trigger, timeLimitMs, flow }: Parts): Automation {
+  const firstStep = flow.nodes[0]?.id;
+  return { name, trigger, timeLimitMs, firstStep, steps: linkSteps(flow) } as Automation;
+}
+
+function readParts(definition: JsonObject): Parts {
+  const problems: Problem[] = [];
+  const read = <Value>(schema: z.ZodType<Value> | undefined, written: Json | undefined, at: Path): Value | undefined => {
+    const result = schema && validate(schema, written, at);
+    for (const problem of result?.problems ?? []) problems.push(problem);
+    return result?.value;
+  };
+  const { trigger: writtenTrigger, settings: writtenSettings = {}, steps: writtenSteps } = definition;
+
+  const name = read(outlineSchema, definition, [])?.name;
+  const triggerType = isObject(writtenTrigger) ? findType(TRIGGER_TYPES, writtenTrigger, ["trigger"], problems) : undefined;
+  const trigger = read<Trigger>(triggerType?.schema, writtenTrigger, ["trigger"]);
+  const settings = read(settingsSchema, writtenSettings ?? {}, ["settings"]);
+  const steps = (Array.isArray(writtenSteps) ? writtenSteps : []).map((written, index): ReadStep => {
+    const type = findType(STEP_TYPES, written, ["steps", index], problems);
+    return { written, type, definition: read(type?.schema, written, ["steps", index]) };
+  });
+  const timeLimitMs = settings && (settings.time_limit ?? DEFAULT_TIME_LIMIT_MS);
+  return { name, trigger, timeLimitMs, flow: readFlow(steps, problems), problems };
+}
+
+function findType<Type extends { type: string }>(
+  types: readonly Type[],
+  written: Json,
+  at: Path,
+  problems: Problem[],
+): Type | undefined {
+  if (!isObject(written)) {
+    problems.push(errorAt(at, "invalid_field", `Expected a step with "id" and "type", not ${quote(written)}.`));
+    return undefined;
+  }
+  const typed = typeof written.type === "string" ? written.type.trim().toLowerCase() : "";
+  const found = types.find(({ type }) => type === typed);
+  if (found) return found;
+  const names = types.map(({ type }) => type);
+  const message =
+    written.type === undefined
+      ? `The field "type" is missing. Use ${listWords(names, "or")}.`
+      : `${quote(written.type)} is not a type of ${at[0] === "steps" ? "step" : "trigger"}. ${suggest(typed, names)}`;
+  problems.push(errorAt([...at, "type"], "invalid_field", message));
+  return undefined;
+}

@@ -1,0 +1,72 @@
+import { z } from "zod";
+import type { Json } from "../json.ts";
+import { LIMITS } from "../limits.ts";
+import { scheduleSchema } from "../schedule/schedule.ts";
+import { choice, duration, field, invalidField, runData } from "../schema/fields.ts";
+import { STEP_TYPES } from "../steps/step-types.ts";
+import { DAY, SECOND } from "../time/units.ts";
+import { quote } from "../wording.ts";
+
+export const DEFAULT_TIME_LIMIT_MS = 30 * DAY;
+
+const NAME = /^[a-z0-9][a-z0-9-]{0,99}$/;
+
+export const automationName = field({ type: "string", pattern: NAME.source }, (value): string => {
+  if (typeof value === "string" && NAME.test(value)) return value;
+  const fixed = String(value)
+    .toLowerCase()
+    .replace(/[^a-z0-9]+/g, "-")
+    .replace(/^-|-$/g, "");
+  const example = typeof value === "string" && NAME.test(fixed) ? fixed : "daily-report";
+  throw invalidField(`${quote(value)} is not a name. Use up to 100 small letters, digits and hyphens, as in "${example}".`);
+});
+
+export interface ManualTrigger {
+  type: "manual";
+  sample?: Json | undefined;
+}
+
+const manualSchema = z.strictObject({
+  type: choice(["manual"]),
+  sample: runData.optional().describe("The data that a preview uses unless it is given other data."),
+});
+
+export const TRIGGER_TYPES = [
+  { type: "schedule", schema: scheduleSchema },
+  { type: "manual", schema: manualSchema },
+] as const;
+
+export const settingsSchema = z.strictObject({
+  time_limit: duration(SECOND, 366 * DAY)
+    .optional()
+    .describe("How long a run may take in all. Default 30d."),
+});
+
+const heading = {
+  $schema: z.string().optional().describe("Where editors find this schema. Belfry ignores it."),
+  name: automationName.describe("Unique in the workspace."),
+  title: z.string().max(200, "A title has at most 200 characters.").optional(),
+  description: z.string().optional(),
+};
+
+/** The outer fields. The parts are read one by one, so that a fault in one hides none in another. */
+export const outlineSchema = z.strictObject({
+  ...heading,
+  trigger: z.looseObject({}),
+  settings: z.unknown().optional(),
+  steps: z.array(z.unknown()).min(1, "List at least one step."),
+});
+
+/** The same schemas as one JSON Schema, for editors. */
+export function automationJsonSchema(): Record<string, unknown> {
+  const whole = z.strictObject({
+    ...heading,
+    trigger: z.union(TRIGGER_TYPES.map(({ schema }) => schema)),
+    settings: settingsSchema.optional(),
+    steps: z
+      .array(z.union(STEP_TYPES.map(({ schema }) => schema)))
+      .min(1)
+      .max(LIMITS.steps),
+  });
+  return z.toJSONSchema(whole.meta({ title: "Belfry automation" }), { io: "input", target: "draft-7" });
+}

@@ -1,0 +1,78 @@
+// Compares the fixed waiting along paths with the time limit. Paths can be exponentially many, so
+// each step keeps only the shortest and the longest way to it.
+import { errorAt, type Problem, warningAt } from "../problem.ts";
+import { durationInWords, formatDuration } from "../time/duration.ts";
+import { DAY, HOUR } from "../time/units.ts";
+import { listWords } from "../wording.ts";
+import type { Flow, FlowNode } from "./flow.ts";
+
+/** A way through the flow, as its fixed delays from the last to the first. */
+interface Way {
+  totalMs: number;
+  last?: { node: FlowNode; waitMs: number; earlier: Way };
+}
+
+interface Extremes {
+  shortest: Way;
+  longest: Way;
+}
+
+const MOST_NAMED = 20;
+const FIX = "Shorten a delay, or raise settings.time_limit (at most 366d).";
+
+export function checkTimeBudget({ order }: Flow, limitMs: number): Problem[] {
+  const [first] = order;
+  if (first === undefined) return [];
+  const start: Way = { totalMs: 0 };
+  const waysTo = new Map<FlowNode | null, Extremes>([[first, { shortest: start, longest: start }]]);
+  for (const node of order) {
+    const arriving = waysTo.get(node) as Extremes;
+    const leaving = { shortest: through(node, arriving.shortest), longest: through(node, arriving.longest) };
+    for (const { to } of node.exits) waysTo.set(to, widest(waysTo.get(to) ?? leaving, leaving));
+  }
+
+  const { shortest, longest } = waysTo.get(null) as Extremes;
+  const limit = `the time limit of ${durationInWords(limitMs)}`;
+  if (shortest.totalMs >= limitMs) {
+    const which = shortest === longest ? "Every run" : "Even on the shortest path, a run";
+    const message = `${which} would expire: ${describe(shortest)}, which reaches ${limit}. ${FIX}`;
+    return [errorAt(pathOf(shortest), "exceeds_time_limit", message)];
+  }
+  if (longest.totalMs >= limitMs) {
+    const message = `A run expires on some paths: ${describe(longest)}, which reaches ${limit}. ${FIX}`;
+    return [warningAt(pathOf(longest), "may_exceed_time_limit", message)];
+  }
+  const waitBefore = (node: FlowNode): Way => (waysTo.get(node) as Extremes).longest;
+  const hurried = order.find((node) => node.definition?.action && limitMs - waitBefore(node).totalMs < HOUR);
+  if (limitMs <= DAY || hurried === undefined) return [];
+  const way = waitBefore(hurried);
+  const left = `${durationInWords(limitMs - way.totalMs)} of ${limit}`;
+  const message = `Only ${left} may be left for "${hurried.id}" and its retries: ${describe(way)}. ${FIX}`;
+  return [warningAt(["steps", hurried.index], "may_exceed_time_limit", message)];
+}
+
+function through(node: FlowNode, earlier: Way): Way {
+  const waitMs = node.definition?.fixedWaitMs;
+  return waitMs ? { totalMs: earlier.totalMs + waitMs, last: { node, waitMs, earlier } } : earlier;
+}
+
+function widest(a: Extremes, b: Extremes): Extremes {
+  return {
+    shortest: b.shortest.totalMs < a.shortest.totalMs ? b.shortest : a.shortest,
+    longest: b.longest.totalMs > a.longest.totalMs ? b.longest : a.longest,
+  };
+}
+
+function pathOf({ last }: Way): PropertyKey[] {
+  return last ? ["steps", last.node.index, "for"] : ["steps"];
+}
+
+function describe(way: Way): string {
+  const delays: string[] = [];
+  for (let { last } = way; last; last = last.earlier.last) {
+    delays.unshift(`"${last.node.id}" (${formatDuration(last.waitMs)})`);
+  }
+  const others = delays.length > MOST_NAMED ? [`${delays.length - MOST_NAMED} more`] : [];
+  const named = listWords([...delays.slice(0, MOST_NAMED), ...others]);
+  return `${named} ${delays.length > 1 ? "add up to" : "waits"} ${durationInWords(way.totalMs)}`;
+}

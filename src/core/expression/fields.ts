@@ -1,0 +1,101 @@
+// Schema fields whose values may be mapped with expressions.
+import { isObject, type Json, mapValues } from "../json.ts";
+import { InvalidValue, type Path } from "../problem.ts";
+import { type Field, field, invalidField, orReport, type Report } from "../schema/fields.ts";
+import { quote } from "../wording.ts";
+import { quotable } from "./environment.ts";
+import { Expression, type Scope } from "./expression.ts";
+import { isPlainObject } from "./meter.ts";
+import { Template } from "./template.ts";
+import type { Value } from "./values.ts";
+
+/** JSON whose strings are templates. */
+export type ValueTemplate = null | boolean | number | Template | ValueTemplate[] | { [key: string]: ValueTemplate };
+
+export function readText(value: unknown): Template {
+  if (["string", "number", "boolean"].includes(typeof value)) return new Template(String(value));
+  throw invalidField(`Expected text here, ${value === null ? "but it is empty" : `not ${quote(value)}`}.`);
+}
+
+export const text = field({ type: ["string", "number", "boolean"] }, readText);
+
+export function readValueTemplate(value: Json, report: Report, path: Path = []): ValueTemplate {
+  if (typeof value === "string") return orReport(path, report, () => new Template(value)) as Template;
+  if (Array.isArray(value)) return value.map((item, index) => readValueTemplate(item, report, [...path, index]));
+  return isObject(value) ? mapValues(value, (item, key) => readValueTemplate(item, report, [...path, key])) : value;
+}
+
+export const anyValue = field({}, (value, report) => readValueTemplate(value as Json, report));
+
+export const namedValues = field({ type: "object" }, (value, report) => {
+  if (!isObject(value)) throw invalidField(`Expected named values here, as in { name: Ada }, not ${quote(value)}.`);
+  return readValueTemplate(value, report) as Record<string, ValueTemplate>;
+});
+
+export function render(template: ValueTemplate, scope: Scope): Value {
+  if (template instanceof Template) return template.value(scope);
+  if (Array.isArray(template)) return template.map((item) => render(item, scope));
+  if (typeof template !== "object" || template === null) return template;
+  return mapValues(template, (item) => render(item, scope));
+}
+
+export const condition = field({ type: ["string", "boolean"] }, (value): Expression => {
+  if (typeof value !== "string" && typeof value !== "boolean") {
+    throw new InvalidValue("invalid_expression", `${quote(value)} is not a condition. Write one such as trigger.data.sum > 0.`);
+  }
+  const source = String(value);
+  if (source.trimStart().startsWith("{{")) {
+    throw new InvalidValue("invalid_expression", 'A condition is a bare expression. Remove the "{{" and "}}".');
+  }
+  const expression = new Expression(source);
+  if (["bool", "dyn"].includes(expression.type)) return expression;
+  throw new InvalidValue("invalid_expression", `${expression.shown} gives a ${expression.type}, not true or false.`);
+});
+
+export function holds(expression: Expression, scope: Scope): boolean {
+  const value = expression.evaluate(scope);
+  if (typeof value === "boolean") return value;
+  const found = quote(quotable(value));
+  throw new InvalidValue("expression_failed", `${expression.shown} gives ${found}, not true or false. Compare it.`);
+}
+
+/** A time or a duration, read at publishing if it is literal and on entering the step if it is mapped. */
+export class Mappable {
+  readonly fixed: number | undefined;
+  readonly template: Template | undefined;
+  readonly #parse: (value: unknown) => number;
+
+  constructor(value: unknown, parse: (value: unknown) => number) {
+    this.#parse = parse;
+    this.template = typeof value === "string" && value.includes("{{") ? new Template(value.trim()) : undefined;
+    this.fixed = this.template ? undefined : parse(value);
+  }
+
+  resolve(scope: Scope): number {
+    return this.fixed ?? this.#parse(quotable(this.template?.value(scope)));
+  }
+}
+
+export function mappable(kind: "timestamp" | "duration", parse: (value: unknown) => number): Field<Mappable> {
+  return field({ type: "string" }, (value) => {
+    const result = new Mappable(value, parse);
+    const sole = result.template?.sole;
+    if (sole === undefined || ["dyn", "string", kind].includes(sole.type)) return result;
+    throw new InvalidValue(`invalid_${kind}`, `${sole.shown} gives a ${sole.type}, not a ${kind}.`);
+  });
+}
+
+export interface PlacedExpression {
+  path: Path;
+  expression: Expression;
+}
+
+/** Every expression in fields read by this module, with the path of its field. */
+export function expressionsIn(value: unknown, path: Path = []): PlacedExpression[] {
+  if (value instanceof Expression) return [{ path, expression: value }];
+  if (value instanceof Mappable) return expressionsIn(value.template, path);
+  if (value instanceof Template) return value.parts.flatMap((part) => expressionsIn(part, path));
+  if (Array.isArray(value)) return value.flatMap((item, index) => expressionsIn(item, [...path, index]));
+  if (!isPlainObject(value)) return [];
+  return Object.entries(value).flatMap(([key, item]) => expressionsIn(item, [...path, key]));
+}

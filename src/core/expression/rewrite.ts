@@ -1,0 +1,72 @@
+// The CEL library has no limit on work, and its functions cannot be replaced. So an expression is
+// written out again with Belfry's functions in their place, and with a counter around every value
+// that an operation has to walk.
+import type { ASTNode } from "@marcbachmann/cel-js";
+import { OWN_PREFIX, REPLACED_FUNCTIONS, ZONED_METHODS } from "./environment.ts";
+import { countNodes, isBinding, isLoop } from "./syntax.ts";
+
+const LOOP_OVERHEAD = 4;
+
+export function rewrite(node: ASTNode): string {
+  switch (node.op) {
+    case "value":
+      return node.input.slice(node.start, node.end);
+    case "id":
+      return node.args;
+    case ".":
+    case ".?":
+      return `${rewrite(node.args[0])}${node.op}${node.args[1]}`;
+    case "[]":
+    case "[?]":
+      return `${rewrite(node.args[0])}${node.op.slice(0, -1)}${rewrite(node.args[1])}]`;
+    case "list":
+      return `[${node.args.map(rewrite).join(", ")}]`;
+    case "map":
+      return `{${node.args.map(([key, value]) => `${counted("read", key)}: ${rewrite(value)}`).join(", ")}}`;
+    case "call":
+      return rewriteCall(...node.args);
+    case "rcall":
+      return rewriteMethod(node);
+    case "!_":
+    case "-_":
+      return `(${node.op[0]}${rewrite(node.args)})`;
+    case "?:":
+      return `(${rewrite(node.args[0])} ? ${rewrite(node.args[1])} : ${rewrite(node.args[2])})`;
+    case "||":
+    case "&&":
+      return `(${rewrite(node.args[0])} ${node.op} ${rewrite(node.args[1])})`;
+    case "in":
+      return `(${counted("read", node.args[0])} in ${counted("search", node.args[1])})`;
+    default: {
+      const isEquality = node.op === "==" || node.op === "!=";
+      // Comparing with a literal is quick however large the other side is.
+      const isQuick = isEquality && node.args.some((side) => side.op === "value");
+      const sides = node.args.map((side) => (isQuick ? rewrite(side) : counted(isEquality ? "compare" : "read", side)));
+      return `(${sides.join(` ${node.op} `)})`;
+    }
+  }
+}
+
+function counted(counter: "read" | "compare" | "search", node: ASTNode): string {
+  const isSmall = node.op === "value" && node.end - node.start < 64;
+  return isSmall ? rewrite(node) : `${OWN_PREFIX}${counter}(${rewrite(node)})`;
+}
+
+function rewriteCall(name: string, args: ASTNode[]): string {
+  if (name === "has") return `has(${args.map(rewrite).join(", ")})`;
+  const prefix = REPLACED_FUNCTIONS.includes(name) ? OWN_PREFIX : "";
+  return `${prefix}${name}(${args.map((arg) => counted("read", arg)).join(", ")})`;
+}
+
+function rewriteMethod(node: Extract<ASTNode, { op: "rcall" }>): string {
+  const [name, receiver, args] = node.args;
+  if (isLoop(node) || isBinding(node)) {
+    const costPerItem = args.reduce((sum, arg) => sum + countNodes(arg), LOOP_OVERHEAD);
+    const subject = isLoop(node) ? `${OWN_PREFIX}loop(${rewrite(receiver)}, ${costPerItem})` : rewrite(receiver);
+    return `${subject}.${name}(${args.map(rewrite).join(", ")})`;
+  }
+  const subject = counted("read", receiver);
+  if (name === "getDayOfYear" && args.length === 0) return `${subject}.${OWN_PREFIX}${name}("UTC")`;
+  const isReplaced = REPLACED_FUNCTIONS.includes(name) || (ZONED_METHODS.includes(name) && args.length === 1);
+  return `${subject}.${isReplaced ? OWN_PREFIX : ""}${name}(${args.map((arg) => counted("read", arg)).join(", ")})`;
+}

@@ -1,0 +1,119 @@
+// Converts between JSON and the values that expressions work on.
+import { Optional } from "@marcbachmann/cel-js";
+import { Duration, UnsignedInt } from "@marcbachmann/cel-js/evaluator";
+import { isObject, type Json, type JsonObject, mapValues } from "../json.ts";
+import { formatBytes, LIMITS } from "../limits.ts";
+import { InvalidValue } from "../problem.ts";
+import { formatDuration } from "../time/duration.ts";
+import { checkedInstant, formatInstant } from "../time/timestamp.ts";
+import { SECOND } from "../time/units.ts";
+import { isPlainObject, type Meter } from "./meter.ts";
+
+/** JSON, or a CEL integer, timestamp, duration, map or bytes. */
+export type Value = unknown;
+
+// Data at the depth limit must still fit inside a request that wraps it.
+const DEEPEST = 2 * LIMITS.depth;
+
+export function durationValue(ms: number): Value {
+  const seconds = Math.floor(ms / SECOND);
+  return new Duration(seconds, (ms - seconds * SECOND) * 1e6);
+}
+
+export function durationMsOf(value: Value): number | undefined {
+  return value instanceof Duration ? Math.round(Number(value)) : undefined;
+}
+
+/** Objects become maps, because the library misreads an object with a key called "constructor". */
+export function fromJson(json: Json): Value {
+  if (Array.isArray(json)) return json.map(fromJson);
+  return isObject(json) ? toMap(json, fromJson) : json;
+}
+
+function toMap(object: JsonObject, read: (json: Json) => Value): Map<string, Value> {
+  const map = new Map<string, Value>();
+  for (const key of Object.keys(object)) map.set(key, read(object[key] as Json));
+  return map;
+}
+
+type Kind = "map" | "int" | "timestamp" | "duration";
+type Marker = (kind: Kind, plain: Json, exact: Json) => Json;
+
+/** Instants are written in UTC, durations as in "1h30m" and bytes in base64. */
+export function toJson(value: Value, meter: Meter): Json {
+  return new Writer(meter, (_kind, plain) => plain).write(value, 0);
+}
+
+export function toText(value: Value, meter: Meter): string {
+  const json = typeof value === "string" ? value : toJson(value, meter);
+  return typeof json === "string" ? json : JSON.stringify(json);
+}
+
+/** JSON that `unpack` turns into the same value, so that a step's output keeps its types while a run waits. */
+export function pack(value: Value, meter: Meter): Json {
+  return new Writer(meter, (kind, _plain, exact) => ({ [kind]: exact })).write(value, 0);
+}
+
+export function unpack(json: Json): Value {
+  if (Array.isArray(json)) return json.map(unpack);
+  if (!isObject(json)) return json;
+  if (isObject(json.map)) return toMap(json.map, unpack);
+  if (typeof json.int === "string") return BigInt(json.int);
+  return typeof json.timestamp === "number" ? new Date(json.timestamp) : durationValue(json.duration as number);
+}
+
+class Writer {
+  readonly #meter: Meter;
+  readonly #mark: Marker;
+
+  constructor(meter: Meter, mark: Marker) {
+    this.#meter = meter;
+    this.#mark = mark;
+  }
+
+  write(value: Value, depth: number): Json {
+    if (typeof value === "string") {
+      this.#meter.spendOnText(value.length);
+      return value;
+    }
+    this.#meter.spend(1);
+    if (depth > DEEPEST) throw new InvalidValue("too_deep", `A value is nested more than ${DEEPEST} levels deep.`);
+    if (value === null || value === undefined) return null;
+    if (typeof value === "boolean" || Number.isFinite(value)) return value as boolean | number;
+    if (Array.isArray(value)) return value.map((item) => this.write(item, depth + 1));
+    if (value instanceof Map || isPlainObject(value)) {
+      const object = mapValues(value instanceof Map ? Object.fromEntries(value) : value, (item, key) => {
+        this.#meter.spendOnText(key.length);
+        return this.write(item, depth + 1);
+      });
+      return this.#mark("map", object, object);
+    }
+    if (value instanceof Optional) return this.write(value.hasValue() ? value.value() : null, depth + 1);
+    return this.#writeScalar(value);
+  }
+
+  #writeScalar(value: Value): Json {
+    if (typeof value === "bigint" || value instanceof UnsignedInt) {
+      const digits = String(value);
+      return this.#mark("int", Number.isSafeInteger(Number(digits)) ? Number(digits) : digits, digits);
+    }
+    if (value instanceof Date) {
+      const instant = checkedInstant(value.getTime());
+      return this.#mark("timestamp", formatInstant(instant), instant);
+    }
+    const ms = durationMsOf(value);
+    if (ms !== undefined) return this.#mark("duration", formatDuration(ms), ms);
+    if (value instanceof Uint8Array) {
+      this.#meter.spend(value.length);
+      return btoa(Array.from(value, (byte) => String.fromCharCode(byte)).join(""));
+    }
+    const what = typeof value === "number" ? `${value}, as from a division by zero,` : "A type";
+    throw new InvalidValue("expression_failed", `${what} cannot be used as a value.`);
+  }
+}
+
+export function assertStepValueFits(characters: number): void {
+  if (characters <= LIMITS.stepValueCharacters) return;
+  const limit = formatBytes(LIMITS.stepValueCharacters);
+  throw new InvalidValue("too_large", `The step's values are larger than the limit of ${limit}. Map less data.`);
+}

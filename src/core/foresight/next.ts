@@ -1,0 +1,61 @@
+import { z } from "zod";
+import { isObject } from "../json.ts";
+import { LIMITS } from "../limits.ts";
+import { InvalidInput, isError, type Problem } from "../problem.ts";
+import { instantView } from "../run/view.ts";
+import { checkSchedule } from "../schedule/check.ts";
+import { occurrencesFrom } from "../schedule/occurrences.ts";
+import { cronExpression, type Schedule, scheduleSchema } from "../schedule/schedule.ts";
+import { integer, timestamp, timezone } from "../schema/fields.ts";
+import { validOrThrow } from "../schema/validate.ts";
+import { formatLocal } from "../time/format.ts";
+import { formatInstant } from "../time/timestamp.ts";
+import type { Instant } from "../time/units.ts";
+import { automationField, problemView, readQuestion, scheduleOf } from "./question.ts";
+
+const range = {
+  after: timestamp.optional().describe("Occurrences come strictly after this. Default: now."),
+  count: integer(1, LIMITS.occurrences).optional().describe("Default 5."),
+};
+const ofAutomation = z.strictObject({ automation: automationField, ...range });
+const ofCron = z.strictObject({ cron: cronExpression, timezone, ...range });
+
+export const nextRequest = z.union([ofAutomation, ofCron]);
+
+export const nextView = z.object({
+  description: z.string(),
+  timezone: z.string(),
+  occurrences: z.array(z.object({ at: instantView, local: instantView })),
+  problems: z.array(problemView).describe("Warnings."),
+});
+export type NextView = z.output<typeof nextView>;
+
+interface Asked {
+  schedule: Schedule;
+  options: { after?: Instant | undefined; count?: number | undefined };
+  problems: Problem[];
+}
+
+export function answerNext(request: unknown, now: Instant): NextView {
+  const isBareCron = isObject(request) && request.automation === undefined && (request.cron ?? request.timezone) !== undefined;
+  const { schedule, options, problems } = isBareCron ? readCron(request, now) : readAutomation(request, now);
+  const { after = now, count = 5 } = options;
+  const occurrences: NextView["occurrences"] = [];
+  for (const at of occurrencesFrom(schedule, after + 1)) {
+    if (occurrences.push({ at: formatInstant(at), local: formatLocal(at, schedule.zone) }) === count) break;
+  }
+  return { description: schedule.description, timezone: schedule.zone.name, occurrences, problems };
+}
+
+function readAutomation(request: unknown, now: Instant): Asked {
+  const { automation, options, problems } = readQuestion(ofAutomation, request, now);
+  return { schedule: scheduleOf(automation), options, problems };
+}
+
+function readCron(request: unknown, now: Instant): Asked {
+  const options = validOrThrow(ofCron, request);
+  const schedule = scheduleSchema.parse({ type: "schedule", cron: options.cron, timezone: options.timezone.name });
+  const problems = checkSchedule(schedule, ["cron"], now).map((problem) => ({ ...problem, path: "cron" }));
+  if (problems.some(isError)) throw new InvalidInput(problems);
+  return { schedule, options, problems };
+}

@@ -1,0 +1,58 @@
+import { z } from "zod";
+import type { Automation } from "../automation/automation.ts";
+import { assertWithinLimits, isObject, type Json } from "../json.ts";
+import { LIMITS } from "../limits.ts";
+import { errorAt, InvalidInput, nestProblem, type Problem } from "../problem.ts";
+import { rehearse } from "../run/rehearse.ts";
+import { runView, viewRun } from "../run/view.ts";
+import { firstOccurrence } from "../schedule/occurrences.ts";
+import { field, invalidField, key, runData, timestamp } from "../schema/fields.ts";
+import type { Instant } from "../time/units.ts";
+import { quote, suggest } from "../wording.ts";
+import { automationField, problemView, readQuestion } from "./question.ts";
+
+const resultsField = field({ type: "object" }, (value): Map<string, Json> => {
+  if (!isObject(value)) throw invalidField('Expected outputs by step id, as in { "call": { "status": 200 } }.');
+  assertWithinLimits(value, LIMITS.responseBytes, "The results");
+  return new Map(Object.entries(value));
+});
+
+export const previewRequest = z.strictObject({
+  automation: automationField,
+  at: timestamp.optional().describe("When the run starts. Default: the next occurrence, or now."),
+  data: runData.optional().describe("Default: the trigger's sample."),
+  key: key.nullish(),
+  results: resultsField.optional().describe("What actions give, by step id. Default: success."),
+  vars: z.record(z.string(), z.string()).optional(),
+});
+
+export const previewView = runView.extend({
+  timezone: z.string().nullable().describe("The schedule's zone, if there is one."),
+  problems: z.array(problemView).describe("Warnings."),
+});
+export type PreviewView = z.output<typeof previewView>;
+
+export function answerPreview(request: unknown, now: Instant): PreviewView {
+  const { automation, options, problems } = readQuestion(previewRequest, request, now);
+  const refused = checkResults(automation, options.results ?? new Map(), now);
+  if (refused.length > 0) throw new InvalidInput(refused);
+  const schedule = automation.trigger.type === "schedule" ? automation.trigger : undefined;
+  const at = options.at ?? (schedule && firstOccurrence(schedule, now)) ?? now;
+  const { run, history } = rehearse(automation, { ...options, key: options.key ?? undefined, at });
+  return { ...viewRun(run, history), timezone: schedule?.zone.name ?? null, problems };
+}
+
+function checkResults({ steps }: Automation, results: Map<string, Json>, now: Instant): Problem[] {
+  const actions = [...steps.values()].filter(({ action }) => action).map(({ id }) => id);
+  return [...results].flatMap(([id, output]) => {
+    const action = steps.get(id)?.action;
+    if (!action) return [errorAt(["results", id], "unknown_step", `There is no action ${quote(id)}. ${suggest(id, actions)}`)];
+    try {
+      action.suppose(output, now);
+      return [];
+    } catch (error) {
+      if (error instanceof InvalidInput) return error.problems.map((problem) => nestProblem(["results", id], problem));
+      throw error;
+    }
+  });
+}

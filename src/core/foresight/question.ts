@@ -1,0 +1,37 @@
+// The questions that need no store, asked alike by the command line and over HTTP.
+import { z } from "zod";
+import type { Automation } from "../automation/automation.ts";
+import { type Checked, checkAutomation } from "../automation/check.ts";
+import { isObject } from "../json.ts";
+import { InvalidInput, refuseAt } from "../problem.ts";
+import type { Schedule } from "../schedule/schedule.ts";
+import { field } from "../schema/fields.ts";
+import { validate } from "../schema/validate.ts";
+import type { Instant } from "../time/units.ts";
+
+export const automationField = field({ type: "object", description: "The automation file, as JSON." }, (value) => value);
+
+export const problemView = z.object({
+  severity: z.enum(["error", "warning"]),
+  code: z.string(),
+  path: z.string().describe("The field, as in steps[0].for."),
+  message: z.string(),
+});
+
+export interface Question<Options> extends Required<Checked> {
+  options: Options;
+}
+
+/** Reads a request and the automation in it, and refuses with the problems of both. */
+export function readQuestion<Options>(schema: z.ZodType<Options>, request: unknown, now: Instant): Question<Options> {
+  const { value, problems: refused = [] } = validate(schema, request);
+  const definition = isObject(request) ? request.automation : undefined;
+  const { automation, problems }: Checked = definition === undefined ? { problems: [] } : checkAutomation(definition, now);
+  if (automation === undefined || value === undefined) throw new InvalidInput([...refused, ...problems]);
+  return { options: value, automation, problems };
+}
+
+export function scheduleOf({ trigger }: Automation): Schedule {
+  if (trigger.type === "schedule") return trigger;
+  return refuseAt(["trigger", "type"], "invalid_field", `A ${trigger.type} trigger has no occurrences. This needs a schedule.`);
+}

@@ -1,0 +1,43 @@
+import { formatBytes, LIMITS } from "./limits.ts";
+import { InvalidValue } from "./problem.ts";
+
+export type Json = null | boolean | number | string | Json[] | JsonObject;
+export interface JsonObject {
+  [key: string]: Json;
+}
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function mapValues<From, To>(
+  object: Record<string, From>,
+  change: (value: From, key: string) => To,
+): Record<string, To> {
+  // fromEntries defines properties, so a key called __proto__ stays an ordinary key.
+  return Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]));
+}
+
+export function isDeeperThan(value: unknown, levels: number): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return levels === 0 || Object.values(value).some((child) => isDeeperThan(child, levels - 1));
+}
+
+/** Refuses a value that is too deep or too large to store. `what` starts the message. */
+export function assertWithinLimits(value: unknown, maxBytes: number, what: string): void {
+  if (isDeeperThan(value, LIMITS.depth)) {
+    throw new InvalidValue("too_deep", `${what} is nested more than ${LIMITS.depth} levels deep. Flatten it.`);
+  }
+  const text = JSON.stringify(value) ?? "";
+  // No UTF-16 unit takes more than three bytes, so most values need no encoding to be measured.
+  if (text.length * 3 > maxBytes && new TextEncoder().encode(text).length > maxBytes) {
+    throw new InvalidValue("too_large", `${what} is larger than the limit of ${formatBytes(maxBytes)}.`);
+  }
+}
+
+/** The same text for equal values, whatever the order of their keys. */
+export function canonicalJson(value: Json): string {
+  return JSON.stringify(value, (_key, child: Json) =>
+    isObject(child) ? Object.fromEntries(Object.entries(child).sort(([a], [b]) => (a < b ? -1 : 1))) : child,
+  );
+}

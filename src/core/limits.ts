@@ -1,0 +1,36 @@
+const KIB = 1024;
+const MIB = 1024 * KIB;
+
+/** Every limit on input. docs/limits.md lists the same figures. */
+export const LIMITS = {
+  automationBytes: MIB,
+  steps: 500,
+  automationsPerPublish: 1000,
+  publishBytes: 16 * MIB,
+  dataBytes: 256 * KIB,
+  depth: 64,
+  keyCharacters: 255,
+  stepValueCharacters: MIB,
+  responseBytes: MIB,
+  redirects: 5,
+  attempts: 100,
+  interruptions: 10,
+  expressionCharacters: 10_000,
+  patternCharacters: 1000,
+  workPerStep: 1_000_000,
+  workPerRun: 10_000_000,
+  occurrences: 10_000,
+  periods: 100,
+  problems: 1000,
+  pageSize: 1000,
+  pageBytes: 8 * MIB,
+  seriesPoints: 3000,
+} as const;
+
+export function formatBytes(bytes: number): string {
+  return bytes >= MIB ? `${bytes / MIB} MiB` : `${bytes / KIB} KiB`;
+}
+
+export function formatCount(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+}

@@ -1,0 +1,107 @@
+import type { Json } from "../json.ts";
+import type { StepError } from "../steps/step.ts";
+import type { Instant } from "../time/units.ts";
+
+export const ACTIVE_STATUSES = ["queued", "running", "waiting"] as const;
+export const FINAL_STATUSES = ["succeeded", "failed", "cancelled", "expired"] as const;
+export const RUN_STATUSES = [...ACTIVE_STATUSES, ...FINAL_STATUSES] as const;
+export const ATTEMPT_STATUSES = ["running", "succeeded", "failed", "interrupted"] as const;
+
+export type FinalStatus = (typeof FINAL_STATUSES)[number];
+export type RunStatus = (typeof RUN_STATUSES)[number];
+
+export interface Attempt {
+  status: (typeof ATTEMPT_STATUSES)[number];
+  startedAt: Instant;
+  finishedAt: Instant | null;
+  error: StepError | null;
+}
+
+/** What happened at one step of one run. */
+export interface StepRecord {
+  /** How many steps the run had entered before. */
+  position: number;
+  id: string;
+  type: string;
+  status: RunStatus;
+  startedAt: Instant;
+  /** When a delay ends, or when an action is tried again. */
+  wakeAt: Instant | null;
+  finishedAt: Instant | null;
+  /** Null if the step's fields could not be resolved. */
+  input: Json;
+  output: Json;
+  error: StepError | null;
+  attempts: Attempt[];
+  /** Attempts from before an operator's retry do not count toward the limits. */
+  attemptsForgiven?: number;
+}
+
+/** All that a run needs to go on. Finished steps are history, and are never read to continue. */
+export interface Progress {
+  /** The step that the run is at, or stopped at. */
+  step: StepRecord | null;
+  /** Where to go when it is at none. */
+  next: string;
+  stepsEntered: number;
+  /** Packed outputs by step id, each kept while a step that reads it may still come. */
+  outputs: [string, Json][];
+  workSpent: number;
+}
+
+export interface RunTrigger {
+  type: "schedule" | "manual";
+  data: Json;
+  scheduledAt: Instant;
+}
+
+export interface Run {
+  id: string;
+  automation: string;
+  /** Null in a preview. */
+  version: number | null;
+  key: string | null;
+  status: RunStatus;
+  trigger: RunTrigger;
+  acceptedAt: Instant;
+  deadline: Instant;
+  finishedAt: Instant | null;
+  /** Set while an attempt is in flight, which can outlast a cancelled or expired run. */
+  leaseUntil: Instant | null;
+  error: StepError | null;
+  progress: Progress;
+}
+
+/** Names one attempt, so that a result for any other is discarded. */
+export interface AttemptRef {
+  position: number;
+  attempt: number;
+}
+
+export function isActive({ status }: { status: RunStatus }): boolean {
+  return status === "queued" || status === "running" || status === "waiting";
+}
+
+export function wakeAtOf(run: Run): Instant | null {
+  return run.status === "waiting" ? (run.progress.step?.wakeAt ?? null) : null;
+}
+
+/** The next instant at which the run changes by itself. */
+export function dueAtOf(run: Run): Instant | null {
+  if (!isActive(run)) return run.leaseUntil;
+  return Math.min(run.deadline, wakeAtOf(run) ?? run.deadline, run.leaseUntil ?? run.deadline);
+}
+
+export function attemptInFlight({ leaseUntil, progress: { step } }: Run): AttemptRef | undefined {
+  return leaseUntil === null || step === null ? undefined : { position: step.position, attempt: step.attempts.length };
+}
+
+export function isInFlight(run: Run, ref: AttemptRef): boolean {
+  const current = attemptInFlight(run);
+  return current?.position === ref.position && current.attempt === ref.attempt;
+}
+
+/** How long after its occurrence a tick's run was accepted. */
+export function startLatenessMs({ trigger, acceptedAt }: Run): number {
+  return trigger.type === "schedule" ? acceptedAt - trigger.scheduledAt : 0;
+}

@@ -1,0 +1,111 @@
+// A run as the API and the preview show it.
+import { z } from "zod";
+import { formatInstant } from "../time/timestamp.ts";
+import { ATTEMPT_STATUSES, RUN_STATUSES, type Run, type StepRecord, wakeAtOf } from "./run.ts";
+
+export const instantView = z.string().meta({ format: "date-time" });
+
+const errorView = z.object({ code: z.string(), message: z.string() });
+
+const stepView = z.object({
+  id: z.string(),
+  type: z.string(),
+  status: z.enum(RUN_STATUSES),
+  started_at: instantView,
+  wake_at: instantView.nullable().describe("The time that a delay computed, or that of an action's next attempt."),
+  finished_at: instantView.nullable(),
+  input: z.unknown().describe("The step's fields, with every expression resolved."),
+  output: z.unknown(),
+  error: errorView.nullable(),
+  attempts: z.array(
+    z.object({
+      number: z.int(),
+      status: z.enum(ATTEMPT_STATUSES),
+      started_at: instantView,
+      finished_at: instantView.nullable(),
+      error: errorView.nullable(),
+    }),
+  ),
+});
+
+export const runSummaryView = z.object({
+  id: z.string(),
+  automation: z.string(),
+  version: z.int().nullable().describe("Null in a preview."),
+  key: z.string().nullable(),
+  status: z.enum(RUN_STATUSES),
+  trigger: z.object({ type: z.string(), data: z.unknown(), scheduled_at: instantView }),
+  accepted_at: instantView,
+  deadline: instantView,
+  wake_at: instantView.nullable(),
+  waiting: z
+    .object({
+      reason: z.enum(["delay", "retry"]),
+      step: z.string(),
+      until: instantView.describe("The wake time or the deadline, whichever comes first."),
+      will_expire: z.boolean().describe("True if the deadline comes first."),
+    })
+    .nullable(),
+  finished_at: instantView.nullable(),
+  error: errorView.nullable(),
+});
+
+export const runView = runSummaryView.extend({ steps: z.array(stepView) });
+
+export type StepView = z.output<typeof stepView>;
+export type RunSummaryView = z.output<typeof runSummaryView>;
+export type RunView = z.output<typeof runView>;
+
+export function viewRunSummary(run: Run): RunSummaryView {
+  const { trigger, deadline } = run;
+  const { step } = run.progress;
+  const wakeAt = wakeAtOf(run);
+  return {
+    id: run.id,
+    automation: run.automation,
+    version: run.version,
+    key: run.key,
+    status: run.status,
+    trigger: { type: trigger.type, data: trigger.data, scheduled_at: formatInstant(trigger.scheduledAt) },
+    accepted_at: formatInstant(run.acceptedAt),
+    deadline: formatInstant(deadline),
+    wake_at: formatInstant(wakeAt),
+    waiting:
+      wakeAt === null || step === null
+        ? null
+        : {
+            reason: step.attempts.length > 0 ? "retry" : "delay",
+            step: step.id,
+            until: formatInstant(Math.min(wakeAt, deadline)),
+            will_expire: wakeAt >= deadline,
+          },
+    finished_at: formatInstant(run.finishedAt),
+    error: run.error,
+  };
+}
+
+export function viewRun(run: Run, history: StepRecord[]): RunView {
+  const { step } = run.progress;
+  return { ...viewRunSummary(run), steps: (step ? [...history, step] : history).map(viewStep) };
+}
+
+function viewStep(record: StepRecord): StepView {
+  return {
+    id: record.id,
+    type: record.type,
+    status: record.status,
+    started_at: formatInstant(record.startedAt),
+    wake_at: formatInstant(record.wakeAt),
+    finished_at: formatInstant(record.finishedAt),
+    input: record.input,
+    output: record.output,
+    error: record.error,
+    attempts: record.attempts.map(({ status, startedAt, finishedAt, error }, index) => ({
+      number: index + 1,
+      status,
+      started_at: formatInstant(startedAt),
+      finished_at: formatInstant(finishedAt),
+      error,
+    })),
+  };
+}

@@ -1,0 +1,69 @@
+// The places where a schedule does something other than its author may expect. The check warns of
+// them and the forecast notes them.
+import { calendarDay, daysInMonth, MONTHS, midnightOf, WEEKDAYS } from "../time/calendar.ts";
+import { wallTimeInWords } from "../time/format.ts";
+import type { Instant, Period } from "../time/units.ts";
+import { listWords } from "../wording.ts";
+import type { Cron } from "./cron.ts";
+import { firstMatch } from "./match.ts";
+import type { Timetable } from "./occurrences.ts";
+
+export interface Surprise {
+  code: "dst_skipped" | "dst_repeated" | "short_months";
+  at: Instant;
+  message: string;
+}
+
+/** One for each clock change in the period that skips or repeats a matching time. */
+export function clockChangesMet({ cron, zone }: Timetable, period: Period): Surprise[] {
+  const surprises: Surprise[] = [];
+  for (let before = zone.stretchAt(period.from - 1); before.to < period.to; ) {
+    const at = before.to;
+    const after = zone.stretchAt(at);
+    const [low, high] = [Math.min(before.offsetMs, after.offsetMs), Math.max(before.offsetMs, after.offsetMs)];
+    const wall = firstMatch(cron, at + low, at + high);
+    if (wall !== undefined) {
+      const more = firstMatch(cron, wall + 1, at + high) === undefined ? "" : " The same holds for the rest of the change.";
+      const time = wallTimeInWords(wall);
+      const isSkipped = after.offsetMs > before.offsetMs;
+      const what = isSkipped
+        ? `${time} does not exist in ${zone.name}: the clocks go forward, so there is no tick then.`
+        : `${time} happens twice in ${zone.name}: the clocks go back, so there are two ticks.`;
+      surprises.push({ code: isSkipped ? "dst_skipped" : "dst_repeated", at, message: what + more });
+    }
+    before = after;
+  }
+  return surprises;
+}
+
+/** One for each month, among those that the period touches at their end, that lacks a day of the schedule. */
+export function shortMonthsMet({ cron, zone }: Timetable, period: Period): Surprise[] {
+  const surprises: Surprise[] = [];
+  const start = calendarDay(zone.wallTimeAt(period.from));
+  for (let ahead = 1; ; ahead++) {
+    const lastMoment = midnightOf(start.year, start.month + ahead, 1) - 1;
+    const at = zone.instantOf(lastMoment);
+    if (at >= period.to) return surprises;
+    const { year, month } = calendarDay(lastMoment);
+    const lacking = daysLackedBy(cron, year, month);
+    if (lacking.length > 0) {
+      const message = `${MONTHS[month - 1]} ${year} has no ${listWords(lacking, "or")}, so there is no tick for it.`;
+      surprises.push({ code: "short_months", at, message });
+    }
+  }
+}
+
+/** The days that the schedule names and that a month lacks, in words. */
+export function daysLackedBy(cron: Cron, year: number, month: number): string[] {
+  if (!cron.months.includes(month)) return [];
+  const length = daysInMonth(year, month);
+  const dates = cron.days === null || cron.days.dates.length === 31 ? [] : cron.days.dates;
+  const firstWeekday = calendarDay(midnightOf(year, month, 1)).weekday;
+  const fifths = (cron.weekdays?.nths ?? []).filter(
+    ({ weekday, nth }) => nth === 5 && 29 + ((weekday - firstWeekday + 7) % 7) > length,
+  );
+  return [
+    ...dates.filter((date) => date > length).map((date) => `day ${date}`),
+    ...fifths.map(({ weekday }) => `fifth ${WEEKDAYS[weekday]}`),
+  ];
+}

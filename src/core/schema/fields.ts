@@ -1,0 +1,113 @@
+// Building blocks for schemas. Each both checks a field and turns it into what the code uses.
+import { z } from "zod";
+import { assertWithinLimits, isObject, type Json } from "../json.ts";
+import { formatCount, LIMITS } from "../limits.ts";
+import { InvalidValue, type Path } from "../problem.ts";
+import { formatDuration, parseDuration } from "../time/duration.ts";
+import { parseTimestamp } from "../time/timestamp.ts";
+import { findZone } from "../time/zone.ts";
+import { quote, suggest } from "../wording.ts";
+
+export type Field<Value> = z.ZodType<Value, unknown>;
+
+/** Reports a problem at a path below the field or object being checked. */
+export type Report = (path: Path, message: string, code?: string) => void;
+
+function reporter(context: z.RefinementCtx): Report {
+  return (path, message, code = "invalid_field") =>
+    context.addIssue({ code: "custom", path: [...path], message, params: { code } });
+}
+
+/** A field read by a function that throws `InvalidValue`. `jsonSchema` is what editors are told of it. */
+export function field<Value>(
+  jsonSchema: z.core.GlobalMeta,
+  read: (value: unknown, report: Report) => Value,
+): Field<Value> {
+  return z
+    .unknown()
+    .transform((value, context): Value => {
+      if (value === undefined) {
+        context.addIssue({ code: "invalid_type", expected: "nonoptional", input: undefined });
+        return z.NEVER;
+      }
+      const report = reporter(context);
+      return orReport([], report, () => read(value, report)) as Value;
+    })
+    .meta(jsonSchema);
+}
+
+/** Runs `read`, and reports what it refuses so that checking can go on with other values. */
+export function orReport<Value>(path: Path, report: Report, read: () => Value): Value | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof InvalidValue)) throw error;
+    report(path, error.message, error.code);
+    return z.NEVER;
+  }
+}
+
+/**
+ * Adds rules that span fields. They run even when single fields are wrong, so that every problem
+ * is reported at once; a wrong field is then present, with a value of no use.
+ */
+export function withRules<Schema extends z.ZodType>(
+  schema: Schema,
+  rules: (fields: Record<string, unknown>, report: Report) => void,
+): Schema {
+  return schema.superRefine((fields, context) => rules(fields as Record<string, unknown>, reporter(context)), {
+    when: ({ value }) => isObject(value),
+  });
+}
+
+export function invalidField(message: string): InvalidValue {
+  return new InvalidValue("invalid_field", message);
+}
+
+export function readChoice<Option extends string>(options: readonly Option[], value: unknown): Option {
+  const typed = typeof value === "string" ? value.trim().toLowerCase() : undefined;
+  const found = options.find((option) => option.toLowerCase() === typed);
+  if (found !== undefined) return found;
+  throw invalidField(`${quote(value)} is not a choice here. ${suggest(typed ?? "", options)}`);
+}
+
+/** One of some words, in any letter case. */
+export function choice<const Option extends string>(options: readonly Option[]): Field<Option> {
+  return field({ type: "string", enum: [...options] }, (value) => readChoice(options, value));
+}
+
+export function readInteger(value: unknown, min: number, max: number, alternative = ""): number {
+  const number = typeof value === "string" && /^\d+$/.test(value.trim()) ? Number(value) : value;
+  if (typeof number === "number" && Number.isInteger(number) && number >= min && number <= max) return number;
+  throw invalidField(`Expected a whole number from ${min} to ${formatCount(max)}${alternative}, not ${quote(value)}.`);
+}
+
+export function integer(min: number, max: number): Field<number> {
+  return field({ type: "integer", minimum: min, maximum: max }, (value) => readInteger(value, min, max));
+}
+
+export function duration(minMs = 0, maxMs: number = Number.POSITIVE_INFINITY): Field<number> {
+  return field({ type: "string", examples: ["90s", "1h30m", "2 days"] }, (value) => {
+    const ms = parseDuration(value);
+    if (ms >= minMs && ms <= maxMs) return ms;
+    const bound = ms < minMs ? `at least ${formatDuration(minMs)}` : `at most ${formatDuration(maxMs)}`;
+    throw new InvalidValue("invalid_duration", `${quote(value)} is out of range. Use ${bound}.`);
+  });
+}
+
+export const timestamp = field({ type: "string", examples: ["2027-03-28T09:00:00+02:00"] }, parseTimestamp);
+
+export const timezone = field({ type: "string", examples: ["Europe/Berlin", "UTC"] }, findZone);
+
+export const runData = field({}, (value): Json => {
+  assertWithinLimits(value, LIMITS.dataBytes, "The data");
+  return value as Json;
+});
+
+/** Keys are often numeric ids, so a whole number is taken as its digits. */
+export const key = field({ type: "string", minLength: 1, maxLength: LIMITS.keyCharacters }, (value): string => {
+  const text = Number.isSafeInteger(value) ? String(value) : value;
+  const fits = typeof text === "string" && text.length > 0 && text.length <= LIMITS.keyCharacters;
+  if (fits && text.isWellFormed() && !/\p{Cc}/u.test(text)) return text;
+  throw invalidField(`A key is one line of text, 1 to ${LIMITS.keyCharacters} characters long, not ${quote(value)}.`);
+});

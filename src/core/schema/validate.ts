@@ -1,0 +1,63 @@
+import type { z } from "zod";
+import { isObject } from "../json.ts";
+import { LIMITS } from "../limits.ts";
+import { errorAt, InvalidInput, type Path, type Problem } from "../problem.ts";
+import { quote, suggest } from "../wording.ts";
+
+const TYPE_WORDS: Record<string, string> = {
+  string: "text",
+  number: "a number",
+  boolean: "true or false",
+  array: "a list",
+  object: "a set of named fields",
+  record: "a set of named fields",
+};
+
+export type Validated<Value> = { value: Value; problems?: undefined } | { value?: undefined; problems: Problem[] };
+
+export function validate<Value>(schema: z.ZodType<Value>, input: unknown, at: Path = []): Validated<Value> {
+  const quick = schema.safeParse(input);
+  if (quick.success) return { value: quick.data };
+  // Only a custom message can see which object an unknown field was found in, and asking for one
+  // slows parsing down, so wrong input is parsed twice.
+  const issues = schema.safeParse(input, { reportInput: true, error: listKnownFields }).error?.issues ?? [];
+  return { problems: issues.flatMap((issue) => problemsOf(issue, [...at, ...issue.path])) };
+}
+
+export function validOrThrow<Value>(schema: z.ZodType<Value>, input: unknown): Value {
+  const result = validate(schema, input);
+  if (result.problems) throw new InvalidInput(result.problems);
+  return result.value;
+}
+
+function listKnownFields(issue: z.core.$ZodRawIssue): string | undefined {
+  return issue.code === "unrecognized_keys" ? Object.keys((issue.inst as z.ZodObject).shape).join(" ") : undefined;
+}
+
+function problemsOf(issue: z.core.$ZodIssue, path: Path): Problem[] {
+  switch (issue.code) {
+    case "unrecognized_keys": {
+      const known = issue.message.split(" ").filter(Boolean);
+      return issue.keys.map((key, index) => {
+        const fix = index < LIMITS.problems ? suggest(key, known) : "";
+        return errorAt([...path, key], "invalid_field", `Unknown field ${quote(key)}. ${fix}`);
+      });
+    }
+    case "invalid_type":
+      return [errorAt(path, "invalid_field", wrongTypeMessage(issue, path))];
+    case "custom":
+      return [errorAt(path, issue.params?.code ?? "invalid_field", issue.message)];
+    default:
+      return [errorAt(path, "invalid_field", issue.message)];
+  }
+}
+
+function wrongTypeMessage({ expected, input }: z.core.$ZodIssueInvalidType, path: Path): string {
+  const name = path.at(-1);
+  if (input === undefined && typeof name === "string") return `The field "${name}" is missing. Add it.`;
+  const wanted = TYPE_WORDS[expected] ?? expected;
+  if (input === null || input === undefined) return `Expected ${wanted} here, but it is empty.`;
+  const found = Array.isArray(input) ? "a list" : isObject(input) ? "named fields" : quote(input);
+  const fix = expected === "string" && typeof input !== "object" ? " Put it in quotes." : "";
+  return `Expected ${wanted} here, not ${found}.${fix}`;
+}

@@ -1,0 +1,45 @@
+// What all steps that reach outside have in common.
+import { z } from "zod";
+import type { Json } from "../json.ts";
+import { LIMITS } from "../limits.ts";
+import { duration, integer } from "../schema/fields.ts";
+import { DAY, HOUR, SECOND } from "../time/units.ts";
+import type { StepError } from "./step.ts";
+
+export interface RetryPolicy {
+  attempts: number;
+  backoffMs: number;
+  maxBackoffMs: number;
+}
+
+export interface ActionSettings {
+  retry: RetryPolicy;
+  timeoutMs: number;
+}
+
+export type ActionResult =
+  | { outcome: "succeeded"; output: Json }
+  | { outcome: "failed"; error: StepError; isRetryable: boolean; retryAfterMs?: number | undefined; output?: Json }
+  | { outcome: "interrupted" };
+
+const LONGEST_BACKOFF_MS = 366 * DAY;
+const JITTER = 0.25;
+
+export const retryField = z
+  .strictObject({
+    attempts: integer(1, LIMITS.attempts).optional().describe("How often to try in all. Default 5."),
+    backoff: duration(0, LONGEST_BACKOFF_MS).optional().describe("The first wait, doubled each time. Default 2s."),
+    max_backoff: duration(0, LONGEST_BACKOFF_MS).optional().describe("The longest wait. Default 1h."),
+  })
+  .optional();
+
+export function retryPolicy(given: z.output<typeof retryField>): RetryPolicy {
+  const backoffMs = given?.backoff ?? 2 * SECOND;
+  return { attempts: given?.attempts ?? 5, backoffMs, maxBackoffMs: given?.max_backoff ?? Math.max(HOUR, backoffMs) };
+}
+
+/** The wait after a number of failed attempts. `random` is from 0 to 1, and spreads waits even at the cap. */
+export function backoffMs({ backoffMs, maxBackoffMs }: RetryPolicy, failures: number, random: number): number {
+  const shortest = Math.min(backoffMs * 2 ** (failures - 1), maxBackoffMs / (1 + JITTER));
+  return Math.round(shortest * (1 + JITTER * random));
+}

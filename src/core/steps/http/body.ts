@@ -1,0 +1,40 @@
+import type { Scope } from "../../expression/expression.ts";
+import { render, type ValueTemplate } from "../../expression/fields.ts";
+import type { Encoder, Template } from "../../expression/template.ts";
+import { toJson, toText } from "../../expression/values.ts";
+import { encodeUrlPart } from "./url.ts";
+
+/** A list repeats its name, and a null is left out. */
+export function encodeForm(fields: Record<string, ValueTemplate>, scope: Scope): string {
+  const pairs = Object.entries(fields).flatMap(([name, template]) => {
+    const values = [toJson(render(template, scope), scope.meter)].flat().filter((value) => value !== null);
+    scope.meter.spendOnText(name.length * values.length);
+    return values.map((value) => `${encodeUrlPart(name)}=${encodeUrlPart(toText(value, scope.meter))}`);
+  });
+  return pairs.join("&");
+}
+
+/** Values among the author's text are encoded for the content type. One that is the whole body is sent as it is. */
+export function renderBody(template: Template, contentType: string | undefined, scope: Scope): string {
+  if (template.sole || contentType === undefined) return template.text(scope);
+  if (/json/i.test(contentType)) return template.text(scope, jsonEncoder(template, scope));
+  const escapeText = /html|xml/i.test(contentType) ? escapeMarkup : /urlencoded/i.test(contentType) ? encodeUrlPart : String;
+  return template.text(scope, (value) => escapeText(toText(value, scope.meter)));
+}
+
+function escapeMarkup(text: string): string {
+  return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+}
+
+/** Between quotes a value becomes part of that string. Elsewhere it is a JSON value of its own. */
+function jsonEncoder(template: Template, { meter }: Scope): Encoder {
+  let quotes = 0;
+  const inString = template.parts.flatMap((part) => {
+    if (typeof part !== "string") return [quotes % 2 === 1];
+    quotes += part.replace(/\\./gs, "").split('"').length - 1;
+    return [];
+  });
+  let index = 0;
+  return (value) =>
+    inString[index++] ? JSON.stringify(toText(value, meter)).slice(1, -1) : JSON.stringify(toJson(value, meter));
+}

@@ -1,0 +1,39 @@
+import type { Scope } from "../../expression/expression.ts";
+import { readText } from "../../expression/fields.ts";
+import type { Template } from "../../expression/template.ts";
+import { isObject, mapValues } from "../../json.ts";
+import { field, invalidField, orReport } from "../../schema/fields.ts";
+import { quote } from "../../wording.ts";
+import { encodeUrlPart } from "./url.ts";
+
+const NAME = /^[a-z0-9][\w!#$%&'*+.^`|~-]*$/i;
+const SET_BY_CONNECTION = [
+  "accept-encoding",
+  "connection",
+  "content-length",
+  "expect",
+  "keep-alive",
+  "transfer-encoding",
+  "upgrade",
+];
+
+export const headersField = field({ type: "object" }, (value, report): Record<string, Template> => {
+  if (!isObject(value)) throw invalidField(`Expected named headers, as in { Accept: text/csv }, not ${quote(value)}.`);
+  const seen = new Set<string>();
+  const readHeader = (name: string, given: unknown): Template => {
+    const lowerCase = name.toLowerCase();
+    if (!NAME.test(name)) throw invalidField(`${quote(name)} is not a header name. Use letters, digits and hyphens.`);
+    if (SET_BY_CONNECTION.includes(lowerCase)) throw invalidField(`Belfry takes care of "${name}" itself. Remove it.`);
+    if (seen.has(lowerCase)) throw invalidField(`The header "${name}" is given twice. Letter case does not count.`);
+    seen.add(lowerCase);
+    return readText(typeof given === "string" ? given.trim() : given);
+  };
+  return mapValues(value, (given, name) => orReport([name], report, () => readHeader(name, given)) as Template);
+});
+
+/** All but printable ASCII is percent-encoded, so a line break in a value can add no header. */
+export function renderHeaders(headers: Record<string, Template>, scope: Scope): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value.text(scope).replace(/[^ -~]+/g, encodeUrlPart)]),
+  );
+}

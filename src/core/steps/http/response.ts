@@ -1,0 +1,51 @@
+import { z } from "zod";
+import type { Json } from "../../json.ts";
+import { integer } from "../../schema/fields.ts";
+import { validOrThrow } from "../../schema/validate.ts";
+import { DAY, type Instant, SECOND } from "../../time/units.ts";
+import { shorten } from "../../wording.ts";
+import type { ActionResult } from "../action.ts";
+
+export type HttpResponse = {
+  status: number;
+  /** Names are in lower case. */
+  headers: Record<string, string>;
+  body: Json;
+};
+
+// No run lives longer, and a hostile value must not overflow a date.
+const LONGEST_RETRY_AFTER_MS = 366 * DAY;
+
+export function judgeResponse(response: HttpResponse, now: Instant): ActionResult {
+  const { status, headers, body } = response;
+  if (status >= 200 && status < 300) return { outcome: "succeeded", output: response };
+  const said = typeof body === "string" ? body : body === null ? "" : JSON.stringify(body);
+  const excerpt = shorten(said.slice(0, 1000).replace(/\s+/g, " ").trim(), 200);
+  return {
+    outcome: "failed",
+    error: { code: "http_status", message: `The server answered ${status}${excerpt ? `: ${excerpt}` : "."}` },
+    isRetryable: status === 408 || status === 429 || status >= 500,
+    retryAfterMs: readRetryAfter(headers["retry-after"]?.trim() ?? "", now),
+    output: response,
+  };
+}
+
+function readRetryAfter(header: string, now: Instant): number | undefined {
+  // An HTTP date is in GMT even in the old form that does not say so.
+  const ms = /^\d+(\.\d+)?$/.test(header)
+    ? Math.ceil(Number(header) * SECOND)
+    : Date.parse(header.endsWith("GMT") ? header : `${header} GMT`) - now;
+  return ms > 0 ? Math.min(ms, LONGEST_RETRY_AFTER_MS) : undefined;
+}
+
+const supposedResponse = z.strictObject({
+  status: integer(200, 599).optional(),
+  headers: z.record(z.string(), z.string()).optional(),
+  body: z.unknown().optional(),
+});
+
+export function supposeResponse(output: Json | undefined, now: Instant): ActionResult {
+  const { status = 200, headers = {}, body = null } = validOrThrow(supposedResponse, output ?? {});
+  const lowerCase = Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
+  return judgeResponse({ status, headers: lowerCase, body: body as Json }, now);
+}

@@ -1,0 +1,89 @@
+import { z } from "zod";
+import type { Scope } from "../expression/expression.ts";
+import { expressionsIn, type PlacedExpression } from "../expression/fields.ts";
+import type { Value } from "../expression/values.ts";
+import type { Json } from "../json.ts";
+import { choice, field, invalidField, type Report, withRules } from "../schema/fields.ts";
+import type { Instant } from "../time/units.ts";
+import { quote } from "../wording.ts";
+import type { ActionResult, ActionSettings } from "./action.ts";
+
+/** Where a path leads to finish the run. */
+export const END = "end";
+
+export interface StepError {
+  code: string;
+  message: string;
+}
+
+export interface StepContext extends Scope {
+  now: Instant;
+  /** The same for every attempt of this step in this run, and for no other. */
+  idempotencyKey: string;
+}
+
+/** What happens on entering a step. `input` is its fields with every expression resolved. */
+export type Entry =
+  | { kind: "finish"; input: Value; output: Value; next?: string | undefined; wakeAt?: Instant }
+  | { kind: "fail"; input: Value; error: StepError }
+  | { kind: "sleep"; input: Value; wakeAt: Instant }
+  | { kind: "act"; input: Value };
+
+/** What one type of step does with its fields. */
+export interface Behaviour {
+  /** Pure. A value that cannot be used throws `InvalidValue`, which fails the step. */
+  enter(context: StepContext): Entry;
+  outputFields: string[];
+  /** Waiting that is known at publishing. */
+  fixedWaitMs?: number | undefined;
+  action?: ActionSettings & {
+    /** The result that a preview goes on with, from the output that the user supposes, if any. */
+    suppose(output: Json | undefined, now: Instant): ActionResult;
+  };
+}
+
+export interface StepDefinition extends Behaviour {
+  id: string;
+  type: string;
+  expressions: PlacedExpression[];
+}
+
+export interface StepType {
+  type: string;
+  schema: z.ZodType<StepDefinition>;
+  /** False if a run never goes on by `next`. */
+  continues: boolean;
+}
+
+export const STEP_ID = /^[A-Za-z0-9][\w-]{0,63}$/;
+
+const stepId = field({ type: "string", pattern: STEP_ID.source }, (value): string => {
+  if (value === END) throw invalidField(`"${END}" marks the end of a run. Give the step another id.`);
+  if (typeof value === "string" && STEP_ID.test(value)) return value;
+  throw invalidField(`${quote(value)} is not a step id. Use up to 64 letters, digits and underscores, as in send_mail.`);
+});
+
+export const path = z.string();
+
+export function defineStep<Shape extends z.ZodRawShape>(spec: {
+  type: string;
+  summary: string;
+  fields: Shape;
+  continues?: false;
+  rules?: (given: Record<string, unknown>, report: Report) => void;
+  behaviour: (fields: z.output<z.ZodObject<Shape>>) => Behaviour;
+}): StepType {
+  const { type, summary, fields, rules, behaviour } = spec;
+  const object = z.strictObject({
+    id: stepId,
+    type: choice([type]),
+    ...fields,
+    next: path.optional().describe("The step that follows, or `end`. Default: the next in the list."),
+    on_error: path.optional().describe("Where to go if the step fails for good. Default: the run fails."),
+  });
+  const schema = (rules ? withRules(object, rules) : object).describe(summary).transform((given): StepDefinition => {
+    const own = given as z.output<z.ZodObject<Shape>> & { id: string };
+    return { id: own.id, type, expressions: expressionsIn(given), ...behaviour(own) };
+  });
+  return { type, schema, continues: spec.continues ?? true };
+}

@@ -1,0 +1,45 @@
+import { distance } from "fastest-levenshtein";
+
+const LONGEST_QUOTE = 120;
+
+/** Shows a user's value inside a message, on one line and at a readable length. */
+export function quote(value: unknown): string {
+  return shorten(JSON.stringify(value) ?? "nothing", LONGEST_QUOTE);
+}
+
+export function shorten(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length).toWellFormed()}…` : text;
+}
+
+export function listWords(words: readonly string[], conjunction: "and" | "or" = "and"): string {
+  if (words.length < 2) return words.join("");
+  return `${words.slice(0, -1).join(", ")} ${conjunction} ${words.at(-1)}`;
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** The candidate that `word` is most likely a misspelling of, if any is close. */
+export function nearest(word: string, candidates: Iterable<string>): string | undefined {
+  const typed = word.toLowerCase();
+  let best: string | undefined;
+  let bestDistance = Math.max(2, Math.floor(typed.length / 3)) + 1;
+  for (const candidate of candidates) {
+    if (Math.abs(candidate.length - typed.length) >= bestDistance) continue;
+    const edits = distance(typed, candidate.toLowerCase());
+    if (edits < bestDistance && edits < Math.max(candidate.length, typed.length)) {
+      best = candidate;
+      bestDistance = edits;
+    }
+  }
+  return best;
+}
+
+/** A sentence that offers the nearest candidate, or else lists them. */
+export function suggest(word: string, candidates: readonly string[]): string {
+  const guess = nearest(word, candidates);
+  if (guess !== undefined) return `Did you mean "${guess}"?`;
+  if (candidates.length === 0) return "There is none to choose from here.";
+  return `Use ${shorten(listWords(candidates, "or"), 300)}.`;
+}
