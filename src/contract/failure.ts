@@ -1,0 +1,13 @@
+import { z } from "zod";
+import { problemView } from "../core/foresight/question.ts";
+
+/** Problem details, as in RFC 9457. */
+export const failureView = z.object({
+  type: z.string(),
+  title: z.string(),
+  status: z.int(),
+  code: z.string(),
+  detail: z.string(),
+  problems: z.array(problemView).optional().describe("With status 422: everything that is wrong with the request."),
+});
+export type FailureView = z.output<typeof failureView>;
