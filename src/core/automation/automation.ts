@@ -35,7 +35,13 @@ export function linkSteps({ order }: Flow): Map<string, Step> {
   return new Map(
     order.map(({ id, definition, next, onError }, rank) => [
       id,
-      { ...(definition as StepDefinition), next, onError, rank, lastReadAt: Math.max(anyReadAt, lastReadAt.get(id) ?? -1) },
+      {
+        ...(definition as StepDefinition),
+        next,
+        onError,
+        rank,
+        lastReadAt: Math.max(anyReadAt, lastReadAt.get(id) ?? -1),
+      },
     ]),
   );
 }

@@ -82,7 +82,11 @@ function assemble({ name, trigger, timeLimitMs, flow }: Parts): Automation {
 
 function readParts(definition: JsonObject): Parts {
   const problems: Problem[] = [];
-  const read = <Value>(schema: z.ZodType<Value> | undefined, written: Json | undefined, at: Path): Value | undefined => {
+  const read = <Value>(
+    schema: z.ZodType<Value> | undefined,
+    written: Json | undefined,
+    at: Path,
+  ): Value | undefined => {
     const result = schema && validate(schema, written, at);
     for (const problem of result?.problems ?? []) problems.push(problem);
     return result?.value;
@@ -90,7 +94,9 @@ function readParts(definition: JsonObject): Parts {
   const { trigger: writtenTrigger, settings: writtenSettings = {}, steps: writtenSteps } = definition;
 
   const name = read(outlineSchema, definition, [])?.name;
-  const triggerType = isObject(writtenTrigger) ? findType(TRIGGER_TYPES, writtenTrigger, ["trigger"], problems) : undefined;
+  const triggerType = isObject(writtenTrigger)
+    ? findType(TRIGGER_TYPES, writtenTrigger, ["trigger"], problems)
+    : undefined;
   const trigger = read<Trigger>(triggerType?.schema, writtenTrigger, ["trigger"]);
   const settings = read(settingsSchema, writtenSettings ?? {}, ["settings"]);
   const steps = (Array.isArray(writtenSteps) ? writtenSteps : []).map((written, index): ReadStep => {

@@ -117,7 +117,10 @@ function walk(nodes: FlowNode[], problems: Problem[]): { reached: FlowNode[]; ha
 
 function describeCycle(trail: FlowNode[], to: FlowNode, path: Path): string {
   const circle = shorten([...trail.slice(trail.indexOf(to)), to].map(({ id }) => id).join(" → "), 300);
-  const fix = path.length === 0 ? 'This step goes on to the next in the list. Give it "next: end".' : `Lead this path to a later step or to "${END}".`;
+  const fix =
+    path.length === 0
+      ? 'This step goes on to the next in the list. Give it "next: end".'
+      : `Lead this path to a later step or to "${END}".`;
   return `The steps go in a circle: ${circle}. ${fix}`;
 }
 

@@ -32,7 +32,9 @@ export function checkReferences(flow: Flow): Problem[] {
     return `The step ${quote(name)} has no output ${quote(field)}. ${suggest(field, [...fields])}`;
   };
   const faultsOf = (reader: FlowNode, { reads, shown }: Expression): string[] =>
-    [...new Set(reads.flatMap((chain) => faultOf(reader, chain) ?? []))].map((fault) => `${shown} is not valid. ${fault}`);
+    [...new Set(reads.flatMap((chain) => faultOf(reader, chain) ?? []))].map(
+      (fault) => `${shown} is not valid. ${fault}`,
+    );
 
   return flow.nodes.flatMap((node) =>
     (node.definition?.expressions ?? []).flatMap(({ path, expression }) =>

@@ -18,7 +18,9 @@ export const automationName = field({ type: "string", pattern: NAME.source }, (v
     .replace(/[^a-z0-9]+/g, "-")
     .replace(/^-|-$/g, "");
   const example = typeof value === "string" && NAME.test(fixed) ? fixed : "daily-report";
-  throw invalidField(`${quote(value)} is not a name. Use up to 100 small letters, digits and hyphens, as in "${example}".`);
+  throw invalidField(
+    `${quote(value)} is not a name. Use up to 100 small letters, digits and hyphens, as in "${example}".`,
+  );
 });
 
 export interface ManualTrigger {

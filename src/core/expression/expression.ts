@@ -100,7 +100,9 @@ function explainRefusal(error: CelError): string {
   const { code, node } = error;
   if (error instanceof RangeError) return "It is nested too deeply.";
   if (code === "unknown_variable" && node?.op === "id") {
-    const chain = /steps\.[\w-]+-/.test(node.input.replaceAll(" ", "")) ? " Write an id with a hyphen as steps[\"my-step\"]." : "";
+    const chain = /steps\.[\w-]+-/.test(node.input.replaceAll(" ", ""))
+      ? ' Write an id with a hyphen as steps["my-step"].'
+      : "";
     return `"${node.args}" is not known here. ${suggest(node.args, VARIABLES)}${chain}`;
   }
   if (code === "no_matching_overload" && (node?.op === "call" || node?.op === "rcall")) {

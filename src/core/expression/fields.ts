@@ -41,7 +41,10 @@ export function render(template: ValueTemplate, scope: Scope): Value {
 
 export const condition = field({ type: ["string", "boolean"] }, (value): Expression => {
   if (typeof value !== "string" && typeof value !== "boolean") {
-    throw new InvalidValue("invalid_expression", `${quote(value)} is not a condition. Write one such as trigger.data.sum > 0.`);
+    throw new InvalidValue(
+      "invalid_expression",
+      `${quote(value)} is not a condition. Write one such as trigger.data.sum > 0.`,
+    );
   }
   const source = String(value);
   if (source.trimStart().startsWith("{{")) {

@@ -73,6 +73,8 @@ export function answerForecast(request: unknown, now: Instant): ForecastView {
 function previewedShape(automation: Automation, at: Instant): RunShape {
   const { run, history } = rehearse(automation, { at });
   const finishedAt = run.finishedAt as Instant;
-  const endsWithAction = [...history, run.progress.step].some((step) => step?.attempts.at(-1)?.startedAt === finishedAt);
+  const endsWithAction = [...history, run.progress.step].some(
+    (step) => step?.attempts.at(-1)?.startedAt === finishedAt,
+  );
   return { runTimeMs: finishedAt - at, endsWithAction };
 }

@@ -37,7 +37,8 @@ interface Asked {
 }
 
 export function answerNext(request: unknown, now: Instant): NextView {
-  const isBareCron = isObject(request) && request.automation === undefined && (request.cron ?? request.timezone) !== undefined;
+  const isBareCron =
+    isObject(request) && request.automation === undefined && (request.cron ?? request.timezone) !== undefined;
   const { schedule, options, problems } = isBareCron ? readCron(request, now) : readAutomation(request, now);
   const { after = now, count = 5 } = options;
   const occurrences: NextView["occurrences"] = [];

@@ -46,7 +46,8 @@ function checkResults({ steps }: Automation, results: Map<string, Json>, now: In
   const actions = [...steps.values()].filter(({ action }) => action).map(({ id }) => id);
   return [...results].flatMap(([id, output]) => {
     const action = steps.get(id)?.action;
-    if (!action) return [errorAt(["results", id], "unknown_step", `There is no action ${quote(id)}. ${suggest(id, actions)}`)];
+    if (!action)
+      return [errorAt(["results", id], "unknown_step", `There is no action ${quote(id)}. ${suggest(id, actions)}`)];
     try {
       action.suppose(output, now);
       return [];

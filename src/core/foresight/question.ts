@@ -9,7 +9,10 @@ import { field } from "../schema/fields.ts";
 import { validate } from "../schema/validate.ts";
 import type { Instant } from "../time/units.ts";
 
-export const automationField = field({ type: "object", description: "The automation file, as JSON." }, (value) => value);
+export const automationField = field(
+  { type: "object", description: "The automation file, as JSON." },
+  (value) => value,
+);
 
 export const problemView = z.object({
   severity: z.enum(["error", "warning"]),
@@ -26,12 +29,17 @@ export interface Question<Options> extends Required<Checked> {
 export function readQuestion<Options>(schema: z.ZodType<Options>, request: unknown, now: Instant): Question<Options> {
   const { value, problems: refused = [] } = validate(schema, request);
   const definition = isObject(request) ? request.automation : undefined;
-  const { automation, problems }: Checked = definition === undefined ? { problems: [] } : checkAutomation(definition, now);
+  const { automation, problems }: Checked =
+    definition === undefined ? { problems: [] } : checkAutomation(definition, now);
   if (automation === undefined || value === undefined) throw new InvalidInput([...refused, ...problems]);
   return { options: value, automation, problems };
 }
 
 export function scheduleOf({ trigger }: Automation): Schedule {
   if (trigger.type === "schedule") return trigger;
-  return refuseAt(["trigger", "type"], "invalid_field", `A ${trigger.type} trigger has no occurrences. This needs a schedule.`);
+  return refuseAt(
+    ["trigger", "type"],
+    "invalid_field",
+    `A ${trigger.type} trigger has no occurrences. This needs a schedule.`,
+  );
 }

@@ -13,7 +13,8 @@ export function cancelRun(walker: Walker): void {
 
 export function moveWakeTime(walker: Walker, at: Instant | undefined): void {
   const { run, now } = walker;
-  if (run.status !== "waiting") throw conflict("not_waiting", `Only a waiting run can be woken. This one is ${run.status}.`);
+  if (run.status !== "waiting")
+    throw conflict("not_waiting", `Only a waiting run can be woken. This one is ${run.status}.`);
   walker.record.wakeAt = Math.max(at ?? now, now);
 }
 

@@ -51,6 +51,9 @@ function describeShortMonths(cron: Cron): string | undefined {
   const months = cron.months.filter((month) => lackedIn(month).length > 0);
   if (months.length === 0) return undefined;
   const days = listWords([...new Set(months.flatMap(lackedIn))], "or");
-  const which = months.length === 12 ? "Most months have" : `${listWords(months.map((month) => MONTHS[month - 1] as string))} can have`;
+  const which =
+    months.length === 12
+      ? "Most months have"
+      : `${listWords(months.map((month) => MONTHS[month - 1] as string))} can have`;
   return `${which} no ${days}, and then there is no tick for it. For the end of every month, use "last" ("L" in cron).`;
 }

@@ -23,7 +23,11 @@ export function forecastTicks(schedule: Schedule, supposed: Suppositions): Forec
   const ticks: ForecastTick[] = [];
   const record = (at: Instant, outcome: TickOutcome): void => {
     if (at < supposed.to && ticks.push({ at, outcome }) > LIMITS.occurrences) {
-      refuseAt(["to"], "too_many_ticks", `The period has more than ${formatCount(LIMITS.occurrences)} ticks. Shorten it.`);
+      refuseAt(
+        ["to"],
+        "too_many_ticks",
+        `The period has more than ${formatCount(LIMITS.occurrences)} ticks. Shorten it.`,
+      );
     }
   };
   const recordMissed = (stretch: TickStretch | null): void => {

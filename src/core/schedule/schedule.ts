@@ -95,7 +95,9 @@ function neededFields(repeat: Repeat, given: Record<string, unknown>): TimingFie
     case "week":
       return ["at", "weekdays"];
     case "month":
-      return given.day === undefined && (given.weekday ?? given.nth) !== undefined ? ["at", "weekday", "nth"] : ["at", "day"];
+      return given.day === undefined && (given.weekday ?? given.nth) !== undefined
+        ? ["at", "weekday", "nth"]
+        : ["at", "day"];
     case "custom":
       return ["cron"];
   }

@@ -23,7 +23,8 @@ export function clockChangesMet({ cron, zone }: Timetable, period: Period): Surp
     const [low, high] = [Math.min(before.offsetMs, after.offsetMs), Math.max(before.offsetMs, after.offsetMs)];
     const wall = firstMatch(cron, at + low, at + high);
     if (wall !== undefined) {
-      const more = firstMatch(cron, wall + 1, at + high) === undefined ? "" : " The same holds for the rest of the change.";
+      const more =
+        firstMatch(cron, wall + 1, at + high) === undefined ? "" : " The same holds for the rest of the change.";
       const time = wallTimeInWords(wall);
       const isSkipped = after.offsetMs > before.offsetMs;
       const what = isSkipped

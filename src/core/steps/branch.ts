@@ -6,7 +6,9 @@ export const branch = defineStep({
   type: "branch",
   summary: "Takes the path of the first case that holds, or else its own `next`.",
   fields: {
-    cases: z.array(z.strictObject({ when: condition, next: path })).min(1, 'List at least one case, with "when" and "next".'),
+    cases: z
+      .array(z.strictObject({ when: condition, next: path }))
+      .min(1, 'List at least one case, with "when" and "next".'),
   },
   behaviour: ({ cases }) => ({
     outputFields: [],

@@ -60,7 +60,9 @@ export const STEP_ID = /^[A-Za-z0-9][\w-]{0,63}$/;
 const stepId = field({ type: "string", pattern: STEP_ID.source }, (value): string => {
   if (value === END) throw invalidField(`"${END}" marks the end of a run. Give the step another id.`);
   if (typeof value === "string" && STEP_ID.test(value)) return value;
-  throw invalidField(`${quote(value)} is not a step id. Use up to 64 letters, digits and underscores, as in send_mail.`);
+  throw invalidField(
+    `${quote(value)} is not a step id. Use up to 64 letters, digits and underscores, as in send_mail.`,
+  );
 });
 
 export const path = z.string();

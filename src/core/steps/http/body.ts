@@ -18,7 +18,11 @@ export function encodeForm(fields: Record<string, ValueTemplate>, scope: Scope):
 export function renderBody(template: Template, contentType: string | undefined, scope: Scope): string {
   if (template.sole || contentType === undefined) return template.text(scope);
   if (/json/i.test(contentType)) return template.text(scope, jsonEncoder(template, scope));
-  const escapeText = /html|xml/i.test(contentType) ? escapeMarkup : /urlencoded/i.test(contentType) ? encodeUrlPart : String;
+  const escapeText = /html|xml/i.test(contentType)
+    ? escapeMarkup
+    : /urlencoded/i.test(contentType)
+      ? encodeUrlPart
+      : String;
   return template.text(scope, (value) => escapeText(toText(value, scope.meter)));
 }
 

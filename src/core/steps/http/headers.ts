@@ -34,6 +34,9 @@ export const headersField = field({ type: "object" }, (value, report): Record<st
 /** All but printable ASCII is percent-encoded, so a line break in a value can add no header. */
 export function renderHeaders(headers: Record<string, Template>, scope: Scope): Record<string, string> {
   return Object.fromEntries(
-    Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value.text(scope).replace(/[^ -~]+/g, encodeUrlPart)]),
+    Object.entries(headers).map(([name, value]) => [
+      name.toLowerCase(),
+      value.text(scope).replace(/[^ -~]+/g, encodeUrlPart),
+    ]),
   );
 }

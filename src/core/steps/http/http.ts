@@ -45,7 +45,10 @@ export const http = defineStep({
     }
   },
   behaviour(fields) {
-    const renderContent = (context: StepContext, contentType: string | undefined): [string, Record<string, Value>] | [] => {
+    const renderContent = (
+      context: StepContext,
+      contentType: string | undefined,
+    ): [string, Record<string, Value>] | [] => {
       if (fields.json !== undefined) return ["application/json", { json: render(fields.json, context) }];
       if (fields.form) return ["application/x-www-form-urlencoded", { body: encodeForm(fields.form, context) }];
       return fields.body ? ["text/plain; charset=utf-8", { body: renderBody(fields.body, contentType, context) }] : [];
@@ -59,7 +62,10 @@ export const http = defineStep({
         const [contentType, content] = renderContent(context, headers["content-type"]);
         if (contentType) headers["content-type"] ??= contentType;
         headers["idempotency-key"] ??= context.idempotencyKey;
-        return { kind: "act", input: { method: fields.method ?? (content ? "POST" : "GET"), url, headers, ...content } };
+        return {
+          kind: "act",
+          input: { method: fields.method ?? (content ? "POST" : "GET"), url, headers, ...content },
+        };
       },
     };
   },

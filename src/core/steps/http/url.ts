@@ -54,7 +54,10 @@ function assertNoMappedDotSegment(url: string, mappedAt: number[]): void {
   const [path = ""] = url.split(/[?#]/, 1);
   for (const { 0: segment, index } of path.matchAll(/\/\.\.?(?=\/|$)/g)) {
     if (mappedAt.some((at) => at > index && at <= index + segment.length)) {
-      throw new InvalidValue("invalid_url", `A mapped value makes ${quote(segment)} part of the path of ${quote(url)}.`);
+      throw new InvalidValue(
+        "invalid_url",
+        `A mapped value makes ${quote(segment)} part of the path of ${quote(url)}.`,
+      );
     }
   }
 }
