@@ -1,0 +1,39 @@
+import { isIP } from "node:net";
+import { Agent, buildConnector, Pool } from "undici";
+import { SECOND } from "../../core/time/units.ts";
+import type { AllowList } from "../guard/allow-list.ts";
+import { isPermitted, notPermitted } from "../guard/guard.ts";
+import { guardedLookup } from "../guard/lookup.ts";
+
+// undici goes on connecting for an aborted request, and this bounds how long such a socket stays.
+// It fails no step, because a request that still has time connects again.
+const CONNECT_TIMEOUT_MS = 30 * SECOND;
+// Node 20 gives up on each address but the last after 250 ms, which is too soon for a distant host.
+const NEXT_ADDRESS_AFTER_MS = 2 * SECOND;
+
+/** Keeps connections alive, and opens none that the guard refuses. `closing` also ends those still being opened. */
+export function createGuardedAgent(list: AllowList, closing: AbortSignal): Agent {
+  return new Agent({
+    factory: (origin) =>
+      new Pool(origin, {
+        headersTimeout: 0,
+        bodyTimeout: 0,
+        connect: guardedConnector(list, new URL(origin), closing),
+      }),
+  });
+}
+
+function guardedConnector(list: AllowList, origin: URL, closing: AbortSignal): buildConnector.connector {
+  const port = origin.port === "" ? (origin.protocol === "https:" ? 443 : 80) : Number(origin.port);
+  const connect = buildConnector({
+    lookup: guardedLookup(list, port),
+    timeout: CONNECT_TIMEOUT_MS,
+    autoSelectFamilyAttemptTimeout: NEXT_ADDRESS_AFTER_MS,
+    signal: closing,
+  });
+  return (options, callback) => {
+    const host = options.hostname;
+    if (isIP(host) && !isPermitted(list, { host, port }, host)) throw notPermitted({ host, port }, host);
+    connect(options, callback);
+  };
+}
