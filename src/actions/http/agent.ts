@@ -1,5 +1,5 @@
-import { isIP } from "node:net";
-import { Agent, buildConnector, Pool } from "undici";
+import { isIP, type Socket } from "node:net";
+import { Agent, buildConnector, type Dispatcher, errors, Pool } from "undici";
 import { SECOND } from "../../core/time/units.ts";
 import type { AllowList } from "../guard/allow-list.ts";
 import { isPermitted, notPermitted } from "../guard/guard.ts";
@@ -11,29 +11,45 @@ const CONNECT_TIMEOUT_MS = 30 * SECOND;
 // Node 20 gives up on each address but the last after 250 ms, which is too soon for a distant host.
 const NEXT_ADDRESS_AFTER_MS = 2 * SECOND;
 
-/** Keeps connections alive, and opens none that the guard refuses. `closing` also ends those still being opened. */
-export function createGuardedAgent(list: AllowList, closing: AbortSignal): Agent {
-  return new Agent({
+export interface GuardedAgent {
+  dispatcher: Dispatcher;
+  close(): Promise<void>;
+}
+
+/** Keeps connections alive, and opens none that the guard refuses. */
+export function createGuardedAgent(list: AllowList): GuardedAgent {
+  // undici does not end a socket that is still connecting, which would keep the process alive.
+  const sockets = new Set<Socket>();
+  const dispatcher = new Agent({
     factory: (origin) =>
       new Pool(origin, {
         headersTimeout: 0,
         bodyTimeout: 0,
-        connect: guardedConnector(list, new URL(origin), closing),
+        connect: guardedConnector(list, new URL(origin), sockets),
       }),
   });
+  return {
+    dispatcher,
+    async close() {
+      const destroyed = dispatcher.destroy();
+      for (const socket of sockets) socket.destroy(new errors.ClientDestroyedError());
+      await destroyed;
+    },
+  };
 }
 
-function guardedConnector(list: AllowList, origin: URL, closing: AbortSignal): buildConnector.connector {
+function guardedConnector(list: AllowList, origin: URL, sockets: Set<Socket>): buildConnector.connector {
   const port = origin.port === "" ? (origin.protocol === "https:" ? 443 : 80) : Number(origin.port);
   const connect = buildConnector({
     lookup: guardedLookup(list, port),
     timeout: CONNECT_TIMEOUT_MS,
     autoSelectFamilyAttemptTimeout: NEXT_ADDRESS_AFTER_MS,
-    signal: closing,
   });
   return (options, callback) => {
     const host = options.hostname;
     if (isIP(host) && !isPermitted(list, { host, port }, host)) throw notPermitted({ host, port }, host);
-    connect(options, callback);
+    // The connector returns its socket, though its type does not say so.
+    const socket = connect(options, callback) as unknown as Socket;
+    sockets.add(socket.once("close", () => sockets.delete(socket)));
   };
 }

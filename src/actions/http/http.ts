@@ -1,4 +1,3 @@
-import { setMaxListeners } from "node:events";
 import { formatBytes, LIMITS } from "../../core/limits.ts";
 import type { ActionResult } from "../../core/steps/action.ts";
 import type { HttpRequest } from "../../core/steps/http/http.ts";
@@ -18,10 +17,7 @@ export interface HttpAction {
 }
 
 export function createHttpAction(list: AllowList, userAgent: string, now: () => Instant): HttpAction {
-  const closing = new AbortController();
-  // Every open socket listens to it.
-  setMaxListeners(0, closing.signal);
-  const agent = createGuardedAgent(list, closing.signal);
+  const { dispatcher, close } = createGuardedAgent(list);
   // Nothing is decompressed, so the size limit holds for what is kept in memory too.
   const defaults = { "user-agent": userAgent, "accept-encoding": "identity" };
 
@@ -31,7 +27,7 @@ export function createHttpAction(list: AllowList, userAgent: string, now: () => 
       try {
         hop = firstHop(request, defaults);
         for (let redirects = 0; redirects <= LIMITS.redirects; redirects++) {
-          const answer = await exchange(agent, hop, signal);
+          const answer = await exchange(dispatcher, hop, signal);
           const next = nextHop(hop, answer.status, answer.headers.location, defaults);
           if (next === undefined) return judgeAnswer(answer, now());
           hop = next;
@@ -42,11 +38,7 @@ export function createHttpAction(list: AllowList, userAgent: string, now: () => 
         return signal.aborted ? { outcome: "interrupted" } : explainError(error, hop?.url.host ?? "the server");
       }
     },
-    async close() {
-      const destroyed = agent.destroy();
-      closing.abort();
-      await destroyed;
-    },
+    close,
   };
 }
 

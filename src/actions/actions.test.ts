@@ -1,0 +1,332 @@
+import dns from "node:dns";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { createServer as createTcpServer } from "node:net";
+import { text } from "node:stream/consumers";
+import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
+import { LIMITS } from "../core/limits.ts";
+import { createActions } from "./actions.ts";
+
+const NOW = Date.parse("2027-01-01T00:00:00Z");
+
+afterEach(() => vi.restoreAllMocks());
+
+async function listen(server) {
+  const sockets = [];
+  server.on("connection", (socket) => sockets.push(socket));
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => {
+    for (const socket of sockets) socket.destroy();
+    server.close();
+  });
+  const { port } = server.address();
+  return { server, sockets, port, host: `127.0.0.1:${port}`, url: `http://127.0.0.1:${port}` };
+}
+
+async function mock(answer = (response) => response.end()) {
+  const requests = [];
+  const server = createServer(async (request, response) => {
+    const { method, url, headers } = request;
+    requests.push({ method, url, headers, body: await text(request) });
+    answer(response, request);
+  });
+  return { ...(await listen(server)), requests };
+}
+
+const answering = (status, headers, body) => mock((response) => response.writeHead(status, headers).end(body));
+const redirecting = (status, location) =>
+  mock((response, { url }) => (url === "/" ? response.writeHead(status, { location }) : response).end());
+
+function allowing(...allowHosts) {
+  const actions = createActions({ allowHosts, now: () => NOW, userAgent: "Belfry/test" });
+  onTestFinished(() => actions.close());
+  const send = (url, request = {}, signal = new AbortController().signal) =>
+    actions.perform("http", { method: "GET", url, headers: {}, ...request }, signal);
+  return { ...actions, send };
+}
+
+const call = (target, request) => allowing(target.host).send(target.url, request);
+
+function failure(code, isRetryable, words = "") {
+  return { outcome: "failed", isRetryable, error: { code, message: expect.stringContaining(words) } };
+}
+
+function resolveNamesToLoopback() {
+  const found = [{ address: "127.0.0.1", family: 4 }];
+  vi.spyOn(dns, "lookup").mockImplementation((_host, _options, callback) => callback(null, found));
+}
+
+describe("a request", () => {
+  test("arrives as stored, and its answer is the output", async () => {
+    const target = await answering(201, { "Content-Type": "application/json", "X-Tag": ["a", "b"] }, '{"id":7}');
+    const request = { method: "POST", headers: { "idempotency-key": "k" }, json: { name: "Zoë" } };
+    expect(await allowing(target.host).send(`${target.url}/a?b=1#c`, request)).toMatchObject({
+      outcome: "succeeded",
+      output: { status: 201, headers: { "x-tag": "a, b" }, body: { id: 7 } },
+    });
+    expect(target.requests).toMatchObject([
+      { method: "POST", url: "/a?b=1", headers: { "idempotency-key": "k", "user-agent": "Belfry/test" } },
+    ]);
+    expect(target.requests[0].body).toBe('{"name":"Zoë"}');
+  });
+
+  test.each([
+    [{ json: null }, "null"],
+    [{ json: "" }, '""'],
+    [{ body: "a=1" }, "a=1"],
+    [{}, ""],
+  ])("with %j sends %j", async (content, sent) => {
+    const target = await mock();
+    await call(target, { method: "POST", ...content });
+    expect(target.requests[0].body).toBe(sent);
+  });
+
+  test("turns the URL's user and password into Basic authorization, unless the author set that header", async () => {
+    const target = await mock();
+    const { send } = allowing(target.host);
+    await send(`http://ada:p%40ss%@${target.host}/`);
+    await send(`http://ada:pass@${target.host}/`, { headers: { authorization: "Bearer t" } });
+    expect(target.requests.map(({ headers }) => headers.authorization)).toEqual([
+      `Basic ${btoa("ada:p@ss%")}`,
+      "Bearer t",
+    ]);
+  });
+
+  test("reuses connections", async () => {
+    const target = await mock();
+    const { send } = allowing(target.host);
+    for (let sent = 0; sent < 20; sent++) await send(target.url);
+    expect(target.requests).toHaveLength(20);
+    expect(target.sockets.length).toBeLessThanOrEqual(2);
+  });
+
+  test("does not wait behind others to the same host", async () => {
+    const held = [];
+    const target = await mock((response) => {
+      if (held.push(response) === 128) for (const each of held) each.end();
+    });
+    const { send } = allowing(target.host);
+    const results = await Promise.all(Array.from({ length: 128 }, () => send(target.url)));
+    expect(results.filter(({ outcome }) => outcome !== "succeeded")).toEqual([]);
+  });
+
+  test("that cannot be sent fails for good", async () => {
+    const target = await mock();
+    const { send, perform } = allowing(target.host);
+    expect(await send(target.url, { headers: { note: "a\r\nb" } })).toEqual(failure("invalid_request", false, "note"));
+    expect(await send("nowhere")).toEqual(failure("invalid_url", false));
+    expect(await perform("fax", {}, new AbortController().signal)).toEqual(failure("unknown_action", false, "fax"));
+    expect(target.requests).toEqual([]);
+  });
+});
+
+describe("an answer", () => {
+  const nested = (levels) => "[".repeat(levels) + "]".repeat(levels);
+
+  test.each([
+    ["JSON", "application/problem+json; charset=utf-8", '{"a":1}', { a: 1 }],
+    ["JSON after a byte order mark", "application/json", "\uFEFF[1]", [1]],
+    ["JSON without a type", undefined, "[1]", [1]],
+    ["text without a type", undefined, "hello", "hello"],
+    ["text that looks like JSON", "text/plain", "123", "123"],
+    ["broken JSON", "application/json", "{", "{"],
+    ["JSON at the depth limit", "application/json", nested(LIMITS.depth), JSON.parse(nested(LIMITS.depth))],
+    ["JSON past the depth limit", "application/json", nested(100_000), nested(100_000)],
+    ["bytes that are no text", "image/png", Buffer.from([0xff]), "\uFFFD"],
+    ["nothing", "application/json", "", null],
+  ])("of %s is read", async (_kind, type, sent, body) => {
+    const { output } = await call(await answering(200, type ? { "content-type": type } : {}, sent));
+    expect(output.body).toEqual(body);
+  });
+
+  test("is judged by its status, with Retry-After on the given clock", async () => {
+    const busy = await answering(429, { "retry-after": new Date(NOW + 5000).toUTCString() });
+    expect(await call(busy)).toMatchObject({ ...failure("http_status", true), retryAfterMs: 5000 });
+    expect(await call(await answering(404, {}, "gone"))).toMatchObject(failure("http_status", false, "404: gone"));
+  });
+
+  test("may follow early hints", async () => {
+    const target = await mock((response) => {
+      response.writeEarlyHints({ link: "</a.css>; rel=preload" });
+      response.end("done");
+    });
+    expect((await call(target)).output).toMatchObject({ status: 200, body: "done" });
+  });
+
+  test("of exactly the size limit is kept", async () => {
+    const { output } = await call(await answering(200, {}, "x".repeat(LIMITS.responseBytes)));
+    expect(output.body).toHaveLength(LIMITS.responseBytes);
+  });
+
+  test.each([
+    ["announced", (response) => response.setHeader("content-length", LIMITS.responseBytes + 1).flushHeaders()],
+    ["streamed", (response) => response.write("x".repeat(LIMITS.responseBytes + 1))],
+  ])("%s over the limit is given up before it ends", async (_how, begin) => {
+    const outage = await mock((response) => begin(Object.assign(response, { statusCode: 503 })));
+    expect(await call(await mock(begin))).toEqual(failure("response_too_large", false, "1 MiB"));
+    expect(await call(outage)).toMatchObject(failure("http_status", true, "503"));
+  });
+
+  test("to HEAD may announce any size", async () => {
+    const target = await answering(200, { "content-length": LIMITS.responseBytes * 10 });
+    expect(await call(target, { method: "HEAD" })).toMatchObject({ outcome: "succeeded", output: { body: null } });
+  });
+
+  test("with oversized headers fails for good", async () => {
+    const target = await answering(200, { note: "x".repeat(100_000) });
+    expect(await call(target)).toEqual(failure("response_too_large", false, "headers"));
+  });
+});
+
+describe("the guard", () => {
+  test.each(["127.0.0.1", "2130706433", "[::ffff:127.0.0.1]"])("refuses %s without connecting", async (host) => {
+    const target = await mock();
+    const refusal = failure("address_not_allowed", false, `--allow-host ${target.host}`);
+    expect(await allowing().send(`http://${host}:${target.port}/`)).toEqual(refusal);
+    expect(target.sockets).toEqual([]);
+  });
+
+  test.each(["http", "https"])("refuses a name at a private address over %s", async (scheme) => {
+    const target = await mock();
+    resolveNamesToLoopback();
+    const refusal = failure("address_not_allowed", false, `--allow-host app.test:${target.port}`);
+    expect(await allowing().send(`${scheme}://app.test:${target.port}/`)).toEqual(refusal);
+    expect(target.sockets).toEqual([]);
+  });
+
+  test("lets a name through that is listed, or whose address is", async () => {
+    const target = await mock();
+    resolveNamesToLoopback();
+    for (const entry of ["app.test", target.host]) {
+      expect(await allowing(entry).send(`http://app.test:${target.port}/`)).toMatchObject({ outcome: "succeeded" });
+    }
+  });
+
+  test("refuses a redirect to a host that is not listed", async () => {
+    const unlisted = await mock();
+    const refusal = failure("address_not_allowed", false, `--allow-host ${unlisted.host}`);
+    expect(await call(await redirecting(302, unlisted.url))).toEqual(refusal);
+    expect(unlisted.sockets).toEqual([]);
+  });
+});
+
+describe("a redirect", () => {
+  const headers = { "content-type": "text/plain", "idempotency-key": "k", "x-api-key": "secret" };
+
+  test.each([
+    [301, "POST", "GET"],
+    [302, "POST", "GET"],
+    [302, "PUT", "PUT"],
+    [303, "PUT", "GET"],
+    [307, "POST", "POST"],
+    [308, "POST", "POST"],
+  ])("%i takes %s on as %s", async (status, method, becomes) => {
+    const target = await redirecting(status, "/next");
+    expect(await call(target, { method, headers, body: "hi" })).toMatchObject({ outcome: "succeeded" });
+    const [, second] = target.requests;
+    expect(second).toMatchObject({ method: becomes, url: "/next", headers: { "x-api-key": "secret" } });
+    expect([second.body, second.headers["content-type"]]).toEqual(
+      becomes === "GET" ? ["", undefined] : ["hi", "text/plain"],
+    );
+  });
+
+  test("to another origin carries no credentials", async () => {
+    const other = await mock();
+    const first = await redirecting(307, other.url);
+    await allowing(first.host, other.host).send(`http://ada:pass@${first.host}/`, {
+      method: "PUT",
+      headers,
+      body: "hi",
+    });
+    expect(other.requests[0].headers).toEqual({
+      host: other.host,
+      connection: "keep-alive",
+      "accept-encoding": "identity",
+      "user-agent": "Belfry/test",
+      "content-length": "2",
+      "content-type": "text/plain",
+      "idempotency-key": "k",
+    });
+  });
+
+  test("may leave its path unescaped", async () => {
+    const target = await redirecting(302, Buffer.from("/é").toString("latin1"));
+    await call(target);
+    expect(target.requests[1].url).toBe("/%C3%A9");
+  });
+
+  test("is followed only up to the limit", async () => {
+    const loop = await redirecting(302, "/");
+    expect(await call(loop)).toEqual(failure("too_many_redirects", false));
+    expect(loop.requests).toHaveLength(LIMITS.redirects + 1);
+  });
+
+  test("to another scheme, or to nowhere, fails for good", async () => {
+    expect(await call(await redirecting(302, "mailto:ada@example.com"))).toEqual(failure("invalid_redirect", false));
+    expect(await call(await answering(302, {}))).toMatchObject(failure("http_status", false, "302"));
+  });
+});
+
+describe("a network fault is retryable", () => {
+  test("when the connection is refused", async () => {
+    const target = await mock();
+    await once(target.server.close(), "close");
+    expect(await call(target)).toEqual(failure("network_error", true, "refused the connection"));
+  });
+
+  test.each([
+    ["before the answer", (response) => response.socket.resetAndDestroy()],
+    ["within the body", (response) => response.write("half", () => response.destroy())],
+  ])("when the connection breaks %s", async (_when, answer) => {
+    expect(await call(await mock(answer))).toEqual(failure("network_error", true, "closed the connection"));
+  });
+
+  test("when the server speaks no TLS", async () => {
+    const { host } = await mock();
+    expect(await allowing(host).send(`https://${host}/`)).toEqual(failure("network_error", true, "TLS handshake"));
+  });
+
+  test("when the server speaks no HTTP", async () => {
+    const target = await listen(createTcpServer((socket) => socket.once("data", () => socket.end("220 mail\r\n"))));
+    expect(await call(target)).toEqual(failure("network_error", true, "did not answer in HTTP"));
+  });
+});
+
+describe("stopping", () => {
+  async function stall(scheme, signal) {
+    const target = await listen(createTcpServer());
+    const actions = allowing(target.host);
+    const result = actions.send(`${scheme}://${target.host}/`, {}, signal);
+    const [socket] = await once(target.server, "connection");
+    await once(socket, "data");
+    return { actions, result, hungUp: once(socket, "close") };
+  }
+
+  test("an abort hangs up on a server that does not answer", async () => {
+    const controller = new AbortController();
+    const { result, hungUp } = await stall("http", controller.signal);
+    controller.abort();
+    expect(await result).toEqual({ outcome: "interrupted" });
+    await hungUp;
+  });
+
+  test("an abort returns while the connection is still being opened", async () => {
+    const controller = new AbortController();
+    const { result } = await stall("https", controller.signal);
+    controller.abort();
+    expect(await result).toEqual({ outcome: "interrupted" });
+  });
+
+  test("a request aborted beforehand is not sent", async () => {
+    const target = await mock();
+    expect(await allowing(target.host).send(target.url, {}, AbortSignal.abort())).toEqual({ outcome: "interrupted" });
+    expect(target.sockets).toEqual([]);
+  });
+
+  test.each(["http", "https"])("closing drops a stalled %s connection", async (scheme) => {
+    const { actions, result, hungUp } = await stall(scheme);
+    await actions.close();
+    expect(await result).toMatchObject({ outcome: "failed", isRetryable: true });
+    await hungUp;
+  });
+});
