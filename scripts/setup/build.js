@@ -1,0 +1,65 @@
+import { createHash } from "node:crypto";
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { runOrStop } from "./console.js";
+
+/**
+ * @typedef {object} Step
+ * @property {string} name
+ * @property {string[]} inputs Files and directories. A change in any of them calls for a new build.
+ * @property {string} output A directory. It is emptied first, so nothing of a deleted source file stays.
+ * @property {string[]} command Arguments to Node.
+ * @property {string[]} executables
+ */
+
+/**
+ * In order. A step whose output lies inside another's comes after it, and is then built again with it.
+ * @type {Step[]}
+ */
+const STEPS = [
+  {
+    name: "the server and the command line",
+    inputs: ["src", "tsconfig.json", "package.json", "package-lock.json"],
+    output: "dist",
+    // Checking types takes most of the compiler's time, and is the job of `npm run typecheck`.
+    command: ["node_modules/typescript/bin/tsc", "--noCheck"],
+    executables: ["dist/cli/main.js"],
+  },
+];
+
+/** @param {boolean} isForced */
+export function buildIfNeeded(isForced) {
+  for (const { name, inputs, output, command, executables } of STEPS) {
+    const stamp = join(output, ".built-from");
+    const current = fingerprint(inputs);
+    const isCurrent = [stamp, ...executables].every(existsSync) && readFileSync(stamp, "utf8") === current;
+    if (isCurrent && !isForced) continue;
+    console.error(`Building ${name} into ${output}.`);
+    rmSync(output, { recursive: true, force: true });
+    runOrStop([process.execPath, ...command], `Building ${name} failed; the reason is above.`);
+    for (const file of executables) chmodSync(file, 0o755);
+    // Written last, so an interrupted build is not taken for a whole one.
+    writeFileSync(stamp, current);
+  }
+}
+
+/**
+ * Goes by content, since file times miss a deleted file and change with every copy or checkout.
+ * @param {string[]} inputs
+ */
+function fingerprint(inputs) {
+  const hash = createHash("sha256");
+  for (const file of inputs.flatMap(sourceFiles)) hash.update(`${file}\0`).update(readFileSync(file));
+  return hash.digest("hex");
+}
+
+/**
+ * @param {string} path
+ * @returns {string[]}
+ */
+function sourceFiles(path) {
+  if (!statSync(path).isDirectory()) return [path];
+  // Hidden files are editors' swap and lock files, which the compiler skips too.
+  const names = readdirSync(path).filter((name) => !name.startsWith(".") && !/\.test\.tsx?$/.test(name));
+  return names.sort().flatMap((name) => sourceFiles(join(path, name)));
+}
