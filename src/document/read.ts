@@ -1,0 +1,78 @@
+import { LineCounter } from "yaml";
+import { isDeeperThan, type Json } from "../core/json.ts";
+import { LIMITS } from "../core/limits.ts";
+import { errorAt, type Problem } from "../core/problem.ts";
+import { Converter, type Placed } from "./convert.ts";
+import { Fault } from "./fault.ts";
+import { parseTree, tooDeep } from "./parse.ts";
+
+/** Both count from 1. A column counts UTF-16 units, as editors do. */
+export interface Position {
+  line: number;
+  column: number;
+}
+
+export interface SourceDocument {
+  /** Missing if the text could not be read. */
+  value?: Json;
+  /** Why it could not be read. */
+  problems: (Problem & Position)[];
+  lines: string[];
+  /** Where a problem that was found in `value` stands in the text. */
+  locate(problem: Pick<Problem, "path" | "message">): Position;
+}
+
+const PATH_SEGMENT = /([\w-]+)|\[(\d+)\]|\[("(?:[^"\\]|\\.)*")\]/g;
+
+/** Reads YAML, and so JSON too. */
+export function readDocument(written: string): SourceDocument {
+  const text = written.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
+  const lines = text.split("\n");
+  const counter = new LineCounter();
+  let lineStart = 0;
+  for (const line of lines) {
+    counter.addNewLine(lineStart);
+    lineStart += line.length + 1;
+  }
+  const positionAt = (offset: number): Position => {
+    const { line, col } = counter.linePos(offset);
+    return { line, column: col };
+  };
+
+  const { root, faults } = readValue(text);
+  return {
+    value: root?.value,
+    problems: faults
+      .slice(0, LIMITS.problems)
+      .map(({ code, message, offset }) => ({ ...errorAt([], code, message), ...positionAt(offset) })),
+    lines,
+    locate: ({ path, message }) => positionAt(root ? offsetOf(root, path, message.startsWith("Unknown field")) : 0),
+  };
+}
+
+function readValue(text: string): { root?: Placed; faults: Fault[] } {
+  const converter = new Converter(text);
+  try {
+    if (text.includes("\0")) throw new Fault(text.indexOf("\0"), "This is not plain text. Save it as UTF-8.");
+    const root = converter.convert(parseTree(text));
+    // Aliases can nest a value deeper than its text is.
+    if (isDeeperThan(root.value, LIMITS.depth)) throw tooDeep(root.offset);
+    return converter.faults.length > 0 ? { faults: converter.faults } : { root, faults: [] };
+  } catch (error) {
+    if (error instanceof Fault) return { faults: [...converter.faults, error] };
+    throw error;
+  }
+}
+
+/** A path that leads to nothing, as that of a missing field does, stops at the last part that exists. */
+function offsetOf(root: Placed, path: string, isAboutKey: boolean): number {
+  let placed = root;
+  for (const [, name, index, quoted = ""] of path.matchAll(PATH_SEGMENT)) {
+    const child = placed.children?.get(name ?? index ?? JSON.parse(quoted));
+    if (child === undefined) return placed.keyOffset ?? placed.offset;
+    placed = child;
+  }
+  // Nested fields start on a later line, and an empty value has nothing to point at.
+  const pointsAtKey = isAboutKey || typeof placed.value === "object";
+  return pointsAtKey ? (placed.keyOffset ?? placed.offset) : placed.offset;
+}
