@@ -1,0 +1,162 @@
+// Imports nothing but types from outside this folder, so that it stays small in a browser.
+import type { z } from "zod";
+import type {
+  AutomationView,
+  PublishedView,
+  PublishView,
+  SavedView,
+  TickView,
+  VersionView,
+} from "../contract/automations.ts";
+import type { MetricsView, metricsQuery } from "../contract/metrics.ts";
+import type { PageView, pageQuery } from "../contract/page.ts";
+import type { runsQuery, startRequest, wakeRequest } from "../contract/runs.ts";
+import type { ForecastView, forecastRequest } from "../core/foresight/forecast.ts";
+import type { NextView, nextRequest } from "../core/foresight/next.ts";
+import type { PreviewView, previewRequest } from "../core/foresight/preview.ts";
+import type { Problem } from "../core/problem.ts";
+import type { RunSummaryView, RunView } from "../core/run/view.ts";
+import { type Call, type ClientOptions, segment, send } from "./transport.ts";
+
+export type PageQuery = z.input<typeof pageQuery>;
+export type RunsQuery = z.input<typeof runsQuery>;
+export type MetricsQuery = z.input<typeof metricsQuery>;
+export type StartRequest = z.input<typeof startRequest>;
+export type WakeRequest = z.input<typeof wakeRequest>;
+
+export interface DraftGuard {
+  /** The `etag` of the draft that was read. The request is refused if the draft has changed since. */
+  ifMatch?: string | undefined;
+}
+
+/** One method for each route. Each throws `ApiError` or `ConnectionError`. */
+export class BelfryClient {
+  readonly #options: ClientOptions;
+
+  constructor(options: ClientOptions) {
+    this.#options = options;
+  }
+
+  async listAutomations(query: PageQuery = {}): Promise<PageView<AutomationView>> {
+    return this.#send("GET", "/v1/automations", { query });
+  }
+
+  async getAutomation(name: string): Promise<AutomationView> {
+    return this.#send("GET", automationPath(name));
+  }
+
+  async saveDraft(name: string, definition: unknown, { ifMatch }: DraftGuard = {}): Promise<SavedView> {
+    return this.#send("PUT", automationPath(name), { body: definition, headers: { "if-match": ifMatch } });
+  }
+
+  async publishDraft(name: string, { ifMatch }: DraftGuard = {}): Promise<PublishedView> {
+    return this.#send("POST", `${automationPath(name)}/publish`, { headers: { "if-match": ifMatch } });
+  }
+
+  /** Saves and publishes all of them, or none. */
+  async publish(automations: unknown[], { dryRun }: { dryRun?: boolean | undefined } = {}): Promise<PublishView> {
+    return this.#send("POST", "/v1/publish", { body: { automations, dry_run: dryRun } });
+  }
+
+  async pause(name: string): Promise<AutomationView> {
+    return this.#send("POST", `${automationPath(name)}/pause`);
+  }
+
+  async resume(name: string): Promise<AutomationView> {
+    return this.#send("POST", `${automationPath(name)}/resume`);
+  }
+
+  async deleteAutomation(name: string, { cancelRuns }: { cancelRuns?: boolean | undefined } = {}): Promise<void> {
+    return this.#send("DELETE", automationPath(name), { query: { cancel_runs: cancelRuns || undefined } });
+  }
+
+  async listVersions(name: string, query: PageQuery = {}): Promise<PageView<VersionView>> {
+    return this.#send("GET", `${automationPath(name)}/versions`, { query });
+  }
+
+  async getVersion(name: string, version: number): Promise<VersionView> {
+    return this.#send("GET", `${automationPath(name)}/versions/${version}`);
+  }
+
+  async listTicks(name: string, query: PageQuery = {}): Promise<PageView<TickView>> {
+    return this.#send("GET", `${automationPath(name)}/ticks`, { query });
+  }
+
+  async getMetrics(name: string, query: MetricsQuery = {}): Promise<MetricsView> {
+    return this.#send("GET", `${automationPath(name)}/metrics`, { query });
+  }
+
+  async startRun(
+    name: string,
+    body: StartRequest = {},
+    { idempotencyKey }: { idempotencyKey?: string | undefined } = {},
+  ): Promise<RunView> {
+    return this.#send("POST", `${automationPath(name)}/runs`, { body, headers: { "idempotency-key": idempotencyKey } });
+  }
+
+  async listRuns(query: RunsQuery = {}): Promise<PageView<RunSummaryView>> {
+    return this.#send("GET", "/v1/runs", { query });
+  }
+
+  async getRun(id: string): Promise<RunView> {
+    return this.#send("GET", runPath(id));
+  }
+
+  async cancelRun(id: string): Promise<RunView> {
+    return this.#send("POST", `${runPath(id)}/cancel`);
+  }
+
+  async retryRun(id: string): Promise<RunView> {
+    return this.#send("POST", `${runPath(id)}/retry`);
+  }
+
+  async wakeRun(id: string, body: WakeRequest = {}): Promise<RunView> {
+    return this.#send("POST", `${runPath(id)}/wake`, { body });
+  }
+
+  async check(automation: unknown): Promise<{ problems: Problem[] }> {
+    return this.#send("POST", "/v1/check", { body: { automation } });
+  }
+
+  async next(body: z.input<typeof nextRequest>): Promise<NextView> {
+    return this.#send("POST", "/v1/next", { body });
+  }
+
+  async preview(body: z.input<typeof previewRequest>): Promise<PreviewView> {
+    return this.#send("POST", "/v1/preview", { body });
+  }
+
+  async forecast(body: z.input<typeof forecastRequest>): Promise<ForecastView> {
+    return this.#send("POST", "/v1/forecast", { body });
+  }
+
+  /** Resolves if the process is up. */
+  async health(): Promise<void> {
+    await this.#send("GET", "/healthz", { isText: true });
+  }
+
+  /** Resolves if the server can take work. */
+  async ready(): Promise<void> {
+    await this.#send("GET", "/readyz", { isText: true });
+  }
+
+  async openApi(): Promise<Record<string, unknown>> {
+    return this.#send("GET", "/openapi.json");
+  }
+
+  async prometheusMetrics(): Promise<string> {
+    return this.#send("GET", "/metrics", { isText: true });
+  }
+
+  #send<Answer>(method: string, path: string, call: Call = {}): Promise<Answer> {
+    return send(this.#options, method, path, call);
+  }
+}
+
+function automationPath(name: string): string {
+  return `/v1/automations/${segment(name)}`;
+}
+
+function runPath(id: string): string {
+  return `/v1/runs/${segment(id)}`;
+}

@@ -1,0 +1,84 @@
+import type { FailureView } from "../contract/failure.ts";
+import { ApiError, ConnectionError } from "./errors.ts";
+
+const DEFAULT_TIMEOUT_MS = 60_000;
+
+export interface ClientOptions {
+  /** As in "http://127.0.0.1:4747". It may end in a path, for a server behind a proxy. */
+  url: string;
+  apiKey?: string | undefined;
+  /** For one whole request. Default: a minute. */
+  timeoutMs?: number | undefined;
+}
+
+export interface Call {
+  query?: object;
+  body?: unknown;
+  headers?: Record<string, string | undefined>;
+  /** The answer is not JSON. */
+  isText?: boolean;
+}
+
+/** Makes one request, and gives its answer or throws `ApiError` or `ConnectionError`. */
+export async function send<Answer>(options: ClientOptions, method: string, path: string, call: Call): Promise<Answer> {
+  const { url, apiKey, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
+  const query = String(new URLSearchParams(givenEntries(call.query ?? {})));
+  const request = new Request(`${url.replace(/\/+$/, "")}${path}${query && `?${query}`}`, {
+    method,
+    headers: givenEntries({
+      authorization: apiKey && `Bearer ${apiKey}`,
+      "content-type": call.body === undefined ? undefined : "application/json",
+      ...call.headers,
+    }),
+    body: JSON.stringify(call.body),
+    // Following a redirect would turn a POST into a GET, which then seems to succeed.
+    redirect: "manual",
+  });
+
+  let response: Response;
+  let text: string;
+  try {
+    response = await fetch(request, { signal: AbortSignal.timeout(timeoutMs) });
+    text = await response.text();
+  } catch (error) {
+    throw new ConnectionError(url, error as Error);
+  }
+  if (response.status === 204) return undefined as Answer;
+  if (response.ok && call.isText) return text as Answer;
+  const answer = parseObject(text);
+  if (response.ok && answer) return answer as Answer;
+  throw new ApiError(isFailure(answer) ? answer : foreignFailure(url, response));
+}
+
+/** A name or an id as one part of a path. */
+export function segment(text: string): string {
+  // No encoding keeps a URL from reading these as a move to another route.
+  if (!/^\.{0,2}$/.test(text)) return encodeURIComponent(text);
+  const detail = `Nothing is called "${text}".`;
+  throw new ApiError({ type: "about:blank", title: "Not Found", status: 404, code: "not_found", detail });
+}
+
+function givenEntries(values: object): [string, string][] {
+  return Object.entries(values).flatMap(([name, value]) => (value === undefined ? [] : [[name, String(value)]]));
+}
+
+function parseObject(text: string): object | undefined {
+  try {
+    const value: unknown = JSON.parse(text);
+    return typeof value === "object" && value !== null ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function isFailure(answer: Partial<FailureView> | undefined): answer is FailureView {
+  return typeof answer?.code === "string" && typeof answer.detail === "string";
+}
+
+/** For an answer from a proxy, or from another program on the port. */
+function foreignFailure(url: string, { status, statusText, headers }: Response): FailureView {
+  const location = headers.get("location");
+  const how = location ? `with a redirect to ${location}` : "but not as Belfry does";
+  const detail = `${url} answered ${status}, ${how}. Check the address.`;
+  return { type: "about:blank", title: statusText, status, code: "unexpected_response", detail };
+}
