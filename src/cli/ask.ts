@@ -1,0 +1,40 @@
+import { InvalidInput, isError, type Problem } from "../core/problem.ts";
+import type { Instant } from "../core/time/units.ts";
+import { checkSource } from "./check-source.ts";
+import { findingLines } from "./display/findings.ts";
+import { type Finding, forJson, Refused } from "./failure.ts";
+import { type Origins, traceProblem } from "./origins.ts";
+import { type Line, print, printJson, type ReportFlags } from "./output.ts";
+import { assertReadable, type SourceFile } from "./source-file.ts";
+
+export interface Question<Answer> {
+  /** The automation, unless the question is about a bare cron expression. */
+  source: SourceFile | undefined;
+  request: Record<string, unknown>;
+  origins: Origins;
+  answer(request: unknown, now: Instant): Answer;
+  forPeople(answer: Answer): Line[];
+}
+
+/** Answers a question that needs no server, and prints the answer with its warnings. */
+export function ask<Answer extends { problems: Problem[] }>(flags: ReportFlags, question: Question<Answer>): void {
+  const { source, request, origins } = question;
+  assertReadable([source, ...Object.values(origins).filter((origin) => typeof origin !== "string")]);
+  const place = (problem: Problem): Finding => traceProblem(problem, origins) ?? source?.place(problem) ?? problem;
+  const now = Date.now();
+  let answer: Answer;
+  try {
+    answer = question.answer(source ? { ...request, automation: source.value } : request, now);
+  } catch (error) {
+    if (!(error instanceof InvalidInput)) throw error;
+    // A refused file reads the same from every command, and its stray `count` is not taken for the flag.
+    const own = source ? checkSource(source, now) : [];
+    throw new Refused(own.some(isError) ? own : error.problems.map(place));
+  }
+  const warnings = answer.problems.map(place);
+  if (flags.json) printJson({ ...answer, problems: forJson(warnings) });
+  else {
+    if (warnings.length > 0) print([...findingLines(warnings), ""], process.stderr);
+    print(question.forPeople(answer));
+  }
+}

@@ -1,0 +1,35 @@
+import { BelfryClient } from "../client/client.ts";
+import { ApiError, ConnectionError } from "../client/errors.ts";
+import { Failure, Refused } from "./failure.ts";
+import { findServer, type ServerFlags } from "./find-server.ts";
+import { type Origins, traceProblem } from "./origins.ts";
+
+/** Makes requests of the server, and words their failures in terms of flags and files. */
+export async function callServer<Answer>(
+  flags: ServerFlags,
+  call: (client: BelfryClient) => Promise<Answer>,
+  origins: Origins = {},
+): Promise<Answer> {
+  const { url, apiKey, keyOrigin } = findServer(flags);
+  try {
+    return await call(new BelfryClient({ url, apiKey }));
+  } catch (error) {
+    if (error instanceof ConnectionError) throw new Failure("no_server", explainSilence(error));
+    if (!(error instanceof ApiError)) throw error;
+    const { failure } = error;
+    if (failure.problems?.length) {
+      throw new Refused(failure.problems.map((problem) => traceProblem(problem, origins) ?? problem));
+    }
+    if (failure.status !== 401) throw error;
+    const detail = `The server at ${url} refused the API key in ${keyOrigin}. Set BELFRY_API_KEY to that server's key.`;
+    throw new ApiError({ ...failure, detail });
+  }
+}
+
+function explainSilence({ url, reason, message }: ConnectionError): string {
+  if (reason === "ECONNREFUSED") {
+    return `No server is listening at ${url}. Start one with "belfry serve", or set BELFRY_URL to its address.`;
+  }
+  const wasCutOff = /^(timeout|ECONNRESET|UND_ERR_SOCKET)$/.test(reason);
+  return `${message} ${wasCutOff ? "The request may have taken effect: look before you repeat it." : "Check the address."}`;
+}

@@ -1,0 +1,9 @@
+import { checkAutomation } from "../core/automation/check.ts";
+import type { Instant } from "../core/time/units.ts";
+import type { Finding } from "./failure.ts";
+import type { SourceFile } from "./source-file.ts";
+
+/** Everything that is wrong or doubtful in an automation's file. */
+export function checkSource({ value, faults, place }: SourceFile, now: Instant): Finding[] {
+  return value === undefined ? faults : checkAutomation(value, now).problems.map(place);
+}

@@ -1,0 +1,21 @@
+import { isError } from "../../core/problem.ts";
+import { plural } from "../../core/wording.ts";
+import { checkSource } from "../check-source.ts";
+import { findingLines } from "../display/findings.ts";
+import { forJson } from "../failure.ts";
+import { type ReportFlags, report, styled } from "../output.ts";
+import { readSources } from "../source-file.ts";
+
+export async function check(files: string[], flags: ReportFlags): Promise<void> {
+  const sources = await readSources(files);
+  const now = Date.now();
+  const findings = sources.flatMap((source) => checkSource(source, now));
+  const errors = findings.filter(isError).length;
+  if (errors > 0) process.exitCode = 1;
+  report(flags, { problems: forJson(findings) }, () => {
+    const where = files.length === 1 && files[0] !== "-" ? files[0] : plural(files.length, "file");
+    if (findings.length === 0) return [styled("green", `No problems in ${where}.`)];
+    const counts = `${plural(errors, "error")} and ${plural(findings.length - errors, "warning")}`;
+    return [...findingLines(findings), "", `${counts} in ${where}.`];
+  });
+}

@@ -1,0 +1,51 @@
+import { answerForecast, type ForecastView } from "../../core/foresight/forecast.ts";
+import { TICK_OUTCOMES, type TickOutcome } from "../../core/schedule/tick.ts";
+import { plural } from "../../core/wording.ts";
+import { ask } from "../ask.ts";
+import { statusSpan } from "../display/status.ts";
+import { table } from "../display/table.ts";
+import { minuteIn } from "../display/times.ts";
+import { type Line, type ReportFlags, styled } from "../output.ts";
+import { readSource } from "../source-file.ts";
+
+const REASONS: Record<TickOutcome, string> = {
+  started: "",
+  caught_up: "runs late, when the server is back",
+  missed: "does not run: the server is down",
+  overlap: "does not run: an earlier run is still active",
+};
+
+interface ForecastFlags extends ReportFlags {
+  from: string;
+  to: string;
+  runTime?: string;
+  outage?: string[];
+  pause?: string[];
+}
+
+export async function forecast(file: string, flags: ForecastFlags): Promise<void> {
+  ask(flags, {
+    source: await readSource(file),
+    request: { from: flags.from, to: flags.to, run_time: flags.runTime, outages: flags.outage, pauses: flags.pause },
+    origins: { from: "--from", to: "--to", run_time: "--run-time", outages: "--outage", pauses: "--pause" },
+    answer: answerForecast,
+    forPeople: describe,
+  });
+}
+
+function describe({ description, timezone, run_time, ticks, notes }: ForecastView): Line[] {
+  const counts = TICK_OUTCOMES.flatMap((outcome) => {
+    const count = ticks.filter((tick) => tick.outcome === outcome).length;
+    return count > 0 ? [`${count} ${outcome.replace("_", " ")}`] : [];
+  });
+  const rows = ticks.map(({ at, outcome }) => [minuteIn(timezone, at), statusSpan(outcome), REASONS[outcome]]);
+  return [
+    styled("bold", description),
+    `Supposing that each run takes ${run_time}.`,
+    "",
+    ...(ticks.length === 0
+      ? ["No tick falls in this period."]
+      : [...table(rows), "", `${plural(ticks.length, "tick")}: ${counts.join(", ")}.`]),
+    ...notes.map(({ message }) => [styled("yellow", "note: "), message]),
+  ];
+}

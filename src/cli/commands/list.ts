@@ -1,0 +1,42 @@
+import type { BelfryClient } from "../../client/client.ts";
+import type { AutomationView } from "../../contract/automations.ts";
+import { LIMITS } from "../../core/limits.ts";
+import { callServer } from "../call-server.ts";
+import { nextOccurrence } from "../display/automation.ts";
+import { statusSpan } from "../display/status.ts";
+import { table } from "../display/table.ts";
+import type { ServerFlags } from "../find-server.ts";
+import { report, type Span } from "../output.ts";
+
+export async function list(flags: ServerFlags): Promise<void> {
+  const data = await callServer(flags, readAllPages);
+  report(flags, { data, next_cursor: null }, () =>
+    data.length === 0
+      ? ["There are no automations yet. To add one: belfry publish FILE"]
+      : table(data.toSorted((a, b) => (a.name < b.name ? -1 : 1)).map(row), [
+          "name",
+          "state",
+          "version",
+          "starts",
+          "next",
+        ]),
+  );
+}
+
+async function readAllPages(client: BelfryClient): Promise<AutomationView[]> {
+  const automations: AutomationView[] = [];
+  let cursor: string | undefined;
+  do {
+    const page = await client.listAutomations({ limit: LIMITS.pageSize, cursor });
+    automations.push(...page.data);
+    cursor = page.next_cursor ?? undefined;
+  } while (cursor !== undefined);
+  return automations;
+}
+
+function row(automation: AutomationView): Span[] {
+  const { name, state, version, schedule, has_unpublished_changes } = automation;
+  if (version === null) return [name, statusSpan(state)];
+  const live = `${version}${has_unpublished_changes ? " + draft" : ""}`;
+  return [name, statusSpan(state), live, schedule?.description ?? "By hand", nextOccurrence(automation)];
+}

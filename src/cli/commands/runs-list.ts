@@ -1,0 +1,35 @@
+import { callServer } from "../call-server.ts";
+import { runDetail } from "../display/run-state.ts";
+import { statusSpan } from "../display/status.ts";
+import { table } from "../display/table.ts";
+import { secondIn } from "../display/times.ts";
+import { report } from "../output.ts";
+import { nextPageHint, PAGE_ORIGINS, type PageFlags } from "../paging.ts";
+
+interface ListFlags extends PageFlags {
+  automation?: string;
+  status?: string;
+  key?: string;
+}
+
+export async function listRuns(flags: ListFlags): Promise<void> {
+  const { automation, status, key, limit, cursor } = flags;
+  const origins = { ...PAGE_ORIGINS, automation: "--automation", status: "--status", key: "--key" };
+  const page = await callServer(
+    flags,
+    (client) => client.listRuns({ automation, status, key, limit, cursor }),
+    origins,
+  );
+  report(flags, page, () => {
+    if (page.data.length === 0) return [(automation ?? status ?? key) ? "No run matches." : "There are no runs yet."];
+    const rows = page.data.map((run) => [
+      run.id,
+      run.automation,
+      run.key ?? "",
+      secondIn(null, run.accepted_at),
+      statusSpan(run.status),
+      runDetail(run),
+    ]);
+    return [...table(rows, ["run", "automation", "key", "accepted", "status", ""]), ...nextPageHint(page)];
+  });
+}

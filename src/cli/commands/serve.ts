@@ -1,0 +1,71 @@
+import { existsSync } from "node:fs";
+import { constants } from "node:os";
+import { resolve } from "node:path";
+import { DEFAULT_DATA_DIR } from "../../server/data-files.ts";
+import type { startServer } from "../../server/server.ts";
+import type { ServerSettings } from "../../server/settings.ts";
+import { StartFailure } from "../../server/start-failure.ts";
+import { table } from "../display/table.ts";
+import { Failure } from "../failure.ts";
+import { type Line, print, styled } from "../output.ts";
+import { readServeSettings, type ServeFlags } from "../serve-settings.ts";
+
+const EXAMPLE = "examples/every-minute.yaml";
+// Under npm, one Ctrl-C arrives twice: from the terminal, and passed on by npm.
+const ECHO_MS = 100;
+
+type Server = Awaited<ReturnType<typeof startServer>>;
+
+export async function serve(flags: ServeFlags): Promise<void> {
+  const settings = readServeSettings(flags);
+  // Listening first lets a signal that comes during the start close the server in order too.
+  const stopped = stopSignal();
+  const server = await start(settings);
+  print(greeting(server, settings));
+  await stopped;
+  await server.close();
+}
+
+async function start(settings: ServerSettings): Promise<Server> {
+  try {
+    return await (await import("../../server/server.ts")).startServer(settings);
+  } catch (error) {
+    throw error instanceof StartFailure ? new Failure("start_failed", error.message) : error;
+  }
+}
+
+/** Resolves on the first signal. A second one ends the process at once. */
+function stopSignal(): Promise<void> {
+  let firstAt: number | undefined;
+  return new Promise((stop) => {
+    for (const signal of ["SIGTERM", "SIGINT"] as const) {
+      process.on(signal, () => {
+        firstAt ??= performance.now();
+        if (performance.now() - firstAt > ECHO_MS) process.exit(128 + constants.signals[signal]);
+        stop();
+      });
+    }
+  });
+}
+
+function greeting({ url, apiKeyFile, demoAutomations }: Server, { dataDir }: ServerSettings): Line[] {
+  const hasExample = existsSync(EXAMPLE);
+  const isDefaultDir = resolve(dataDir) === resolve(DEFAULT_DATA_DIR);
+  const dirFlag = isDefaultDir ? "" : ` --data-dir ${/^[\w./-]+$/.test(dataDir) ? dataDir : `"${dataDir}"`}`;
+  const publish = `publish ${hasExample ? EXAMPLE : "FILE"}`;
+  const commands = [demoAutomations.length > 0 ? "list" : publish, "runs list"];
+  return [
+    // Scripts read this line, so it has no colour.
+    `Belfry is listening on ${url}`,
+    ...table([
+      ["  Data", resolve(dataDir)],
+      ["  API key", apiKeyFile === undefined ? "from BELFRY_API_KEY" : resolve(apiKeyFile)],
+      ["  API", `${url}/openapi.json`],
+      ...(demoAutomations.length > 0 ? [["  Demo", demoAutomations.join(", ")]] : []),
+    ]),
+    "",
+    `Try this in another terminal, in this directory${apiKeyFile === undefined ? " and with BELFRY_API_KEY set" : ""}:`,
+    // The example is there in a clone, where the command is not on the path.
+    ...commands.map((command) => styled("cyan", `  ${hasExample ? "npx " : ""}belfry ${command}${dirFlag}`)),
+  ];
+}

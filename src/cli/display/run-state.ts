@@ -1,0 +1,24 @@
+import type { RunSummaryView } from "../../core/run/view.ts";
+import { shorten } from "../../core/wording.ts";
+import type { Line } from "../output.ts";
+import { statusSpan } from "./status.ts";
+import { fromNow, secondIn, timeBetween } from "./times.ts";
+
+const LONGEST_ERROR = 100;
+
+/** What the status alone does not say. */
+export function runDetail({ waiting, error, accepted_at, finished_at }: RunSummaryView): string {
+  if (waiting) {
+    const what = waiting.will_expire ? "expires" : waiting.reason === "retry" ? "tries again" : "wakes";
+    return `at ${waiting.step}, ${what} ${fromNow(waiting.until)}`;
+  }
+  if (error) return shorten(error.message, LONGEST_ERROR);
+  return finished_at === null ? "" : `after ${timeBetween(accepted_at, finished_at)}`;
+}
+
+/** One line on how a run stands, after `what` was done to it. */
+export function runChanged(what: string, run: RunSummaryView): Line {
+  const detail = run.waiting ? ` ${runDetail(run)} (${secondIn(null, run.waiting.until)})` : "";
+  const status = run.finished_at === null ? "It is " : "It has ended as ";
+  return [`${what} ${run.id} of ${run.automation}. ${status}`, statusSpan(run.status), `${detail}.`];
+}

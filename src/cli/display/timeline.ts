@@ -1,0 +1,143 @@
+// A run as rows of time, step and what happened. A preview and a real run read alike.
+import { isObject } from "../../core/json.ts";
+import type { RunView, StepView } from "../../core/run/view.ts";
+import type { HttpRequest } from "../../core/steps/http/http.ts";
+import type { HttpResponse } from "../../core/steps/http/response.ts";
+import { plural, shorten } from "../../core/wording.ts";
+import { type Line, type Span, styled } from "../output.ts";
+import { statusSpan } from "./status.ts";
+import { table } from "./table.ts";
+import { secondIn, timeBetween } from "./times.ts";
+
+const LONGEST_VALUE = 2000;
+const WIDEST_INLINE_JSON = 80;
+const MOST_LINES = 40;
+
+export interface Telling {
+  zone: string | null;
+  isPreview: boolean;
+}
+
+interface Moment {
+  at: string;
+  step: string;
+  lines: Span[];
+}
+
+export function timeline(run: RunView, telling: Telling): Line[] {
+  const moments = [
+    startOf(run, telling),
+    ...run.steps.flatMap((step) => momentsOf(step, run, telling)),
+    ...endOf(run, telling),
+  ];
+  const times = moments.map(({ at }) => secondIn(telling.zone, at));
+  return table(
+    moments.flatMap(({ step, lines: [first = "", ...rest] }, index) => [
+      [times[index] === times[index - 1] ? "" : (times[index] as string), styled("bold", step), first],
+      ...rest.map((line) => ["", "", line]),
+    ]),
+  );
+}
+
+function startOf({ trigger, accepted_at, key }: RunView, { zone }: Telling): Moment {
+  const occurrence = secondIn(zone, trigger.scheduled_at);
+  const isForAnotherTime = occurrence !== secondIn(zone, accepted_at);
+  const hasData = !isObject(trigger.data) || Object.keys(trigger.data).length > 0;
+  const how = trigger.type === "schedule" ? "on schedule" : "by hand";
+  return {
+    at: accepted_at,
+    step: "(start)",
+    lines: [
+      `${how}${isForAnotherTime ? `, for ${occurrence}` : ""}${key === null ? "" : `, with the key ${key}`}`,
+      ...(hasData ? valueLines(trigger.data) : []),
+    ],
+  };
+}
+
+function endOf({ status, accepted_at, finished_at, error }: RunView, { isPreview }: Telling): Moment[] {
+  if (finished_at === null) return [];
+  const took = isPreview && finished_at === accepted_at ? "" : ` after ${timeBetween(accepted_at, finished_at)}`;
+  const lines = [statusSpan(status, status + took), ...(status === "expired" && error ? [error.message] : [])];
+  return [{ at: finished_at, step: "(end)", lines }];
+}
+
+function momentsOf(step: StepView, run: RunView, telling: Telling): Moment[] {
+  const moments: Moment[] = [];
+  const add = (at: string, ...lines: Span[]): void => void moments.push({ at, step: step.id, lines });
+  const { type, input, output, error, started_at, finished_at, wake_at } = step;
+
+  if (type === "delay" && wake_at !== null) {
+    add(started_at, ...delayEntry(step, wake_at, run, telling));
+    if (step.status === "succeeded" && finished_at !== null && finished_at > started_at) {
+      add(finished_at, `continues after ${timeBetween(started_at, finished_at)}`);
+    }
+  } else if (type === "http" && input !== null) {
+    add(started_at, ...requestLines(input as HttpRequest, telling));
+    for (const attempt of step.attempts) {
+      add(attempt.finished_at ?? attempt.started_at, ...attemptLines(attempt, step, telling));
+    }
+    if (step.status === "waiting" && wake_at !== null) {
+      moments.at(-1)?.lines.push(statusSpan("waiting", `tries again at ${secondIn(telling.zone, wake_at)}`));
+    }
+  } else if (error === null) add(started_at, ...instantStepLines(type, input, output));
+
+  if (error !== null) {
+    const { length } = step.attempts;
+    const words = length > 0 ? `fails after ${plural(length, "attempt")}` : `fails: ${error.message}`;
+    add(finished_at ?? started_at, statusSpan("failed", words));
+  }
+  return moments;
+}
+
+function delayEntry({ input, started_at }: StepView, wakeAt: string, run: RunView, { zone }: Telling): Span[] {
+  const given = input as { until?: string; offset?: string };
+  const time = secondIn(zone, wakeAt);
+  const lines: Span[] = [
+    wakeAt > started_at
+      ? `waits ${timeBetween(started_at, wakeAt)}, until ${time}`
+      : `goes on at once: ${time} ${wakeAt < started_at ? "has passed" : "is now"}`,
+  ];
+  if (given.until && given.offset)
+    lines.push(styled("dim", `  ${secondIn(zone, given.until)}, offset ${given.offset}`));
+  if (wakeAt >= run.deadline) {
+    lines.push(styled("yellow", `the run's deadline, ${secondIn(zone, run.deadline)}, comes first`));
+  }
+  return lines;
+}
+
+function requestLines({ method, url, headers, json, body }: HttpRequest, { isPreview }: Telling): Span[] {
+  const content = json === undefined ? body : json;
+  return [
+    `${isPreview ? "would send" : "sends"} ${method} ${url}`,
+    ...Object.entries(headers).map(([name, value]) => styled("dim", `  ${name}: ${shorten(value, LONGEST_VALUE)}`)),
+    ...(content === undefined ? [] : valueLines(content)),
+  ];
+}
+
+function attemptLines(attempt: StepView["attempts"][number], step: StepView, { isPreview }: Telling): Span[] {
+  const { number, status, error, started_at, finished_at } = attempt;
+  if (status === "running") return [statusSpan("running", `attempt ${number} is in flight`)];
+  if (error !== null) return [styled("yellow", `attempt ${number} ${status}: ${error.message}`)];
+  const response = step.output as HttpResponse;
+  const words = isPreview
+    ? `supposing the answer ${response.status}`
+    : `attempt ${number} got the answer ${response.status} in ${timeBetween(started_at, finished_at ?? started_at)}`;
+  return [words, ...(response.body === null || response.body === "" ? [] : valueLines(response.body))];
+}
+
+function instantStepLines(type: string, input: unknown, output: unknown): Span[] {
+  const { message, matched } = isObject(input) ? input : ({} as Record<string, unknown>);
+  if (type === "branch") return [matched ? `matches ${matched}` : "matches no case"];
+  if (type === "set") return ["sets", ...valueLines(output)];
+  if (type !== "log") return [type];
+  const lines = valueLines(message);
+  return lines.length === 1 ? [`logs: ${lines.join("").trim()}`] : ["logs:", ...lines];
+}
+
+function valueLines(value: unknown): string[] {
+  const compact = JSON.stringify(value);
+  const json = compact.length > WIDEST_INLINE_JSON ? JSON.stringify(value, null, 2) : compact;
+  const lines = (typeof value === "string" ? value.trimEnd() : json).split(/\r?\n/);
+  const more = lines.length > MOST_LINES ? [`… ${plural(lines.length - MOST_LINES, "more line")}; --json has all`] : [];
+  return [...lines.slice(0, MOST_LINES), ...more].map((line) => `  ${shorten(line, LONGEST_VALUE)}`);
+}

@@ -1,0 +1,147 @@
+// Every command and flag. A command's code is imported only when it runs, so that each starts quickly.
+import { Command, Option } from "commander";
+import { DEFAULT_DATA_DIR, DEFAULT_PORT } from "../server/data-files.ts";
+import { LOG_LEVELS } from "../server/settings.ts";
+import { toTerminal } from "./output.ts";
+
+export function buildProgram(): Command {
+  const program = new Command("belfry")
+    .description("Runs automations at the right time, once.")
+    .option("-V, --version", "show the versions of Belfry and of its time zone data")
+    .enablePositionalOptions()
+    .exitOverride()
+    .configureOutput({ outputError: (text, write) => write(toTerminal(text.split("\n").slice(0, -1), false)) })
+    .showHelpAfterError("Add --help to see the usage.");
+  addFileCommands(program.commandsGroup("On a file, with no server:"));
+  addServe(program.commandsGroup("The server:"));
+  addAutomationCommands(program.commandsGroup("Against a server:"));
+  addRunCommands(program.command("runs").description("list, show, cancel, retry or wake runs"));
+  return program.commandsGroup("Help:").helpCommand(true);
+}
+
+function addFileCommands(program: Command): void {
+  reporting(program, "check <file...>", "find every problem that publishing would report").action(
+    lazily(async () => (await import("./commands/check.ts")).check),
+  );
+  reporting(program, "next [file]", "list a schedule's next occurrences")
+    .option("--cron <expression>", 'in place of a file, as in "0 9 * * 1-5"')
+    .option("--timezone <zone>", "the zone of --cron, as in Europe/Berlin")
+    .option("--after <instant>", "as in 2027-03-28T09:00Z (default: now)")
+    .option("--count <n>", "how many (default: 5)")
+    .action(lazily(async () => (await import("./commands/next.ts")).next));
+  reporting(program, "preview <file>", "take one run to its end on a simulated clock")
+    .option("--at <instant>", "when the run starts (default: the next occurrence, or now)")
+    .option("--data <file>", "the trigger's data, or - for standard input (default: its sample)")
+    .option("--key <key>", "the run's key")
+    .option("--results <file>", "what actions give, by step id (default: success)")
+    .option("--var <name=value>", "a value for vars.NAME (repeatable)", collect)
+    .action(lazily(async () => (await import("./commands/preview.ts")).preview));
+  reporting(program, "forecast <file>", "show what becomes of each tick in a period")
+    .requiredOption("--from <instant>", "when the automation is published")
+    .requiredOption("--to <instant>", "the end of the period, which it leaves out")
+    .option("--run-time <duration>", "how long each run takes (default: as in a preview)")
+    .option("--outage <from/to>", "a period in which the server is down (repeatable)", collect)
+    .option("--pause <from/to>", "a period in which the automation is paused (repeatable)", collect)
+    .action(lazily(async () => (await import("./commands/forecast.ts")).forecast));
+}
+
+function addServe(program: Command): void {
+  program
+    .command("serve")
+    .description("run the server")
+    .option("--port <port>", `0 takes any free port (default: ${DEFAULT_PORT})`)
+    .option("--host <address>", "the address to listen on (default: 127.0.0.1)")
+    .option("--data-dir <directory>", `where everything is stored (default: ${DEFAULT_DATA_DIR})`)
+    .option("--allow-host <host[:port]>", "let actions call this private host (repeatable)", collect)
+    .option("--demo", "publish a few automations that call nothing outside")
+    .option("--retention <duration>", "how long finished runs and ticks are kept (default: 30d)")
+    .option("--log-level <level>", `${LOG_LEVELS.join(", ")} (default: info)`)
+    .addOption(new Option("--database-url <url>").hideHelp())
+    .addHelpText("after", "\nEach flag is also a variable, as in BELFRY_DATA_DIR. BELFRY_API_KEY sets the API key.")
+    .action(lazily(async () => (await import("./commands/serve.ts")).serve));
+}
+
+function addAutomationCommands(program: Command): void {
+  remote(program, "publish <file...>", "publish all of the files, or none")
+    .option("--dry-run", "show the difference from what is live, and change nothing")
+    .action(lazily(async () => (await import("./commands/publish.ts")).publish));
+  remote(program, "list", "list the automations").action(lazily(async () => (await import("./commands/list.ts")).list));
+  remote(program, "export <name>", "print the live version as YAML")
+    .addOption(new Option("--draft", "print the draft instead").conflicts("versionNumber"))
+    .option("--version-number <n>", "print this version instead")
+    .action(lazily(async () => (await import("./commands/export.ts")).exportAutomation));
+  paged(program, "versions <name>", "list the published versions").action(
+    lazily(async () => (await import("./commands/versions.ts")).versions),
+  );
+  remote(program, "pause <name>", "start no new runs").action(
+    lazily(async () => (await import("./commands/pause.ts")).pause),
+  );
+  remote(program, "resume <name>", "start runs again, from now on").action(
+    lazily(async () => (await import("./commands/resume.ts")).resume),
+  );
+  remote(program, "delete <name>", "delete an automation")
+    .option("--cancel-runs", "cancel its active runs, which otherwise prevent this")
+    .action(lazily(async () => (await import("./commands/delete.ts")).deleteAutomation));
+  remote(program, "start <name>", "start a run by hand")
+    .option("--data <file>", "the trigger's data, or - for standard input")
+    .option("--key <key>", "what the run is about, such as an order's id")
+    .option("--scheduled-at <instant>", "the occurrence to redo (default: now)")
+    .option("--idempotency-key <text>", "a repeat with the same text starts no second run")
+    .action(lazily(async () => (await import("./commands/start.ts")).start));
+  paged(program, "ticks <name>", "show why each tick did or did not run").action(
+    lazily(async () => (await import("./commands/ticks.ts")).ticks),
+  );
+  remote(program, "metrics <name>", "count an automation's runs")
+    .option("--from <instant>", "(default: a day before --to)")
+    .option("--to <instant>", "(default: now)")
+    .option("--interval <duration>", "the length of one row, a multiple of 15m")
+    .action(lazily(async () => (await import("./commands/metrics.ts")).metrics));
+}
+
+function addRunCommands(runs: Command): void {
+  paged(runs, "list", "list runs, newest first")
+    .option("--automation <name>", "only this automation's")
+    .option("--status <status>", "only these, as in failed,expired")
+    .option("--key <key>", "only those with this key")
+    .action(lazily(async () => (await import("./commands/runs-list.ts")).listRuns));
+  remote(runs, "show <id>", "show a run's steps and attempts").action(
+    lazily(async () => (await import("./commands/runs-show.ts")).showRun),
+  );
+  remote(runs, "cancel <id>", "cancel an active run").action(
+    lazily(async () => (await import("./commands/runs-cancel.ts")).cancelRun),
+  );
+  remote(runs, "retry <id>", "go on with a failed or cancelled run from where it stopped").action(
+    lazily(async () => (await import("./commands/runs-retry.ts")).retryRun),
+  );
+  remote(runs, "wake <id>", "end a run's wait now, or move its wake time")
+    .option("--at <instant>", "the new wake time (default: now)")
+    .action(lazily(async () => (await import("./commands/runs-wake.ts")).wakeRun));
+}
+
+function reporting(parent: Command, usage: string, description: string): Command {
+  return parent.command(usage).description(description).option("--json", "print only JSON, on failure too");
+}
+
+function remote(parent: Command, usage: string, description: string): Command {
+  return reporting(parent, usage, description)
+    .optionsGroup("Finding the server (BELFRY_API_KEY gives the key):")
+    .option("--url <url>", "its address (or BELFRY_URL)")
+    .option("--data-dir <directory>", `a local server's data (or BELFRY_DATA_DIR; default: ${DEFAULT_DATA_DIR})`)
+    .optionsGroup("Options:");
+}
+
+function paged(parent: Command, usage: string, description: string): Command {
+  return remote(parent, usage, description)
+    .option("--limit <n>", "how many (default: 50)")
+    .option("--cursor <cursor>", "go on from where an earlier page ended");
+}
+
+function lazily<Args extends unknown[]>(
+  load: () => Promise<(...args: Args) => Promise<void>>,
+): (...args: Args) => Promise<void> {
+  return async (...args) => (await load())(...args);
+}
+
+function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}

@@ -1,0 +1,67 @@
+import { invalidField, readChoice, readInteger } from "../core/schema/fields.ts";
+import { parseDuration } from "../core/time/duration.ts";
+import { DAY } from "../core/time/units.ts";
+import { quote } from "../core/wording.ts";
+import { DEFAULT_DATA_DIR, DEFAULT_PORT } from "../server/data-files.ts";
+import { LOG_LEVELS, type ServerSettings } from "../server/settings.ts";
+import { fromFlag, fromVariable, readHeaderText, readSetting } from "./setting.ts";
+
+const DEFAULT_RETENTION_MS = 30 * DAY;
+
+export interface ServeFlags {
+  port?: string;
+  host?: string;
+  dataDir?: string;
+  allowHost?: string[];
+  demo?: boolean;
+  retention?: string;
+  logLevel?: string;
+  databaseUrl?: string;
+}
+
+export function readServeSettings(flags: ServeFlags): ServerSettings {
+  readSetting(fromFlag("--database-url", flags.databaseUrl), () => {
+    throw invalidField(
+      "PostgreSQL is not supported yet. Leave this out, and Belfry uses SQLite in its data directory.",
+    );
+  });
+  return {
+    port: readSetting(fromFlag("--port", flags.port), (text) => readInteger(text, 0, 65_535)) ?? DEFAULT_PORT,
+    host: readSetting(fromFlag("--host", flags.host), readFilled) ?? "127.0.0.1",
+    dataDir: readSetting(fromFlag("--data-dir", flags.dataDir), readFilled) ?? DEFAULT_DATA_DIR,
+    allowHosts: readSetting(fromFlag("--allow-host", flags.allowHost?.join(",")), readHosts) ?? [],
+    retentionMs: readSetting(fromFlag("--retention", flags.retention), readRetention) ?? DEFAULT_RETENTION_MS,
+    logLevel: readSetting(fromFlag("--log-level", flags.logLevel), (text) => readChoice(LOG_LEVELS, text)) ?? "info",
+    demo: flags.demo ?? readSetting(fromVariable("BELFRY_DEMO"), readSwitch) ?? false,
+    apiKey: readSetting(fromVariable("BELFRY_API_KEY"), readHeaderText),
+  };
+}
+
+/** An empty host would listen on every address, and an empty directory is the current one. */
+function readFilled(text: string): string {
+  if (text.trim() === "") throw invalidField("This is empty. Give it a value, or leave it out.");
+  return text;
+}
+
+function readHosts(text: string): string[] {
+  const hosts = text.split(/[\s,]+/).filter(Boolean);
+  // An IPv6 address without a port may come without its brackets.
+  const isHost = (host: string): boolean =>
+    !/[/\\?#@*]/.test(host) && (URL.canParse(`http://${host}`) || URL.canParse(`http://[${host}]`));
+  const wrong = hosts.find((host) => !isHost(host));
+  if (wrong === undefined) return hosts;
+  throw invalidField(`${quote(wrong)} is not a host. Write HOST or HOST:PORT, as in "localhost:8080".`);
+}
+
+function readRetention(text: string): number {
+  const ms = parseDuration(text);
+  // Elsewhere zero often means "keep for ever". Here it would prune everything.
+  if (ms === 0) throw invalidField('This would keep no history. Use a duration such as "7d" or "3650d".');
+  return ms;
+}
+
+function readSwitch(text: string): boolean {
+  if (/^(true|1|yes|on)$/i.test(text)) return true;
+  if (/^(false|0|no|off)$/i.test(text)) return false;
+  throw invalidField(`Expected true or false, not ${quote(text)}.`);
+}
