@@ -1,19 +1,16 @@
 // The CEL library, set up with Belfry's functions. Functions whose names start with OWN_PREFIX
 // stand in for library functions or count work; rewrite.ts puts them into an expression.
-import { type ASTNode, Environment } from "@marcbachmann/cel-js";
-import { LRUCache } from "lru-cache";
-import { RE2JS } from "re2js";
-import { LIMITS } from "../limits.ts";
-import { InvalidValue } from "../problem.ts";
+import { Environment } from "@marcbachmann/cel-js";
 import { midnightOf } from "../time/calendar.ts";
 import { formatDuration, parseSignedDuration } from "../time/duration.ts";
 import { formatTime } from "../time/format.ts";
 import { checkedInstant, formatInstant, parseTimestamp, parseWallTime } from "../time/timestamp.ts";
 import { DAY, type Instant, SECOND } from "../time/units.ts";
 import { findZone, type Zone } from "../time/zone.ts";
-import { quote } from "../wording.ts";
-import { countItems, type Meter } from "./meter.ts";
-import { durationMsOf, durationValue, type Value } from "./values.ts";
+import { addCounters } from "./counters.ts";
+import type { Meter } from "./meter.ts";
+import { compilePattern } from "./pattern.ts";
+import { durationMsOf, durationValue, toText, type Value } from "./values.ts";
 
 export const OWN_PREFIX = "belfry__";
 export const VARIABLES = ["trigger", "steps", "run", "vars", "now"];
@@ -64,7 +61,7 @@ function createEnvironment(): Environment {
   addMixedArithmetic(cel);
   addTimeFunctions(cel);
   addTextFunctions(cel);
-  addCounters(cel);
+  addCounters(cel, OWN_PREFIX, () => meter);
   return cel;
 }
 
@@ -140,24 +137,6 @@ function addTimeFunctions(cel: Environment): void {
   }
 }
 
-const patterns = new LRUCache<string, RE2JS>({
-  maxSize: 200_000,
-  sizeCalculation: (pattern) => pattern.programSize() + 100,
-});
-
-export function compilePattern(source: string): RE2JS {
-  const known = patterns.get(source);
-  if (known) return known;
-  try {
-    if (source.length > LIMITS.patternCharacters) throw new Error("it is too long");
-    const pattern = RE2JS.compile(source);
-    patterns.set(source, pattern);
-    return pattern;
-  } catch (error) {
-    throw new InvalidValue("expression_failed", `${quote(source)} is not an RE2 pattern: ${(error as Error).message}.`);
-  }
-}
-
 /** These can cost more than the size of their arguments, so each counts its own work first. */
 function addTextFunctions(cel: Environment): void {
   const library = new Environment({ unlistedVariablesAreDyn: true });
@@ -172,49 +151,28 @@ function addTextFunctions(cel: Environment): void {
     cel.registerFunction(signature.replace(".", `.${OWN_PREFIX}`), handler, SYNC);
   };
   const searchCost = (text: string, part: string): number => text.length * Math.ceil(part.length / 64);
-  const joinCost = (items: string[], separator = ""): number =>
-    items.reduce((sum, item) => sum + (item?.length ?? 0) + separator.length, 0);
 
   for (const [name, result] of Object.entries(SEARCHES)) {
     addCounted(`string.${name}(string): ${result}`, searchCost);
     if (name !== "contains") addCounted(`string.${name}(string, int): ${result}`, searchCost);
   }
-  addCounted("list<string>.join(): string", joinCost);
-  addCounted("list<string>.join(string): string", joinCost);
 
-  // RE2 matches in linear time, which the runtime's regular expressions do not.
+  const join = (items: Value[], separator = ""): string => {
+    meter.spendOnText(items.length * separator.length);
+    const texts = items.map((item) => toText(item, meter));
+    meter.spendOnText(texts.reduce((sum, text) => sum + text.length, 0));
+    return texts.join(separator);
+  };
+  cel.registerFunction(`list.${OWN_PREFIX}join(): string`, join, SYNC);
+  cel.registerFunction(`list.${OWN_PREFIX}join(string): string`, join, SYNC);
+
   const matches = (text: string, source: string): boolean => {
+    meter.spend(source.length);
     const pattern = compilePattern(source);
-    meter.spend(source.length + pattern.programSize());
+    meter.spend(pattern.programSize());
     meter.spendOnText(text.length * pattern.programSize());
     return pattern.matcher(text).find();
   };
   cel.registerFunction(`string.${OWN_PREFIX}matches(string): bool`, matches, SYNC);
   cel.registerFunction(`${OWN_PREFIX}matches(string, string): bool`, matches, SYNC);
-}
-
-interface Checker {
-  check(node: ASTNode, context: unknown): unknown;
-}
-interface Evaluator {
-  run(node: ASTNode, context: unknown): Value;
-}
-
-/** Each passes its first argument through, type and all, and pays for what is about to be done with it. */
-function addCounters(cel: Environment): void {
-  const add = (signature: string, pay: (value: Value, factor: number) => void): void => {
-    cel.registerFunction(`${OWN_PREFIX}${signature}: dyn`, ({ args }: { args: [ASTNode, ASTNode?] }) => ({
-      async: false,
-      typeCheck: (checker: Checker, _macro: unknown, context: unknown): unknown => checker.check(args[0], context),
-      evaluate: (evaluator: Evaluator, _macro: unknown, context: unknown): Value => {
-        const value = evaluator.run(args[0], context);
-        pay(value, Number(args[1]?.args));
-        return value;
-      },
-    }));
-  };
-  add("read(ast)", (value) => meter.spendOnItems(value));
-  add("compare(ast)", (value) => meter.spendOnContents(value));
-  add("search(ast)", (value) => meter.spendOnContents(Array.isArray(value) ? value : null));
-  add("loop(ast, ast)", (value, costPerItem) => meter.spend(countItems(value) * costPerItem));
 }

@@ -52,8 +52,25 @@ export const condition = field({ type: ["string", "boolean"] }, (value): Express
   }
   const expression = new Expression(source);
   if (["bool", "dyn"].includes(expression.type)) return expression;
-  throw new InvalidValue("invalid_expression", `${expression.shown} gives a ${expression.type}, not true or false.`);
+  throw new InvalidValue(
+    "invalid_expression",
+    `${expression.shown} gives ${typeInWords(expression.type)}, not true or false.`,
+  );
 });
+
+function typeInWords(type: string): string {
+  if (type.startsWith("optional")) return "a value that may be missing (add .orValue(…))";
+  const words: Record<string, string> = {
+    int: "a number",
+    uint: "a number",
+    double: "a number",
+    string: "text",
+    bool: "true or false",
+    null: "null",
+    bytes: "bytes",
+  };
+  return words[type] ?? `a ${type.replace(/<.*/, "")}`;
+}
 
 export function holds(expression: Expression, scope: Scope): boolean {
   const value = expression.evaluate(scope);
@@ -84,7 +101,7 @@ export function mappable(kind: "timestamp" | "duration", parse: (value: unknown)
     const result = new Mappable(value, parse);
     const sole = result.template?.sole;
     if (sole === undefined || ["dyn", "string", kind].includes(sole.type)) return result;
-    throw new InvalidValue(`invalid_${kind}`, `${sole.shown} gives a ${sole.type}, not a ${kind}.`);
+    throw new InvalidValue(`invalid_${kind}`, `${sole.shown} gives ${typeInWords(sole.type)}, not a ${kind}.`);
   });
 }
 

@@ -7,6 +7,8 @@ const CHARACTERS_PER_UNIT = 16;
 export class Meter {
   readonly #limit: number;
   #spent = 0;
+  /** Made once, since a loop that swallows errors meets it for every item that is left. */
+  #refusal: InvalidValue | undefined;
 
   constructor(limit: number) {
     this.#limit = limit;
@@ -19,10 +21,11 @@ export class Meter {
   spend(units: number): void {
     this.#spent += Math.ceil(units);
     if (this.#spent <= this.#limit) return;
-    throw new InvalidValue(
+    this.#refusal ??= new InvalidValue(
       "expression_too_costly",
       "The expressions need more work than the limit allows. Use shorter lists, or fewer loops inside loops.",
     );
+    throw this.#refusal;
   }
 
   spendOnText(characters: number): void {

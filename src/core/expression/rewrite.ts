@@ -3,7 +3,7 @@
 // that an operation has to walk.
 import type { ASTNode } from "@marcbachmann/cel-js";
 import { OWN_PREFIX, REPLACED_FUNCTIONS, ZONED_METHODS } from "./environment.ts";
-import { countNodes, isBinding, isLoop } from "./syntax.ts";
+import { countNodes, isAccess, isBinding, isLoop } from "./syntax.ts";
 
 const LOOP_OVERHEAD = 4;
 
@@ -31,10 +31,11 @@ export function rewrite(node: ASTNode): string {
     case "-_":
       return `(${node.op[0]}${rewrite(node.args)})`;
     case "?:":
-      return `(${rewrite(node.args[0])} ? ${rewrite(node.args[1])} : ${rewrite(node.args[2])})`;
+      // The library refuses branches of two types, such as 0.5 and 0, or a text and null.
+      return `(${rewrite(node.args[0])} ? dyn(${rewrite(node.args[1])}) : ${rewrite(node.args[2])})`;
     case "||":
     case "&&":
-      return `(${rewrite(node.args[0])} ${node.op} ${rewrite(node.args[1])})`;
+      return `(${counted("attempt", node.args[0])} ${node.op} ${rewrite(node.args[1])})`;
     case "in":
       return `(${counted("read", node.args[0])} in ${counted("search", node.args[1])})`;
     default: {
@@ -47,23 +48,37 @@ export function rewrite(node: ASTNode): string {
   }
 }
 
-function counted(counter: "read" | "compare" | "search", node: ASTNode): string {
+function counted(counter: "read" | "compare" | "search" | "attempt", node: ASTNode): string {
   const isSmall = node.op === "value" && node.end - node.start < 64;
-  return isSmall ? rewrite(node) : `${OWN_PREFIX}${counter}(${rewrite(node)})`;
+  return isSmall ? rewrite(node) : `${OWN_PREFIX}_${counter}(${rewrite(node)})`;
 }
 
 function rewriteCall(name: string, args: ASTNode[]): string {
-  if (name === "has") return `has(${args.map(rewrite).join(", ")})`;
+  if (name === "has") return rewriteHas(args);
   const prefix = REPLACED_FUNCTIONS.includes(name) ? OWN_PREFIX : "";
   return `${prefix}${name}(${args.map((arg) => counted("read", arg)).join(", ")})`;
+}
+
+/** The library's own has() takes no index, and fails when a field on the way to the last is missing. */
+function rewriteHas([field, ...others]: ASTNode[]): string {
+  if (field !== undefined && others.length === 0 && isAccess(field)) return `${optionalAccess(field)}.hasValue()`;
+  throw new Error("has() takes one field, as in has(trigger.data.name)");
+}
+
+function optionalAccess(node: ASTNode): string {
+  if (!isAccess(node)) return `dyn(${rewrite(node)})`;
+  const [parent, key] = node.args;
+  return optionalAccess(parent) + (typeof key === "string" ? `.?${key}` : `[?${rewrite(key)}]`);
 }
 
 function rewriteMethod(node: Extract<ASTNode, { op: "rcall" }>): string {
   const [name, receiver, args] = node.args;
   if (isLoop(node) || isBinding(node)) {
     const costPerItem = args.reduce((sum, arg) => sum + countNodes(arg), LOOP_OVERHEAD);
-    const subject = isLoop(node) ? `${OWN_PREFIX}loop(${rewrite(receiver)}, ${costPerItem})` : rewrite(receiver);
-    return `${subject}.${name}(${args.map(rewrite).join(", ")})`;
+    const subject = isLoop(node) ? `${OWN_PREFIX}_loop(${rewrite(receiver)}, ${costPerItem})` : rewrite(receiver);
+    const swallowsErrors = name === "all" || name === "exists";
+    const written = args.map((arg, index) => (swallowsErrors && index > 0 ? counted("attempt", arg) : rewrite(arg)));
+    return `${subject}.${name}(${written.join(", ")})`;
   }
   const subject = counted("read", receiver);
   if (name === "getDayOfYear" && args.length === 0) return `${subject}.${OWN_PREFIX}${name}("UTC")`;

@@ -1,4 +1,5 @@
 import type { ASTNode } from "@marcbachmann/cel-js";
+import { quote } from "../wording.ts";
 
 const LOOPS = ["all", "exists", "exists_one", "map", "filter"];
 
@@ -8,6 +9,10 @@ export function isLoop(node: ASTNode): boolean {
 
 export function isBinding(node: ASTNode): boolean {
   return node.op === "rcall" && node.args[0] === "bind";
+}
+
+export function isAccess(node: ASTNode): node is Extract<ASTNode, { op: "." | ".?" | "[]" | "[?]" }> {
+  return node.op === "." || node.op === ".?" || node.op === "[]" || node.op === "[?]";
 }
 
 export function childrenOf(node: ASTNode): ASTNode[] {
@@ -26,11 +31,16 @@ export function literalText(node: ASTNode | undefined): string | undefined {
 /** For `steps.call["body"].id` this is steps, call, body, id. Anything but such a chain gives undefined. */
 export function fieldChain(node: ASTNode): string[] | undefined {
   if (node.op === "id") return [node.args];
-  if (node.op !== "." && node.op !== ".?" && node.op !== "[]" && node.op !== "[?]") return undefined;
+  if (!isAccess(node)) return undefined;
   const [parent, key] = node.args;
   const name = typeof key === "string" ? key : literalText(key);
   const chain = name === undefined ? undefined : fieldChain(parent);
   return chain && [...chain, name as string];
+}
+
+/** A chain as an author has to write it. */
+export function writeChain([variable = "", ...fields]: string[]): string {
+  return variable + fields.map((name) => (/^[a-z_]\w*$/i.test(name) ? `.${name}` : `[${quote(name)}]`)).join("");
 }
 
 /** The chains of fields that an expression reads from outside itself. */

@@ -6,7 +6,7 @@ import { formatBytes, LIMITS } from "../limits.ts";
 import { InvalidValue } from "../problem.ts";
 import { formatDuration } from "../time/duration.ts";
 import { checkedInstant, formatInstant } from "../time/timestamp.ts";
-import { SECOND } from "../time/units.ts";
+import { DAY, SECOND } from "../time/units.ts";
 import { isPlainObject, type Meter } from "./meter.ts";
 
 /** JSON, or a CEL integer, timestamp, duration, map or bytes. */
@@ -14,6 +14,7 @@ export type Value = unknown;
 
 // Data at the depth limit must still fit inside a request that wraps it.
 const DEEPEST = 2 * LIMITS.depth;
+const LONGEST_DURATION_MS = 10_000 * 366 * DAY;
 
 export function durationValue(ms: number): Value {
   const seconds = Math.floor(ms / SECOND);
@@ -21,7 +22,10 @@ export function durationValue(ms: number): Value {
 }
 
 export function durationMsOf(value: Value): number | undefined {
-  return value instanceof Duration ? Math.round(Number(value)) : undefined;
+  if (!(value instanceof Duration)) return undefined;
+  const ms = Math.round(Number(value));
+  if (Math.abs(ms) <= LONGEST_DURATION_MS) return ms;
+  throw new InvalidValue("invalid_duration", "A duration is longer than 10,000 years.");
 }
 
 /** Objects become maps, because the library misreads an object with a key called "constructor". */
@@ -52,6 +56,13 @@ export function toText(value: Value, meter: Meter): string {
 /** JSON that `unpack` turns into the same value, so that a step's output keeps its types while a run waits. */
 export function pack(value: Value, meter: Meter): Json {
   return new Writer(meter, (kind, _plain, exact) => ({ [kind]: exact })).write(value, 0);
+}
+
+/** Packs what came from outside. It cannot fail: a number too large for a double, such as 1e999, is stored as null. */
+export function packJson(json: Json): Json {
+  if (Array.isArray(json)) return json.map(packJson);
+  if (isObject(json)) return { map: mapValues(json, packJson) };
+  return typeof json === "number" && !Number.isFinite(json) ? null : json;
 }
 
 export function unpack(json: Json): Value {
@@ -107,9 +118,16 @@ class Writer {
       this.#meter.spend(value.length);
       return btoa(Array.from(value, (byte) => String.fromCharCode(byte)).join(""));
     }
-    const what = typeof value === "number" ? `${value}, as from a division by zero,` : "A type";
-    throw new InvalidValue("expression_failed", `${what} cannot be used as a value.`);
+    if (typeof value === "number") throw notFinite(value);
+    throw new InvalidValue(
+      "expression_failed",
+      "A type cannot be used as a value. Compare it, as in type(x) == string.",
+    );
   }
+}
+
+export function notFinite(value: number): InvalidValue {
+  return new InvalidValue("expression_failed", `${value}, as from a division by zero, cannot be used as a number.`);
 }
 
 export function assertStepValueFits(characters: number): void {
