@@ -25,10 +25,13 @@ export function settleAttempt(walker: Walker, result: ActionResult, random: numb
 
   // A success counts even after the run has ended, so that a retry does not repeat it.
   if (result.outcome === "succeeded") {
-    walker.finishStep(result.output, undefined, result.output);
+    walker.finishAction(result.output);
     return;
   }
-  if (!isActive(run)) return;
+  if (!isActive(run)) {
+    if (result.outcome === "failed") record.output = result.output ?? null;
+    return;
+  }
 
   const alike = record.attempts.slice(record.attemptsForgiven).filter(({ status }) => status === result.outcome).length;
   if (result.outcome === "interrupted") {

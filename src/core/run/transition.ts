@@ -61,7 +61,7 @@ function apply(walker: Walker, input: RunInput): void {
       if (run.leaseUntil !== null && now >= run.leaseUntil) settleAttempt(walker, { outcome: "interrupted" }, 0);
       break;
     case "claim":
-      if (run.status === "queued") claimAction(walker);
+      if (run.status === "queued" && run.progress.step !== null) claimAction(walker);
       break;
     case "renew":
       if (isInFlight(run, input.of)) run.leaseUntil = now + LEASE_MS;
@@ -101,7 +101,10 @@ function wakeIfDue(walker: Walker): void {
 export function endsBy(run: Run, instant: Instant, surroundings: Surroundings): boolean {
   const dueAt = dueAtOf(run);
   if (dueAt === null || dueAt > instant) return false;
-  return !isActive(transition(run, { type: "timer" }, { ...surroundings, now: dueAt }).run);
+  if (run.deadline <= instant) return true;
+  // An overdue run wakes now, and its later steps count from now.
+  const now = Math.max(dueAt, surroundings.now);
+  return !isActive(transition(run, { type: "timer" }, { ...surroundings, now }).run);
 }
 
 /** Fails a run that no transition can be computed for, so that it stops coming due. */

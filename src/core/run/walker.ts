@@ -1,6 +1,6 @@
 import type { Automation, Step } from "../automation/automation.ts";
 import { Meter } from "../expression/meter.ts";
-import { assertStepValueFits, pack, toJson, unpack, type Value } from "../expression/values.ts";
+import { assertStepValueFits, pack, packJson, toJson, unpack, type Value } from "../expression/values.ts";
 import { isObject, type Json } from "../json.ts";
 import { LIMITS } from "../limits.ts";
 import { InvalidValue } from "../problem.ts";
@@ -69,7 +69,13 @@ export class Walker<R extends Run = Run> {
   finishStep(output: Value, next?: string, shown: Json = toJson(output, unlimited())): void {
     this.record.status = "succeeded";
     this.record.output = shown;
-    this.#leave(output, next ?? this.step.next);
+    this.#leave(() => pack(output ?? {}, unlimited()), next ?? this.step.next);
+  }
+
+  finishAction(output: Json): void {
+    this.record.status = "succeeded";
+    this.record.output = output;
+    this.#leave(() => packJson(output), this.step.next);
   }
 
   failStep(error: StepError, output: Json = null): void {
@@ -78,7 +84,7 @@ export class Walker<R extends Run = Run> {
     record.error = error;
     record.output = output;
     if (step.onError === undefined) this.end("failed", error, this.now);
-    else this.#leave({ ...(isObject(output) ? output : {}), error: { ...error } }, step.onError);
+    else this.#leave(() => packJson({ ...(isObject(output) ? output : {}), error: { ...error } }), step.onError);
   }
 
   #enter(step: Step): void {
@@ -129,14 +135,14 @@ export class Walker<R extends Run = Run> {
     }
   }
 
-  #leave(output: Value, next: string): void {
+  #leave(packOutput: () => Json, next: string): void {
     const { record, step } = this;
     const { progress } = this.run;
     const { steps } = this.#surroundings.automation;
     const rank = steps.get(next)?.rank ?? Number.POSITIVE_INFINITY;
     progress.outputs = progress.outputs.filter(([id]) => (steps.get(id) as Step).lastReadAt >= rank);
     if (step.lastReadAt >= rank) {
-      const packed = pack(output ?? {}, unlimited());
+      const packed = packOutput();
       progress.outputs.push([step.id, packed]);
       // Read back from its stored form, so that it is the same with or without a wait in between.
       this.#variables?.steps.set(step.id, unpack(packed));

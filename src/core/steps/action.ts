@@ -35,11 +35,12 @@ export const retryField = z
 
 export function retryPolicy(given: z.output<typeof retryField>): RetryPolicy {
   const backoffMs = given?.backoff ?? 2 * SECOND;
-  return { attempts: given?.attempts ?? 5, backoffMs, maxBackoffMs: given?.max_backoff ?? Math.max(HOUR, backoffMs) };
+  const maxBackoffMs = given?.max_backoff ?? Math.max(HOUR, Math.ceil(backoffMs * (1 + JITTER)));
+  return { attempts: given?.attempts ?? 5, backoffMs, maxBackoffMs };
 }
 
 /** The wait after a number of failed attempts. `random` is from 0 to 1, and spreads waits even at the cap. */
 export function backoffMs({ backoffMs, maxBackoffMs }: RetryPolicy, failures: number, random: number): number {
-  const shortest = Math.min(backoffMs * 2 ** (failures - 1), maxBackoffMs / (1 + JITTER));
-  return Math.round(shortest * (1 + JITTER * random));
+  const shortest = Math.max(backoffMs, Math.min(backoffMs * 2 ** (failures - 1), maxBackoffMs / (1 + JITTER)));
+  return Math.min(Math.round(shortest * (1 + JITTER * random)), maxBackoffMs);
 }

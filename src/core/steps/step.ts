@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Scope } from "../expression/expression.ts";
 import { expressionsIn, type PlacedExpression } from "../expression/fields.ts";
 import type { Value } from "../expression/values.ts";
-import type { Json } from "../json.ts";
+import type { Json, JsonObject } from "../json.ts";
 import { choice, field, invalidField, type Report, withRules } from "../schema/fields.ts";
 import type { Instant } from "../time/units.ts";
 import { quote } from "../wording.ts";
@@ -53,6 +53,8 @@ export interface StepType {
   schema: z.ZodType<StepDefinition>;
   /** False if a run never goes on by `next`. */
   continues: boolean;
+  /** The expressions in the good fields of a step that has a wrong one, so that one fault hides no other. */
+  soundExpressions(written: JsonObject): PlacedExpression[];
 }
 
 export const STEP_ID = /^[A-Za-z0-9][\w-]{0,63}$/;
@@ -87,5 +89,7 @@ export function defineStep<Shape extends z.ZodRawShape>(spec: {
     const own = given as z.output<z.ZodObject<Shape>> & { id: string };
     return { id: own.id, type, expressions: expressionsIn(given), ...behaviour(own) };
   });
-  return { type, schema, continues: spec.continues ?? true };
+  const soundExpressions = (written: JsonObject): PlacedExpression[] =>
+    Object.entries(fields).flatMap(([name, each]) => expressionsIn(z.safeParse(each, written[name]).data, [name]));
+  return { type, schema, continues: spec.continues ?? true, soundExpressions };
 }

@@ -18,6 +18,7 @@ export function encodeForm(fields: Record<string, ValueTemplate>, scope: Scope):
 export function renderBody(template: Template, contentType: string | undefined, scope: Scope): string {
   if (template.sole || contentType === undefined) return template.text(scope);
   if (/json/i.test(contentType)) return template.text(scope, jsonEncoder(template, scope));
+  if (/csv/i.test(contentType)) return template.text(scope, csvEncoder(template, scope));
   const escapeText = /html|xml/i.test(contentType)
     ? escapeMarkup
     : /urlencoded/i.test(contentType)
@@ -32,13 +33,24 @@ function escapeMarkup(text: string): string {
 
 /** Between quotes a value becomes part of that string. Elsewhere it is a JSON value of its own. */
 function jsonEncoder(template: Template, { meter }: Scope): Encoder {
-  let quotes = 0;
-  const inString = template.parts.flatMap((part) => {
-    if (typeof part !== "string") return [quotes % 2 === 1];
-    quotes += part.replace(/\\./gs, "").split('"').length - 1;
-    return [];
-  });
-  let index = 0;
+  const isQuoted = quotedPlaces(template, (text) => text.replace(/\\./gs, ""));
   return (value) =>
-    inString[index++] ? JSON.stringify(toText(value, meter)).slice(1, -1) : JSON.stringify(toJson(value, meter));
+    isQuoted.next().value ? JSON.stringify(toText(value, meter)).slice(1, -1) : JSON.stringify(toJson(value, meter));
+}
+
+function csvEncoder(template: Template, { meter }: Scope): Encoder {
+  const isQuoted = quotedPlaces(template, String);
+  return (value) => {
+    const cell = toText(value, meter).replaceAll('"', '""');
+    return isQuoted.next().value || !/[",;\t\r\n]/.test(cell) ? cell : `"${cell}"`;
+  };
+}
+
+/** For each expression in turn, whether it stands between the author's double quotes. */
+function* quotedPlaces(template: Template, withoutEscapes: (text: string) => string): Generator<boolean> {
+  let quotes = 0;
+  for (const part of template.parts) {
+    if (typeof part === "string") quotes += withoutEscapes(part).split('"').length - 1;
+    else yield quotes % 2 === 1;
+  }
 }
