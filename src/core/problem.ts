@@ -80,8 +80,5 @@ export function capProblems(problems: Problem[]): Problem[] {
   const errors = problems.filter(isError);
   const kept = [...errors, ...problems.filter((problem) => !isError(problem))].slice(0, LIMITS.problems - 1);
   const summary = errors.length > 0 ? errorAt : warningAt;
-  return [
-    ...kept,
-    summary([], "too_many_problems", `${formatCount(problems.length - kept.length)} more are not shown.`),
-  ];
+  return [...kept, summary([], "too_many_problems", `There are more problems than these ${formatCount(kept.length)}.`)];
 }

@@ -28,12 +28,19 @@ export function nearest(word: string, candidates: Iterable<string>): string | un
   for (const candidate of candidates) {
     if (Math.abs(candidate.length - typed.length) >= bestDistance) continue;
     const edits = distance(typed, candidate.toLowerCase());
-    if (edits < bestDistance && edits < Math.max(candidate.length, typed.length)) {
+    // Two edits turn any short word into any other, so there they count only as a swap of letters.
+    const isAlike = (): boolean =>
+      2 * edits < Math.max(candidate.length, typed.length) || sortedLetters(candidate) === sortedLetters(typed);
+    if (edits < bestDistance && isAlike()) {
       best = candidate;
       bestDistance = edits;
     }
   }
   return best;
+}
+
+function sortedLetters(word: string): string {
+  return [...word.toLowerCase()].sort().join("");
 }
 
 /** A sentence that offers the nearest candidate, or else lists them. */

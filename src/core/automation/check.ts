@@ -4,6 +4,7 @@ import { LIMITS } from "../limits.ts";
 import { capProblems, errorAt, InvalidInput, InvalidValue, isError, type Path, type Problem } from "../problem.ts";
 import { checkSchedule } from "../schedule/check.ts";
 import { validate } from "../schema/validate.ts";
+import type { StepType } from "../steps/step.ts";
 import { STEP_TYPES } from "../steps/step-types.ts";
 import type { Instant } from "../time/units.ts";
 import { listWords, quote, suggest } from "../wording.ts";
@@ -101,7 +102,11 @@ function readParts(definition: JsonObject): Parts {
   const settings = read(settingsSchema, writtenSettings ?? {}, ["settings"]);
   const steps = (Array.isArray(writtenSteps) ? writtenSteps : []).map((written, index): ReadStep => {
     const type = findType(STEP_TYPES, written, ["steps", index], problems);
-    return { written, type, definition: read(type?.schema, written, ["steps", index]) };
+    // More could not be shown, and finding them is slow.
+    const reader = (): StepType | undefined => (problems.length > LIMITS.problems ? undefined : type);
+    const definition = read(reader()?.schema, written, ["steps", index]);
+    const expressions = definition?.expressions ?? reader()?.soundExpressions(written as JsonObject) ?? [];
+    return { written, type, definition, expressions };
   });
   const timeLimitMs = settings && (settings.time_limit ?? DEFAULT_TIME_LIMIT_MS);
   return { name, trigger, timeLimitMs, flow: readFlow(steps, problems), problems };

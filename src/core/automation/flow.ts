@@ -1,6 +1,8 @@
 // The paths between steps. It is read from the steps as written, so that it can be checked even
 // when their other fields are wrong.
+import type { PlacedExpression } from "../expression/fields.ts";
 import { isObject, type Json, type JsonObject } from "../json.ts";
+import { LIMITS } from "../limits.ts";
 import { errorAt, type Path, type Problem, warningAt } from "../problem.ts";
 import { END, type StepDefinition, type StepType } from "../steps/step.ts";
 import { quote, shorten, suggest } from "../wording.ts";
@@ -10,6 +12,7 @@ export interface FlowNode {
   id: string;
   /** Missing if the step's fields are wrong. */
   definition: StepDefinition | undefined;
+  expressions: PlacedExpression[];
   next: string;
   onError: string | undefined;
   exits: Exit[];
@@ -32,19 +35,21 @@ export interface ReadStep {
   written: Json;
   type: StepType | undefined;
   definition: StepDefinition | undefined;
+  expressions: PlacedExpression[];
 }
 
 export function readFlow(steps: ReadStep[], problems: Problem[]): Flow {
   const fields = steps.map(({ written }) => (isObject(written) ? written : {}));
   const ids = fields.map(({ id }, index) => (typeof id === "string" ? id : `step ${index + 1}`));
   const byId = new Map<string, FlowNode>();
-  const nodes = steps.map(({ definition }, index): FlowNode => {
+  const nodes = steps.map(({ definition, expressions }, index): FlowNode => {
     const { next, on_error } = fields[index] as JsonObject;
     const id = ids[index] as string;
     const node: FlowNode = {
       index,
       id,
       definition,
+      expressions,
       next: typeof next === "string" ? next : (ids[index + 1] ?? END),
       onError: typeof on_error === "string" ? on_error : undefined,
       exits: [],
@@ -67,7 +72,8 @@ export function readFlow(steps: ReadStep[], problems: Problem[]): Flow {
       const to = target === END ? null : byId.get(target);
       if (to === undefined) {
         isWhole = false;
-        const message = `There is no step ${quote(target)}. ${suggest(target, [...byId.keys(), END])}`;
+        const fix = problems.length > LIMITS.problems ? "" : suggest(target, [...byId.keys(), END]);
+        const message = `There is no step ${quote(target)}. ${fix}`;
         problems.push(errorAt(["steps", node.index, ...path], "unknown_step", message));
       }
       if (continues || path[0] !== "next") node.exits.push({ path, to: to ?? null });

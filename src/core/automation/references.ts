@@ -1,6 +1,7 @@
-import type { Expression } from "../expression/expression.ts";
+import { writeChain } from "../expression/syntax.ts";
+import { LIMITS } from "../limits.ts";
 import { errorAt, type Problem } from "../problem.ts";
-import { quote, suggest } from "../wording.ts";
+import { nearest, quote, suggest } from "../wording.ts";
 import type { Flow, FlowNode } from "./flow.ts";
 
 const FIELDS_OF_VARIABLES = new Map([
@@ -18,8 +19,9 @@ export function checkReferences(flow: Flow): Problem[] {
     if (variable !== "steps") {
       const known = FIELDS_OF_VARIABLES.get(variable);
       if (known === undefined || known.includes(name)) return undefined;
-      const hint = variable === "trigger" ? ` The run's own data is under trigger.data.` : "";
-      return `${variable} has no field ${quote(name)}. ${suggest(name, known)}${hint}`;
+      const meansData = variable === "trigger" && nearest(name, known) === undefined;
+      const fix = meansData ? `Did you mean ${writeChain([variable, "data", name])}?` : suggest(name, known);
+      return `${variable} has no field ${quote(name)}. ${fix}`;
     }
     const source = flow.byId.get(name);
     if (source === undefined) return `There is no step ${quote(name)}. ${suggest(name, [...flow.byId.keys()])}`;
@@ -31,16 +33,18 @@ export function checkReferences(flow: Flow): Problem[] {
     if (field === undefined || source.definition === undefined || fields.has(field)) return undefined;
     return `The step ${quote(name)} has no output ${quote(field)}. ${suggest(field, [...fields])}`;
   };
-  const faultsOf = (reader: FlowNode, { reads, shown }: Expression): string[] =>
-    [...new Set(reads.flatMap((chain) => faultOf(reader, chain) ?? []))].map(
-      (fault) => `${shown} is not valid. ${fault}`,
-    );
 
-  return flow.nodes.flatMap((node) =>
-    (node.definition?.expressions ?? []).flatMap(({ path, expression }) =>
-      faultsOf(node, expression).map((fault) => errorAt(["steps", node.index, ...path], "invalid_expression", fault)),
-    ),
-  );
+  const problems: Problem[] = [];
+  for (const node of flow.nodes) {
+    for (const { path, expression } of node.expressions) {
+      if (problems.length > LIMITS.problems) return problems;
+      for (const fault of new Set(expression.reads.flatMap((chain) => faultOf(node, chain) ?? []))) {
+        const message = `${expression.shown} is not valid. ${fault}`;
+        problems.push(errorAt(["steps", node.index, ...path], "invalid_expression", message));
+      }
+    }
+  }
+  return problems;
 }
 
 function bitOf(node: FlowNode): bigint {

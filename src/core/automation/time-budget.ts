@@ -34,7 +34,7 @@ export function checkTimeBudget({ order }: Flow, limitMs: number): Problem[] {
   const { shortest, longest } = waysTo.get(null) as Extremes;
   const limit = `the time limit of ${durationInWords(limitMs)}`;
   if (shortest.totalMs >= limitMs) {
-    const which = shortest === longest ? "Every run" : "Even on the shortest path, a run";
+    const which = shortest.totalMs === longest.totalMs ? "Every run" : "Even on the shortest path, a run";
     const message = `${which} would expire: ${describe(shortest)}, which reaches ${limit}. ${FIX}`;
     return [errorAt(pathOf(shortest), "exceeds_time_limit", message)];
   }

@@ -1,7 +1,7 @@
 import cronstrue from "cronstrue";
 import { WEEKDAYS } from "../time/calendar.ts";
 import { listWords } from "../wording.ts";
-import { type Cron, splitCron } from "./cron.ts";
+import type { Cron } from "./cron.ts";
 import { ORDINALS } from "./presets.ts";
 
 const STYLE = { use24HourTimeFormat: true };
@@ -10,9 +10,10 @@ const STYLE = { use24HourTimeFormat: true };
  * A cron expression in words. The library words the time of day. It reads the day fields by other
  * rules than ours ("and" where either is enough, and no lists with L or #), so they are worded here.
  */
-export function describeCron(expression: string, cron: Cron): string {
-  const [minute, hour] = splitCron(expression);
-  const time = cronstrue.toString(`${minute} ${hour} * * *`, STYLE);
+export function describeCron(cron: Cron): string {
+  const time = cronstrue
+    .toString(`${toField(cron.minutes, 60)} ${toField(cron.hours, 24)} * * *`, STYLE)
+    .replace(/, at (?=\d\d:)/, ", in the hours of ");
   const days = [describeDates(cron), describeWeekdays(cron)].filter(Boolean).join(" or ");
   const months =
     cron.months.length === 12 ? "" : cronstrue.toString(`* * * ${toRanges(cron.months).join(",")} *`, STYLE);
@@ -35,6 +36,19 @@ function describeWeekdays({ weekdays }: Cron): string {
     ({ weekday, nth }) => `the ${nth === "last" ? nth : ORDINALS[nth - 1]} ${name(weekday)}`,
   );
   return `on ${listWords([...spans(mondayFirst, name), ...nths])}${nths.length > 0 ? " of the month" : ""}`;
+}
+
+/** Writes a field anew, since the library calls a step of 45 "every 45 minutes", though it means :00 and :45. */
+function toField(values: number[], size: number): string {
+  if (values.length === size) return "*";
+  const [first = 0, second = first] = values;
+  const step = second - first;
+  if (step > 1 && values.every((value, index) => value === first + index * step)) {
+    const goesRound = values.length * step === size;
+    if (goesRound && first === 0) return `*/${step}`;
+    if (values.length > 3) return goesRound ? `${first}/${step}` : `${first}-${values.at(-1)}/${step}`;
+  }
+  return toRanges(values).join(",");
 }
 
 function toRanges(values: number[]): string[] {

@@ -11,6 +11,7 @@ export interface Suppositions extends Period {
   runTimeMs: number;
   /** A run with an action to perform at its last instant is still active at that instant. */
   endsWithAction: boolean;
+  timeLimitMs: number;
 }
 
 export interface ForecastTick {
@@ -56,7 +57,8 @@ export function forecastTicks(schedule: Schedule, supposed: Suppositions): Forec
       const outcome = outcomeOf(schedule, due.candidate.isCatchUp, busyUntil > now);
       record(due.candidate.at, outcome);
       if (outcome !== "overlap") {
-        busyUntil = firstInstantOutside(supposed.outages, now + supposed.runTimeMs) + Number(supposed.endsWithAction);
+        const endsAt = firstInstantOutside(supposed.outages, now + supposed.runTimeMs);
+        busyUntil = Math.min(endsAt + Number(supposed.endsWithAction), now + supposed.timeLimitMs);
       }
     }
     next = due.next;

@@ -149,7 +149,7 @@ export const scheduleSchema = withRules(
 
 function describedTimetable(expression: string, zone: Zone, words?: string): Timetable & { description: string } {
   const cron = parseCron(expression);
-  return { cron, zone, description: `${words ?? describeCron(expression, cron)} (${zone.name})` };
+  return { cron, zone, description: `${words ?? describeCron(cron)} (${zone.name})` };
 }
 
 /** Equal for two schedules with the same pattern and zone, however each was written. */

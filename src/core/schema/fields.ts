@@ -14,8 +14,24 @@ export type Field<Value> = z.ZodType<Value, unknown>;
 export type Report = (path: Path, message: string, code?: string) => void;
 
 function reporter(context: z.RefinementCtx): Report {
-  return (path, message, code = "invalid_field") =>
+  return (path, message, code = "invalid_field") => {
+    reportsLeft--;
     context.addIssue({ code: "custom", path: [...path], message, params: { code } });
+  };
+}
+
+// Parsing is synchronous, and zod hands a field nothing that lasts for one whole parse.
+let reportsLeft: number = Number.POSITIVE_INFINITY;
+
+/** Wording a problem is slow, so within `parse` no more fields are read once there are more than can be shown. */
+export function withReportLimit<Result>(parse: () => Result): Result {
+  const outer = reportsLeft;
+  reportsLeft = LIMITS.problems + 1;
+  try {
+    return parse();
+  } finally {
+    reportsLeft = outer;
+  }
 }
 
 /** A field read by a function that throws `InvalidValue`. `jsonSchema` is what editors are told of it. */
@@ -26,7 +42,9 @@ export function field<Value>(
   return z
     .unknown()
     .transform((value, context): Value => {
+      if (reportsLeft <= 0) return z.NEVER;
       if (value === undefined) {
+        reportsLeft--;
         context.addIssue({ code: "invalid_type", expected: "nonoptional", input: undefined });
         return z.NEVER;
       }
@@ -38,6 +56,7 @@ export function field<Value>(
 
 /** Runs `read`, and reports what it refuses so that checking can go on with other values. */
 export function orReport<Value>(path: Path, report: Report, read: () => Value): Value | undefined {
+  if (reportsLeft <= 0) return z.NEVER;
   try {
     return read();
   } catch (error) {

@@ -3,6 +3,7 @@ import { isObject } from "../json.ts";
 import { LIMITS } from "../limits.ts";
 import { errorAt, InvalidInput, type Path, type Problem } from "../problem.ts";
 import { quote, suggest } from "../wording.ts";
+import { withReportLimit } from "./fields.ts";
 
 const TYPE_WORDS: Record<string, string> = {
   string: "text",
@@ -16,11 +17,12 @@ const TYPE_WORDS: Record<string, string> = {
 export type Validated<Value> = { value: Value; problems?: undefined } | { value?: undefined; problems: Problem[] };
 
 export function validate<Value>(schema: z.ZodType<Value>, input: unknown, at: Path = []): Validated<Value> {
-  const quick = schema.safeParse(input);
+  const quick = withReportLimit(() => schema.safeParse(input));
   if (quick.success) return { value: quick.data };
   // Only a custom message can see which object an unknown field was found in, and asking for one
   // slows parsing down, so wrong input is parsed twice.
-  const issues = schema.safeParse(input, { reportInput: true, error: listKnownFields }).error?.issues ?? [];
+  const { error } = withReportLimit(() => schema.safeParse(input, { reportInput: true, error: listKnownFields }));
+  const issues = error?.issues.slice(0, LIMITS.problems + 1) ?? [];
   return { problems: issues.flatMap((issue) => problemsOf(issue, [...at, ...issue.path])) };
 }
 

@@ -31,7 +31,7 @@ type Part = [amount: string, unitMs: number];
 /** Reads elapsed time as milliseconds, rounded up. */
 export function parseDuration(value: unknown): number {
   const ms = parseSignedDuration(value);
-  if (ms < 0) throw invalid(value, "It cannot be negative.");
+  if (String(value).includes("-")) throw invalid(value, "It cannot be negative.");
   return ms;
 }
 

@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import { LIMITS } from "../limits.ts";
 import { InvalidValue } from "../problem.ts";
 import { quote } from "../wording.ts";
@@ -79,8 +80,7 @@ function translatedName(
   language: string,
   withDay: boolean,
 ): string {
-  const format = (options: Intl.DateTimeFormatOptions): Intl.DateTimeFormat =>
-    new Intl.DateTimeFormat(knownLanguage(language), { timeZone: "UTC", calendar: "gregory", ...options });
+  const format = (options: Intl.DateTimeFormatOptions): Intl.DateTimeFormat => formatterFor(language, options);
   if (part === "month" && withDay) {
     // Many languages inflect a month's name beside a day. Some write a number there instead.
     const parts = format({ month: width, day: "numeric" }).formatToParts(clock);
@@ -88,6 +88,18 @@ function translatedName(
     if (inflected !== undefined && !/\d/.test(inflected)) return inflected;
   }
   return format({ [part]: width }).format(clock);
+}
+
+// Making one takes a hundred times as long as using it.
+const formatters = new LRUCache<string, Intl.DateTimeFormat>({ max: 200 });
+
+function formatterFor(language: string, options: Intl.DateTimeFormatOptions): Intl.DateTimeFormat {
+  const key = JSON.stringify([language, options]);
+  const formatter =
+    formatters.get(key) ??
+    new Intl.DateTimeFormat(knownLanguage(language), { timeZone: "UTC", calendar: "gregory", ...options });
+  formatters.set(key, formatter);
+  return formatter;
 }
 
 /** The runtime would silently use the host's language in place of one that it does not know. */

@@ -1,0 +1,30 @@
+import { expect, test } from "vitest";
+import { automationJsonSchema } from "./schema.ts";
+
+const schema = JSON.parse(JSON.stringify(automationJsonSchema()));
+const requiredByType = ({ anyOf }) =>
+  Object.fromEntries(anyOf.map(({ properties, required }) => [properties.type.enum[0], required.join(" ")]));
+
+test("editors are told which fields each type needs", () => {
+  expect(schema.required).toEqual(["name", "trigger", "steps"]);
+  expect(requiredByType(schema.properties.trigger)).toEqual({ schedule: "type timezone", manual: "type" });
+  expect(requiredByType(schema.properties.steps.items)).toEqual({
+    delay: "id type",
+    branch: "id type cases",
+    set: "id type values",
+    log: "id type message",
+    fail: "id type message",
+    http: "id type url",
+  });
+});
+
+test("editors are told to flag unknown fields", () => {
+  const { trigger, settings, steps } = schema.properties;
+  const objects = [schema, settings, ...trigger.anyOf, ...steps.items.anyOf];
+  expect(objects.filter(({ additionalProperties }) => additionalProperties !== false)).toEqual([]);
+});
+
+test("fields are described as they are written, not as they are used", () => {
+  const [schedule] = schema.properties.trigger.anyOf;
+  expect(schedule.properties).toMatchObject({ at: { type: "string" }, grace: { type: "string" } });
+});
