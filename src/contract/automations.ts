@@ -12,7 +12,10 @@ export const automationView = z.object({
   title: z.string().nullable(),
   state: z.enum(["draft", "active", "paused"]),
   version: z.int().nullable().describe("The live version. Null until the first publishing."),
-  schedule: z.object({ description: z.string(), timezone: z.string() }).nullable().describe("That of the live version."),
+  schedule: z
+    .object({ description: z.string(), timezone: z.string() })
+    .nullable()
+    .describe("That of the live version."),
   next_occurrence: instantView.nullable(),
   draft: definitionView,
   has_unpublished_changes: z.boolean(),

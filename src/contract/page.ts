@@ -5,7 +5,9 @@ import { integer } from "../core/schema/fields.ts";
 export const DEFAULT_PAGE_SIZE = 50;
 
 export const pageQuery = z.strictObject({
-  limit: integer(1, LIMITS.pageSize).optional().describe(`Default ${DEFAULT_PAGE_SIZE}. A page of large items may hold fewer.`),
+  limit: integer(1, LIMITS.pageSize)
+    .optional()
+    .describe(`Default ${DEFAULT_PAGE_SIZE}. A page of large items may hold fewer.`),
   cursor: z.string().optional().describe("The `next_cursor` of the page before."),
 });
 

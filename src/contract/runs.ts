@@ -15,7 +15,12 @@ export const wakeRequest = z.strictObject({
 });
 
 const statuses = field({ type: "string", examples: ["waiting", "failed,expired"] }, (value) => [
-  ...new Set([value].flat().flatMap((each) => String(each).split(",")).map((each) => readChoice(RUN_STATUSES, each))),
+  ...new Set(
+    [value]
+      .flat()
+      .flatMap((each) => String(each).split(","))
+      .map((each) => readChoice(RUN_STATUSES, each)),
+  ),
 ]);
 
 export const runsQuery = pageQuery.extend({

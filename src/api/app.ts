@@ -1,0 +1,53 @@
+import Fastify from "fastify";
+import type { ZodTypeProvider } from "fastify-type-provider-zod";
+import { MINUTE } from "../core/time/units.ts";
+import { shorten } from "../core/wording.ts";
+import { guardAccess } from "./access.ts";
+import { REQUEST_BYTES, readBodiesAsJson } from "./bodies.ts";
+import { HttpFailure, sendFailure } from "./failures.ts";
+import { describeRoutes } from "./openapi.ts";
+import { automationRoutes } from "./routes/automations.ts";
+import { foresightRoutes } from "./routes/foresight.ts";
+import { historyRoutes } from "./routes/history.ts";
+import { metricsRoutes } from "./routes/metrics.ts";
+import { publishingRoutes } from "./routes/publishing.ts";
+import { runRoutes } from "./routes/runs.ts";
+import { serviceRoutes } from "./routes/service.ts";
+import type { App, Services } from "./services.ts";
+
+const ROUTES = [
+  automationRoutes,
+  publishingRoutes,
+  historyRoutes,
+  metricsRoutes,
+  runRoutes,
+  foresightRoutes,
+  serviceRoutes,
+];
+
+export async function createApp(services: Services): Promise<App> {
+  const { log, version } = services;
+  const app = Fastify({
+    bodyLimit: REQUEST_BYTES.plain,
+    requestTimeout: MINUTE,
+    // A name that is too long then gets a message about names, not one about routes.
+    routerOptions: { maxParamLength: 2000, ignoreTrailingSlash: true },
+    // The store stays open until the last request is answered.
+    return503OnClosing: false,
+    frameworkErrors: (error, request, reply) => sendFailure(error, request, reply, log),
+  }).withTypeProvider<ZodTypeProvider>();
+
+  app.setErrorHandler((error: Error, request, reply) => sendFailure(error, request, reply, log));
+  app.setNotFoundHandler(({ method, url }) => {
+    throw new HttpFailure(
+      404,
+      "route_not_found",
+      `There is no route ${method} ${shorten(url, 200)}. /openapi.json lists them all.`,
+    );
+  });
+  readBodiesAsJson(app);
+  guardAccess(app, services);
+  await describeRoutes(app, version);
+  for (const addRoutes of ROUTES) addRoutes(app, services);
+  return app;
+}

@@ -1,0 +1,46 @@
+import { z } from "zod";
+import { isDeeperThan, type Json } from "../core/json.ts";
+import { parseJson } from "../core/json-text.ts";
+import { LIMITS } from "../core/limits.ts";
+import { InvalidInput, refuseAt } from "../core/problem.ts";
+import { validate } from "../core/schema/validate.ts";
+import { HttpFailure } from "./failures.ts";
+import type { App } from "./services.ts";
+
+/** The limits on content count compact JSON. A request has room beyond them for indentation and escapes. */
+export const REQUEST_BYTES = { plain: 4 * LIMITS.dataBytes, withAutomation: 4 * LIMITS.automationBytes };
+
+const UTF8 = new TextDecoder("utf-8", { fatal: true });
+
+/** A body is JSON whatever its content type says, and an empty one is an empty set of fields. */
+export function readBodiesAsJson(app: App): void {
+  app.removeAllContentTypeParsers();
+  app.addContentTypeParser("*", { parseAs: "buffer" }, async (_request: unknown, bytes: Buffer) => readBody(bytes));
+  app.setValidatorCompiler<z.ZodType>(({ schema }) => (input) => {
+    const { value, problems } = validate(schema, input ?? {});
+    return problems ? { error: new InvalidInput(problems) } : { value };
+  });
+  // Answers are built from typed views. Their schemas are for the OpenAPI document.
+  app.setSerializerCompiler(() => JSON.stringify);
+}
+
+function readBody(bytes: Buffer): Json | undefined {
+  let body: Json | undefined;
+  try {
+    body = bytes.length === 0 ? undefined : parseJson(UTF8.decode(bytes));
+  } catch (error) {
+    throw new HttpFailure(400, "invalid_json", `The body is not JSON in UTF-8: ${(error as Error).message}.`);
+  }
+  // Exact limits are checked with each field. This one keeps all later code from running out of stack.
+  if (isDeeperThan(body, 2 * LIMITS.depth)) {
+    refuseAt([], "too_deep", `The body is nested more than ${LIMITS.depth} levels deep. Flatten it.`);
+  }
+  return body;
+}
+
+/** For a body that its handler checks, so as to report its problems together with others. */
+export function documentedAs(schema: z.ZodType | Record<string, unknown>): z.ZodUnknown {
+  const { $schema: _dialect, ...described } =
+    schema instanceof z.ZodType ? z.toJSONSchema(schema, { io: "input" }) : schema;
+  return z.unknown().meta(described as z.core.GlobalMeta);
+}

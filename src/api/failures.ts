@@ -1,0 +1,57 @@
+import { STATUS_CODES } from "node:http";
+import type { FastifyError, FastifyReply, FastifyRequest } from "fastify";
+import type { FailureView } from "../contract/failure.ts";
+import { formatBytes } from "../core/limits.ts";
+import { InvalidInput, isError, type Problem, Refusal } from "../core/problem.ts";
+import type { Log } from "../engine/environment.ts";
+import { StoreUnavailable } from "../store/store.ts";
+
+const REFUSAL_STATUS = { not_found: 404, conflict: 409, stale: 412 };
+
+/** A request that fails for a reason of HTTP's own. */
+export class HttpFailure extends Error {
+  readonly status: number;
+  readonly code: string;
+
+  constructor(status: number, code: string, message: string) {
+    super(message);
+    this.status = status;
+    this.code = code;
+  }
+}
+
+export function sendFailure(error: Error, request: FastifyRequest, reply: FastifyReply, log: Log): void {
+  const failure = describe(error, request);
+  if (failure.status === 500) log.error({ err: error, route: request.routeOptions.url }, "A request failed.");
+  if (failure.status === 503) reply.header("retry-after", "1");
+  if (failure.status === 401) reply.header("www-authenticate", "Bearer");
+  reply.code(failure.status).type("application/problem+json").send(JSON.stringify(failure));
+}
+
+function describe(error: Error, request: FastifyRequest): FailureView {
+  if (error instanceof HttpFailure) return failure(error.status, error.code, error.message);
+  if (error instanceof Refusal) return failure(REFUSAL_STATUS[error.kind], error.code, error.message);
+  if (error instanceof InvalidInput)
+    return { ...failure(422, "invalid_input", summarise(error.problems)), problems: error.problems };
+  if (error instanceof StoreUnavailable) return failure(503, "store_unavailable", `${error.message} Try again later.`);
+  const { statusCode = 500 } = error as FastifyError;
+  if (statusCode === 413) {
+    return failure(
+      413,
+      "too_large",
+      `The request is larger than the limit of ${formatBytes(request.routeOptions.bodyLimit)}.`,
+    );
+  }
+  if (statusCode < 500) return failure(statusCode, "bad_request", error.message);
+  return failure(500, "internal_error", "The server met a fault of its own. Its log has the details.");
+}
+
+function summarise(problems: Problem[]): string {
+  const [first, ...others] = problems.filter(isError);
+  const place = first?.path ? `${first.path}: ` : "";
+  return `${place}${first?.message}${others.length > 0 ? ` (${others.length} more under "problems".)` : ""}`;
+}
+
+function failure(status: number, code: string, detail: string): FailureView {
+  return { type: "about:blank", title: STATUS_CODES[status] ?? "Error", status, code, detail };
+}

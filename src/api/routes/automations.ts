@@ -1,0 +1,133 @@
+import { z } from "zod";
+import { automationView, savedView } from "../../contract/automations.ts";
+import { pageQuery, pageView } from "../../contract/page.ts";
+import { automationJsonSchema } from "../../core/automation/schema.ts";
+import { choice } from "../../core/schema/fields.ts";
+import { existing } from "../../engine/refusals.ts";
+import { documentedAs, REQUEST_BYTES } from "../bodies.ts";
+import { conditionHeaders, etagOf, expectationOf } from "../etags.ts";
+import { pageRequest, viewPage } from "../pages.ts";
+import type { App, Services } from "../services.ts";
+import { viewAutomation } from "../views.ts";
+import { named } from "./named.ts";
+
+const tags = ["automations"];
+
+const deleteQuery = z.strictObject({
+  cancel_runs: choice(["true", "false"])
+    .optional()
+    .describe("Cancel its active runs. Without this they make the answer 409."),
+});
+
+export function automationRoutes(app: App, { engine, store }: Services): void {
+  app.get(
+    "/v1/automations",
+    {
+      schema: {
+        operationId: "listAutomations",
+        summary: "List automations",
+        tags,
+        querystring: pageQuery,
+        response: { 200: pageView(automationView) },
+      },
+    },
+    async ({ workspaceId, query }) =>
+      viewPage(await store.read.automations.list(workspaceId, pageRequest(query)), viewAutomation),
+  );
+
+  app.get(
+    "/v1/automations/:name",
+    {
+      schema: {
+        operationId: "getAutomation",
+        summary: "Read an automation",
+        tags,
+        params: named,
+        response: { 200: automationView },
+      },
+    },
+    async ({ workspaceId, params: { name } }, reply) => {
+      const automation = existing(await store.read.automations.findDrafted(workspaceId, name), name);
+      reply.header("etag", etagOf(automation));
+      return viewAutomation(automation);
+    },
+  );
+
+  app.put(
+    "/v1/automations/:name",
+    {
+      bodyLimit: REQUEST_BYTES.withAutomation,
+      schema: {
+        operationId: "saveDraft",
+        summary: "Save the draft",
+        description: "An unfinished draft is saved too. With `If-None-Match: *` only a new automation is saved.",
+        tags,
+        params: named,
+        headers: conditionHeaders,
+        body: documentedAs(automationJsonSchema()),
+        response: { 200: savedView },
+      },
+    },
+    async (request, reply) => {
+      const { workspaceId, params, body } = request;
+      const { automation, problems } = await engine.publisher.save(
+        workspaceId,
+        params.name,
+        body,
+        expectationOf(request),
+      );
+      reply.header("etag", etagOf(automation));
+      return { ...viewAutomation(automation), problems };
+    },
+  );
+
+  app.delete(
+    "/v1/automations/:name",
+    {
+      schema: {
+        operationId: "deleteAutomation",
+        summary: "Delete an automation",
+        tags,
+        params: named,
+        headers: conditionHeaders,
+        querystring: deleteQuery,
+        response: { 204: z.null().describe("It is deleted.") },
+      },
+    },
+    async (request, reply) => {
+      const { workspaceId, params, query } = request;
+      await engine.lifecycle.delete(workspaceId, params.name, query.cancel_runs === "true", expectationOf(request));
+      return reply.code(204).send(null);
+    },
+  );
+
+  const changesOfState = [
+    { verb: "pause", state: "paused", summary: "Stop new runs" },
+    { verb: "resume", state: "active", summary: "Take new runs again" },
+  ] as const;
+  for (const { verb, state, summary } of changesOfState) {
+    app.post(
+      `/v1/automations/:name/${verb}`,
+      {
+        schema: {
+          operationId: `${verb}Automation`,
+          summary,
+          tags,
+          params: named,
+          headers: conditionHeaders,
+          response: { 200: automationView },
+        },
+      },
+      async (request, reply) => {
+        const automation = await engine.lifecycle.setState(
+          request.workspaceId,
+          request.params.name,
+          state,
+          expectationOf(request),
+        );
+        reply.header("etag", etagOf(automation));
+        return viewAutomation(automation);
+      },
+    );
+  }
+}

@@ -1,0 +1,68 @@
+import { z } from "zod";
+import { checkAutomation } from "../../core/automation/check.ts";
+import { answerForecast, forecastRequest, forecastView } from "../../core/foresight/forecast.ts";
+import { answerNext, nextRequest, nextView } from "../../core/foresight/next.ts";
+import { answerPreview, previewRequest, previewView } from "../../core/foresight/preview.ts";
+import { automationField, problemView } from "../../core/foresight/question.ts";
+import { isObject } from "../../core/json.ts";
+import type { Problem } from "../../core/problem.ts";
+import type { Instant } from "../../core/time/units.ts";
+import { documentedAs, REQUEST_BYTES } from "../bodies.ts";
+import type { App, Services } from "../services.ts";
+
+const QUESTIONS = [
+  {
+    name: "check",
+    summary: "Find what publishing would report",
+    request: z.object({ automation: automationField }),
+    view: z.object({ problems: z.array(problemView) }),
+    answer: answerCheck,
+  },
+  {
+    name: "next",
+    summary: "List a schedule's next occurrences",
+    request: nextRequest,
+    view: nextView,
+    answer: answerNext,
+  },
+  {
+    name: "preview",
+    summary: "Take one run to its end on a simulated clock",
+    request: previewRequest,
+    view: previewView,
+    answer: answerPreview,
+  },
+  {
+    name: "forecast",
+    summary: "Tell each tick's outcome over a period",
+    request: forecastRequest,
+    view: forecastView,
+    answer: answerForecast,
+  },
+];
+
+export function foresightRoutes(app: App, { clock }: Services): void {
+  for (const { name, summary, request, view, answer } of QUESTIONS) {
+    const schema = {
+      operationId: name,
+      summary,
+      tags: ["foresight"],
+      body: documentedAs(request),
+      response: { 200: view as z.ZodType },
+    };
+    app.post(`/v1/${name}`, { bodyLimit: REQUEST_BYTES.withAutomation, schema }, async ({ body }) =>
+      answer(wrapped(body), clock.now()),
+    );
+  }
+}
+
+/** A file alone will do for a question that needs nothing else. */
+function wrapped(body: unknown): unknown {
+  const isFile =
+    isObject(body) && body.automation === undefined && (body.trigger ?? body.steps ?? body.name) !== undefined;
+  return isFile ? { automation: body } : body;
+}
+
+function answerCheck(request: unknown, now: Instant): { problems: Problem[] } {
+  return { problems: checkAutomation(isObject(request) ? request.automation : request, now).problems };
+}

@@ -1,0 +1,13 @@
+import { z } from "zod";
+import { existing } from "../../engine/refusals.ts";
+import type { StoredAutomation } from "../../store/automations.ts";
+import type { Reads } from "../../store/store.ts";
+
+export const named = z.object({ name: z.string().describe("The automation's name.") });
+
+export async function automationOf(
+  { automations }: Reads,
+  { workspaceId, params }: { workspaceId: number; params: { name: string } },
+): Promise<StoredAutomation> {
+  return existing(await automations.find(workspaceId, params.name), params.name);
+}

@@ -1,0 +1,80 @@
+import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
+import type { FinalStatus } from "../core/run/run.ts";
+import type { TickOutcome } from "../core/schedule/tick.ts";
+import type { ActionResult } from "../core/steps/action.ts";
+import { SECOND } from "../core/time/units.ts";
+import type { Observer } from "../engine/environment.ts";
+import type { MetricsReads } from "../store/metrics.ts";
+
+const SECONDS = [0.001, 0.005, 0.025, 0.1, 0.5, 1, 5, 30, 300];
+
+export interface Standing {
+  actionsInFlight: number;
+  /** How long the run or tick that has been due longest has waited. */
+  backlogMs: number;
+  runs: Awaited<ReturnType<MetricsReads["countsOfWorkspace"]>>;
+}
+
+/** Counts what this process does, for Prometheus. */
+export class Telemetry implements Observer {
+  readonly contentType: string = Registry.PROMETHEUS_CONTENT_TYPE;
+  readonly #registry = new Registry();
+  readonly #started = this.#counter("belfry_runs_started_total", "Runs started by this process.", "trigger");
+  readonly #ended = this.#counter("belfry_runs_ended_total", "Runs ended by this process.", "status");
+  readonly #ticks = this.#counter(
+    "belfry_ticks_total",
+    "Ticks decided. A stretch of missed ticks counts once.",
+    "outcome",
+  );
+  readonly #attempts = this.#counter("belfry_action_attempts_total", "Attempts at actions.", "outcome");
+  readonly #attemptTime = this.#histogram("belfry_action_duration_seconds", "How long attempts took.");
+  readonly #lateness = this.#histogram("belfry_wake_lateness_seconds", "How long after their wake time runs went on.");
+
+  /** Adds memory, processor time and event loop delay. Their probes run for as long as the process. */
+  watchProcess(): void {
+    collectDefaultMetrics({ register: this.#registry, eventLoopMonitoringPrecision: 100 });
+  }
+
+  runStarted(trigger: string): void {
+    this.#started.inc({ trigger });
+  }
+
+  runEnded(status: FinalStatus): void {
+    this.#ended.inc({ status });
+  }
+
+  runWoke(latenessMs: number): void {
+    this.#lateness.observe(latenessMs / SECOND);
+  }
+
+  tickDecided(outcome: TickOutcome): void {
+    this.#ticks.inc({ outcome });
+  }
+
+  attemptEnded(outcome: ActionResult["outcome"], durationMs: number): void {
+    this.#attempts.inc({ outcome });
+    this.#attemptTime.observe(durationMs / SECOND);
+  }
+
+  async report({ actionsInFlight, backlogMs, runs }: Standing): Promise<string> {
+    // A registry of its own, because the runs are those of one caller's workspace.
+    const standing = new Registry();
+    const gauge = (name: string, help: string, labelNames: string[] = []): Gauge =>
+      new Gauge({ name, help, labelNames, registers: [standing] });
+    gauge("belfry_actions_in_flight", "Attempts that this process is making.").set(actionsInFlight);
+    gauge("belfry_backlog_seconds", "How long the run or tick that has been due longest has waited.").set(
+      backlogMs / SECOND,
+    );
+    const counts = gauge("belfry_runs", "Every run there has been, by its present status.", ["automation", "status"]);
+    for (const { automation, status, count } of runs) counts.set({ automation, status }, count);
+    return `${await standing.metrics()}\n${await this.#registry.metrics()}`;
+  }
+
+  #counter(name: string, help: string, label: string): Counter {
+    return new Counter({ name, help, labelNames: [label], registers: [this.#registry] });
+  }
+
+  #histogram(name: string, help: string): Histogram {
+    return new Histogram({ name, help, buckets: SECONDS, registers: [this.#registry] });
+  }
+}

@@ -1,0 +1,79 @@
+import { dueAtOf } from "../core/run/run.ts";
+import type { Instant } from "../core/time/units.ts";
+import { Claimer } from "./claimer.ts";
+import { Dispatcher } from "./dispatcher.ts";
+import type { Environment } from "./environment.ts";
+import { Ledger } from "./ledger.ts";
+import { Lifecycle } from "./lifecycle.ts";
+import { Loop } from "./loop.ts";
+import { Pruner } from "./pruner.ts";
+import { Publisher } from "./publisher.ts";
+import type { RunBatch } from "./run-batch.ts";
+import { RunDesk } from "./run-desk.ts";
+import { Scheduler } from "./scheduler.ts";
+import { Slots } from "./slots.ts";
+import { VersionCache } from "./versions.ts";
+import { Worker } from "./worker.ts";
+
+/** Joins the parts that change automations and runs, and tells each loop when it has work. */
+export class Engine {
+  readonly publisher: Publisher;
+  readonly lifecycle: Lifecycle;
+  readonly runs: RunDesk;
+  readonly #environment: Environment;
+  readonly #slots = new Slots();
+  readonly #ledger: Ledger;
+  readonly #worker: Worker;
+  readonly #loops: Record<"dispatcher" | "claimer" | "scheduler" | "pruner", Loop>;
+
+  constructor(environment: Environment) {
+    const versions = new VersionCache();
+    const ledger = new Ledger(environment, versions, this.#slots, (batch) => this.#actOn(batch));
+    this.#environment = environment;
+    this.#ledger = ledger;
+    this.#worker = new Worker(environment, ledger, (automationId) => {
+      this.#slots.release(automationId);
+      this.#wakeClaimer();
+    });
+    const dispatcher = new Dispatcher(environment, ledger, this.#worker);
+    this.#loops = {
+      dispatcher: new Loop(dispatcher, environment),
+      claimer: new Loop(new Claimer(environment, ledger, this.#slots), environment),
+      scheduler: new Loop(new Scheduler(environment, ledger, dispatcher), environment),
+      pruner: new Loop(new Pruner(environment), environment),
+    };
+    const onPlanned = (dueAt: Instant | null): void => this.#loops.scheduler.wakeBy(dueAt ?? Number.POSITIVE_INFINITY);
+    this.publisher = new Publisher(environment, versions, onPlanned);
+    this.lifecycle = new Lifecycle(environment, ledger, versions, onPlanned);
+    this.runs = new RunDesk(ledger);
+  }
+
+  get actionsInFlight(): number {
+    return this.#slots.inUse;
+  }
+
+  start(): void {
+    for (const loop of Object.values(this.#loops)) loop.start();
+  }
+
+  /** Starts no further action, and finishes or releases those in flight. Runs that callers start meanwhile are stored. */
+  async stop(): Promise<void> {
+    this.#slots.close();
+    await Promise.all(Object.values(this.#loops).map((loop) => loop.stop()));
+    // A batch that began before may still bring claims. Whether this one is stored does not matter.
+    await this.#ledger.change(async () => undefined).catch(() => undefined);
+    await this.#worker.stop();
+  }
+
+  #actOn({ claims, changed }: RunBatch): void {
+    for (const claim of claims) this.#worker.perform(claim);
+    let dueAt = Number.POSITIVE_INFINITY;
+    for (const run of changed.values()) dueAt = Math.min(dueAt, dueAtOf(run) ?? dueAt);
+    this.#loops.dispatcher.wakeBy(dueAt);
+    this.#wakeClaimer();
+  }
+
+  #wakeClaimer(): void {
+    if (this.#slots.backlog.size > 0) this.#loops.claimer.wakeBy(this.#environment.clock.now());
+  }
+}

@@ -1,0 +1,30 @@
+import type { Json } from "../core/json.ts";
+import type { FinalStatus } from "../core/run/run.ts";
+import type { TickOutcome } from "../core/schedule/tick.ts";
+import type { ActionResult } from "../core/steps/action.ts";
+import type { Store } from "../store/store.ts";
+import type { Clock } from "./clock.ts";
+
+export type Log = Record<"debug" | "info" | "warn" | "error", (details: object, message: string) => void>;
+
+/** Is told of what has been stored. */
+export interface Observer {
+  runStarted(trigger: string): void;
+  runEnded(status: FinalStatus): void;
+  runWoke(latenessMs: number): void;
+  tickDecided(outcome: TickOutcome): void;
+  attemptEnded(outcome: ActionResult["outcome"], durationMs: number): void;
+}
+
+/** All that the engine takes from outside, so that a test can supply its own. */
+export interface Environment {
+  store: Store;
+  clock: Clock;
+  /** From 0 up to 1. */
+  random(): number;
+  /** Never rejects. */
+  perform(type: string, input: Json, signal: AbortSignal): Promise<ActionResult>;
+  observer: Observer;
+  log: Log;
+  retentionMs: number;
+}

@@ -1,0 +1,48 @@
+// Keeps an automation's plan in step with its state and its live schedule.
+import { type Plan, planFrom } from "../core/schedule/plan.ts";
+import type { Schedule } from "../core/schedule/schedule.ts";
+import { type TickStretch, ticksBefore } from "../core/schedule/tick.ts";
+import type { Instant } from "../core/time/units.ts";
+import type { StoredAutomation } from "../store/automations.ts";
+import { StoreUnavailable, type Transaction } from "../store/store.ts";
+import type { StoredTick } from "../store/ticks.ts";
+import type { Versions } from "./versions.ts";
+
+export function withPlan<Record extends StoredAutomation>(automation: Record, plan: Plan | null): Record {
+  return { ...automation, plan, tickDueAt: plan?.next ?? null };
+}
+
+export async function liveSchedule({ id, version }: StoredAutomation, versions: Versions): Promise<Schedule | null> {
+  const { trigger } = await versions.get(id, version as number);
+  return trigger.type === "schedule" ? trigger : null;
+}
+
+export function missedTicks({ at, until }: TickStretch, decidedAt: Instant): StoredTick {
+  return { at, outcome: "missed", runId: null, blockedBy: null, until, decidedAt };
+}
+
+export function plannedFrom<Record extends StoredAutomation>(
+  automation: Record,
+  schedule: Schedule | null,
+  now: Instant,
+): Record {
+  return withPlan(automation, schedule && automation.state === "active" ? planFrom(schedule, now) : null);
+}
+
+/** Ticks that were due when their plan is given up will never run, and the log must say so. */
+export async function logDroppedTicks(
+  transaction: Transaction,
+  automation: StoredAutomation,
+  versions: Versions,
+  now: Instant,
+): Promise<void> {
+  const first = automation.plan?.next ?? now;
+  if (first >= now) return;
+  // A version that cannot be loaded must not keep its automation from being paused or mended.
+  const schedule = await liveSchedule(automation, versions).catch((error: unknown) => {
+    if (error instanceof StoreUnavailable) throw error;
+    return null;
+  });
+  const stretch = (schedule && ticksBefore(schedule, first, now)) ?? { at: first, until: first };
+  await transaction.ticks.add(automation, missedTicks(stretch, now));
+}

@@ -1,0 +1,12 @@
+import { Refusal } from "../core/problem.ts";
+import { quote } from "../core/wording.ts";
+import type { StoredAutomation } from "../store/automations.ts";
+
+export function existing<Found>(automation: Found | undefined, name: string): Found {
+  if (automation !== undefined) return automation;
+  throw new Refusal("not_found", "automation_not_found", `There is no automation ${quote(name)}.`);
+}
+
+export function assertPublished({ name, state }: StoredAutomation): void {
+  if (state === "draft") throw new Refusal("conflict", "not_published", `"${name}" is only a draft. Publish it first.`);
+}

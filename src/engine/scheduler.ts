@@ -1,0 +1,130 @@
+import { type Plan, planAfter, replan } from "../core/schedule/plan.ts";
+import type { Schedule } from "../core/schedule/schedule.ts";
+import { type DueTicks, outcomeOf, sortDueTicks } from "../core/schedule/tick.ts";
+import { type Instant, SECOND } from "../core/time/units.ts";
+import { ZONE_DATA_VERSION } from "../core/time/zone.ts";
+import type { StoredAutomation } from "../store/automations.ts";
+import { StoreUnavailable } from "../store/store.ts";
+import type { StoredTick } from "../store/ticks.ts";
+import type { Dispatcher } from "./dispatcher.ts";
+import type { Environment } from "./environment.ts";
+import type { Ledger } from "./ledger.ts";
+import type { Duty } from "./loop.ts";
+import { findBlocker } from "./overlap.ts";
+import { liveSchedule, missedTicks, withPlan } from "./planning.ts";
+import type { RunBatch } from "./run-batch.ts";
+
+const SCHEDULES_PER_PASS = 200;
+const BROKEN_RETRY_MS = 10 * SECOND;
+// Passes come at least every second. A longer silence means that the machine slept, the clock jumped
+// or the database was away, and ticks age through that as they do through a restart.
+const OUTAGE_MS = 10 * SECOND;
+
+/** Decides on due ticks. A tick's run, its log entry and the schedule's new cursor are one write. */
+export class Scheduler implements Duty {
+  readonly name = "scheduler";
+  readonly longestSleepMs = SECOND;
+  readonly #environment: Environment;
+  readonly #ledger: Ledger;
+  readonly #dispatcher: Dispatcher;
+  #upSince: Instant = Number.NEGATIVE_INFINITY;
+  #lastPassAt: Instant = Number.NEGATIVE_INFINITY;
+  /** How far the search for plans from other zone data has come. Null once it is done. */
+  #replannedUpToId: number | null = 0;
+
+  constructor(environment: Environment, ledger: Ledger, dispatcher: Dispatcher) {
+    this.#environment = environment;
+    this.#ledger = ledger;
+    this.#dispatcher = dispatcher;
+  }
+
+  async pass(): Promise<Instant | null> {
+    const { store, clock } = this.#environment;
+    const now = clock.now();
+    if (Math.abs(now - this.#lastPassAt) > OUTAGE_MS) this.#upSince = now;
+    const next = this.#replannedUpToId === null ? await store.read.automations.nextTickDueAt() : now;
+    if (this.#replannedUpToId !== null) await this.#replanSome(this.#replannedUpToId);
+    else if (next !== null && next <= now) {
+      await this.#ledger.change(async (batch) => {
+        const { automations } = await batch.saved();
+        const due = await automations.dueForTick(batch.now, SCHEDULES_PER_PASS);
+        await this.#forEach(batch, due, (automation, schedule) => this.#decide(batch, automation, schedule));
+      });
+    }
+    this.#lastPassAt = now;
+    return next;
+  }
+
+  async #replanSome(afterId: number): Promise<void> {
+    const { automations } = this.#environment.store.read;
+    const [first] = await automations.plannedWithOtherZoneData(ZONE_DATA_VERSION, afterId, 1);
+    if (first === undefined) {
+      this.#replannedUpToId = null;
+      return;
+    }
+    this.#replannedUpToId = await this.#ledger.change(async (batch) => {
+      const transaction = await batch.saved();
+      const stale = await transaction.automations.plannedWithOtherZoneData(
+        ZONE_DATA_VERSION,
+        afterId,
+        SCHEDULES_PER_PASS,
+      );
+      await this.#forEach(batch, stale, async (automation, schedule) => replan(schedule, automation.plan as Plan));
+      return stale.at(-1)?.id ?? null;
+    });
+  }
+
+  /** Stores the plan that `work` gives for each. One that fails is put off, so that it stops no other. */
+  async #forEach(
+    batch: RunBatch,
+    automations: StoredAutomation[],
+    work: (automation: StoredAutomation, schedule: Schedule) => Promise<Plan>,
+  ): Promise<void> {
+    const transaction = await batch.saved();
+    for (const automation of automations) {
+      try {
+        const schedule = (await liveSchedule(automation, batch.versions)) as Schedule;
+        await transaction.automations.update(withPlan(automation, await work(automation, schedule)));
+      } catch (error) {
+        if (error instanceof StoreUnavailable) throw error;
+        this.#environment.log.error(
+          { err: error, automation: automation.name },
+          "A schedule failed, and will be tried again.",
+        );
+        const tickDueAt = Math.max(automation.plan?.next ?? batch.now, batch.now + BROKEN_RETRY_MS);
+        await transaction.automations.update({ ...automation, tickDueAt });
+      }
+    }
+  }
+
+  async #decide(batch: RunBatch, automation: StoredAutomation, schedule: Schedule): Promise<Plan> {
+    const { ticks } = await batch.saved();
+    const due = sortDueTicks(schedule, automation.plan?.next as Instant, batch.now, this.#upSince);
+    const decided = due.missed ? [missedTicks(due.missed, batch.now)] : [];
+    // After the clock was set back, a resumed schedule can meet an occurrence that has had its turn.
+    if (due.candidate && !(await ticks.has(automation.id, due.candidate.at))) {
+      decided.push(await this.#startOrSkip(batch, automation, schedule, due.candidate));
+    }
+    for (const tick of decided) {
+      await ticks.add(automation, tick);
+      batch.afterCommit(() => this.#environment.observer.tickDecided(tick.outcome));
+    }
+    return planAfter(schedule, due);
+  }
+
+  async #startOrSkip(
+    batch: RunBatch,
+    automation: StoredAutomation,
+    schedule: Schedule,
+    { at, isCatchUp }: NonNullable<DueTicks["candidate"]>,
+  ): Promise<StoredTick> {
+    const blocker =
+      schedule.overlap === "skip" ? await findBlocker(batch, this.#dispatcher, automation, at) : undefined;
+    const outcome = outcomeOf(schedule, isCatchUp, blocker !== undefined);
+    const tick = { at, outcome, runId: null, blockedBy: blocker?.id ?? null, until: null, decidedAt: batch.now };
+    if (outcome === "overlap") return tick;
+    const trigger = { type: "schedule" as const, data: {}, scheduledAt: at };
+    const { run } = await batch.start(automation, { key: null, trigger, idempotency: null });
+    return { ...tick, runId: run.id };
+  }
+}

@@ -1,0 +1,50 @@
+import { randomBytes } from "node:crypto";
+import { accessSync, constants, existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { getSystemErrorMap } from "node:util";
+import { dataFiles } from "./data-files.ts";
+import { StartFailure } from "./start-failure.ts";
+
+const OWNER_ONLY = { directory: 0o700, file: 0o600 };
+
+export function prepareDataDirectory(dataDir: string): void {
+  inDirectory(dataDir, () => {
+    mkdirSync(dataDir, { recursive: true, mode: OWNER_ONLY.directory });
+    accessSync(dataDir, constants.R_OK | constants.W_OK);
+    // Made here, because SQLite would let everyone read it. Its other files take the same mode.
+    const { database } = dataFiles(dataDir);
+    if (!existsSync(database)) writeFileSync(database, "", { flag: "a", mode: OWNER_ONLY.file });
+  });
+}
+
+export function readOrCreateApiKey(dataDir: string): string {
+  const { apiKey: path } = dataFiles(dataDir);
+  return inDirectory(dataDir, () => {
+    if (!existsSync(path)) writeWhole(path, `belfry_${randomBytes(32).toString("base64url")}\n`);
+    const key = readFileSync(path, "utf8").trim();
+    if (key === "") throw new StartFailure(`${path} is empty. Delete it, and a new key will be written.`);
+    return key;
+  });
+}
+
+export function recordUrl(dataDir: string, url: string): void {
+  inDirectory(dataDir, () => writeWhole(dataFiles(dataDir).url, `${url}\n`));
+}
+
+/** A crash or a full disk leaves no half-written file. */
+function writeWhole(path: string, text: string): void {
+  writeFileSync(`${path}.new`, text, { mode: OWNER_ONLY.file, flush: true });
+  renameSync(`${path}.new`, path);
+}
+
+function inDirectory<Result>(dataDir: string, work: () => Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    const { errno, code } = error as NodeJS.ErrnoException;
+    if (errno === undefined) throw error;
+    const reason = code === "EEXIST" ? "it is a file" : getSystemErrorMap().get(errno)?.[1];
+    throw new StartFailure(
+      `Cannot write to the data directory ${dataDir}: ${reason}. Mend that, or choose another with --data-dir.`,
+    );
+  }
+}

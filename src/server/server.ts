@@ -1,0 +1,98 @@
+import { pino } from "pino";
+import { createActions } from "../actions/actions.ts";
+import { createApp } from "../api/app.ts";
+import type { App } from "../api/services.ts";
+import { Telemetry } from "../api/telemetry.ts";
+import { InvalidValue } from "../core/problem.ts";
+import { type Clock, systemClock } from "../engine/clock.ts";
+import { Engine } from "../engine/engine.ts";
+import type { Log } from "../engine/environment.ts";
+import { SHUTDOWN_GRACE_MS } from "../engine/worker.ts";
+import { SqliteStore } from "../store/sqlite/sqlite-store.ts";
+import { StoreRefused, StoreUnavailable } from "../store/store.ts";
+import { prepareDataDirectory, readOrCreateApiKey, recordUrl } from "./data-directory.ts";
+import { dataFiles } from "./data-files.ts";
+import { publishDemo } from "./demo.ts";
+import { listen } from "./listen.ts";
+import type { ServerSettings } from "./settings.ts";
+import { StartFailure } from "./start-failure.ts";
+import { VERSION } from "./version.ts";
+
+export interface RunningServer {
+  url: string;
+  /** Where the key is, unless it was given. */
+  apiKeyFile: string | undefined;
+  demoAutomations: string[];
+  /** Answers the requests that have come, and finishes or releases the actions in flight. */
+  close(): Promise<void>;
+}
+
+/** Throws `StartFailure` for what its user can mend. No run or tick moves until the port is bound. */
+export async function startServer(settings: ServerSettings, clock: Clock = systemClock): Promise<RunningServer> {
+  const { dataDir, allowHosts, retentionMs } = settings;
+  const opened: (() => Promise<unknown>)[] = [];
+  const close = async (): Promise<void> => {
+    for (const closeOne of opened.splice(0).reverse()) await closeOne();
+  };
+  try {
+    const log = createLog(settings);
+    const actions = createActions({ allowHosts, now: clock.now, userAgent: `Belfry/${VERSION}` });
+    opened.push(() => actions.close());
+    prepareDataDirectory(dataDir);
+    const store = new SqliteStore(dataFiles(dataDir).database);
+    opened.push(() => store.close());
+    const apiKey = settings.apiKey ?? readOrCreateApiKey(dataDir);
+
+    const telemetry = new Telemetry();
+    telemetry.watchProcess();
+    const engine = new Engine({
+      store,
+      clock,
+      random: Math.random,
+      perform: actions.perform,
+      observer: telemetry,
+      log,
+      retentionMs,
+    });
+    const app = await createApp({ engine, store, clock, telemetry, log, apiKey, version: VERSION });
+    opened.push(() => Promise.all([stopListening(app), engine.stop()]));
+    const { url, localUrl } = await listen(app, settings);
+    recordUrl(dataDir, localUrl);
+    engine.start();
+
+    const demoAutomations = settings.demo ? await publishDemo(engine, store.read) : [];
+    return {
+      url,
+      apiKeyFile: settings.apiKey === undefined ? dataFiles(dataDir).apiKey : undefined,
+      demoAutomations,
+      close,
+    };
+  } catch (error) {
+    await close();
+    const isMendable =
+      error instanceof StoreRefused || error instanceof StoreUnavailable || error instanceof InvalidValue;
+    throw isMendable ? new StartFailure(error.message) : error;
+  }
+}
+
+function createLog({ logLevel }: ServerSettings): Log {
+  // A log on a full disk, or one that nobody reads any more, must not end the server.
+  process.stderr.off("error", ignore).on("error", ignore);
+  return pino(
+    {
+      level: logLevel,
+      base: null,
+      timestamp: pino.stdTimeFunctions.isoTime,
+      formatters: { level: (level) => ({ level }) },
+    },
+    process.stderr,
+  );
+}
+
+function ignore(): void {}
+
+async function stopListening(app: App): Promise<void> {
+  const dropSlowCallers = setTimeout(() => app.server.closeAllConnections(), SHUTDOWN_GRACE_MS);
+  await app.close();
+  clearTimeout(dropSlowCallers);
+}

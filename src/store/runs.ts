@@ -1,0 +1,46 @@
+import type { Run, RunStatus, StepRecord } from "../core/run/run.ts";
+import type { Instant } from "../core/time/units.ts";
+import type { Page, PageRequest } from "./page.ts";
+
+export interface StoredRun extends Run {
+  workspaceId: number;
+  automationId: number;
+  version: number;
+  /** The caller's Idempotency-Key, and a digest of the request that first came with it. */
+  idempotency: { key: string; digest: string } | null;
+}
+
+export interface RunFilter {
+  workspaceId: number;
+  automationId?: number | undefined;
+  statuses?: readonly RunStatus[] | undefined;
+  key?: string | undefined;
+}
+
+export interface RunChange {
+  run: StoredRun;
+  isNew: boolean;
+  /** To be added to its history. */
+  finished: StepRecord[];
+}
+
+/** Where there is a `limit`, large runs come in smaller numbers. */
+export interface RunReads {
+  /** Leaves out ids that do not exist. */
+  findMany(ids: string[]): Promise<StoredRun[]>;
+  /** Both parts are from one moment. */
+  findWithHistory(id: string): Promise<{ run: StoredRun; history: StepRecord[] } | undefined>;
+  idByIdempotencyKey(automationId: number, key: string): Promise<string | undefined>;
+  list(filter: RunFilter, page: PageRequest): Promise<Page<StoredRun>>;
+  nextDueAt(): Promise<Instant | null>;
+  /** The longest due first. */
+  due(now: Instant, limit: number): Promise<StoredRun[]>;
+  /** The oldest first. */
+  queued(automationId: number, limit: number): Promise<StoredRun[]>;
+}
+
+export interface RunWrites {
+  save(changes: RunChange[]): Promise<void>;
+  /** Removes runs that ended before an instant and await no result, with their history. Gives how many. */
+  prune(finishedBefore: Instant, limit: number): Promise<number>;
+}

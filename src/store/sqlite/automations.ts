@@ -1,0 +1,149 @@
+import type { JsonObject } from "../../core/json.ts";
+import type { Instant } from "../../core/time/units.ts";
+import type {
+  AutomationReads,
+  AutomationWrites,
+  DraftedAutomation,
+  StoredAutomation,
+  StoredVersion,
+} from "../automations.ts";
+import type { Page, PageRequest } from "../page.ts";
+import type { Connection } from "./connection.ts";
+import { fromColumn, toColumn } from "./json-column.ts";
+import { cursorOf, type RowReader, readPage } from "./paging.ts";
+
+type Row = Omit<StoredAutomation, "schedule" | "plan"> & { schedule: string | null; plan: string | null };
+type VersionRow = Omit<StoredVersion, "definition"> & { definition: string };
+
+const COLUMNS = `id, automations.workspace_id AS workspaceId, name, state, version, draft_digest AS draftDigest,
+  live_digest AS liveDigest, schedule, plan, tick_due_at AS tickDueAt, created_at AS createdAt, updated_at AS updatedAt`;
+const SELECT = `SELECT ${COLUMNS} FROM automations`;
+const SELECT_DRAFTED = `SELECT ${COLUMNS}, definition AS draft FROM automations JOIN drafts ON automation_id = id`;
+const SELECT_VERSION = "SELECT version, published_at AS publishedAt, definition FROM versions WHERE automation_id = ?";
+const IN_WORKSPACE = "WHERE automations.workspace_id = ? AND state != 'deleted'";
+const FIND = `${SELECT} ${IN_WORKSPACE} AND name = ?`;
+
+function fromRow(row: Row): StoredAutomation {
+  return { ...row, schedule: fromColumn(row.schedule), plan: fromColumn(row.plan) };
+}
+
+function toRow(automation: Omit<StoredAutomation, "id">): Omit<Row, "id"> {
+  return { ...automation, schedule: toColumn(automation.schedule), plan: toColumn(automation.plan) };
+}
+
+const DRAFTED: RowReader<Row & { draft: string }, DraftedAutomation> = {
+  cursorOf: ({ id }) => id,
+  charactersOf: ({ draft }) => draft.length,
+  read: (row) => ({ ...fromRow(row), draft: JSON.parse(row.draft) }),
+};
+
+const VERSIONS: RowReader<VersionRow, StoredVersion> = {
+  cursorOf: ({ version }) => version,
+  charactersOf: ({ definition }) => definition.length,
+  read: (row) => ({ ...row, definition: JSON.parse(row.definition) }),
+};
+
+export class SqliteAutomations implements AutomationReads, AutomationWrites {
+  readonly #sql: Connection;
+
+  constructor(connection: Connection) {
+    this.#sql = connection;
+  }
+
+  async find(workspaceId: number, name: string): Promise<StoredAutomation | undefined> {
+    const row = this.#sql.row<Row>(FIND, workspaceId, name);
+    return row && fromRow(row);
+  }
+
+  async findDrafted(workspaceId: number, name: string): Promise<DraftedAutomation | undefined> {
+    const row = this.#sql.row<Row & { draft: string }>(
+      `${SELECT_DRAFTED} ${IN_WORKSPACE} AND name = ?`,
+      workspaceId,
+      name,
+    );
+    return row && DRAFTED.read(row);
+  }
+
+  async lastIdNamed(workspaceId: number, name: string): Promise<number | undefined> {
+    const deleted =
+      "SELECT id FROM automations WHERE workspace_id = ? AND name = ? AND state = 'deleted' ORDER BY id DESC LIMIT 1";
+    return (await this.find(workspaceId, name))?.id ?? this.#sql.column<number>(deleted, workspaceId, name)[0];
+  }
+
+  async list(workspaceId: number, page: PageRequest): Promise<Page<DraftedAutomation>> {
+    const sql = `${SELECT_DRAFTED} ${IN_WORKSPACE} AND id < ? ORDER BY id DESC`;
+    return readPage(this.#sql, DRAFTED, page.limit, sql, workspaceId, cursorOf(page));
+  }
+
+  async version(automationId: number, version: number): Promise<StoredVersion | undefined> {
+    const row = this.#sql.row<VersionRow>(`${SELECT_VERSION} AND version = ?`, automationId, version);
+    return row && VERSIONS.read(row);
+  }
+
+  async versions(automationId: number, page: PageRequest): Promise<Page<StoredVersion>> {
+    const sql = `${SELECT_VERSION} AND version < ? ORDER BY version DESC`;
+    return readPage(this.#sql, VERSIONS, page.limit, sql, automationId, cursorOf(page));
+  }
+
+  async nextTickDueAt(): Promise<Instant | null> {
+    return (
+      this.#sql.column<Instant>("SELECT min(tick_due_at) FROM automations WHERE tick_due_at IS NOT NULL")[0] ?? null
+    );
+  }
+
+  async dueForTick(now: Instant, limit: number): Promise<StoredAutomation[]> {
+    return this.#sql
+      .rows<Row>(`${SELECT} WHERE tick_due_at <= ? ORDER BY tick_due_at LIMIT ?`, now, limit)
+      .map(fromRow);
+  }
+
+  async plannedWithOtherZoneData(zoneData: string, afterId: number, limit: number): Promise<StoredAutomation[]> {
+    const sql = `${SELECT} WHERE id > ? AND plan ->> 'zoneData' != ? ORDER BY id LIMIT ?`;
+    return this.#sql.rows<Row>(sql, afterId, zoneData, limit).map(fromRow);
+  }
+
+  async create(automation: Omit<StoredAutomation, "id">): Promise<number> {
+    const sql = `
+      INSERT INTO automations
+        (workspace_id, name, state, version, draft_digest, live_digest, schedule, plan, tick_due_at, created_at, updated_at)
+      VALUES
+        (@workspaceId, @name, @state, @version, @draftDigest, @liveDigest, @schedule, @plan, @tickDueAt, @createdAt, @updatedAt)
+      RETURNING id`;
+    return this.#sql.column<number>(sql, toRow(automation))[0] as number;
+  }
+
+  async update(automation: StoredAutomation): Promise<void> {
+    const sql = `
+      UPDATE automations SET state = @state, version = @version, draft_digest = @draftDigest, live_digest = @liveDigest,
+        schedule = @schedule, plan = @plan, tick_due_at = @tickDueAt, updated_at = @updatedAt
+      WHERE id = @id`;
+    this.#sql.run(sql, toRow(automation));
+  }
+
+  async saveDraft({ id, workspaceId }: StoredAutomation, draft: JsonObject): Promise<void> {
+    const sql = `
+      INSERT INTO drafts (automation_id, workspace_id, definition) VALUES (?, ?, ?)
+      ON CONFLICT DO UPDATE SET definition = excluded.definition`;
+    this.#sql.run(sql, id, workspaceId, JSON.stringify(draft));
+  }
+
+  async addVersion(
+    { id, workspaceId }: StoredAutomation,
+    { version, publishedAt, definition }: StoredVersion,
+  ): Promise<void> {
+    const sql =
+      "INSERT INTO versions (automation_id, version, workspace_id, published_at, definition) VALUES (?, ?, ?, ?, ?)";
+    this.#sql.run(sql, id, version, workspaceId, publishedAt, JSON.stringify(definition));
+  }
+
+  async purgeDeleted(limit: number): Promise<number> {
+    const sql = `
+      DELETE FROM automations WHERE id IN (
+        SELECT id FROM automations AS deleted INDEXED BY automations_deleted
+        WHERE state = 'deleted'
+          AND NOT EXISTS (SELECT 1 FROM runs WHERE automation_id = deleted.id)
+          AND NOT EXISTS (SELECT 1 FROM ticks WHERE automation_id = deleted.id)
+        LIMIT ?)`;
+    return this.#sql.run(sql, limit);
+  }
+}

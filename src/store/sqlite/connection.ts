@@ -1,0 +1,53 @@
+import Database from "better-sqlite3";
+import { StoreUnavailable } from "../store.ts";
+
+const PASSING_FAULTS = /^SQLITE_(FULL|IOERR|BUSY|LOCKED|READONLY|CANTOPEN|NOMEM|PROTOCOL)/;
+
+/** Prepares each statement once, and tells faults of the disk from faults of the program. */
+export class Connection {
+  readonly database: Database.Database;
+  readonly statements = new Map<string, Database.Statement<unknown[]>>();
+
+  constructor(database: Database.Database) {
+    this.database = database;
+  }
+
+  /** Gives the number of rows changed. */
+  run(sql: string, ...values: unknown[]): number {
+    return this.#use(sql, (statement) => statement.run(...values).changes);
+  }
+
+  row<Row>(sql: string, ...values: unknown[]): Row | undefined {
+    return this.#use(sql, (statement) => statement.get(...values) as Row | undefined);
+  }
+
+  rows<Row>(sql: string, ...values: unknown[]): Row[] {
+    return this.#use(sql, (statement) => statement.all(...values) as Row[]);
+  }
+
+  /** The first column of every row. */
+  column<Value>(sql: string, ...values: unknown[]): Value[] {
+    return this.#use(sql, (statement) => statement.pluck().all(...values) as Value[]);
+  }
+
+  /** Reads rows for as long as `take` asks for more, so that the rest are never loaded. */
+  each<Row>(sql: string, values: unknown[], take: (row: Row) => boolean): void {
+    this.#use(sql, (statement) => {
+      for (const row of statement.iterate(...values)) if (!take(row as Row)) break;
+    });
+  }
+
+  #use<Result>(sql: string, use: (statement: Database.Statement<unknown[]>) => Result): Result {
+    try {
+      let statement = this.statements.get(sql);
+      if (statement === undefined) {
+        statement = this.database.prepare(sql);
+        this.statements.set(sql, statement);
+      }
+      return use(statement);
+    } catch (error) {
+      if (!(error instanceof Database.SqliteError && PASSING_FAULTS.test(error.code))) throw error;
+      throw new StoreUnavailable(`The database cannot be used at present: ${error.message}.`, { cause: error });
+    }
+  }
+}

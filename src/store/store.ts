@@ -1,0 +1,42 @@
+// What the engine needs of a database. Nothing here is particular to SQLite.
+import type { AutomationReads, AutomationWrites } from "./automations.ts";
+import type { MetricsReads, MetricsWrites } from "./metrics.ts";
+import type { RunReads, RunWrites } from "./runs.ts";
+import type { TickReads, TickWrites } from "./ticks.ts";
+
+/** Every store is created with this workspace. */
+export const FIRST_WORKSPACE_ID = 1;
+
+export interface Reads {
+  automations: AutomationReads;
+  runs: RunReads;
+  ticks: TickReads;
+  metrics: MetricsReads;
+}
+
+/** Its reads see its own writes, and no other transaction changes what it has read. */
+export interface Transaction {
+  automations: AutomationReads & AutomationWrites;
+  runs: RunReads & RunWrites;
+  ticks: TickReads & TickWrites;
+  metrics: MetricsReads & MetricsWrites;
+}
+
+export interface Store {
+  /** Sees only what is committed. */
+  readonly read: Reads;
+  /**
+   * Resolves once all that `work` wrote is on disk. If it rejects, none of it is.
+   * `work` must wait for nothing but the transaction, since other writes wait for it.
+   */
+  write<Result>(work: (transaction: Transaction) => Promise<Result>): Promise<Result>;
+  /** Rejects with `StoreUnavailable` if writes fail at present. */
+  checkHealth(): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** The database cannot be used now, as with a full disk. The same work may succeed later. */
+export class StoreUnavailable extends Error {}
+
+/** The database cannot be opened. The message says why, and what to do, in one line. */
+export class StoreRefused extends Error {}
