@@ -1,4 +1,5 @@
 import { isDeeperThan, type Json } from "../../core/json.ts";
+import { parseJson } from "../../core/json-text.ts";
 import { LIMITS } from "../../core/limits.ts";
 
 const JSON_TYPE = /^[^;]*[/+]json\s*(;|$)/i;
@@ -10,7 +11,7 @@ export function readBody(bytes: Uint8Array, contentType: string | undefined): Js
   const text = utf8.decode(bytes);
   if (contentType && !JSON_TYPE.test(contentType)) return text;
   try {
-    const value: Json = JSON.parse(text);
+    const value = parseJson(text);
     return isDeeperThan(value, LIMITS.depth) ? text : value;
   } catch {
     return text;

@@ -1,0 +1,67 @@
+import { expect, it } from "vitest";
+import { at, CALL, manual, pause, scheduled, startRig } from "../support/rig.ts";
+
+it("asks for a key on every route but those of health and the OpenAPI document", async () => {
+  const rig = await startRig();
+  const { openapi, paths } = await rig.get("/openapi.json");
+  const open = [];
+  for (const [path, operations] of Object.entries(paths)) {
+    for (const [method, operation] of Object.entries(operations)) {
+      const url = path.replace(/\{\w+\}/g, "1");
+      const statuses = [];
+      for (const authorization of ["", "Bearer wrong"])
+        statuses.push((await rig.request(method, url, undefined, { authorization })).status);
+      expect(statuses, `${method} ${path}`).toEqual(operation.security?.length === 0 ? [200, 200] : [401, 401]);
+      if (statuses[0] === 200) open.push(path);
+    }
+  }
+  expect(openapi).toBe("3.1.0");
+  expect(open.sort()).toEqual(["/healthz", "/openapi.json", "/readyz"]);
+  expect(
+    paths["/v1/automations/{name}/runs"].post.requestBody.content["application/json"].schema.properties,
+  ).toHaveProperty("scheduled_at");
+});
+
+it("answers an unknown or malformed address with problem details", async () => {
+  const rig = await startRig();
+  expect((await rig.request("GET", "/v1/nothing")).body).toMatchObject({ status: 404, code: "route_not_found" });
+  expect((await rig.request("GET", "/v1/runs/run_1")).body).toMatchObject({ status: 404, code: "run_not_found" });
+  expect((await rig.request("GET", "/v1/runs/%zz")).body).toMatchObject({ status: 400, code: "bad_request" });
+});
+
+it("checks, previews and forecasts without sending, storing or counting", async () => {
+  const rig = await startRig();
+  const automation = scheduled({ repeat: "hour" }, [pause("90m"), CALL]);
+  expect(await rig.post("/v1/check", { automation })).toEqual({ problems: [] });
+  expect((await rig.post("/v1/check", manual([pause("1M")]))).problems).toMatchObject([{ code: "invalid_duration" }]);
+  expect((await rig.post("/v1/next", { automation, count: 1 })).occurrences).toMatchObject([{ at: at("09:00") }]);
+  expect(await rig.post("/v1/preview", { automation })).toMatchObject({
+    status: "succeeded",
+    finished_at: at("10:30"),
+  });
+  const { ticks } = await rig.post("/v1/forecast", { automation, from: at("08:30"), to: at("11:30") });
+  expect(ticks.map(({ outcome }) => outcome)).toEqual(["started", "overlap", "started"]);
+  expect((await rig.request("POST", "/v1/next", { cron: "61 * * * *", timezone: "UTC" })).body).toMatchObject({
+    status: 422,
+    problems: [{ code: "invalid_cron" }],
+  });
+  expect([rig.sent, await rig.runs(), (await rig.get("/v1/automations")).data]).toEqual([[], [], []]);
+});
+
+it("reports to Prometheus", async () => {
+  const rig = await startRig();
+  await rig.publish(scheduled({ repeat: "minute" }, [pause("1s"), CALL]));
+  await rig.runTo(at("08:02"));
+  const lines = (await rig.get("/metrics")).split("\n");
+  expect(lines).toEqual(
+    expect.arrayContaining([
+      'belfry_runs{automation="job",status="waiting"} 1',
+      'belfry_runs_started_total{trigger="schedule"} 2',
+      'belfry_runs_ended_total{status="succeeded"} 1',
+      'belfry_ticks_total{outcome="started"} 2',
+      'belfry_action_attempts_total{outcome="succeeded"} 1',
+      "belfry_wake_lateness_seconds_count 1",
+      "belfry_backlog_seconds 0",
+    ]),
+  );
+});

@@ -1,0 +1,161 @@
+// The real engine, store and API in one process, on a simulated clock, with actions that a test answers.
+import { join } from "node:path";
+import { expect, onTestFinished } from "vitest";
+import { createApp } from "../../src/api/app.ts";
+import { Telemetry } from "../../src/api/telemetry.ts";
+import { judgeResponse } from "../../src/core/steps/http/response.ts";
+import { parseDuration } from "../../src/core/time/duration.ts";
+import { Engine } from "../../src/engine/engine.ts";
+import { SqliteStore } from "../../src/store/sqlite/sqlite-store.ts";
+import { scratchFolder } from "./folder.ts";
+import { SimulatedClock } from "./simulated-clock.ts";
+
+export const API_KEY = "a-key-for-tests-0123456789";
+export const CALL = { id: "call", type: "http", url: "https://example.com/hook", json: { run: "{{ run.id }}" } };
+export const NOTE = { id: "note", type: "log", message: "here" };
+
+export const pause = (duration) => ({ id: "pause", type: "delay", for: duration });
+export const manual = (steps, more = {}) => ({ name: "job", trigger: { type: "manual" }, steps, ...more });
+export const scheduled = (trigger, steps = [NOTE], more = {}) => ({
+  name: "job",
+  trigger: { type: "schedule", timezone: "UTC", ...trigger },
+  steps,
+  ...more,
+});
+
+/** A time on the day on which every rig starts. */
+export const at = (time) => new Date(`2027-05-03T${time}Z`).toISOString();
+
+export async function startRig({ start = at("08:00:30"), retention = "30d" } = {}) {
+  const rig = new Rig(join(scratchFolder(), "belfry.db"), Date.parse(start), parseDuration(retention));
+  await rig.boot();
+  onTestFinished(() => rig.crash());
+  return rig;
+}
+
+class Rig {
+  /** Every attempt so far. Each has `input`, `at`, `signal` and `answer(status, headers, body)`. */
+  sent = [];
+  /** Answers an attempt at once, unless a test replaces it. */
+  onSend = (attempt) => attempt.answer(200);
+  errors = [];
+  #writes = 0;
+
+  constructor(path, start, retentionMs) {
+    this.path = path;
+    this.retentionMs = retentionMs;
+    this.clock = new SimulatedClock(start);
+  }
+
+  async boot() {
+    const { clock, retentionMs } = this;
+    this.store = new SqliteStore(this.path);
+    const write = this.store.write.bind(this.store);
+    this.store.write = (work) => {
+      this.#writes++;
+      return write(work);
+    };
+    const { store } = this;
+    const telemetry = new Telemetry();
+    const log = {
+      debug() {},
+      info() {},
+      warn() {},
+      error: (details, message) => this.errors.push({ ...details, message }),
+    };
+    const perform = (_type, input, signal) =>
+      new Promise((resolve) => {
+        const answer = (status, headers = {}, body = null) =>
+          resolve(judgeResponse({ status, headers, body }, clock.now()));
+        const attempt = { input, signal, at: this.now, answer };
+        this.sent.push(attempt);
+        this.onSend(attempt);
+      });
+    this.engine = new Engine({ store, clock, random: Math.random, perform, observer: telemetry, log, retentionMs });
+    this.app = await createApp({
+      engine: this.engine,
+      store,
+      clock,
+      telemetry,
+      log,
+      apiKey: API_KEY,
+      version: "0.0.0",
+    });
+    this.engine.start();
+    await this.settle();
+  }
+
+  /** Nothing is finished or released: the old engine's timers and attempts just never come back. */
+  async crash() {
+    await this.settle();
+    await this.store.close();
+    this.clock = new SimulatedClock(this.clock.now());
+  }
+
+  async restartAt(instant) {
+    await this.crash();
+    this.clock.setTo(Date.parse(instant));
+    await this.boot();
+  }
+
+  get now() {
+    return new Date(this.clock.now()).toISOString();
+  }
+
+  /** Waits until the engine has nothing more to do at this instant. */
+  settle = async () => {
+    for (let quiet = 0; quiet < 3; ) {
+      const before = this.#writes;
+      await new Promise(setImmediate);
+      quiet = this.#writes === before ? quiet + 1 : 0;
+    }
+  };
+
+  runTo(instant) {
+    return this.clock.runTo(Date.parse(instant), this.settle);
+  }
+
+  runFor(duration) {
+    return this.clock.runTo(this.clock.now() + parseDuration(duration), this.settle);
+  }
+
+  skipTo(instant) {
+    this.clock.skipTo(Date.parse(instant));
+    return this.settle();
+  }
+
+  async request(method, url, body, headers = {}) {
+    const response = await this.app.inject({
+      method,
+      url,
+      payload: body,
+      headers: { authorization: `Bearer ${API_KEY}`, ...headers },
+    });
+    await this.settle();
+    const isJson = /json/.test(response.headers["content-type"] ?? "") && response.body !== "";
+    return { status: response.statusCode, headers: response.headers, body: isJson ? response.json() : response.body };
+  }
+
+  async succeed(method, url, body, headers) {
+    const response = await this.request(method, url, body, headers);
+    expect(response.status, JSON.stringify(response.body)).toBeLessThan(300);
+    return response.body;
+  }
+
+  get = (url) => this.succeed("GET", url);
+  post = (url, body, headers) => this.succeed("POST", url, body, headers);
+  publish = async (definition) => (await this.post("/v1/publish", { automations: [definition] })).automations[0];
+  start = (body, name = "job") => this.post(`/v1/automations/${name}/runs`, body);
+  run = (id) => this.get(`/v1/runs/${id}`);
+  runs = async (query = "") => (await this.get(`/v1/runs?limit=1000&${query}`)).data;
+  /** Oldest first. */
+  ticks = async (name = "job") => (await this.get(`/v1/automations/${name}/ticks?limit=1000`)).data.reverse();
+  outcomes = async (name) => (await this.ticks(name)).map((tick) => [tick.at, tick.outcome]);
+  totals = async (name = "job") => (await this.get(`/v1/automations/${name}/metrics`)).totals;
+
+  /** Makes every statement that writes fail as on a full disk, until the result is called. */
+  breakDisk() {
+    this.store.writer.database.pragma("query_only = ON");
+    return () => this.store.writer.database.pragma("query_only = OFF");
+  }
+}
