@@ -4,14 +4,16 @@ import { quote } from "../core/wording.ts";
 import { Fault } from "./fault.ts";
 
 const FIELD_AND_VALUE = /^([ ]*(?:- +)*(?:[\w-]+: +)?)(.*)$/;
-const ODD_INDENT = /^[ ]*[^\S \t\n]/;
+// A space that YAML takes for a letter, in the indent or after the dash or the name.
+const ODD_SPACE = /^ *(?:- *)?(?:[\w-]+:)?[^\S \t\n]/;
 
-export const ODD_INDENT_ADVICE =
-  "This line is indented with a special space, as pasted from a web page. Use plain spaces.";
+export const ODD_SPACE_ADVICE = "This line has a special space, as pasted from a web page. Use plain spaces.";
 
 export function explainSyntax(text: string, { code, message, pos: [offset] }: YAMLError): Fault {
   if (code === "TAB_AS_INDENT") return new Fault(offset, "YAML is indented with spaces. Replace the tabs.");
-  if (ODD_INDENT.test(lineAt(text, offset).line)) return new Fault(offset, ODD_INDENT_ADVICE);
+  const { line } = lineAt(text, offset);
+  if (ODD_SPACE.test(line)) return new Fault(offset, ODD_SPACE_ADVICE);
+  if (line.startsWith("```")) return new Fault(offset, "This is Markdown's code fence. Remove the lines with ```.");
   if (code === "BAD_DQ_ESCAPE") {
     return new Fault(offset, `${message}. Between double quotes, write a backslash twice.`);
   }

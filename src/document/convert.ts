@@ -2,8 +2,11 @@ import { type Alias, isAlias, isMap, isScalar, type ParsedNode, type Scalar, typ
 import { isObject, type Json } from "../core/json.ts";
 import { formatBytes, LIMITS } from "../core/limits.ts";
 import { quote } from "../core/wording.ts";
-import { adviseQuotes, ODD_INDENT_ADVICE } from "./advice.ts";
+import { adviseQuotes, ODD_SPACE_ADVICE } from "./advice.ts";
 import { Fault } from "./fault.ts";
+
+/** What Python and JavaScript print where JSON has no such value. YAML would read each as text. */
+export const NOT_JSON = /^(NaN|-?Infinity|None|undefined)$/;
 
 /** A value, and where it and its parts were written. */
 export interface Placed {
@@ -19,6 +22,7 @@ export class Converter {
   /** The faults that leave the rest readable. Others are thrown. */
   readonly faults: Fault[] = [];
   readonly #text: string;
+  readonly #looksLikeJson: boolean;
   readonly #anchors = new Map<string, { placed: Placed; size: number }>();
   /** About how long the JSON so far would be, and how much of that is copies. */
   #size = 0;
@@ -26,6 +30,7 @@ export class Converter {
 
   constructor(text: string) {
     this.#text = text;
+    this.#looksLikeJson = /^\s*[{[]/.test(text);
   }
 
   convert(node: ParsedNode): Placed {
@@ -62,8 +67,11 @@ export class Converter {
     );
   }
 
-  #scalar({ value, source, range: [offset] }: Scalar.Parsed): Json {
+  #scalar({ value, source, type, range: [offset] }: Scalar.Parsed): Json {
     this.#size += source.length;
+    if (this.#looksLikeJson && type === "PLAIN" && NOT_JSON.test(source)) {
+      this.faults.push(new Fault(offset, `JSON has no ${source}. Write null, or put it in quotes if it is text.`));
+    }
     if (typeof value !== "number") return value as Json;
     // A phone number, a postcode or a long id would lose digits as a number.
     const isInteger = /^[+-]?\d+$|^0[xo]/.test(source);
@@ -101,7 +109,7 @@ export class Converter {
     if (!isScalar(key)) {
       throw this.#unquoted(offset, 'A field needs a plain name. An expression needs quotes, as in "{{ run.id }}".');
     }
-    if (key.type === "PLAIN" && /^\s/.test(key.source)) throw new Fault(offset, ODD_INDENT_ADVICE);
+    if (key.type === "PLAIN" && /^\s/.test(key.source)) throw new Fault(offset, ODD_SPACE_ADVICE);
     if (key.type === "PLAIN" && map.flow && /^\/[/*]/.test(key.source)) {
       throw new Fault(offset, "JSON has no comments. Remove this one, or start it with # as in YAML.");
     }

@@ -40,6 +40,7 @@ test("whatever is written reads back the same", () => {
     "true",
     "no",
     ".inf",
+    "NaN",
     "0x1F",
     "//",
     "{{ x }}",
