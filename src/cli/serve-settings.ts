@@ -29,7 +29,7 @@ export function readServeSettings(flags: ServeFlags): ServerSettings {
     port: readSetting(fromFlag("--port", flags.port), (text) => readInteger(text, 0, 65_535)) ?? DEFAULT_PORT,
     host: readSetting(fromFlag("--host", flags.host), readFilled) ?? "127.0.0.1",
     dataDir: readSetting(fromFlag("--data-dir", flags.dataDir), readFilled) ?? DEFAULT_DATA_DIR,
-    allowHosts: readSetting(fromFlag("--allow-host", flags.allowHost?.join(",")), readHosts) ?? [],
+    allowHosts: fromFlag("--allow-host", flags.allowHost?.join(","))?.text.match(/[^\s,]+/g) ?? [],
     retentionMs: readSetting(fromFlag("--retention", flags.retention), readRetention) ?? DEFAULT_RETENTION_MS,
     logLevel: readSetting(fromFlag("--log-level", flags.logLevel), (text) => readChoice(LOG_LEVELS, text)) ?? "info",
     demo: flags.demo ?? readSetting(fromVariable("BELFRY_DEMO"), readSwitch) ?? false,
@@ -41,16 +41,6 @@ export function readServeSettings(flags: ServeFlags): ServerSettings {
 function readFilled(text: string): string {
   if (text.trim() === "") throw invalidField("This is empty. Give it a value, or leave it out.");
   return text;
-}
-
-function readHosts(text: string): string[] {
-  const hosts = text.split(/[\s,]+/).filter(Boolean);
-  // An IPv6 address without a port may come without its brackets.
-  const isHost = (host: string): boolean =>
-    !/[/\\?#@*]/.test(host) && (URL.canParse(`http://${host}`) || URL.canParse(`http://[${host}]`));
-  const wrong = hosts.find((host) => !isHost(host));
-  if (wrong === undefined) return hosts;
-  throw invalidField(`${quote(wrong)} is not a host. Write HOST or HOST:PORT, as in "localhost:8080".`);
 }
 
 function readRetention(text: string): number {

@@ -1,6 +1,7 @@
 import type { MetricsView } from "../../contract/metrics.ts";
 import { formatCount } from "../../core/limits.ts";
 import { formatDuration } from "../../core/time/duration.ts";
+import { SECOND } from "../../core/time/units.ts";
 import { callServer } from "../call-server.ts";
 import { table } from "../display/table.ts";
 import { minuteIn } from "../display/times.ts";
@@ -46,5 +47,6 @@ function describe(name: string, { totals, waiting, interval, series }: MetricsVi
 }
 
 function spread(ms: { mean: number; max: number } | null): string {
-  return ms === null ? "" : `${formatDuration(ms.mean)}, ${formatDuration(ms.max)}`;
+  const rounded = (each: number): number => (each < 10 * SECOND ? each : Math.round(each / SECOND) * SECOND);
+  return ms === null ? "" : [ms.mean, ms.max].map(rounded).map(formatDuration).join(", ");
 }

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { constants } from "node:os";
 import { resolve } from "node:path";
 import { DEFAULT_DATA_DIR } from "../../server/data-files.ts";
-import type { startServer } from "../../server/server.ts";
+import type { RunningServer } from "../../server/server.ts";
 import type { ServerSettings } from "../../server/settings.ts";
 import { StartFailure } from "../../server/start-failure.ts";
 import { table } from "../display/table.ts";
@@ -14,8 +14,6 @@ const EXAMPLE = "examples/every-minute.yaml";
 // Under npm, one Ctrl-C arrives twice: from the terminal, and passed on by npm.
 const ECHO_MS = 100;
 
-type Server = Awaited<ReturnType<typeof startServer>>;
-
 export async function serve(flags: ServeFlags): Promise<void> {
   const settings = readServeSettings(flags);
   // Listening first lets a signal that comes during the start close the server in order too.
@@ -26,7 +24,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
   await server.close();
 }
 
-async function start(settings: ServerSettings): Promise<Server> {
+async function start(settings: ServerSettings): Promise<RunningServer> {
   try {
     return await (await import("../../server/server.ts")).startServer(settings);
   } catch (error) {
@@ -48,7 +46,7 @@ function stopSignal(): Promise<void> {
   });
 }
 
-function greeting({ url, apiKeyFile, demoAutomations }: Server, { dataDir }: ServerSettings): Line[] {
+function greeting({ url, apiKeyFile, demoAutomations }: RunningServer, { dataDir }: ServerSettings): Line[] {
   const hasExample = existsSync(EXAMPLE);
   const isDefaultDir = resolve(dataDir) === resolve(DEFAULT_DATA_DIR);
   const dirFlag = isDefaultDir ? "" : ` --data-dir ${/^[\w./-]+$/.test(dataDir) ? dataDir : `"${dataDir}"`}`;
