@@ -31,7 +31,11 @@ export function parseTree(text: string): ParsedNode {
 function* tokensOf(text: string): Generator<CST.Token> {
   const parser = new Parser();
   for (const lexeme of new Lexer().lex(text)) {
-    yield* parser.next(lexeme);
+    for (const token of parser.next(lexeme)) {
+      yield token;
+      // Each further stray token would cost an error object that nobody sees.
+      if (token.type === "error") return;
+    }
     if (parser.stack.length > DEEPEST_STACK) throw tooDeep(parser.offset);
   }
   yield* parser.end();

@@ -56,6 +56,8 @@ describe("refusals", () => {
     ["a:\u00a01\nb: 2", "1:1", "Use plain spaces"],
     ["```yaml\na: 1\n```", "1:1", "code fence"],
     ['{"a": NaN}', "1:7", "JSON has no NaN"],
+    ["]]]", "1:1", "not valid YAML or JSON"],
+    ['{"a": 1}}}', "1:9", "not valid YAML or JSON"],
     ["a: &a [*a]", "1:8", 'No anchor "&a"'],
     ["<<: 1", "1:5", "merges named fields"],
     ["a\0:\0", "1:2", "Save it as UTF-8"],
