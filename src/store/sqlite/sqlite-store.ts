@@ -5,7 +5,7 @@ import { Connection } from "./connection.ts";
 import { GroupCommit } from "./group-commit.ts";
 import { lockDatabase } from "./lock.ts";
 import { SqliteMetrics } from "./metrics.ts";
-import { migrate, refuseIfNewer } from "./migrations.ts";
+import { migrate, refuseIfNewer } from "./migrations/migrate.ts";
 import { SqliteRuns } from "./runs.ts";
 import { SqliteTicks } from "./ticks.ts";
 

@@ -1,9 +1,6 @@
-import type Database from "better-sqlite3";
-import { FIRST_WORKSPACE_ID, StoreRefused } from "../store.ts";
+import { FIRST_WORKSPACE_ID } from "../../store.ts";
 
-/** A released migration is never edited. A change is a new one at the end. Instants are milliseconds. */
-const MIGRATIONS = [
-  `
+export const RUNS_SCHEMA = `
   CREATE TABLE workspaces (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     name TEXT NOT NULL
@@ -124,26 +121,4 @@ const MIGRATIONS = [
     id INTEGER PRIMARY KEY,
     filler BLOB NOT NULL
   ) STRICT;
-  `,
-];
-
-/** Comes before any write, so that a newer release's database is left untouched. */
-export function refuseIfNewer(database: Database.Database): void {
-  if (formatOf(database) <= MIGRATIONS.length) return;
-  throw new StoreRefused(
-    `${database.name} was written by a newer Belfry. Upgrade Belfry, or use another data directory.`,
-  );
-}
-
-export function migrate(database: Database.Database): void {
-  for (let format = formatOf(database); format < MIGRATIONS.length; format++) {
-    database.transaction(() => {
-      database.exec(MIGRATIONS[format] as string);
-      database.pragma(`user_version = ${format + 1}`);
-    })();
-  }
-}
-
-function formatOf(database: Database.Database): number {
-  return database.pragma("user_version", { simple: true }) as number;
-}
+`;
