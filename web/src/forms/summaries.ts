@@ -1,0 +1,70 @@
+// A step or a trigger in a few words. Each takes fields as they were written, which may be wrong.
+import { isObject, type Json, type JsonObject } from "../../../src/core/json.ts";
+import { scheduleSchema } from "../../../src/core/schedule/schedule.ts";
+import { durationInWords, parseSignedDuration } from "../../../src/core/time/duration.ts";
+import { listWords, plural } from "../../../src/core/wording.ts";
+import { asList, asText, attempt } from "./written.ts";
+
+/** Shows "{{ trigger.data.name }}" as "‹name›". */
+export function withFieldNames(value: Json | undefined): string {
+  return asText(value).replace(/\{\{(.*?)\}\}/gs, (_whole, source: string) => {
+    const expression = source.trim();
+    return `‹${/^[\w.]+$/.test(expression) ? expression.replace(/^(trigger\.data|trigger|steps|vars)\./, "") : expression}›`;
+  });
+}
+
+function lengthInWords(value: Json | undefined): string {
+  return attempt(() => durationInWords(parseSignedDuration(value))) ?? withFieldNames(value);
+}
+
+function eventsInWords(value: Json | undefined): string {
+  return listWords(asList(value).map(asText), "or") || "an event";
+}
+
+export function triggerSummary(trigger: Json | undefined): string {
+  const type = isObject(trigger) ? asText(trigger.type).trim().toLowerCase() : "";
+  if (type === "manual") return "Started by hand or through the API";
+  if (type === "event") return `When ${eventsInWords((trigger as JsonObject).event)} arrives`;
+  if (type === "schedule") return scheduleSchema.safeParse(trigger).data?.description ?? "An unfinished schedule";
+  return "Choose what starts it";
+}
+
+export function delaySummary(step: JsonObject): string {
+  if (step.for !== undefined) return step.for === "" ? "Choose how long" : `For ${lengthInWords(step.for)}`;
+  if (!step.until) return "Choose until when";
+  const side = asText(step.offset).trim().startsWith("-") ? "before" : "after";
+  return `Until ${step.offset ? `${lengthInWords(step.offset)} ${side} ` : ""}${withFieldNames(step.until)}`;
+}
+
+export function waitSummary({ event, timeout }: JsonObject): string {
+  return `For ${eventsInWords(event)}${timeout ? `, at most ${lengthInWords(timeout)}` : ""}`;
+}
+
+export function branchSummary(step: JsonObject): string {
+  const [first, ...others] = asList(step.cases);
+  if (others.length > 0) return plural(others.length + 1, "case");
+  return isObject(first) && first.when ? `If ${asText(first.when)}` : "Choose a condition";
+}
+
+export function setSummary({ values }: JsonObject): string {
+  return listWords(isObject(values) ? Object.keys(values) : []) || "No values yet";
+}
+
+export function messageSummary({ message }: JsonObject): string {
+  return withFieldNames(message) || "No message yet";
+}
+
+export function emitSummary({ event, each }: JsonObject): string {
+  if (!event) return "Choose an event";
+  return withFieldNames(event) + (each ? ` for each of ${withFieldNames(each)}` : "");
+}
+
+export function httpSummary({ url, method, json, form, body }: JsonObject): string {
+  if (!url) return "Choose an address";
+  const usual = [json, form, body].some((content) => content !== undefined) ? "POST" : "GET";
+  return `${asText(method).toUpperCase() || usual} ${withFieldNames(url).replace(/^https?:\/\//, "")}`;
+}
+
+export function recipientSummary({ to }: JsonObject): string {
+  return to ? `To ${listWords(asList(to).map(withFieldNames))}` : "Choose a recipient";
+}

@@ -1,0 +1,7 @@
+import { Code } from "@mantine/core";
+import type { ReactNode } from "react";
+import type { FormProps } from "./form-props.ts";
+
+export function TriggerForm({ definition }: FormProps): ReactNode {
+  return <Code block>{JSON.stringify(definition.trigger, null, 2)}</Code>;
+}

@@ -1,0 +1,37 @@
+// Reads a draft as it was written, where any field may be missing or of the wrong kind.
+import { isObject, type Json, type JsonObject } from "../../../src/core/json.ts";
+import { InvalidValue } from "../../../src/core/problem.ts";
+
+export function asText(value: Json | undefined): string {
+  if (value === undefined || value === null) return "";
+  return typeof value === "string" ? value : JSON.stringify(value);
+}
+
+/** A single value stands for a list of one. */
+export function asList(value: Json | undefined): Json[] {
+  if (value === undefined || value === null || value === "") return [];
+  return Array.isArray(value) ? value : [value];
+}
+
+export function asObject(value: Json | undefined): JsonObject {
+  return isObject(value) ? value : {};
+}
+
+/** A choice, which the check takes in any letter case. */
+export function asWord(value: Json | undefined): string {
+  return asText(value).trim().toLowerCase();
+}
+
+export function isMapped(value: Json | undefined): boolean {
+  return typeof value === "string" && value.includes("{{");
+}
+
+/** Undefined for a value that is refused. The check reports why. */
+export function attempt<Value>(read: () => Value): Value | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof InvalidValue) return undefined;
+    throw error;
+  }
+}
