@@ -20,6 +20,7 @@ export interface Services {
   telemetry: Telemetry;
   log: Log;
   apiKey: string;
+  secretKey: string;
   version: string;
 }
 

@@ -3,7 +3,7 @@ import { parseDuration } from "../core/time/duration.ts";
 import { DAY } from "../core/time/units.ts";
 import { quote } from "../core/wording.ts";
 import { DEFAULT_DATA_DIR, DEFAULT_PORT } from "../server/data-files.ts";
-import { LOG_LEVELS, type ServerSettings } from "../server/settings.ts";
+import { LOG_LEVELS, type ServerSettings, SHORTEST_SECRET_KEY } from "../server/settings.ts";
 import { fromFlag, fromVariable, readHeaderText, readSetting } from "./setting.ts";
 
 const DEFAULT_RETENTION_MS = 30 * DAY;
@@ -34,6 +34,7 @@ export function readServeSettings(flags: ServeFlags): ServerSettings {
     logLevel: readSetting(fromFlag("--log-level", flags.logLevel), (text) => readChoice(LOG_LEVELS, text)) ?? "info",
     demo: flags.demo ?? readSetting(fromVariable("BELFRY_DEMO"), readSwitch) ?? false,
     apiKey: readSetting(fromVariable("BELFRY_API_KEY"), readHeaderText),
+    secretKey: readSetting(fromVariable("BELFRY_SECRET_KEY"), readSecretKey),
   };
 }
 
@@ -41,6 +42,11 @@ export function readServeSettings(flags: ServeFlags): ServerSettings {
 function readFilled(text: string): string {
   if (text.trim() === "") throw invalidField("This is empty. Give it a value, or leave it out.");
   return text;
+}
+
+function readSecretKey(text: string): string {
+  if (text.length >= SHORTEST_SECRET_KEY) return text;
+  throw invalidField(`Use ${SHORTEST_SECRET_KEY} characters or more, such as the output of "openssl rand -base64 32".`);
 }
 
 function readRetention(text: string): number {

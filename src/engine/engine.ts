@@ -11,6 +11,7 @@ import { Publisher } from "./publisher.ts";
 import type { RunBatch } from "./run-batch.ts";
 import { RunDesk } from "./run-desk.ts";
 import { Scheduler } from "./scheduler.ts";
+import { Secrets } from "./secrets.ts";
 import { Slots } from "./slots.ts";
 import { VersionCache } from "./versions.ts";
 import { Worker } from "./worker.ts";
@@ -20,6 +21,7 @@ export class Engine {
   readonly publisher: Publisher;
   readonly lifecycle: Lifecycle;
   readonly runs: RunDesk;
+  readonly secrets: Secrets;
   readonly #environment: Environment;
   readonly #slots = new Slots();
   readonly #ledger: Ledger;
@@ -31,6 +33,7 @@ export class Engine {
     const ledger = new Ledger(environment, versions, this.#slots, (batch) => this.#actOn(batch));
     this.#environment = environment;
     this.#ledger = ledger;
+    this.secrets = new Secrets(environment);
     this.#worker = new Worker(environment, ledger, (automationId) => {
       this.#slots.release(automationId);
       this.#wakeClaimer();

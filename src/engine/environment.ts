@@ -27,4 +27,6 @@ export interface Environment {
   observer: Observer;
   log: Log;
   retentionMs: number;
+  /** Encrypts secrets and credentials. */
+  secretKey: string;
 }

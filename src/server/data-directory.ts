@@ -17,9 +17,16 @@ export function prepareDataDirectory(dataDir: string): void {
 }
 
 export function readOrCreateApiKey(dataDir: string): string {
-  const { apiKey: path } = dataFiles(dataDir);
+  return readOrCreateKey(dataDir, dataFiles(dataDir).apiKey, "belfry_");
+}
+
+export function readOrCreateSecretKey(dataDir: string): string {
+  return readOrCreateKey(dataDir, dataFiles(dataDir).secretKey, "");
+}
+
+function readOrCreateKey(dataDir: string, path: string, prefix: string): string {
   return inDirectory(dataDir, () => {
-    if (!existsSync(path)) writeWhole(path, `belfry_${randomBytes(32).toString("base64url")}\n`);
+    if (!existsSync(path)) writeWhole(path, `${prefix}${randomBytes(32).toString("base64url")}\n`);
     const key = readFileSync(path, "utf8").trim();
     if (key === "") throw new StartFailure(`${path} is empty. Delete it, and a new key will be written.`);
     return key;

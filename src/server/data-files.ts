@@ -4,6 +4,11 @@ export const DEFAULT_DATA_DIR = ".belfry";
 export const DEFAULT_PORT = 4747;
 
 /** The files of a data directory. The command line finds a local server by `apiKey` and `url`. */
-export function dataFiles(dataDir: string): Record<"database" | "apiKey" | "url", string> {
-  return { database: join(dataDir, "belfry.db"), apiKey: join(dataDir, "api-key"), url: join(dataDir, "url") };
+export function dataFiles(dataDir: string): Record<"database" | "apiKey" | "secretKey" | "url", string> {
+  return {
+    database: join(dataDir, "belfry.db"),
+    apiKey: join(dataDir, "api-key"),
+    secretKey: join(dataDir, "secret-key"),
+    url: join(dataDir, "url"),
+  };
 }

@@ -14,6 +14,7 @@ import { prepareDataDirectory, readOrCreateApiKey, recordUrl } from "./data-dire
 import { dataFiles } from "./data-files.ts";
 import { publishDemo } from "./demo.ts";
 import { listen } from "./listen.ts";
+import { settleSecretKey } from "./secret-key.ts";
 import type { ServerSettings } from "./settings.ts";
 import { StartFailure } from "./start-failure.ts";
 import { VERSION } from "./version.ts";
@@ -41,6 +42,7 @@ export async function startServer(settings: ServerSettings, clock: Clock = syste
     prepareDataDirectory(dataDir);
     const store = new SqliteStore(dataFiles(dataDir).database);
     opened.push(() => store.close());
+    const secretKey = await settleSecretKey(settings, store);
     const apiKey = settings.apiKey ?? readOrCreateApiKey(dataDir);
 
     const telemetry = new Telemetry();
@@ -53,8 +55,9 @@ export async function startServer(settings: ServerSettings, clock: Clock = syste
       observer: telemetry,
       log,
       retentionMs,
+      secretKey,
     });
-    const app = await createApp({ engine, store, clock, telemetry, log, apiKey, version: VERSION });
+    const app = await createApp({ engine, store, clock, telemetry, log, apiKey, secretKey, version: VERSION });
     opened.push(() => Promise.all([stopListening(app), engine.stop()]));
     const { url, localUrl } = await listen(app, settings);
     recordUrl(dataDir, localUrl);

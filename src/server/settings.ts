@@ -1,4 +1,5 @@
 export const LOG_LEVELS = ["debug", "info", "warn", "error", "silent"] as const;
+export const SHORTEST_SECRET_KEY = 32;
 
 export interface ServerSettings {
   /** 0 takes any free port. */
@@ -12,4 +13,6 @@ export interface ServerSettings {
   demo: boolean;
   /** If missing, the key in the data directory is used, and written first if there is none. */
   apiKey?: string | undefined;
+  /** Encrypts secrets. If missing, the key in the data directory is used, and written first if there is none. */
+  secretKey?: string | undefined;
 }

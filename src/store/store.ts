@@ -1,6 +1,7 @@
 // What the engine needs of a database. Nothing here is particular to SQLite.
 import type { AutomationReads, AutomationWrites } from "./automations.ts";
 import type { MetricsReads, MetricsWrites } from "./metrics.ts";
+import type { ResourceReads, ResourceWrites } from "./resources.ts";
 import type { RunReads, RunWrites } from "./runs.ts";
 import type { TickReads, TickWrites } from "./ticks.ts";
 
@@ -12,6 +13,7 @@ export interface Reads {
   runs: RunReads;
   ticks: TickReads;
   metrics: MetricsReads;
+  resources: ResourceReads;
 }
 
 /** Its reads see its own writes, and no other transaction changes what it has read. */
@@ -20,6 +22,7 @@ export interface Transaction {
   runs: RunReads & RunWrites;
   ticks: TickReads & TickWrites;
   metrics: MetricsReads & MetricsWrites;
+  resources: ResourceReads & ResourceWrites;
 }
 
 export interface Store {

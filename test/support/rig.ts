@@ -11,6 +11,7 @@ import { scratchFolder } from "./folder.ts";
 import { SimulatedClock } from "./simulated-clock.ts";
 
 export const API_KEY = "a-key-for-tests-0123456789";
+export const SECRET_KEY = "a-secret-key-for-tests-0123456789";
 export const CALL = { id: "call", type: "http", url: "https://example.com/hook", json: { run: "{{ run.id }}" } };
 export const NOTE = { id: "note", type: "log", message: "here" };
 
@@ -71,7 +72,16 @@ class Rig {
         this.sent.push(attempt);
         this.onSend(attempt);
       });
-    this.engine = new Engine({ store, clock, random: Math.random, perform, observer: telemetry, log, retentionMs });
+    this.engine = new Engine({
+      store,
+      clock,
+      random: Math.random,
+      perform,
+      observer: telemetry,
+      log,
+      retentionMs,
+      secretKey: SECRET_KEY,
+    });
     this.app = await createApp({
       engine: this.engine,
       store,
@@ -79,6 +89,7 @@ class Rig {
       telemetry,
       log,
       apiKey: API_KEY,
+      secretKey: SECRET_KEY,
       version: "0.0.0",
     });
     this.engine.start();

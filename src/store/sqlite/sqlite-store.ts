@@ -6,6 +6,7 @@ import { GroupCommit } from "./group-commit.ts";
 import { lockDatabase } from "./lock.ts";
 import { SqliteMetrics } from "./metrics.ts";
 import { migrate, refuseIfNewer } from "./migrations/migrate.ts";
+import { SqliteResources } from "./resources.ts";
 import { SqliteRuns } from "./runs.ts";
 import { SqliteTicks } from "./ticks.ts";
 
@@ -90,5 +91,6 @@ function tablesOn(connection: Connection): Transaction {
     runs: new SqliteRuns(connection),
     ticks: new SqliteTicks(connection),
     metrics: new SqliteMetrics(connection),
+    resources: new SqliteResources(connection),
   };
 }

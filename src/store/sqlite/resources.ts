@@ -1,0 +1,59 @@
+import type { Page, PageRequest } from "../page.ts";
+import type { ResourceKind, ResourceReads, ResourceWrites, StoredResource } from "../resources.ts";
+import type { Connection } from "./connection.ts";
+import { cursorOf, type RowReader, readPage } from "./paging.ts";
+
+type ResourceRow = Omit<StoredResource, "plain"> & { seq: number; plain: string };
+
+const SELECT = `
+  SELECT seq, workspace_id AS workspaceId, kind, name, plain, sealed, created_at AS createdAt, updated_at AS updatedAt
+  FROM resources`;
+const OF_KIND = "WHERE workspace_id = ? AND kind = ?";
+
+const RESOURCES: RowReader<ResourceRow, StoredResource> = {
+  cursorOf: ({ seq }) => seq,
+  charactersOf: ({ plain }) => plain.length,
+  read: ({ seq: _seq, plain, ...rest }) => ({ ...rest, plain: JSON.parse(plain) }),
+};
+
+export class SqliteResources implements ResourceReads, ResourceWrites {
+  readonly #sql: Connection;
+
+  constructor(connection: Connection) {
+    this.#sql = connection;
+  }
+
+  async find(workspaceId: number, kind: ResourceKind, name: string): Promise<StoredResource | undefined> {
+    const row = this.#sql.row<ResourceRow>(`${SELECT} ${OF_KIND} AND name = ?`, workspaceId, kind, name);
+    return row && RESOURCES.read(row);
+  }
+
+  async all(workspaceId: number, kind: ResourceKind): Promise<StoredResource[]> {
+    return this.#sql.rows<ResourceRow>(`${SELECT} ${OF_KIND}`, workspaceId, kind).map(RESOURCES.read);
+  }
+
+  async count(workspaceId: number, kind: ResourceKind): Promise<number> {
+    return this.#sql.column<number>(`SELECT count(*) FROM resources ${OF_KIND}`, workspaceId, kind)[0] as number;
+  }
+
+  async list(workspaceId: number, kind: ResourceKind, page: PageRequest): Promise<Page<StoredResource>> {
+    const sql = `${SELECT} ${OF_KIND} AND seq < ? ORDER BY seq DESC`;
+    return readPage(this.#sql, RESOURCES, page.limit, sql, workspaceId, kind, cursorOf(page));
+  }
+
+  async sealed(): Promise<StoredResource[]> {
+    return this.#sql.rows<ResourceRow>(`${SELECT} WHERE sealed IS NOT NULL`).map(RESOURCES.read);
+  }
+
+  async save(resource: StoredResource): Promise<void> {
+    const sql = `
+      INSERT INTO resources (workspace_id, kind, name, plain, sealed, created_at, updated_at)
+      VALUES (@workspaceId, @kind, @name, @plain, @sealed, @createdAt, @updatedAt)
+      ON CONFLICT DO UPDATE SET plain = excluded.plain, sealed = excluded.sealed, updated_at = excluded.updated_at`;
+    this.#sql.run(sql, { ...resource, plain: JSON.stringify(resource.plain) });
+  }
+
+  async remove(workspaceId: number, kind: ResourceKind, name: string): Promise<boolean> {
+    return this.#sql.run(`DELETE FROM resources ${OF_KIND} AND name = ?`, workspaceId, kind, name) > 0;
+  }
+}
