@@ -16,6 +16,7 @@ import type { NextView, nextRequest } from "../core/foresight/next.ts";
 import type { PreviewView, previewRequest } from "../core/foresight/preview.ts";
 import type { Problem } from "../core/problem.ts";
 import type { RunSummaryView, RunView } from "../core/run/view.ts";
+import { AccessClient } from "./access.ts";
 import { type Call, type ClientOptions, segment, send } from "./transport.ts";
 
 export type PageQuery = z.input<typeof pageQuery>;
@@ -29,12 +30,19 @@ export interface DraftGuard {
   ifMatch?: string | undefined;
 }
 
+export interface SaveGuard extends DraftGuard {
+  /** With "*", the request is refused if there is an automation of that name already. */
+  ifNoneMatch?: "*" | undefined;
+}
+
 /** One method for each route. Each throws `ApiError` or `ConnectionError`. */
 export class BelfryClient {
+  readonly access: AccessClient;
   readonly #options: ClientOptions;
 
   constructor(options: ClientOptions) {
     this.#options = options;
+    this.access = new AccessClient(options);
   }
 
   async listAutomations(query: PageQuery = {}): Promise<PageView<AutomationView>> {
@@ -45,8 +53,9 @@ export class BelfryClient {
     return this.#send("GET", automationPath(name));
   }
 
-  async saveDraft(name: string, definition: unknown, { ifMatch }: DraftGuard = {}): Promise<SavedView> {
-    return this.#send("PUT", automationPath(name), { body: definition, headers: { "if-match": ifMatch } });
+  async saveDraft(name: string, definition: unknown, { ifMatch, ifNoneMatch }: SaveGuard = {}): Promise<SavedView> {
+    const headers = { "if-match": ifMatch, "if-none-match": ifNoneMatch };
+    return this.#send("PUT", automationPath(name), { body: definition, headers });
   }
 
   async publishDraft(name: string, { ifMatch }: DraftGuard = {}): Promise<PublishedView> {

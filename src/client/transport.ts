@@ -6,7 +6,10 @@ const DEFAULT_TIMEOUT_MS = 60_000;
 export interface ClientOptions {
   /** As in "http://127.0.0.1:4747". It may end in a path, for a server behind a proxy. */
   url: string;
+  /** A browser on the server's own origin needs none: it sends its cookie. */
   apiKey?: string | undefined;
+  /** The id of the workspace that a signed-in person works in. Default: their first. A key has only its own. */
+  workspace?: number | string | undefined;
   /** For one whole request. Default: a minute. */
   timeoutMs?: number | undefined;
 }
@@ -21,12 +24,13 @@ export interface Call {
 
 /** Makes one request, and gives its answer or throws `ApiError` or `ConnectionError`. */
 export async function send<Answer>(options: ClientOptions, method: string, path: string, call: Call): Promise<Answer> {
-  const { url, apiKey, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
+  const { url, apiKey, workspace, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
   const query = String(new URLSearchParams(givenEntries(call.query ?? {})));
   const request = new Request(`${url.replace(/\/+$/, "")}${path}${query && `?${query}`}`, {
     method,
     headers: givenEntries({
       authorization: apiKey && `Bearer ${apiKey}`,
+      "belfry-workspace": workspace,
       "content-type": call.body === undefined ? undefined : "application/json",
       ...call.headers,
     }),

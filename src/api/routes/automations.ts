@@ -23,6 +23,7 @@ export function automationRoutes(app: App, { engine, store }: Services): void {
   app.get(
     "/v1/automations",
     {
+      config: { permission: "read" },
       schema: {
         operationId: "listAutomations",
         summary: "List automations",
@@ -38,6 +39,7 @@ export function automationRoutes(app: App, { engine, store }: Services): void {
   app.get(
     "/v1/automations/:name",
     {
+      config: { permission: "read" },
       schema: {
         operationId: "getAutomation",
         summary: "Read an automation",
@@ -57,6 +59,7 @@ export function automationRoutes(app: App, { engine, store }: Services): void {
     "/v1/automations/:name",
     {
       bodyLimit: REQUEST_BYTES.withAutomation,
+      config: { permission: "edit", audit: "automation.saved" },
       schema: {
         operationId: "saveDraft",
         summary: "Save the draft",
@@ -84,6 +87,7 @@ export function automationRoutes(app: App, { engine, store }: Services): void {
   app.delete(
     "/v1/automations/:name",
     {
+      config: { permission: "edit", audit: "automation.deleted" },
       schema: {
         operationId: "deleteAutomation",
         summary: "Delete an automation",
@@ -109,6 +113,7 @@ export function automationRoutes(app: App, { engine, store }: Services): void {
     app.post(
       `/v1/automations/:name/${verb}`,
       {
+        config: { permission: "operate", audit: `automation.${verb}d` },
         schema: {
           operationId: `${verb}Automation`,
           summary,

@@ -50,8 +50,10 @@ export function foresightRoutes(app: App, { clock }: Services): void {
       body: documentedAs(request),
       response: { 200: view as z.ZodType },
     };
-    app.post(`/v1/${name}`, { bodyLimit: REQUEST_BYTES.withAutomation, schema }, async ({ body }) =>
-      answer(wrapped(body), clock.now()),
+    app.post(
+      `/v1/${name}`,
+      { config: { permission: "read" }, bodyLimit: REQUEST_BYTES.withAutomation, schema },
+      async ({ body }) => answer(wrapped(body), clock.now()),
     );
   }
 }

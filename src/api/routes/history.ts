@@ -13,6 +13,7 @@ export function historyRoutes(app: App, { store: { read } }: Services): void {
   app.get(
     "/v1/automations/:name/versions",
     {
+      config: { permission: "read" },
       schema: {
         operationId: "listVersions",
         summary: "List published versions",
@@ -31,6 +32,7 @@ export function historyRoutes(app: App, { store: { read } }: Services): void {
   app.get(
     "/v1/automations/:name/versions/:version",
     {
+      config: { permission: "read" },
       schema: {
         operationId: "getVersion",
         summary: "Read a version",
@@ -50,6 +52,7 @@ export function historyRoutes(app: App, { store: { read } }: Services): void {
   app.get(
     "/v1/automations/:name/ticks",
     {
+      config: { permission: "read" },
       schema: {
         operationId: "listTicks",
         summary: "List what became of each tick",

@@ -17,6 +17,7 @@ export function metricsRoutes(app: App, { store: { read }, clock }: Services): v
   app.get(
     "/v1/automations/:name/metrics",
     {
+      config: { permission: "read" },
       schema: {
         operationId: "getMetrics",
         summary: "Count an automation's runs",

@@ -14,6 +14,7 @@ export function publishingRoutes(app: App, { engine }: Services): void {
   app.post(
     "/v1/automations/:name/publish",
     {
+      config: { permission: "edit", audit: "automation.published" },
       schema: {
         operationId: "publishDraft",
         summary: "Publish the draft",
@@ -38,6 +39,7 @@ export function publishingRoutes(app: App, { engine }: Services): void {
     "/v1/publish",
     {
       bodyLimit: LIMITS.publishBytes,
+      config: { permission: "edit", audit: "automation.published" },
       schema: {
         operationId: "publishAll",
         summary: "Save and publish several, all or none",

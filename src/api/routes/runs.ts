@@ -22,6 +22,7 @@ export function runRoutes(app: App, { engine, store: { read } }: Services): void
   app.post(
     "/v1/automations/:name/runs",
     {
+      config: { permission: "start", audit: "run.started" },
       schema: {
         operationId: "startRun",
         summary: "Start a run",
@@ -48,6 +49,7 @@ export function runRoutes(app: App, { engine, store: { read } }: Services): void
   app.get(
     "/v1/runs",
     {
+      config: { permission: "read" },
       schema: {
         operationId: "listRuns",
         summary: "List runs",
@@ -69,19 +71,23 @@ export function runRoutes(app: App, { engine, store: { read } }: Services): void
   app.get(
     "/v1/runs/:id",
     {
+      config: { permission: "read" },
       schema: { operationId: "getRun", summary: "Read a run and its steps", tags, params, response: { 200: runView } },
     },
     async ({ workspaceId, params: { id } }) => view(await findRun(read, workspaceId, id)),
   );
 
   const plainOperations = [
-    { type: "cancel", summary: "Cancel an active run" },
-    { type: "retry", summary: "Retry a failed or cancelled run from where it stopped" },
+    { type: "cancel", audit: "run.cancelled", summary: "Cancel an active run" },
+    { type: "retry", audit: "run.retried", summary: "Retry a failed or cancelled run from where it stopped" },
   ] as const;
-  for (const { type, summary } of plainOperations) {
+  for (const { type, audit, summary } of plainOperations) {
     app.post(
       `/v1/runs/:id/${type}`,
-      { schema: { operationId: `${type}Run`, summary, tags, params, response: { 200: runView } } },
+      {
+        config: { permission: "operate", audit },
+        schema: { operationId: `${type}Run`, summary, tags, params, response: { 200: runView } },
+      },
       async ({ workspaceId, params: { id } }) => view(await engine.runs.operate(workspaceId, id, { type })),
     );
   }
@@ -89,6 +95,7 @@ export function runRoutes(app: App, { engine, store: { read } }: Services): void
   app.post(
     "/v1/runs/:id/wake",
     {
+      config: { permission: "operate", audit: "run.woken" },
       schema: {
         operationId: "wakeRun",
         summary: "Wake a waiting run, or move its wake time",

@@ -26,6 +26,7 @@ export function serviceRoutes(app: App, { engine, store, clock, telemetry }: Ser
   app.get(
     "/metrics",
     {
+      config: { permission: "read" },
       schema: { operationId: "getPrometheusMetrics", summary: "Metrics for Prometheus", tags, response: { 200: text } },
     },
     async ({ workspaceId }, reply) => {
