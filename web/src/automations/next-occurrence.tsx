@@ -1,0 +1,29 @@
+import { Text } from "@mantine/core";
+import type { ReactNode } from "react";
+import type { AutomationView } from "../../../src/contract/automations.ts";
+import { findZone } from "../../../src/core/time/zone.ts";
+import { Time } from "../time/time.tsx";
+import { viewerZone } from "../time/viewer-zone.ts";
+import { instantInWords } from "../time/words.ts";
+
+interface NextOccurrenceProps {
+  automation: Pick<AutomationView, "state" | "schedule" | "next_occurrence">;
+  relative?: "beside" | "below";
+}
+
+/** In the schedule's zone, and in the viewer's too where their clock shows another time. */
+export function NextOccurrence({ automation, relative = "beside" }: NextOccurrenceProps): ReactNode {
+  const { state, schedule, next_occurrence: next } = automation;
+  if (schedule === null || next === null) {
+    return (
+      <Text span inherit c="dimmed">
+        {schedule === null ? "–" : state === "paused" ? "None while paused" : "The schedule has ended"}
+      </Text>
+    );
+  }
+  const at = Date.parse(next);
+  const zone = findZone(schedule.timezone);
+  const isElsewhere = zone.wallTimeAt(at) !== viewerZone.wallTimeAt(at);
+  const note = isElsewhere ? `${instantInWords(at, viewerZone, Date.now())} for you` : undefined;
+  return <Time at={at} zone={zone} relative={relative} note={note} />;
+}

@@ -1,0 +1,72 @@
+import { Text, Textarea, TextInput } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
+import { useNavigate } from "@tanstack/react-router";
+import type { ReactNode } from "react";
+import type { AutomationView, VersionView } from "../../../src/contract/automations.ts";
+import { isObject, type Json } from "../../../src/core/json.ts";
+import { parseJson } from "../../../src/core/json-text.ts";
+import { refuseAt } from "../../../src/core/problem.ts";
+import { api } from "../api/client.ts";
+import { keys } from "../api/keys.ts";
+import { queryClient } from "../api/query-client.ts";
+import { FormFrame } from "../ui/form-frame.tsx";
+import { notifyDone } from "../ui/notify.ts";
+import { Loaded } from "../ui/states.tsx";
+import { useForm } from "../ui/use-form.ts";
+
+interface StartRunProps {
+  automation: AutomationView;
+  onCancel: () => void;
+}
+
+/** The data starts as the live version's sample, since that version is the one that runs. */
+export function StartRunForm(props: StartRunProps): ReactNode {
+  const { name } = props.automation;
+  const version = props.automation.version ?? 0;
+  const live = useQuery({ queryKey: keys.version(name, version), queryFn: () => api.getVersion(name, version) });
+  return <Loaded query={live}>{(loaded) => <Fields {...props} live={loaded} />}</Loaded>;
+}
+
+function Fields({ automation, live, onCancel }: StartRunProps & { live: VersionView }): ReactNode {
+  const navigate = useNavigate();
+  const { trigger } = live.definition;
+  const sample = (isObject(trigger) ? trigger.sample : undefined) ?? {};
+  const form = useForm({ data: JSON.stringify(sample, null, 2), key: "" }, async ({ data, key }) => {
+    const run = await api.startRun(automation.name, { data: readData(data), key: key.trim() || undefined });
+    queryClient.setQueryData(keys.run(run.id), run);
+    onCancel();
+    notifyDone("The run has started.");
+    void navigate({ to: "/runs/$id", params: { id: run.id } });
+  });
+  return (
+    <FormFrame form={form} submitLabel="Start the run" onCancel={onCancel}>
+      <Text size="sm">
+        This is a real run of version {live.version}, so its actions are carried out.
+        {automation.has_unpublished_changes && " Unpublished changes play no part in it."}
+      </Text>
+      <Textarea
+        label="Data"
+        description="JSON. The steps see it as trigger.data."
+        autosize
+        minRows={4}
+        maxRows={14}
+        spellCheck={false}
+        styles={{ input: { fontFamily: "var(--mantine-font-family-monospace)", fontSize: 13 } }}
+        {...form.field("data")}
+      />
+      <TextInput
+        label="Key"
+        description="Optional. What the run is about, such as an order's id."
+        {...form.field("key")}
+      />
+    </FormFrame>
+  );
+}
+
+function readData(text: string): Json {
+  try {
+    return parseJson(text.trim() || "{}");
+  } catch (error) {
+    return refuseAt(["data"], "invalid_field", `This is not JSON. ${(error as Error).message}.`);
+  }
+}

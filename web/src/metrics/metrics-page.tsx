@@ -1,0 +1,5 @@
+import type { ReactNode } from "react";
+
+export function MetricsPage({ name }: { name: string }): ReactNode {
+  return name;
+}

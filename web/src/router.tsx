@@ -1,0 +1,148 @@
+import {
+  createRootRoute,
+  createRoute,
+  createRouter,
+  lazyRouteComponent as lazy,
+  redirect,
+} from "@tanstack/react-router";
+import { automationTab } from "./automations/automation-tab.tsx";
+import { parseSearch, searchText, stringifySearch } from "./search-text.ts";
+import { CrashPage, NotFound } from "./shell/failure-pages.tsx";
+import { Shell } from "./shell/shell.tsx";
+import { LoadingState } from "./ui/states.tsx";
+
+const root = createRootRoute();
+const inRoot = { getParentRoute: () => root };
+const shell = createRoute({ ...inRoot, id: "shell", component: Shell });
+const inShell = { getParentRoute: () => shell };
+
+const automation = createRoute({
+  ...inShell,
+  path: "automations/$name",
+  component: lazy(() => import("./automations/automation-layout.tsx"), "AutomationLayout"),
+  remountDeps: ({ params }) => params.name,
+});
+const inAutomation = { getParentRoute: () => automation };
+const automationRoutes = automation.addChildren([
+  createRoute({
+    ...inAutomation,
+    path: "/",
+    component: automationTab(lazy(() => import("./editor/editor-page.tsx"), "EditorPage")),
+  }),
+  createRoute({
+    ...inAutomation,
+    path: "forecast",
+    component: automationTab(lazy(() => import("./forecast/forecast-page.tsx"), "ForecastPage")),
+  }),
+  createRoute({
+    ...inAutomation,
+    path: "versions",
+    component: automationTab(lazy(() => import("./editor/versions-page.tsx"), "VersionsPage")),
+  }),
+  createRoute({
+    ...inAutomation,
+    path: "runs",
+    validateSearch: searchText("status", "key", "cursor"),
+    component: automationTab(lazy(() => import("./runs/automation-runs-page.tsx"), "AutomationRunsPage")),
+  }),
+  createRoute({
+    ...inAutomation,
+    path: "metrics",
+    validateSearch: searchText("period"),
+    component: automationTab(lazy(() => import("./metrics/metrics-page.tsx"), "MetricsPage")),
+  }),
+]);
+
+const settings = createRoute({
+  ...inShell,
+  path: "settings",
+  component: lazy(() => import("./settings/settings-layout.tsx"), "SettingsLayout"),
+});
+const inSettings = { getParentRoute: () => settings };
+const settingsRoutes = settings.addChildren([
+  createRoute({
+    ...inSettings,
+    path: "/",
+    component: lazy(() => import("./settings/workspace-page.tsx"), "WorkspacePage"),
+  }),
+  createRoute({
+    ...inSettings,
+    path: "members",
+    component: lazy(() => import("./settings/members-page.tsx"), "MembersPage"),
+  }),
+  createRoute({ ...inSettings, path: "keys", component: lazy(() => import("./settings/keys-page.tsx"), "KeysPage") }),
+  createRoute({
+    ...inSettings,
+    path: "audit",
+    component: lazy(() => import("./settings/audit-page.tsx"), "AuditPage"),
+  }),
+  createRoute({
+    ...inSettings,
+    path: "account",
+    component: lazy(() => import("./settings/account-page.tsx"), "AccountPage"),
+  }),
+]);
+
+const LinkPage = lazy(() => import("./session/link-page.tsx"), "LinkPage");
+
+const routeTree = root.addChildren([
+  createRoute({
+    ...inRoot,
+    path: "sign-in",
+    validateSearch: searchText("next"),
+    component: lazy(() => import("./session/sign-in-page.tsx"), "SignInPage"),
+  }),
+  createRoute({ ...inRoot, path: "setup", component: LinkPage }),
+  createRoute({ ...inRoot, path: "invite", component: LinkPage }),
+  createRoute({ ...inRoot, path: "reset", component: LinkPage }),
+  shell.addChildren([
+    createRoute({
+      ...inShell,
+      path: "/",
+      beforeLoad: (): never => {
+        throw redirect({ to: "/automations", replace: true });
+      },
+    }),
+    createRoute({
+      ...inShell,
+      path: "automations",
+      validateSearch: searchText("search", "state", "page"),
+      component: lazy(() => import("./automations/automations-page.tsx"), "AutomationsPage"),
+    }),
+    automationRoutes,
+    createRoute({
+      ...inShell,
+      path: "runs",
+      validateSearch: searchText("automation", "status", "key", "cursor"),
+      component: lazy(() => import("./runs/runs-page.tsx"), "RunsPage"),
+    }),
+    createRoute({
+      ...inShell,
+      path: "runs/$id",
+      component: lazy(() => import("./runs/run-page.tsx"), "RunPage"),
+      remountDeps: ({ params }) => params.id,
+    }),
+    settingsRoutes,
+    createRoute({ ...inShell, path: "$", component: () => <NotFound /> }),
+  ]),
+]);
+
+export const router = createRouter({
+  routeTree,
+  parseSearch,
+  stringifySearch,
+  defaultPreload: "intent",
+  defaultPendingComponent: LoadingState,
+  defaultPendingMs: 200,
+  defaultPendingMinMs: 0,
+  defaultErrorComponent: CrashPage,
+  defaultNotFoundComponent: () => <NotFound />,
+  scrollRestoration: true,
+  scrollToTopSelectors: ["main"],
+});
+
+declare module "@tanstack/react-router" {
+  interface Register {
+    router: typeof router;
+  }
+}

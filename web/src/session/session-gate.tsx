@@ -1,0 +1,86 @@
+import { Anchor, Button, Modal, Stack, Text } from "@mantine/core";
+import { Navigate, useRouter } from "@tanstack/react-router";
+import { type ReactNode, useState } from "react";
+import type { SessionView } from "../../../src/contract/access.ts";
+import { Loaded } from "../ui/states.tsx";
+import { EntryCard } from "./entry-card.tsx";
+import { type Membership, MembershipContext, useSession } from "./session.ts";
+import { SignInForm } from "./sign-in-form.tsx";
+import { signOut } from "./sign-out.ts";
+import { chooseWorkspace } from "./workspace-choice.ts";
+
+/** Above every other dialog, and below the notifications. */
+const GATE_LAYER = 350;
+
+export function SessionGate({ children }: { children: ReactNode }): ReactNode {
+  return <Loaded query={useSession()}>{(session) => <Gate session={session}>{children}</Gate>}</Loaded>;
+}
+
+/** Once it has let someone in, it keeps their page, and asks over it if their access ends. */
+function Gate({ session, children }: { session: SessionView; children: ReactNode }): ReactNode {
+  const [admitted, setAdmitted] = useState<Membership | null>(null);
+  const { person, workspace } = session;
+  const isSame = person?.id === admitted?.person.id && workspace?.id === admitted?.workspace.id;
+  if (person && workspace && admitted !== session && (admitted === null || isSame)) {
+    chooseWorkspace(workspace.id);
+    setAdmitted(session as Membership);
+    return null;
+  }
+  if (admitted === null) return person ? <NoWorkspace email={person.email} /> : <ToSignIn />;
+  return (
+    <MembershipContext value={admitted}>
+      {children}
+      <Modal
+        opened={!isSame}
+        title={person ? "Your access has changed" : "Sign in again"}
+        onClose={() => {}}
+        withCloseButton={false}
+        zIndex={GATE_LAYER}
+        size="sm"
+      >
+        {person ? <AccessChanged {...admitted} /> : <SignInAgain {...admitted} />}
+      </Modal>
+    </MembershipContext>
+  );
+}
+
+function ToSignIn(): ReactNode {
+  const router = useRouter();
+  const [search] = useState({ next: router.state.location.href });
+  return <Navigate to="/sign-in" search={search} replace />;
+}
+
+function NoWorkspace({ email }: { email: string }): ReactNode {
+  return (
+    <EntryCard title="No workspace" description={`${email} belongs to no workspace. Ask an admin for an invitation.`}>
+      <Button variant="default" onClick={signOut}>
+        Sign out
+      </Button>
+    </EntryCard>
+  );
+}
+
+function SignInAgain({ person }: Membership): ReactNode {
+  return (
+    <Stack>
+      <Text size="sm">Your sign-in has ended. The page is as you left it, unsaved work included.</Text>
+      <SignInForm email={person.email} />
+      <Anchor href="/sign-in" size="sm" ta="center">
+        Sign in as someone else
+      </Anchor>
+    </Stack>
+  );
+}
+
+function AccessChanged({ person, workspace }: Membership): ReactNode {
+  return (
+    <Stack>
+      <Text size="sm">
+        This browser is no longer signed in to {workspace.name} as {person.email}.
+      </Text>
+      <Button component="a" href="/">
+        Continue
+      </Button>
+    </Stack>
+  );
+}

@@ -1,0 +1,30 @@
+import { PasswordInput, TextInput } from "@mantine/core";
+import type { ReactNode } from "react";
+import { api } from "../api/client.ts";
+import { keys } from "../api/keys.ts";
+import { queryClient } from "../api/query-client.ts";
+import { FormFrame } from "../ui/form-frame.tsx";
+import { useForm } from "../ui/use-form.ts";
+
+/** With `email`, only that person can sign in. */
+export function SignInForm({ email }: { email?: string }): ReactNode {
+  const form = useForm({ email: email ?? "", password: "" }, async (values) => {
+    await api.access.signIn(values);
+    await queryClient.invalidateQueries({ queryKey: keys.session });
+    void queryClient.invalidateQueries();
+  });
+  const isKnown = email !== undefined;
+  return (
+    <FormFrame form={form} submitLabel="Sign in" isWide>
+      <TextInput
+        label="Email"
+        type="email"
+        autoComplete="username"
+        readOnly={isKnown}
+        autoFocus={!isKnown}
+        {...form.field("email")}
+      />
+      <PasswordInput label="Password" autoComplete="current-password" data-autofocus {...form.field("password")} />
+    </FormFrame>
+  );
+}

@@ -1,0 +1,42 @@
+import { Code } from "@mantine/core";
+import { Navigate, useSearch } from "@tanstack/react-router";
+import type { ReactNode } from "react";
+import { Loaded } from "../ui/states.tsx";
+import { EntryCard } from "./entry-card.tsx";
+import { useSession } from "./session.ts";
+import { SignInForm } from "./sign-in-form.tsx";
+
+export function SignInPage(): ReactNode {
+  const { next } = useSearch({ from: "/sign-in" });
+  return (
+    <Loaded query={useSession()}>
+      {({ person, setup_needed }) => {
+        if (person) return <Navigate to="/automations" href={next} replace />;
+        return setup_needed ? <SetUpNeeded /> : <SignIn />;
+      }}
+    </Loaded>
+  );
+}
+
+function SignIn(): ReactNode {
+  const footer = (
+    <>
+      Forgot your password? Whoever runs this server can make you a link with{" "}
+      <Code display="inline-block">belfry reset-password EMAIL</Code>
+    </>
+  );
+  return (
+    <EntryCard title="Sign in" footer={footer}>
+      <SignInForm />
+    </EntryCard>
+  );
+}
+
+function SetUpNeeded(): ReactNode {
+  return (
+    <EntryCard
+      title="This server has no admin yet"
+      description="It printed a set-up link when it started. Open that link to create the first admin. If the link is gone, start the server again for a new one."
+    />
+  );
+}

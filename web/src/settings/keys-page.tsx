@@ -1,0 +1,5 @@
+import type { ReactNode } from "react";
+
+export function KeysPage(): ReactNode {
+  return null;
+}

@@ -1,0 +1,68 @@
+import { Menu, Modal, Text, TextInput, UnstyledButton } from "@mantine/core";
+import { useDisclosure } from "@mantine/hooks";
+import { IconCheck, IconPlus, IconSelector } from "@tabler/icons-react";
+import type { ReactNode } from "react";
+import { api } from "../api/client.ts";
+import { useMembership, usePermission } from "../session/session.ts";
+import { workspaceAddress } from "../session/workspace-choice.ts";
+import { FormFrame } from "../ui/form-frame.tsx";
+import { useForm } from "../ui/use-form.ts";
+import classes from "./shell.module.css";
+
+export function WorkspaceMenu(): ReactNode {
+  const { workspace, workspaces } = useMembership();
+  const { allowed, reason } = usePermission("administer");
+  const [isCreating, creating] = useDisclosure();
+  return (
+    <>
+      <Menu position="bottom-end" width={280}>
+        <Menu.Target>
+          <UnstyledButton className={classes.item} maw={260} aria-label={`Workspace: ${workspace.name}`}>
+            <Text span inherit truncate>
+              {workspace.name}
+            </Text>
+            <IconSelector size={15} />
+          </UnstyledButton>
+        </Menu.Target>
+        <Menu.Dropdown mah="80dvh" style={{ overflowY: "auto", overflowWrap: "anywhere" }}>
+          <Menu.Label>Workspaces</Menu.Label>
+          {workspaces.map(({ id, name, role }) => (
+            <Menu.Item
+              key={id}
+              component="a"
+              href={workspaceAddress(id)}
+              rightSection={id === workspace.id && <IconCheck size={16} aria-label="Open now" />}
+            >
+              {name}
+              <Text size="xs" c="dimmed" tt="capitalize">
+                {role}
+              </Text>
+            </Menu.Item>
+          ))}
+          <Menu.Divider />
+          <Menu.Item leftSection={<IconPlus size={16} />} disabled={!allowed} onClick={creating.open}>
+            New workspace
+          </Menu.Item>
+          {reason && <Menu.Label fw={400}>{reason}</Menu.Label>}
+        </Menu.Dropdown>
+      </Menu>
+      <Modal opened={isCreating} onClose={creating.close} title="New workspace">
+        <NewWorkspaceForm onCancel={creating.close} />
+      </Modal>
+    </>
+  );
+}
+
+function NewWorkspaceForm({ onCancel }: { onCancel: () => void }): ReactNode {
+  const form = useForm({ name: "" }, async ({ name }) => {
+    const { id } = await api.access.createWorkspace(name);
+    onCancel();
+    window.location.assign(workspaceAddress(id));
+  });
+  return (
+    <FormFrame form={form} submitLabel="Create workspace" onCancel={onCancel}>
+      <Text size="sm">A workspace has its own automations, runs, members and keys. You will be its admin.</Text>
+      <TextInput label="Name" data-autofocus {...form.field("name")} />
+    </FormFrame>
+  );
+}

@@ -1,0 +1,57 @@
+import { type CSSVariablesResolver, createTheme, type MantineThemeOverride } from "@mantine/core";
+import { PALETTE } from "./palette.ts";
+
+const FONT = '"Inter Variable", system-ui, sans-serif';
+const CLOSE_BUTTON = { "aria-label": "Close" };
+
+export const theme: MantineThemeOverride = createTheme({
+  colors: PALETTE,
+  primaryColor: "dusk",
+  primaryShade: 7,
+  black: "#20212e",
+  fontFamily: FONT,
+  headings: {
+    fontFamily: FONT,
+    fontWeight: "620",
+    sizes: {
+      h1: { fontSize: "1.375rem", lineHeight: "1.3" },
+      h2: { fontSize: "1rem", lineHeight: "1.4" },
+      h3: { fontSize: "0.9375rem", lineHeight: "1.4" },
+      h4: { fontSize: "0.875rem", lineHeight: "1.4" },
+    },
+  },
+  defaultRadius: "md",
+  cursorType: "pointer",
+  respectReducedMotion: true,
+  components: {
+    Alert: { defaultProps: { closeButtonLabel: "Close" } },
+    Badge: { defaultProps: { variant: "light", radius: "sm", tt: "none", fw: 600, lts: 0 } },
+    Drawer: { defaultProps: { closeButtonProps: CLOSE_BUTTON } },
+    Modal: {
+      defaultProps: { closeButtonProps: CLOSE_BUTTON, overlayProps: { backgroundOpacity: 0.45 }, padding: "lg" },
+      styles: { title: { fontWeight: 620 } },
+    },
+    // The placeholder is a focusable element that is no menu item, which a menu may not hold.
+    Menu: { defaultProps: { shadow: "md", withInitialFocusPlaceholder: false } },
+    Notification: { defaultProps: { closeButtonProps: CLOSE_BUTTON, withBorder: true } },
+    Tooltip: { defaultProps: { withArrow: true, events: { hover: true, focus: true, touch: true } } },
+  },
+});
+
+/** `--belfry-page` lies behind the surfaces, which are `--mantine-color-body`. `--belfry-line` parts them. */
+export const cssVariables: CSSVariablesResolver = () => ({
+  variables: {},
+  light: {
+    "--belfry-page": "var(--mantine-color-gray-0)",
+    "--belfry-line": "var(--mantine-color-gray-2)",
+    "--mantine-color-anchor": "var(--mantine-color-dusk-7)",
+    "--mantine-color-error": "var(--mantine-color-red-7)",
+    "--mantine-color-placeholder": "#717387",
+  },
+  dark: {
+    "--belfry-page": "var(--mantine-color-dark-8)",
+    "--belfry-line": "var(--mantine-color-dark-5)",
+    "--mantine-color-error": "var(--mantine-color-red-4)",
+    "--mantine-color-placeholder": "#9093a8",
+  },
+});

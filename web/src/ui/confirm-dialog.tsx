@@ -1,0 +1,25 @@
+import { Modal } from "@mantine/core";
+import type { ReactNode } from "react";
+import { FormFrame } from "./form-frame.tsx";
+import { useForm } from "./use-form.ts";
+
+interface ConfirmDialogProps {
+  title: string;
+  confirmLabel: string;
+  /** The dialog closes when this resolves, and shows why if it rejects. */
+  onConfirm: () => Promise<unknown>;
+  onClose: () => void;
+  children: ReactNode;
+}
+
+/** Asks before something that cannot be undone. It is open for as long as it is rendered. */
+export function ConfirmDialog({ title, confirmLabel, onConfirm, onClose, children }: ConfirmDialogProps): ReactNode {
+  const form = useForm({}, () => onConfirm().then(onClose));
+  return (
+    <Modal opened title={title} onClose={onClose}>
+      <FormFrame form={form} submitLabel={confirmLabel} color="red" onCancel={onClose}>
+        {children}
+      </FormFrame>
+    </Modal>
+  );
+}

@@ -1,0 +1,54 @@
+import { useMutation } from "@tanstack/react-query";
+import { type ChangeEvent, type SubmitEvent, useState } from "react";
+import { ApiError } from "../../../src/client/errors.ts";
+import { InvalidInput, type Problem } from "../../../src/core/problem.ts";
+import { explainFailure } from "../api/failures.ts";
+
+interface FieldProps {
+  value: string;
+  error: string | undefined;
+  onChange: (change: ChangeEvent<{ value: string }> | string | null) => void;
+}
+
+export interface Form<Name extends string> {
+  values: Record<Name, string>;
+  /** The props that tie an input to one value and to its problem. */
+  field: (name: Name) => FieldProps;
+  submit: (event: SubmitEvent) => void;
+  isPending: boolean;
+  /** What went wrong, if it belongs to no field. */
+  failure: string | undefined;
+}
+
+/** A small form of text values. A problem that `send` throws shows on the field that its path names. */
+export function useForm<Name extends string>(
+  initial: Record<Name, string>,
+  send: (values: Record<Name, string>) => Promise<unknown>,
+): Form<Name> {
+  const [values, setValues] = useState(initial);
+  const { mutate, isPending, error, variables: sent } = useMutation({ mutationFn: send, gcTime: 0 });
+  const problems = problemsOf(error);
+  const isOnFields = problems.length > 0 && problems.every(({ path }) => path in initial);
+  return {
+    values,
+    field: (name) => ({
+      value: values[name],
+      error: sent?.[name] === values[name] ? problems.find(({ path }) => path === name)?.message : undefined,
+      onChange: (change) => {
+        const value = typeof change === "string" ? change : (change?.currentTarget.value ?? "");
+        setValues((before) => ({ ...before, [name]: value }));
+      },
+    }),
+    submit: (event) => {
+      event.preventDefault();
+      if (!isPending) mutate(values);
+    },
+    isPending,
+    failure: error && !isOnFields ? explainFailure(error) : undefined,
+  };
+}
+
+function problemsOf(error: unknown): Problem[] {
+  if (error instanceof InvalidInput) return error.problems;
+  return (error instanceof ApiError && error.failure.problems) || [];
+}

@@ -1,0 +1,15 @@
+import react from "@vitejs/plugin-react";
+import { defineConfig } from "vite";
+
+export default defineConfig({
+  plugins: [react()],
+  build: {
+    outDir: "../dist/web",
+    emptyOutDir: true,
+    // The content security policy takes fonts from the server only, not from data: URLs.
+    assetsInlineLimit: 0,
+    // The zone rules alone are most of a megabyte, and compress to a twentieth of that.
+    chunkSizeWarningLimit: 1200,
+    reportCompressedSize: false,
+  },
+});
