@@ -12,14 +12,14 @@ const NOW = Date.parse("2027-01-01T00:00:00Z");
 
 const one = { type: "string" };
 const many = { type: "string", multiple: true };
-const FLAGS = { after: one, count: one, at: one, from: one, to: one, "run-time": one, outage: many, pause: many };
+const FLAGS = { key: one, after: one, count: one, at: one, from: one, to: one, "run-time": one, outage: many, pause: many };
 
-function answerTo({ automation, run: [command, ...args], data }) {
+function answerTo({ automation, run: [command, ...args], data, events }) {
   const { "run-time": run_time, outage, pause, ...flags } = parseArgs({ args, options: FLAGS }).values;
   const commands = {
     check: () => checkAutomation(automation, NOW),
     next: () => answerNext({ automation, ...flags }, NOW),
-    preview: () => answerPreview({ automation, data, ...flags }, NOW),
+    preview: () => answerPreview({ automation, data, events, ...flags }, NOW),
     forecast: () => answerForecast({ automation, run_time, outages: outage, pauses: pause, ...flags }, NOW),
   };
   return commands[command]();

@@ -33,6 +33,7 @@ function addFileCommands(program: Command): void {
     .option("--at <instant>", "when the run starts (default: the next occurrence, or now)")
     .option("--data <file>", "the trigger's data, or - for standard input (default: its sample)")
     .option("--key <key>", "the run's key")
+    .option("--events <file>", "events that come meanwhile, as a list of {at, type, key, data}")
     .option("--results <file>", "what actions give, by step id (default: success)")
     .option("--var <name=value>", "a value for vars.NAME (repeatable)", collect)
     .action(lazily(async () => (await import("./commands/preview.ts")).preview));

@@ -1,6 +1,7 @@
 import type { Automation, Step } from "../core/automation/automation.ts";
+import { newRun, type RunOrder } from "../core/run/opening.ts";
 import { type AttemptRef, attemptInFlight, type FinalStatus, isActive, type StepRecord } from "../core/run/run.ts";
-import { abandon, newRun, type RunInput, type RunOrder, transition } from "../core/run/transition.ts";
+import { abandon, type RunInput, transition } from "../core/run/transition.ts";
 import type { Surroundings } from "../core/run/walker.ts";
 import type { ActionSettings } from "../core/steps/action.ts";
 import type { StepError } from "../core/steps/step.ts";

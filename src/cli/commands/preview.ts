@@ -11,6 +11,7 @@ interface PreviewFlags extends ReportFlags {
   at?: string;
   data?: string;
   key?: string;
+  events?: string;
   results?: string;
   var?: string[];
 }
@@ -19,11 +20,12 @@ export async function preview(file: string, flags: PreviewFlags): Promise<void> 
   const vars = Object.fromEntries((flags.var ?? []).map((text) => readSetting({ origin: "--var", text }, readVar)));
   const source = await readSource(file);
   const data = await readOptionalSource(flags.data);
+  const events = await readOptionalSource(flags.events);
   const results = await readOptionalSource(flags.results);
   ask(flags, {
     source,
-    request: { at: flags.at, key: flags.key, vars, data: data?.value, results: results?.value },
-    origins: { at: "--at", key: "--key", vars: "--var", data, results },
+    request: { at: flags.at, key: flags.key, vars, data: data?.value, events: events?.value, results: results?.value },
+    origins: { at: "--at", key: "--key", vars: "--var", data, events, results },
     answer: answerPreview,
     forPeople: (run) => [
       [styled("bold", `Preview of ${run.automation}.`), " Nothing is sent or stored."],

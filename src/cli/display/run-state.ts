@@ -1,5 +1,5 @@
 import type { RunSummaryView } from "../../core/run/view.ts";
-import { shorten } from "../../core/wording.ts";
+import { listWords, shorten } from "../../core/wording.ts";
 import type { Line } from "../output.ts";
 import { statusSpan } from "./status.ts";
 import { fromNow, secondIn, timeBetween } from "./times.ts";
@@ -7,7 +7,12 @@ import { fromNow, secondIn, timeBetween } from "./times.ts";
 const LONGEST_ERROR = 100;
 
 /** What the status alone does not say. */
-export function runDetail({ waiting, error, accepted_at, finished_at }: RunSummaryView): string {
+export function runDetail({ waiting, error, accepted_at, finished_at, is_held, cancelled_by }: RunSummaryView): string {
+  if (is_held) return "behind another run with its key";
+  if (cancelled_by) return cancellation(cancelled_by);
+  if (waiting?.events) {
+    return `at ${waiting.step}, for ${listWords(waiting.events, "or")}; ${waiting.will_expire ? "expires" : "times out"} ${fromNow(waiting.until)}`;
+  }
   if (waiting) {
     const what = waiting.will_expire ? "expires" : waiting.reason === "retry" ? "tries again" : "wakes";
     return `at ${waiting.step}, ${what} ${fromNow(waiting.until)}`;
@@ -21,4 +26,9 @@ export function runChanged(what: string, run: RunSummaryView): Line {
   const detail = run.waiting ? ` ${runDetail(run)} (${secondIn(null, run.waiting.until)})` : "";
   const status = run.finished_at === null ? "It is " : "It has ended as ";
   return [`${what} ${run.id} of ${run.automation}. ${status}`, statusSpan(run.status), `${detail}.`];
+}
+
+export function cancellation({ reason, id }: NonNullable<RunSummaryView["cancelled_by"]>): string {
+  if (reason === "operator") return "by an operator";
+  return reason === "event" ? `by the event ${id}` : `replaced by ${id ?? "a newer run"}`;
 }

@@ -1,9 +1,11 @@
 // A run as rows of time, step and what happened. A preview and a real run read alike.
+import type { EventContent } from "../../core/event/event.ts";
+import { cancellation } from "./run-state.ts";
 import { isObject } from "../../core/json.ts";
 import type { RunView, StepView } from "../../core/run/view.ts";
 import type { HttpRequest } from "../../core/steps/http/http.ts";
 import type { HttpResponse } from "../../core/steps/http/response.ts";
-import { plural, shorten } from "../../core/wording.ts";
+import { listWords, plural, shorten } from "../../core/wording.ts";
 import { type Line, type Span, styled } from "../output.ts";
 import { statusSpan } from "./status.ts";
 import { table } from "./table.ts";
@@ -43,7 +45,7 @@ function startOf({ trigger, accepted_at, key }: RunView, { zone }: Telling): Mom
   const occurrence = secondIn(zone, trigger.scheduled_at);
   const isForAnotherTime = occurrence !== secondIn(zone, accepted_at);
   const hasData = !isObject(trigger.data) || Object.keys(trigger.data).length > 0;
-  const how = trigger.type === "schedule" ? "on schedule" : "by hand";
+  const how = trigger.event ? `on the event ${trigger.event}` : trigger.type === "schedule" ? "on schedule" : "by hand";
   return {
     at: accepted_at,
     step: "(start)",
@@ -54,10 +56,11 @@ function startOf({ trigger, accepted_at, key }: RunView, { zone }: Telling): Mom
   };
 }
 
-function endOf({ status, accepted_at, finished_at, error }: RunView, { isPreview }: Telling): Moment[] {
+function endOf({ status, accepted_at, finished_at, error, cancelled_by, steps }: RunView, { isPreview }: Telling): Moment[] {
   if (finished_at === null) return [];
   const took = isPreview && finished_at === accepted_at ? "" : ` after ${timeBetween(accepted_at, finished_at)}`;
-  const lines = [statusSpan(status, status + took), ...(status === "expired" && error ? [error.message] : [])];
+  const isUntold = error !== null && (status === "expired" || steps.length === 0);
+  const lines = [statusSpan(status, status + took), ...(isUntold ? [error.message] : []), ...(cancelled_by ? [cancellation(cancelled_by)] : [])];
   return [{ at: finished_at, step: "(end)", lines }];
 }
 
@@ -70,6 +73,13 @@ function momentsOf(step: StepView, run: RunView, telling: Telling): Moment[] {
     add(started_at, ...delayEntry(step, wake_at, run, telling));
     if (step.status === "succeeded" && finished_at !== null && finished_at > started_at) {
       add(finished_at, `continues after ${timeBetween(started_at, finished_at)}`);
+    }
+  } else if (type === "wait" && input !== null) {
+    const { event, key } = input as { event: string[]; key: string };
+    const until = wake_at === null || wake_at > run.deadline ? `the run's deadline, ${secondIn(telling.zone, run.deadline)}` : secondIn(telling.zone, wake_at);
+    add(started_at, `waits for ${listWords(event, "or")} with the key ${key}, until ${until}`);
+    if (step.status === "succeeded" && finished_at !== null) {
+      add(finished_at, ...(isObject(output) ? [`takes the event ${output.type}`, ...valueLines(output.data)] : ["times out"]));
     }
   } else if (type === "http" && input !== null) {
     add(started_at, ...requestLines(input as HttpRequest, telling));
@@ -89,7 +99,7 @@ function momentsOf(step: StepView, run: RunView, telling: Telling): Moment[] {
   return moments;
 }
 
-function delayEntry({ input, started_at }: StepView, wakeAt: string, run: RunView, { zone }: Telling): Span[] {
+function delayEntry({ input, started_at, moved_from }: StepView, wakeAt: string, run: RunView, { zone }: Telling): Span[] {
   const given = input as { until?: string; offset?: string };
   const time = secondIn(zone, wakeAt);
   const lines: Span[] = [
@@ -97,6 +107,7 @@ function delayEntry({ input, started_at }: StepView, wakeAt: string, run: RunVie
       ? `waits ${timeBetween(started_at, wakeAt)}, until ${time}`
       : `goes on at once: ${time} ${wakeAt < started_at ? "has passed" : "is now"}`,
   ];
+  if (moved_from) lines.push(styled("dim", `  moved by an operator from ${secondIn(zone, moved_from)}`));
   if (given.until && given.offset)
     lines.push(styled("dim", `  ${secondIn(zone, given.until)}, offset ${given.offset}`));
   if (wakeAt >= run.deadline) {
@@ -129,9 +140,17 @@ function instantStepLines(type: string, input: unknown, output: unknown): Span[]
   const { message, matched } = isObject(input) ? input : ({} as Record<string, unknown>);
   if (type === "branch") return [matched ? `matches ${matched}` : "matches no case"];
   if (type === "set") return ["sets", ...valueLines(output)];
+  if (type === "emit") return emitLines((input as { events: EventContent[] }).events);
   if (type !== "log") return [type];
   const lines = valueLines(message);
   return lines.length === 1 ? [`logs: ${lines.join("").trim()}`] : ["logs:", ...lines];
+}
+
+function emitLines(events: EventContent[]): Span[] {
+  const shown = events.slice(0, MOST_LINES).map(({ type, key, data }) => {
+    return `  ${type}${key === null ? "" : ` with the key ${key}`} ${shorten(JSON.stringify(data), WIDEST_INLINE_JSON)}`;
+  });
+  return [`emits ${plural(events.length, "event")}`, ...shown, ...(events.length > MOST_LINES ? ["  …; --json has all"] : [])];
 }
 
 function valueLines(value: unknown): string[] {

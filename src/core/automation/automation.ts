@@ -1,9 +1,12 @@
+import type { EventTrigger } from "../event/trigger.ts";
+import type { Inbox } from "../run/run.ts";
 import type { Schedule } from "../schedule/schedule.ts";
 import type { StepDefinition } from "../steps/step.ts";
 import type { Flow } from "./flow.ts";
 import type { ManualTrigger } from "./schema.ts";
+import type { Settings } from "./settings.ts";
 
-export type Trigger = Schedule | ManualTrigger;
+export type Trigger = Schedule | ManualTrigger | EventTrigger;
 
 export interface Step extends StepDefinition {
   next: string;
@@ -15,12 +18,14 @@ export interface Step extends StepDefinition {
 }
 
 /** A definition that has been read and compiled, ready to run. */
-export interface Automation {
+export interface Automation extends Settings {
   name: string;
   trigger: Trigger;
-  timeLimitMs: number;
+
   firstStep: string;
   steps: Map<string, Step>;
+  /** The types of event that can concern a run, if there are any. */
+  hears: Pick<Inbox, "cancelOn" | "awaited"> | undefined;
 }
 
 /** The steps that a run can reach. The flow must be free of errors. */
@@ -44,4 +49,10 @@ export function linkSteps({ order }: Flow): Map<string, Step> {
       },
     ]),
   );
+}
+
+export function typesHeard({ cancelOn: rules }: Settings, steps: Map<string, Step>): Automation["hears"] {
+  const cancelOn = [...new Set(rules.flatMap(({ event }) => event))];
+  const awaited = [...new Set([...steps.values()].flatMap(({ awaits }) => awaits?.types ?? []))];
+  return cancelOn.length + awaited.length > 0 ? { cancelOn, awaited } : undefined;
 }

@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import { expressionsIn, type PlacedExpression } from "../expression/fields.ts";
 import { assertWithinLimits, isObject, type Json, type JsonObject } from "../json.ts";
 import { LIMITS } from "../limits.ts";
 import { capProblems, errorAt, InvalidInput, InvalidValue, isError, type Path, type Problem } from "../problem.ts";
@@ -8,10 +9,11 @@ import type { StepType } from "../steps/step.ts";
 import { STEP_TYPES } from "../steps/step-types.ts";
 import type { Instant } from "../time/units.ts";
 import { listWords, quote, suggest } from "../wording.ts";
-import { type Automation, linkSteps, type Trigger } from "./automation.ts";
+import { type Automation, linkSteps, type Trigger, typesHeard } from "./automation.ts";
 import { type Flow, type ReadStep, readFlow } from "./flow.ts";
-import { checkReferences } from "./references.ts";
-import { DEFAULT_TIME_LIMIT_MS, outlineSchema, settingsSchema, TRIGGER_TYPES } from "./schema.ts";
+import { checkOuterReferences, checkReferences } from "./references.ts";
+import { outlineSchema, TRIGGER_TYPES } from "./schema.ts";
+import { type Settings, settingsOf, settingsSchema } from "./settings.ts";
 import { checkTimeBudget } from "./time-budget.ts";
 
 export interface Checked {
@@ -23,7 +25,9 @@ export interface Checked {
 interface Parts {
   name: string | undefined;
   trigger: Trigger | undefined;
-  timeLimitMs: number | undefined;
+  settings: Settings | undefined;
+  /** Those of the trigger and the settings. */
+  outerExpressions: PlacedExpression[];
   flow: Flow;
   problems: Problem[];
 }
@@ -53,12 +57,13 @@ export function checkAutomation(definition: unknown, now: Instant): Checked {
   if (refused.length > 0) return { problems: refused };
   const written = definition as JsonObject;
   const parts = readParts(written);
-  const { trigger, flow, timeLimitMs } = parts;
+  const { trigger, flow, settings } = parts;
   const problems = capProblems([
     ...parts.problems,
     ...(trigger?.type === "schedule" ? checkSchedule(trigger, Object.keys(written.trigger as JsonObject), now) : []),
+    ...checkOuterReferences(parts.outerExpressions),
     ...checkReferences(flow),
-    ...(timeLimitMs === undefined ? [] : checkTimeBudget(flow, timeLimitMs)),
+    ...(settings === undefined ? [] : checkTimeBudget(flow, settings.timeLimitMs)),
   ]);
   return problems.some(isError) ? { problems } : { automation: assemble(parts), problems };
 }
@@ -76,9 +81,10 @@ export function loadAutomation(definition: JsonObject): Automation {
   return assemble(parts);
 }
 
-function assemble({ name, trigger, timeLimitMs, flow }: Parts): Automation {
+function assemble({ name, trigger, settings, flow }: Parts): Automation {
   const firstStep = flow.nodes[0]?.id;
-  return { name, trigger, timeLimitMs, firstStep, steps: linkSteps(flow) } as Automation;
+  const steps = linkSteps(flow);
+  return { name, trigger, ...settings, firstStep, steps, hears: typesHeard(settings as Settings, steps) } as Automation;
 }
 
 function readParts(definition: JsonObject): Parts {
@@ -108,8 +114,15 @@ function readParts(definition: JsonObject): Parts {
     const expressions = definition?.expressions ?? reader()?.soundExpressions(written as JsonObject) ?? [];
     return { written, type, definition, expressions };
   });
-  const timeLimitMs = settings && (settings.time_limit ?? DEFAULT_TIME_LIMIT_MS);
-  return { name, trigger, timeLimitMs, flow: readFlow(steps, problems), problems };
+  const outerExpressions = expressionsIn({ trigger: trigger?.type === "event" ? trigger : null, settings });
+  return {
+    name,
+    trigger,
+    settings: settings && settingsOf(settings),
+    outerExpressions,
+    flow: readFlow(steps, problems),
+    problems,
+  };
 }
 
 function findType<Type extends { type: string }>(

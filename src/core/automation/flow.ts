@@ -13,6 +13,8 @@ export interface FlowNode {
   /** Missing if the step's fields are wrong. */
   definition: StepDefinition | undefined;
   expressions: PlacedExpression[];
+  /** The local variables that the expressions in a field see. */
+  provides(field: PropertyKey | undefined): string[];
   next: string;
   onError: string | undefined;
   exits: Exit[];
@@ -22,6 +24,8 @@ export interface Exit {
   path: Path;
   /** Null for the end of the run. */
   to: FlowNode | null;
+  /** Fixed waiting that only a run which leaves this way has done. */
+  waitMs?: number | undefined;
 }
 
 export interface Flow {
@@ -42,7 +46,7 @@ export function readFlow(steps: ReadStep[], problems: Problem[]): Flow {
   const fields = steps.map(({ written }) => (isObject(written) ? written : {}));
   const ids = fields.map(({ id }, index) => (typeof id === "string" ? id : `step ${index + 1}`));
   const byId = new Map<string, FlowNode>();
-  const nodes = steps.map(({ definition, expressions }, index): FlowNode => {
+  const nodes = steps.map(({ type, definition, expressions }, index): FlowNode => {
     const { next, on_error } = fields[index] as JsonObject;
     const id = ids[index] as string;
     const node: FlowNode = {
@@ -50,6 +54,7 @@ export function readFlow(steps: ReadStep[], problems: Problem[]): Flow {
       id,
       definition,
       expressions,
+      provides: (field) => type?.provides(field, fields[index] as JsonObject) ?? [],
       next: typeof next === "string" ? next : (ids[index + 1] ?? END),
       onError: typeof on_error === "string" ? on_error : undefined,
       exits: [],
@@ -68,6 +73,10 @@ export function readFlow(steps: ReadStep[], problems: Problem[]): Flow {
     const continues = steps[node.index]?.type?.continues ?? true;
     if (!continues) node.exits.push(...(node.onError === undefined ? [{ path: [], to: null }] : []));
     else if (typeof written.next !== "string") node.exits.push({ path: [], to: nodes[node.index + 1] ?? null });
+    const awaits = node.definition?.awaits;
+    if (awaits?.onTimeout !== undefined && written.on_timeout === undefined) {
+      node.exits.push({ path: ["timeout"], to: null, waitMs: awaits.fixedTimeoutMs });
+    }
     for (const [path, target] of writtenPaths(written)) {
       const to = target === END ? null : byId.get(target);
       if (to === undefined) {
@@ -76,7 +85,8 @@ export function readFlow(steps: ReadStep[], problems: Problem[]): Flow {
         const message = `There is no step ${quote(target)}. ${fix}`;
         problems.push(errorAt(["steps", node.index, ...path], "unknown_step", message));
       }
-      if (continues || path[0] !== "next") node.exits.push({ path, to: to ?? null });
+      const waitMs = path[0] === "on_timeout" ? awaits?.fixedTimeoutMs : undefined;
+      if (continues || path[0] !== "next") node.exits.push({ path, to: to ?? null, waitMs });
     }
   }
 
@@ -87,7 +97,10 @@ export function readFlow(steps: ReadStep[], problems: Problem[]): Flow {
 }
 
 function writtenPaths(step: JsonObject): [Path, string][] {
-  const own = ["next", "on_past", "on_error"].map((name): [Path, Json | undefined] => [[name], step[name]]);
+  const own = ["next", "on_past", "on_timeout", "on_error"].map((name): [Path, Json | undefined] => [
+    [name],
+    step[name],
+  ]);
   const cases = (Array.isArray(step.cases) ? step.cases : []).map((each, index): [Path, Json | undefined] => [
     ["cases", index, "next"],
     isObject(each) ? each.next : undefined,

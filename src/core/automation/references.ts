@@ -1,12 +1,15 @@
+import { LOCAL_VARIABLES } from "../expression/environment.ts";
+import type { PlacedExpression } from "../expression/fields.ts";
 import { writeChain } from "../expression/syntax.ts";
 import { LIMITS } from "../limits.ts";
-import { errorAt, type Problem } from "../problem.ts";
+import { errorAt, type Path, type Problem } from "../problem.ts";
 import { nearest, quote, suggest } from "../wording.ts";
 import type { Flow, FlowNode } from "./flow.ts";
 
 const FIELDS_OF_VARIABLES = new Map([
   ["trigger", ["type", "data", "event", "scheduled_at"]],
   ["run", ["id", "key", "accepted_at", "deadline"]],
+  ["event", ["type", "key", "id", "data"]],
 ]);
 
 /** Finds expressions that read what can never be there. */
@@ -14,15 +17,9 @@ export function checkReferences(flow: Flow): Problem[] {
   const earlier = earlierSteps(flow);
   const outputs = new Map(flow.nodes.map((node) => [node, new Set(node.definition?.outputFields).add("error")]));
 
-  const faultOf = (reader: FlowNode, [variable = "", name, field]: string[]): string | undefined => {
-    if (name === undefined) return undefined;
-    if (variable !== "steps") {
-      const known = FIELDS_OF_VARIABLES.get(variable);
-      if (known === undefined || known.includes(name)) return undefined;
-      const meansData = variable === "trigger" && nearest(name, known) === undefined;
-      const fix = meansData ? `Did you mean ${writeChain([variable, "data", name])}?` : suggest(name, known);
-      return `${variable} has no field ${quote(name)}. ${fix}`;
-    }
+  const faultOf = (reader: FlowNode, chain: string[], provided: string[]): string | undefined => {
+    const [variable, name, field] = chain;
+    if (variable !== "steps" || name === undefined) return faultOfVariable(chain, provided);
     const source = flow.byId.get(name);
     if (source === undefined) return `There is no step ${quote(name)}. ${suggest(name, [...flow.byId.keys()])}`;
     const before = earlier.get(reader);
@@ -36,15 +33,46 @@ export function checkReferences(flow: Flow): Problem[] {
 
   const problems: Problem[] = [];
   for (const node of flow.nodes) {
-    for (const { path, expression } of node.expressions) {
+    for (const placed of node.expressions) {
       if (problems.length > LIMITS.problems) return problems;
-      for (const fault of new Set(expression.reads.flatMap((chain) => faultOf(node, chain) ?? []))) {
-        const message = `${expression.shown} is not valid. ${fault}`;
-        problems.push(errorAt(["steps", node.index, ...path], "invalid_expression", message));
-      }
+      const provided = node.provides(placed.path[0]);
+      problems.push(...problemsOf(placed, ["steps", node.index], (chain) => faultOf(node, chain, provided)));
     }
   }
   return problems;
+}
+
+/** The same for the trigger, which comes before any run, and the settings, which hold at any step. */
+export function checkOuterReferences(expressions: PlacedExpression[]): Problem[] {
+  return expressions.flatMap((placed) => {
+    const absent = placed.path[0] === "trigger" ? ["steps", "run"] : ["steps"];
+    return problemsOf(placed, [], (chain) =>
+      absent.includes(chain[0] as string)
+        ? `"${chain[0]}" is not known here. Use event or trigger.`
+        : faultOfVariable(chain, ["event"]),
+    );
+  });
+}
+
+function problemsOf(
+  { path, expression }: PlacedExpression,
+  at: Path,
+  faultOf: (chain: string[]) => string | undefined,
+): Problem[] {
+  const faults = new Set(expression.reads.flatMap((chain) => faultOf(chain) ?? []));
+  return [...faults].map((fault) =>
+    errorAt([...at, ...path], "invalid_expression", `${expression.shown} is not valid. ${fault}`),
+  );
+}
+
+function faultOfVariable([variable = "", name]: string[], provided: string[]): string | undefined {
+  const place = LOCAL_VARIABLES.get(variable);
+  if (place !== undefined && !provided.includes(variable)) return `"${variable}" is known only ${place}.`;
+  const known = FIELDS_OF_VARIABLES.get(variable);
+  if (name === undefined || known === undefined || known.includes(name)) return undefined;
+  const meansData = known.includes("data") && nearest(name, known) === undefined;
+  const fix = meansData ? `Did you mean ${writeChain([variable, "data", name])}?` : suggest(name, known);
+  return `${variable} has no field ${quote(name)}. ${fix}`;
 }
 
 function bitOf(node: FlowNode): bigint {

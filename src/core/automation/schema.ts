@@ -1,13 +1,12 @@
 import { z } from "zod";
+import { eventTriggerSchema } from "../event/trigger.ts";
 import type { Json } from "../json.ts";
 import { LIMITS } from "../limits.ts";
 import { scheduleSchema } from "../schedule/schedule.ts";
-import { choice, duration, field, invalidField, runData } from "../schema/fields.ts";
+import { choice, field, invalidField, runData } from "../schema/fields.ts";
 import { STEP_TYPES } from "../steps/step-types.ts";
-import { DAY, SECOND } from "../time/units.ts";
 import { quote } from "../wording.ts";
-
-export const DEFAULT_TIME_LIMIT_MS = 30 * DAY;
+import { settingsSchema } from "./settings.ts";
 
 const NAME = /^[a-z0-9][a-z0-9-]{0,99}$/;
 
@@ -36,13 +35,8 @@ const manualSchema = z.strictObject({
 export const TRIGGER_TYPES = [
   { type: "schedule", schema: scheduleSchema },
   { type: "manual", schema: manualSchema },
+  { type: "event", schema: eventTriggerSchema },
 ] as const;
-
-export const settingsSchema = z.strictObject({
-  time_limit: duration(SECOND, 366 * DAY)
-    .optional()
-    .describe("How long a run may take in all. Default 30d."),
-});
 
 const heading = {
   $schema: z.string().optional().describe("Where editors find this schema. Belfry ignores it."),

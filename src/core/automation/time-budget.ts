@@ -27,8 +27,13 @@ export function checkTimeBudget({ order }: Flow, limitMs: number): Problem[] {
   const waysTo = new Map<FlowNode | null, Extremes>([[first, { shortest: start, longest: start }]]);
   for (const node of order) {
     const arriving = waysTo.get(node) as Extremes;
-    const leaving = { shortest: through(node, arriving.shortest), longest: through(node, arriving.longest) };
-    for (const { to } of node.exits) waysTo.set(to, widest(waysTo.get(to) ?? leaving, leaving));
+    for (const { to, waitMs = node.definition?.fixedWaitMs } of node.exits) {
+      const leaving = {
+        shortest: through(node, waitMs, arriving.shortest),
+        longest: through(node, waitMs, arriving.longest),
+      };
+      waysTo.set(to, widest(waysTo.get(to) ?? leaving, leaving));
+    }
   }
 
   const { shortest, longest } = waysTo.get(null) as Extremes;
@@ -51,8 +56,7 @@ export function checkTimeBudget({ order }: Flow, limitMs: number): Problem[] {
   return [warningAt(["steps", hurried.index], "may_exceed_time_limit", message)];
 }
 
-function through(node: FlowNode, earlier: Way): Way {
-  const waitMs = node.definition?.fixedWaitMs;
+function through(node: FlowNode, waitMs: number | undefined, earlier: Way): Way {
   return waitMs ? { totalMs: earlier.totalMs + waitMs, last: { node, waitMs, earlier } } : earlier;
 }
 
@@ -64,7 +68,7 @@ function widest(a: Extremes, b: Extremes): Extremes {
 }
 
 function pathOf({ last }: Way): PropertyKey[] {
-  return last ? ["steps", last.node.index, "for"] : ["steps"];
+  return last ? ["steps", last.node.index, last.node.definition?.awaits ? "timeout" : "for"] : ["steps"];
 }
 
 function describe(way: Way): string {

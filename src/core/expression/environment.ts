@@ -15,6 +15,15 @@ import { durationMsOf, durationValue, toText, type Value } from "./values.ts";
 export const OWN_PREFIX = "belfry__";
 export const VARIABLES = ["trigger", "steps", "run", "vars", "now"];
 
+/** Variables that only some fields see, each with the words for where. */
+export const LOCAL_VARIABLES = new Map([
+  ["event", 'in a "where". The event that started the run is in trigger.data, and that of a wait in steps.ID'],
+  ["item", 'in an emit step that has "each"'],
+  ["body", "in a webhook source"],
+  ["headers", "in a webhook source"],
+  ["query", "in a webhook source"],
+]);
+
 const TIMESTAMP = "google.protobuf.Timestamp";
 const DURATION = "google.protobuf.Duration";
 const SYNC = { async: false };
@@ -58,6 +67,7 @@ function createEnvironment(): Environment {
     limits: { maxDepth: 400 },
   });
   for (const name of VARIABLES) cel.registerVariable(name, name === "now" ? TIMESTAMP : "map");
+  for (const name of LOCAL_VARIABLES.keys()) cel.registerVariable(name, "dyn");
   addMixedArithmetic(cel);
   addTimeFunctions(cel);
   addTextFunctions(cel);

@@ -58,7 +58,12 @@ export function answerForecast(request: unknown, now: Instant): ForecastView {
     run_time === undefined
       ? previewedShape(automation, firstOccurrence(schedule, from) ?? from)
       : { runTimeMs: Math.min(run_time, automation.timeLimitMs), endsWithAction: false };
-  const ticks = forecastTicks(schedule, { from, to, outages, pauses, timeLimitMs: automation.timeLimitMs, ...shape });
+  // Ticks have no key, so a policy of skipping runs with one key skips them too.
+  const overlap = automation.overlap === "skip" ? "skip" : schedule.overlap;
+  const ticks = forecastTicks(
+    { ...schedule, overlap },
+    { from, to, outages, pauses, timeLimitMs: automation.timeLimitMs, ...shape },
+  );
   const notes = [...clockChangesMet(schedule, options), ...shortMonthsMet(schedule, options)];
   return {
     description: schedule.description,

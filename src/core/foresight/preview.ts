@@ -1,9 +1,11 @@
 import { z } from "zod";
 import type { Automation } from "../automation/automation.ts";
+import { eventFields } from "../event/event.ts";
+import { passesTrigger } from "../event/trigger.ts";
 import { assertWithinLimits, isObject, type Json } from "../json.ts";
-import { LIMITS } from "../limits.ts";
-import { errorAt, InvalidInput, nestProblem, type Problem } from "../problem.ts";
-import { rehearse } from "../run/rehearse.ts";
+import { formatCount, LIMITS } from "../limits.ts";
+import { errorAt, InvalidInput, nestProblem, type Problem, warningAt } from "../problem.ts";
+import { type Rehearsal, rehearse, type SupposedEvent, supposedEvent } from "../run/rehearse.ts";
 import { runView, viewRun } from "../run/view.ts";
 import { firstOccurrence } from "../schedule/occurrences.ts";
 import { field, invalidField, key, runData, timestamp } from "../schema/fields.ts";
@@ -17,12 +19,23 @@ const resultsField = field({ type: "object" }, (value): Map<string, Json> => {
   return new Map(Object.entries(value));
 });
 
+const supposedEventField = z
+  .strictObject({ at: timestamp, ...eventFields })
+  .transform(
+    ({ at, type, key, id, data = {} }): SupposedEvent => ({ at, type, key: key ?? null, id: id ?? undefined, data }),
+  );
+
 export const previewRequest = z.strictObject({
   automation: automationField,
   at: timestamp.optional().describe("When the run starts. Default: the next occurrence, or now."),
   data: runData.optional().describe("Default: the trigger's sample."),
   key: key.nullish(),
   results: resultsField.optional().describe("What actions give, by step id. Default: success."),
+  events: z
+    .array(supposedEventField)
+    .max(LIMITS.eventsPerBatch, `Give at most ${formatCount(LIMITS.eventsPerBatch)} events.`)
+    .optional()
+    .describe("Events that come while the run is active."),
   vars: z.record(z.string(), z.string()).optional(),
 });
 
@@ -38,8 +51,13 @@ export function answerPreview(request: unknown, now: Instant): PreviewView {
   if (refused.length > 0) throw new InvalidInput(refused);
   const schedule = automation.trigger.type === "schedule" ? automation.trigger : undefined;
   const at = options.at ?? (schedule && firstOccurrence(schedule, now)) ?? now;
-  const { run, history } = rehearse(automation, { ...options, key: options.key ?? undefined, at });
-  return { ...viewRun(run, history), timezone: schedule?.zone.name ?? null, problems };
+  const rehearsal = { ...options, key: options.key ?? undefined, at };
+  const { run, history } = rehearse(automation, rehearsal);
+  return {
+    ...viewRun(run, history),
+    timezone: schedule?.zone.name ?? null,
+    problems: [...problems, ...warnIfFiltered(automation, rehearsal)],
+  };
 }
 
 function checkResults({ steps }: Automation, results: Map<string, Json>, now: Instant): Problem[] {
@@ -56,4 +74,13 @@ function checkResults({ steps }: Automation, results: Map<string, Json>, now: In
       throw error;
     }
   });
+}
+
+function warnIfFiltered(automation: Automation, rehearsal: Rehearsal): Problem[] {
+  const { trigger } = automation;
+  const verdict =
+    trigger.type === "event" && passesTrigger(trigger, supposedEvent(automation, rehearsal), rehearsal.vars ?? {});
+  if (!verdict || verdict.passes) return [];
+  const message = `An event with this data would start no run. ${verdict.error ?? "It does not pass the condition."}`;
+  return [warningAt(["trigger", "where"], "filtered", message)];
 }

@@ -2,19 +2,23 @@
 import { Refusal } from "../problem.ts";
 import { formatInstant } from "../time/timestamp.ts";
 import type { Instant } from "../time/units.ts";
-import { isActive } from "./run.ts";
+import { type Cancellation, isActive, listeningOf } from "./run.ts";
 import type { Walker } from "./walker.ts";
 
-export function cancelRun(walker: Walker): void {
+export function cancelRun(walker: Walker, by: Cancellation): void {
   const { run, now } = walker;
   if (!isActive(run)) throw conflict("run_finished", `The run has already ended as ${run.status}.`);
   walker.end("cancelled", null, now);
+  run.progress.cancelledBy = by;
 }
 
 export function moveWakeTime(walker: Walker, at: Instant | undefined): void {
   const { run, now } = walker;
   if (run.status !== "waiting")
     throw conflict("not_waiting", `Only a waiting run can be woken. This one is ${run.status}.`);
+  if (listeningOf(run))
+    throw conflict("waiting_for_event", "The run waits for an event. Send that event, or cancel the run.");
+  walker.record.movedFrom ??= walker.record.wakeAt;
   walker.record.wakeAt = Math.max(at ?? now, now);
 }
 
@@ -26,6 +30,10 @@ export function retryRun(walker: Walker): void {
   if (run.status === "expired" || now >= run.deadline) {
     throw conflict("past_deadline", `The run's deadline, ${formatInstant(run.deadline)}, has passed. Start a new run.`);
   }
+  if (run.error !== null && run.progress.stepsEntered === 0) {
+    throw conflict("not_retryable", "The run failed before its first step, and would again. Send a corrected event.");
+  }
+  run.progress.cancelledBy = undefined;
   run.status = "queued";
   run.error = null;
   run.finishedAt = null;

@@ -17,6 +17,30 @@ export interface Attempt {
   error: StepError | null;
 }
 
+/** What a wait is waiting for. */
+export interface Listening {
+  types: string[];
+  key: string;
+  /** The last event that it has looked at. */
+  heardUpTo: number;
+}
+
+/** Only runs of a version with a wait or with `cancel_on` have one. */
+export interface Inbox {
+  /** The last event that was accepted before the run. Only later ones concern it. */
+  after: number;
+  /** The events that its waits have taken. */
+  used: number[];
+  cancelOn: string[];
+  awaited: string[];
+}
+
+export interface Cancellation {
+  reason: "operator" | "event" | "replaced";
+  /** Of the event, or of the newer run. */
+  id: string | null;
+}
+
 /** What happened at one step of one run. */
 export interface StepRecord {
   /** How many steps the run had entered before. */
@@ -25,8 +49,11 @@ export interface StepRecord {
   type: string;
   status: RunStatus;
   startedAt: Instant;
-  /** When a delay ends, or when an action is tried again. */
+  /** When a delay ends, a wait times out or an action is tried again. */
   wakeAt: Instant | null;
+  /** The wake time before an operator first moved it. */
+  movedFrom?: Instant | null;
+  listening?: Listening;
   finishedAt: Instant | null;
   /** Null if the step's fields could not be resolved. */
   input: Json;
@@ -47,12 +74,19 @@ export interface Progress {
   /** Packed outputs by step id, each kept while a step that reads it may still come. */
   outputs: [string, Json][];
   workSpent: number;
+  inbox?: Inbox;
+  /** True while it is queued behind another run with its key. */
+  isHeld?: true | undefined;
+  cancelledBy?: Cancellation | undefined;
 }
 
 export interface RunTrigger {
-  type: "schedule" | "manual";
+  type: "schedule" | "manual" | "event";
   data: Json;
   scheduledAt: Instant;
+  event?: { type: string; id: string; seq: number };
+  /** The automations whose runs led to this one through events, the first first. */
+  lineage?: string[];
 }
 
 export interface Run {
@@ -86,9 +120,15 @@ export function wakeAtOf(run: Run): Instant | null {
   return run.status === "waiting" ? (run.progress.step?.wakeAt ?? null) : null;
 }
 
+export function listeningOf({ status, progress }: Run): Listening | undefined {
+  return status === "waiting" ? progress.step?.listening : undefined;
+}
+
 /** The next instant at which the run changes by itself. */
 export function dueAtOf(run: Run): Instant | null {
   if (!isActive(run)) return run.leaseUntil;
+  // One that was let go from its hold has yet to take its first step.
+  if (run.progress.step === null && !run.progress.isHeld) return run.acceptedAt;
   return Math.min(run.deadline, wakeAtOf(run) ?? run.deadline, run.leaseUntil ?? run.deadline);
 }
 

@@ -5,8 +5,9 @@ import { Refusal } from "../problem.ts";
 import { judgeResponse } from "../steps/http/response.ts";
 import { DAY, HOUR, MINUTE, SECOND } from "../time/units.ts";
 import { LEASE_MS } from "./attempts.ts";
+import { newRun } from "./opening.ts";
 import { attemptInFlight, dueAtOf, isActive, wakeAtOf } from "./run.ts";
-import { abandon, endsBy, newRun, transition } from "./transition.ts";
+import { abandon, endsBy, transition } from "./transition.ts";
 import { runView, viewRun } from "./view.ts";
 
 const START = Date.parse("2027-03-01T00:00Z");

@@ -1,12 +1,24 @@
 // The one way in which a run changes. It is pure, and the server and the preview both call it.
+import type { AcceptedEvent, EventContent } from "../event/event.ts";
 import type { ActionResult } from "../steps/action.ts";
 import { delayOutput } from "../steps/delay.ts";
 import type { StepError } from "../steps/step.ts";
 import { durationInWords } from "../time/duration.ts";
 import type { Instant } from "../time/units.ts";
 import { claimAction, LEASE_MS, settleAttempt } from "./attempts.ts";
+import { type Heard, hear } from "./hearing.ts";
 import { cancelRun, moveWakeTime, retryRun } from "./operator.ts";
-import { type AttemptRef, dueAtOf, isActive, isInFlight, type Run, type StepRecord, wakeAtOf } from "./run.ts";
+import {
+  type AttemptRef,
+  type Cancellation,
+  dueAtOf,
+  isActive,
+  isInFlight,
+  listeningOf,
+  type Run,
+  type StepRecord,
+  wakeAtOf,
+} from "./run.ts";
 import { type Surroundings, Walker } from "./walker.ts";
 
 export type RunInput =
@@ -14,7 +26,8 @@ export type RunInput =
   | { type: "claim" }
   | { type: "renew"; of: AttemptRef }
   | { type: "result"; of: AttemptRef; result: ActionResult; random: number }
-  | { type: "cancel" }
+  | { type: "events"; events: AcceptedEvent[]; isAll: boolean }
+  | { type: "cancel"; by?: Cancellation }
   | { type: "wake"; at?: Instant | undefined }
   | { type: "retry" };
 
@@ -22,26 +35,8 @@ export interface Transition<R extends Run> {
   run: R;
   /** To be added to the run's history. */
   finished: StepRecord[];
-}
-
-export type RunOrder = Pick<Run, "id" | "version" | "key" | "trigger">;
-
-/** A run that has entered no step yet. A timer input sets it going. */
-export function newRun({ id, version, key, trigger }: RunOrder, { automation, now }: Surroundings): Run {
-  return {
-    id,
-    automation: automation.name,
-    version,
-    key,
-    status: "queued",
-    trigger,
-    acceptedAt: now,
-    deadline: now + automation.timeLimitMs,
-    finishedAt: null,
-    leaseUntil: null,
-    error: null,
-    progress: { step: null, next: automation.firstStep, stepsEntered: 0, outputs: [], workSpent: 0 },
-  };
+  emitted: EventContent[];
+  heard: Heard[];
 }
 
 /** An operator's input that the run's state does not allow throws `Refusal`. */
@@ -51,7 +46,7 @@ export function transition<R extends Run>(run: R, input: RunInput, surroundings:
   apply(walker, input);
   wakeIfDue(walker);
   walker.goOn();
-  return { run: walker.run, finished: walker.finished };
+  return { run: walker.run, finished: walker.finished, emitted: walker.emitted, heard: walker.heard };
 }
 
 function apply(walker: Walker, input: RunInput): void {
@@ -69,8 +64,11 @@ function apply(walker: Walker, input: RunInput): void {
     case "result":
       if (isInFlight(run, input.of)) settleAttempt(walker, input.result, input.random);
       break;
+    case "events":
+      hear(walker, input.events, input.isAll);
+      break;
     case "cancel":
-      cancelRun(walker);
+      cancelRun(walker, input.by ?? { reason: "operator", id: null });
       break;
     case "wake":
       moveWakeTime(walker, input.at);
@@ -89,7 +87,8 @@ function expireIfDue(walker: Walker): void {
 
 function wakeIfDue(walker: Walker): void {
   const wakeAt = wakeAtOf(walker.run);
-  if (wakeAt === null || wakeAt > walker.now) return;
+  // A wait times out only once it has been handed the events.
+  if (wakeAt === null || wakeAt > walker.now || listeningOf(walker.run)) return;
   if (walker.step.action === undefined) walker.finishStep(delayOutput(wakeAt));
   else {
     walker.record.wakeAt = null;
@@ -104,13 +103,18 @@ export function endsBy(run: Run, instant: Instant, surroundings: Surroundings): 
   if (run.deadline <= instant) return true;
   // An overdue run wakes now, and its later steps count from now.
   const now = Math.max(dueAt, surroundings.now);
-  return !isActive(transition(run, { type: "timer" }, { ...surroundings, now }).run);
+  const input: RunInput = listeningOf(run) ? { type: "events", events: [], isAll: true } : { type: "timer" };
+  return !isActive(transition(run, input, { ...surroundings, now }).run);
 }
 
 /** Fails a run that no transition can be computed for, so that it stops coming due. */
 export function abandon<R extends Run>(run: R, error: StepError, now: Instant): R {
   if (!isActive(run)) return { ...run, leaseUntil: null };
   const { step } = run.progress;
-  const progress = { ...run.progress, step: step && { ...step, status: "failed" as const, finishedAt: now, error } };
+  const progress = {
+    ...run.progress,
+    isHeld: undefined,
+    step: step && { ...step, status: "failed" as const, finishedAt: now, error },
+  };
   return { ...run, status: "failed", error, finishedAt: now, leaseUntil: null, progress };
 }

@@ -1,6 +1,6 @@
 import { fromJson, unpack, type Value } from "../expression/values.ts";
 import type { Instant } from "../time/units.ts";
-import type { Run } from "./run.ts";
+import type { Run, RunTrigger } from "./run.ts";
 
 export type Vars = Record<string, string>;
 
@@ -10,12 +10,15 @@ export interface Variables extends Record<string, Value> {
 
 /** What a run's expressions see. */
 export function variablesOf(run: Run, vars: Vars, now: Instant): Variables {
-  const { type, data, scheduledAt } = run.trigger;
   return {
-    trigger: { type, data: fromJson(data), event: null, scheduled_at: new Date(scheduledAt) },
+    trigger: triggerValue(run.trigger),
     steps: new Map(run.progress.outputs.map(([id, packed]) => [id, unpack(packed)])),
     run: { id: run.id, key: run.key, accepted_at: new Date(run.acceptedAt), deadline: new Date(run.deadline) },
     vars: fromJson(vars),
     now: new Date(now),
   };
+}
+
+export function triggerValue({ type, data, event, scheduledAt }: RunTrigger): Value {
+  return { type, data: fromJson(data), event: event?.type ?? null, scheduled_at: new Date(scheduledAt) };
 }

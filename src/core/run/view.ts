@@ -1,7 +1,7 @@
 // A run as the API and the preview show it.
 import { z } from "zod";
 import { formatInstant } from "../time/timestamp.ts";
-import { ATTEMPT_STATUSES, RUN_STATUSES, type Run, type StepRecord, wakeAtOf } from "./run.ts";
+import { ATTEMPT_STATUSES, listeningOf, RUN_STATUSES, type Run, type StepRecord, wakeAtOf } from "./run.ts";
 
 export const instantView = z.string().meta({ format: "date-time" });
 
@@ -12,7 +12,10 @@ const stepView = z.object({
   type: z.string(),
   status: z.enum(RUN_STATUSES),
   started_at: instantView,
-  wake_at: instantView.nullable().describe("The time that a delay computed, or that of an action's next attempt."),
+  wake_at: instantView
+    .nullable()
+    .describe("The time that a delay computed, a wait's timeout, or the time of an action's next attempt."),
+  moved_from: instantView.nullable().describe("The wake time before an operator changed it."),
   finished_at: instantView.nullable(),
   input: z.unknown().describe("The step's fields, with every expression resolved."),
   output: z.unknown(),
@@ -34,16 +37,30 @@ export const runSummaryView = z.object({
   version: z.int().nullable().describe("Null in a preview."),
   key: z.string().nullable(),
   status: z.enum(RUN_STATUSES),
-  trigger: z.object({ type: z.string(), data: z.unknown(), scheduled_at: instantView }),
+  trigger: z.object({
+    type: z.string(),
+    event: z.string().nullable(),
+    event_id: z.string().nullable(),
+    data: z.unknown(),
+    scheduled_at: instantView,
+  }),
   accepted_at: instantView,
   deadline: instantView,
   wake_at: instantView.nullable(),
   waiting: z
     .object({
-      reason: z.enum(["delay", "retry"]),
+      reason: z.enum(["delay", "event", "retry"]),
       step: z.string(),
+      events: z.array(z.string()).optional().describe("The types that a wait is for."),
       until: instantView.describe("The wake time or the deadline, whichever comes first."),
       will_expire: z.boolean().describe("True if the deadline comes first."),
+    })
+    .nullable(),
+  is_held: z.boolean().describe("True while it is queued behind another run with its key."),
+  cancelled_by: z
+    .object({
+      reason: z.enum(["operator", "event", "replaced"]),
+      id: z.string().nullable().describe("Of the event, or of the newer run."),
     })
     .nullable(),
   finished_at: instantView.nullable(),
@@ -58,29 +75,42 @@ export type RunView = z.output<typeof runView>;
 
 export function viewRunSummary(run: Run): RunSummaryView {
   const { trigger, deadline } = run;
-  const { step } = run.progress;
-  const wakeAt = wakeAtOf(run);
+
   return {
     id: run.id,
     automation: run.automation,
     version: run.version,
     key: run.key,
     status: run.status,
-    trigger: { type: trigger.type, data: trigger.data, scheduled_at: formatInstant(trigger.scheduledAt) },
+    trigger: {
+      type: trigger.type,
+      event: trigger.event?.type ?? null,
+      event_id: trigger.event?.id ?? null,
+      data: trigger.data,
+      scheduled_at: formatInstant(trigger.scheduledAt),
+    },
     accepted_at: formatInstant(run.acceptedAt),
     deadline: formatInstant(deadline),
-    wake_at: formatInstant(wakeAt),
-    waiting:
-      wakeAt === null || step === null
-        ? null
-        : {
-            reason: step.attempts.length > 0 ? "retry" : "delay",
-            step: step.id,
-            until: formatInstant(Math.min(wakeAt, deadline)),
-            will_expire: wakeAt >= deadline,
-          },
+    wake_at: formatInstant(wakeAtOf(run)),
+    waiting: viewWaiting(run),
+    is_held: run.progress.isHeld ?? false,
+    cancelled_by: run.progress.cancelledBy ?? null,
     finished_at: formatInstant(run.finishedAt),
     error: run.error,
+  };
+}
+
+function viewWaiting(run: Run): RunSummaryView["waiting"] {
+  const { step } = run.progress;
+  if (run.status !== "waiting" || step === null) return null;
+  const wakeAt = step.wakeAt ?? run.deadline;
+  const listening = listeningOf(run);
+  return {
+    reason: listening ? "event" : step.attempts.length > 0 ? "retry" : "delay",
+    step: step.id,
+    ...(listening && { events: listening.types }),
+    until: formatInstant(Math.min(wakeAt, run.deadline)),
+    will_expire: wakeAt >= run.deadline,
   };
 }
 
@@ -96,6 +126,7 @@ function viewStep(record: StepRecord): StepView {
     status: record.status,
     started_at: formatInstant(record.startedAt),
     wake_at: formatInstant(record.wakeAt),
+    moved_from: formatInstant(record.movedFrom ?? null),
     finished_at: formatInstant(record.finishedAt),
     input: record.input,
     output: record.output,

@@ -1,12 +1,14 @@
 import type { Automation, Step } from "../automation/automation.ts";
+import type { EventContent } from "../event/event.ts";
 import { Meter } from "../expression/meter.ts";
 import { assertStepValueFits, pack, packJson, toJson, unpack, type Value } from "../expression/values.ts";
 import { isObject, type Json } from "../json.ts";
 import { LIMITS } from "../limits.ts";
 import { InvalidValue } from "../problem.ts";
-import { END, type Entry, type StepError } from "../steps/step.ts";
+import { type Awaiting, END, type Entry, type StepError } from "../steps/step.ts";
 import type { Instant } from "../time/units.ts";
-import { type FinalStatus, isActive, type Run, type RunStatus, type StepRecord } from "./run.ts";
+import type { Heard } from "./hearing.ts";
+import { type FinalStatus, type Inbox, isActive, type Run, type RunStatus, type StepRecord } from "./run.ts";
 import { type Variables, type Vars, variablesOf } from "./variables.ts";
 
 export interface Surroundings {
@@ -21,6 +23,8 @@ export class Walker<R extends Run = Run> {
   readonly now: Instant;
   /** The steps that this walk finished for good. */
   readonly finished: StepRecord[] = [];
+  readonly emitted: EventContent[] = [];
+  readonly heard: Heard[] = [];
   readonly #surroundings: Surroundings;
   #variables: Variables | undefined;
 
@@ -40,10 +44,15 @@ export class Walker<R extends Run = Run> {
     return this.#surroundings.automation.steps.get(this.record.id) as Step;
   }
 
+  get variables(): Variables {
+    this.#variables ??= variablesOf(this.run, this.#surroundings.vars, this.now);
+    return this.#variables;
+  }
+
   /** Enters steps until one has to wait or act, or the run ends. */
   goOn(): void {
     const { progress } = this.run;
-    while (isActive(this.run) && progress.step === null) {
+    while (isActive(this.run) && progress.step === null && !progress.isHeld) {
       if (progress.next === END) this.end("succeeded", null, this.now);
       else this.#enter(this.#surroundings.automation.steps.get(progress.next) as Step);
     }
@@ -60,6 +69,7 @@ export class Walker<R extends Run = Run> {
     run.status = status;
     run.error = error;
     run.finishedAt = at;
+    run.progress.isHeld &&= undefined;
     if (status === "succeeded") run.progress.outputs = [];
     if (run.progress.step === null) return;
     this.record.status = status;
@@ -104,10 +114,16 @@ export class Walker<R extends Run = Run> {
       attempts: [],
     };
     progress.step = record;
-    this.#variables ??= variablesOf(run, this.#surroundings.vars, now);
+
     const meter = new Meter(Math.min(LIMITS.workPerStep, LIMITS.workPerRun - progress.workSpent));
     try {
-      const entry = step.enter({ variables: this.#variables, meter, now, idempotencyKey: `${run.id}:${step.id}` });
+      const entry = step.enter({
+        variables: this.variables,
+        meter,
+        now,
+        key: run.key,
+        idempotencyKey: `${run.id}:${step.id}`,
+      });
       record.input = toStored(entry.input, meter);
       this.#follow(entry, meter);
     } catch (error) {
@@ -122,6 +138,7 @@ export class Walker<R extends Run = Run> {
       case "finish":
         this.record.wakeAt = entry.wakeAt ?? null;
         this.finishStep(entry.output, entry.next, toStored(entry.output, meter));
+        for (const event of entry.events ?? []) this.emitted.push(event);
         break;
       case "fail":
         this.failStep(entry.error);
@@ -130,6 +147,13 @@ export class Walker<R extends Run = Run> {
         this.record.wakeAt = entry.wakeAt;
         this.setStatus("waiting");
         break;
+      case "listen": {
+        const { types } = this.step.awaits as Awaiting;
+        this.record.listening = { types, key: entry.key, heardUpTo: (this.run.progress.inbox as Inbox).after };
+        this.record.wakeAt = entry.wakeAt;
+        this.setStatus("waiting");
+        break;
+      }
       case "act":
         this.setStatus("queued");
     }

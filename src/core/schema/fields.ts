@@ -124,9 +124,11 @@ export const runData = field({}, (value): Json => {
 });
 
 /** Keys are often numeric ids, so a whole number is taken as its digits. */
-export const key = field({ type: "string", minLength: 1, maxLength: LIMITS.keyCharacters }, (value): string => {
+export function readKey(value: unknown): string {
   const text = Number.isSafeInteger(value) ? String(value) : value;
   const fits = typeof text === "string" && text.length > 0 && text.length <= LIMITS.keyCharacters;
   if (fits && text.isWellFormed() && !/\p{Cc}/u.test(text)) return text;
   throw invalidField(`A key is one line of text, 1 to ${LIMITS.keyCharacters} characters long, not ${quote(value)}.`);
-});
+}
+
+export const key = field({ type: "string", minLength: 1, maxLength: LIMITS.keyCharacters }, readKey);

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import type { Scope } from "../expression/expression.ts";
+import type { EventContent } from "../event/event.ts";
+import type { Expression, Scope } from "../expression/expression.ts";
 import { expressionsIn, type PlacedExpression } from "../expression/fields.ts";
 import type { Value } from "../expression/values.ts";
 import type { Json, JsonObject } from "../json.ts";
@@ -18,16 +19,34 @@ export interface StepError {
 
 export interface StepContext extends Scope {
   now: Instant;
+  /** The run's. */
+  key: string | null;
   /** The same for every attempt of this step in this run, and for no other. */
   idempotencyKey: string;
 }
 
 /** What happens on entering a step. `input` is its fields with every expression resolved. */
 export type Entry =
-  | { kind: "finish"; input: Value; output: Value; next?: string | undefined; wakeAt?: Instant }
+  | {
+      kind: "finish";
+      input: Value;
+      output: Value;
+      next?: string | undefined;
+      wakeAt?: Instant;
+      events?: EventContent[];
+    }
   | { kind: "fail"; input: Value; error: StepError }
   | { kind: "sleep"; input: Value; wakeAt: Instant }
+  | { kind: "listen"; input: Value; key: string; wakeAt: Instant | null }
   | { kind: "act"; input: Value };
+
+export interface Awaiting {
+  types: string[];
+  where: Expression | undefined;
+  /** Missing if there is no timeout. */
+  onTimeout: string | undefined;
+  fixedTimeoutMs: number | undefined;
+}
 
 /** What one type of step does with its fields. */
 export interface Behaviour {
@@ -36,6 +55,7 @@ export interface Behaviour {
   outputFields: string[];
   /** Waiting that is known at publishing. */
   fixedWaitMs?: number | undefined;
+  awaits?: Awaiting;
   action?: ActionSettings & {
     /** The result that a preview goes on with, from the output that the user supposes, if any. */
     suppose(output: Json | undefined, now: Instant): ActionResult;
@@ -53,6 +73,8 @@ export interface StepType {
   schema: z.ZodType<StepDefinition>;
   /** False if a run never goes on by `next`. */
   continues: boolean;
+  /** The local variables that the expressions in one of its fields see. */
+  provides(field: PropertyKey | undefined, written: JsonObject): string[];
   /** The expressions in the good fields of a step that has a wrong one, so that one fault hides no other. */
   soundExpressions(written: JsonObject): PlacedExpression[];
 }
@@ -74,10 +96,11 @@ export function defineStep<Shape extends z.ZodRawShape>(spec: {
   summary: string;
   fields: Shape;
   continues?: false;
+  provides?: StepType["provides"];
   rules?: (given: Record<string, unknown>, report: Report) => void;
   behaviour: (fields: z.output<z.ZodObject<Shape>>) => Behaviour;
 }): StepType {
-  const { type, summary, fields, rules, behaviour } = spec;
+  const { type, summary, fields, rules, behaviour, provides = (): string[] => [] } = spec;
   const object = z.strictObject({
     id: stepId,
     type: choice([type]),
@@ -91,5 +114,5 @@ export function defineStep<Shape extends z.ZodRawShape>(spec: {
   });
   const soundExpressions = (written: JsonObject): PlacedExpression[] =>
     Object.entries(fields).flatMap(([name, each]) => expressionsIn(z.safeParse(each, written[name]).data, [name]));
-  return { type, schema, continues: spec.continues ?? true, soundExpressions };
+  return { type, schema, continues: spec.continues ?? true, provides, soundExpressions };
 }

@@ -1,0 +1,43 @@
+import type { StepError } from "../steps/step.ts";
+import type { Run } from "./run.ts";
+import type { Surroundings } from "./walker.ts";
+
+export interface RunOrder extends Pick<Run, "id" | "version" | "key" | "trigger"> {
+  /** The last event that was accepted before the run. */
+  afterEvent?: number | undefined;
+  /** Why the run fails before its first step. */
+  error?: StepError | undefined;
+}
+
+/** A run that has entered no step yet. A timer input sets it going. */
+export function newRun(order: RunOrder, { automation, now }: Surroundings): Run {
+  const { id, version, key, trigger, afterEvent = 0 } = order;
+  const error = order.error ?? keyMissing(order, automation.overlap);
+  const inbox = automation.hears && { inbox: { ...automation.hears, after: afterEvent, used: [] } };
+  return {
+    id,
+    automation: automation.name,
+    version,
+    key,
+    status: error ? "failed" : "queued",
+    trigger,
+    acceptedAt: now,
+    deadline: now + automation.timeLimitMs,
+    finishedAt: error ? now : null,
+    leaseUntil: null,
+    error,
+    progress: { step: null, next: automation.firstStep, stepsEntered: 0, outputs: [], workSpent: 0, ...inbox },
+  };
+}
+
+/** Events without a key would all count as being about the same thing, and cancel or hold up each other's runs. */
+function keyMissing({ trigger, key }: RunOrder, overlap: string): StepError | null {
+  if (trigger.type !== "event" || key !== null || overlap === "allow") return null;
+  const message = `The event has no key, and "overlap: ${overlap}" needs one. Send it with a key, or set "key" on the trigger.`;
+  return { code: "missing_key", message };
+}
+
+/** A held run takes no step until it is let go, and is then due at once. */
+export function withHold<R extends Run>(run: R, isHeld: boolean): R {
+  return { ...run, progress: { ...run.progress, isHeld: isHeld || undefined } };
+}
