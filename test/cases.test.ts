@@ -12,7 +12,17 @@ const NOW = Date.parse("2027-01-01T00:00:00Z");
 
 const one = { type: "string" };
 const many = { type: "string", multiple: true };
-const FLAGS = { key: one, after: one, count: one, at: one, from: one, to: one, "run-time": one, outage: many, pause: many };
+const FLAGS = {
+  key: one,
+  after: one,
+  count: one,
+  at: one,
+  from: one,
+  to: one,
+  "run-time": one,
+  outage: many,
+  pause: many,
+};
 
 function answerTo({ automation, run: [command, ...args], data, events }) {
   const { "run-time": run_time, outage, pause, ...flags } = parseArgs({ args, options: FLAGS }).values;

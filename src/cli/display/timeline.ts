@@ -1,12 +1,12 @@
 // A run as rows of time, step and what happened. A preview and a real run read alike.
 import type { EventContent } from "../../core/event/event.ts";
-import { cancellation } from "./run-state.ts";
 import { isObject } from "../../core/json.ts";
 import type { RunView, StepView } from "../../core/run/view.ts";
 import type { HttpRequest } from "../../core/steps/http/http.ts";
 import type { HttpResponse } from "../../core/steps/http/response.ts";
 import { listWords, plural, shorten } from "../../core/wording.ts";
 import { type Line, type Span, styled } from "../output.ts";
+import { cancellation } from "./run-state.ts";
 import { statusSpan } from "./status.ts";
 import { table } from "./table.ts";
 import { secondIn, timeBetween } from "./times.ts";
@@ -56,11 +56,18 @@ function startOf({ trigger, accepted_at, key }: RunView, { zone }: Telling): Mom
   };
 }
 
-function endOf({ status, accepted_at, finished_at, error, cancelled_by, steps }: RunView, { isPreview }: Telling): Moment[] {
+function endOf(
+  { status, accepted_at, finished_at, error, cancelled_by, steps }: RunView,
+  { isPreview }: Telling,
+): Moment[] {
   if (finished_at === null) return [];
   const took = isPreview && finished_at === accepted_at ? "" : ` after ${timeBetween(accepted_at, finished_at)}`;
   const isUntold = error !== null && (status === "expired" || steps.length === 0);
-  const lines = [statusSpan(status, status + took), ...(isUntold ? [error.message] : []), ...(cancelled_by ? [cancellation(cancelled_by)] : [])];
+  const lines = [
+    statusSpan(status, status + took),
+    ...(isUntold ? [error.message] : []),
+    ...(cancelled_by ? [cancellation(cancelled_by)] : []),
+  ];
   return [{ at: finished_at, step: "(end)", lines }];
 }
 
@@ -76,10 +83,16 @@ function momentsOf(step: StepView, run: RunView, telling: Telling): Moment[] {
     }
   } else if (type === "wait" && input !== null) {
     const { event, key } = input as { event: string[]; key: string };
-    const until = wake_at === null || wake_at > run.deadline ? `the run's deadline, ${secondIn(telling.zone, run.deadline)}` : secondIn(telling.zone, wake_at);
+    const until =
+      wake_at === null || wake_at > run.deadline
+        ? `the run's deadline, ${secondIn(telling.zone, run.deadline)}`
+        : secondIn(telling.zone, wake_at);
     add(started_at, `waits for ${listWords(event, "or")} with the key ${key}, until ${until}`);
     if (step.status === "succeeded" && finished_at !== null) {
-      add(finished_at, ...(isObject(output) ? [`takes the event ${output.type}`, ...valueLines(output.data)] : ["times out"]));
+      add(
+        finished_at,
+        ...(isObject(output) ? [`takes the event ${output.type}`, ...valueLines(output.data)] : ["times out"]),
+      );
     }
   } else if (type === "http" && input !== null) {
     add(started_at, ...requestLines(input as HttpRequest, telling));
@@ -99,7 +112,12 @@ function momentsOf(step: StepView, run: RunView, telling: Telling): Moment[] {
   return moments;
 }
 
-function delayEntry({ input, started_at, moved_from }: StepView, wakeAt: string, run: RunView, { zone }: Telling): Span[] {
+function delayEntry(
+  { input, started_at, moved_from }: StepView,
+  wakeAt: string,
+  run: RunView,
+  { zone }: Telling,
+): Span[] {
   const given = input as { until?: string; offset?: string };
   const time = secondIn(zone, wakeAt);
   const lines: Span[] = [
@@ -150,7 +168,11 @@ function emitLines(events: EventContent[]): Span[] {
   const shown = events.slice(0, MOST_LINES).map(({ type, key, data }) => {
     return `  ${type}${key === null ? "" : ` with the key ${key}`} ${shorten(JSON.stringify(data), WIDEST_INLINE_JSON)}`;
   });
-  return [`emits ${plural(events.length, "event")}`, ...shown, ...(events.length > MOST_LINES ? ["  …; --json has all"] : [])];
+  return [
+    `emits ${plural(events.length, "event")}`,
+    ...shown,
+    ...(events.length > MOST_LINES ? ["  …; --json has all"] : []),
+  ];
 }
 
 function valueLines(value: unknown): string[] {

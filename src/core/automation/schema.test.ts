@@ -7,11 +7,15 @@ const requiredByType = ({ anyOf }) =>
 
 test("editors are told which fields each type needs", () => {
   expect(schema.required).toEqual(["name", "trigger", "steps"]);
-  expect(requiredByType(schema.properties.trigger)).toEqual({ schedule: "type timezone", manual: "type", event: "type event" });
+  expect(requiredByType(schema.properties.trigger)).toEqual({
+    schedule: "type timezone",
+    manual: "type",
+    event: "type event",
+  });
   expect(requiredByType(schema.properties.steps.items)).toEqual({
     delay: "id type",
- wait: "id type event",
- emit: "id type event",
+    wait: "id type event",
+    emit: "id type event",
     branch: "id type cases",
     set: "id type values",
     log: "id type message",

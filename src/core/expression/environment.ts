@@ -33,7 +33,7 @@ const TRANSLATION_COST = 20;
 // Evaluation is synchronous and never nested, and the library hands functions no context.
 let meter: Meter;
 
-export function useMeter(current: Meter): void {
+export function chargeTo(current: Meter): void {
   meter = current;
 }
 

@@ -6,7 +6,7 @@ import { formatTime } from "../time/format.ts";
 import { parseTimestamp, parseWallTime } from "../time/timestamp.ts";
 import { findZone } from "../time/zone.ts";
 import { shorten } from "../wording.ts";
-import { environment, OWN_PREFIX, useMeter, ZONED_METHODS } from "./environment.ts";
+import { chargeTo, environment, OWN_PREFIX, ZONED_METHODS } from "./environment.ts";
 import { type CelError, explainFailure, explainRefusal, plainWords } from "./explain.ts";
 import type { Meter } from "./meter.ts";
 import { checkPattern } from "./pattern.ts";
@@ -54,7 +54,7 @@ export class Expression {
   }
 
   evaluate({ variables, meter }: Scope): Value {
-    useMeter(meter);
+    chargeTo(meter);
     try {
       const value: Value = this.#run(variables);
       // "||", "&&" and exists() can swallow an error, the meter's too.

@@ -91,7 +91,14 @@ export function rehearse(automation: Automation, rehearsal: Rehearsal): { run: R
 export function supposedEvent({ trigger }: Automation, { at, key, data }: Rehearsal): AcceptedEvent {
   const sample = trigger.type === "schedule" ? undefined : trigger.sample;
   const type = trigger.type === "event" ? (trigger.event[0] as string) : "";
-  return { seq: 0, id: "evt_preview", type, key: key ?? null, data: data === undefined ? (sample ?? {}) : data, acceptedAt: at };
+  return {
+    seq: 0,
+    id: "evt_preview",
+    type,
+    key: key ?? null,
+    data: data === undefined ? (sample ?? {}) : data,
+    acceptedAt: at,
+  };
 }
 
 function supposedOpening(automation: Automation, rehearsal: Rehearsal): Opening {
