@@ -20,8 +20,13 @@ const rules = [
   ...Object.entries(MAY_IMPORT).map(([part, others]) => ({
     name: `${part}-import-direction`,
     from: { path: `^src/${part}/` },
-    to: { path: "^(src|test|scripts|dist)/", pathNot: `^src/(${[`${part}/`, ...others].join("|")})` },
+    to: { path: "^(src|web|test|scripts|dist)/", pathNot: `^src/(${[`${part}/`, ...others].join("|")})` },
   })),
+  {
+    name: "web-import-direction",
+    from: { path: "^web/" },
+    to: { path: "^(src|test|scripts|dist)/", pathNot: `^src/(${RUN_IN_BROWSERS.join("|")})/` },
+  },
   {
     name: "part-without-a-rule",
     comment: "Add the new directory to MAY_IMPORT.",
@@ -30,7 +35,7 @@ const rules = [
   },
   {
     name: "no-node-in-browser-code",
-    from: { path: `^src/(${RUN_IN_BROWSERS.join("|")})/` },
+    from: { path: `^(web|src/(${RUN_IN_BROWSERS.join("|")}))/` },
     to: { dependencyTypes: ["core"] },
   },
   {
@@ -41,8 +46,8 @@ const rules = [
   },
   {
     name: "only-runtime-dependencies",
-    comment: "An installed package has only what package.json lists under dependencies.",
-    from: {},
+    comment: "An installed package has only what package.json lists under dependencies. The web app is bundled.",
+    from: { path: "^src/" },
     to: { dependencyTypes: ["npm-dev", "npm-no-pkg", "npm-unknown"] },
   },
   { name: "no-unresolved-imports", from: {}, to: { couldNotResolve: true } },

@@ -2,6 +2,7 @@
 // It runs before anything is installed, so it and its modules import only from Node.
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
+import { installChromiumIfPossible } from "./setup/browser.js";
 import { buildIfNeeded } from "./setup/build.js";
 import { stop } from "./setup/console.js";
 import { installIfNeeded } from "./setup/install.js";
@@ -15,3 +16,4 @@ if (process.versions.node.localeCompare(oldestNode, "en", { numeric: true }) < 0
 
 installIfNeeded();
 buildIfNeeded(process.argv.includes("--rebuild"));
+if (process.argv.includes("--browser")) installChromiumIfPossible();

@@ -1,4 +1,4 @@
-// The real set-up script in a tiny project, with stand-ins for npm and the compiler.
+// The real set-up script in a tiny project, with stand-ins for npm, the compiler and the bundler.
 import { spawnSync } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -38,6 +38,10 @@ beforeEach(() => {
   write("packages/better-sqlite3/index.js", "module.exports = class { close() {} };");
   write("packages/typescript/package.json", { version: "1.0.0" });
   write("packages/typescript/bin/tsc", 'require("fs").cpSync("src", "dist", { recursive: true });');
+  write("web/index.html", "page");
+  write("examples/one.yaml", "");
+  write("packages/vite/package.json", {});
+  write("packages/vite/bin/vite.js", 'require("fs").cpSync("web", "dist/web", { recursive: true });');
   write("npm/package.json", {});
   write(
     "npm/npm-cli.js",
@@ -77,6 +81,27 @@ test("changed and deleted source files reach the build", () => {
   rmSync(at("src/extra.js"));
   setUp();
   expect(existsSync(at("dist/extra.js"))).toBe(false);
+});
+
+test("the web app is built again alone for its own files, and with the server for shared ones", () => {
+  setUp();
+  write("examples/two.yaml", "");
+  expect(setUp().said).toBe("Building the web app into dist/web.\n");
+  write("src/extra.js", "changed");
+  expect(setUp().said).toMatch(/Building the server.*Building the web app/s);
+  expect(readFileSync(at("dist/web/index.html"), "utf8")).toBe("page");
+});
+
+test("without a browser its tests are left out by name, except in CI", () => {
+  const script = 'console.log((await import("./scripts/setup/browser.js")).canRunBrowserTests())';
+  const ask = (env) =>
+    spawnSync(process.execPath, ["--input-type=module", "--eval", script], { cwd: root, env, encoding: "utf8" });
+  const advice = expect.stringMatching(/test\/browser.*apt-get install chromium.*BELFRY_CHROMIUM/);
+  expect(ask({ PATH: root })).toMatchObject({ status: 0, stdout: "false\n", stderr: advice });
+  expect(ask({ PATH: root, CI: "true" })).toMatchObject({ status: 1, stderr: advice });
+  expect(ask({ BELFRY_CHROMIUM: root })).toMatchObject({ status: 1, stderr: expect.stringContaining("no program") });
+  writeFileSync(at("chromium"), "", { mode: 0o755 });
+  expect(ask({ PATH: root, CI: "true" })).toMatchObject({ status: 0, stdout: "true\n", stderr: "" });
 });
 
 test("a failed build is not taken for a finished one", () => {

@@ -25,6 +25,13 @@ const STEPS = [
     command: ["node_modules/typescript/bin/tsc", "--noCheck"],
     executables: ["dist/cli/main.js"],
   },
+  {
+    name: "the web app",
+    inputs: ["web", "examples"],
+    output: "dist/web",
+    command: ["node_modules/vite/bin/vite.js", "build", "web", "--logLevel", "warn"],
+    executables: [],
+  },
 ];
 
 /** @param {boolean} isForced */
@@ -59,7 +66,7 @@ function fingerprint(inputs) {
  */
 function sourceFiles(path) {
   if (!statSync(path).isDirectory()) return [path];
-  // Hidden files are editors' swap and lock files, which the compiler skips too.
-  const names = readdirSync(path).filter((name) => !name.startsWith(".") && !/\.test\.tsx?$/.test(name));
+  // Hidden files are editors' swap and lock files, which the compiler skips too. Vite keeps caches in node_modules.
+  const names = readdirSync(path).filter((name) => !/^\.|^node_modules$|\.test\.tsx?$/.test(name));
   return names.sort().flatMap((name) => sourceFiles(join(path, name)));
 }

@@ -1,0 +1,99 @@
+// The built server and web app on a free port, for the length of one test.
+import type { BrowserContext, Page } from "playwright-core";
+import { expect, onTestFinished } from "vitest";
+import { startServer } from "../../../dist/server/server.js";
+import { BelfryClient } from "../../../src/client/client.ts";
+import type { MemberRole } from "../../../src/contract/roles.ts";
+import { parseDuration } from "../../../src/core/time/duration.ts";
+import { systemClock } from "../../../src/engine/clock.ts";
+import { scratchFolder } from "../../support/folder.ts";
+import { type PageOptions, watchedPage } from "./browser.ts";
+
+export { PHONE } from "./browser.ts";
+export { inspect } from "./inspect.ts";
+
+export const PASSWORD = "a password for tests";
+const API_KEY = "a-key-for-browser-tests-0123456789";
+
+interface AppOptions {
+  /** What the server's and the pages' clocks show at first. They run on from there. Default: the real time. */
+  now?: string;
+  allowHosts?: string[];
+}
+
+export async function startApp(options: AppOptions = {}): Promise<App> {
+  const app = new App(options);
+  await app.start();
+  onTestFinished(() => app.stop());
+  return app;
+}
+
+class App {
+  server: Awaited<ReturnType<typeof startServer>>;
+  url = "";
+  /** Has the server's own admin key, for seeding and for checking what a page did. */
+  api: BelfryClient;
+  readonly dataDir = scratchFolder();
+  readonly #allowHosts: string[];
+  readonly #contexts: BrowserContext[] = [];
+  #aheadMs: number;
+
+  constructor({ now, allowHosts = [] }: AppOptions) {
+    this.#aheadMs = now ? Date.parse(now) - Date.now() : 0;
+    this.#allowHosts = allowHosts;
+  }
+
+  now = () => Date.now() + this.#aheadMs;
+
+  /** After `stop`, it comes back on the same port. */
+  async start() {
+    const settings = {
+      port: this.url ? Number(new URL(this.url).port) : 0,
+      host: "127.0.0.1",
+      dataDir: this.dataDir,
+      allowHosts: this.#allowHosts,
+      retentionMs: parseDuration("30d"),
+      logLevel: "error",
+      demo: false,
+      apiKey: API_KEY,
+    };
+    this.server = await startServer(settings, { ...systemClock, now: this.now });
+    this.url = this.server.url;
+    this.api = new BelfryClient({ url: this.url, apiKey: API_KEY });
+  }
+
+  stop() {
+    return this.server.close();
+  }
+
+  /** Moves the clocks forward. The engine notices within a second. */
+  async skip(duration: string) {
+    this.#aheadMs += parseDuration(duration);
+    await Promise.all(this.#contexts.map((context) => context.clock.setSystemTime(this.now())));
+  }
+
+  async publish(definition: object) {
+    return (await this.api.publish([definition])).automations[0];
+  }
+
+  /** A blank page in a browser where nobody is signed in. */
+  async visitor(options?: PageOptions): Promise<Page> {
+    const page = await watchedPage(this.url, options);
+    this.#contexts.push(page.context());
+    if (this.#aheadMs !== 0) await page.clock.setSystemTime(this.now());
+    return page;
+  }
+
+  /** A page at `path`, signed in as ROLE@example.com. Ask once for each role. */
+  async signIn(role: MemberRole, path: string, options?: PageOptions): Promise<Page> {
+    const page = await this.visitor(options);
+    const { url } = await this.api.access.invite({ email: `${role}@example.com`, role });
+    const answer = await page.request.post("/v1/links/invite", {
+      headers: { origin: this.url },
+      data: { token: new URL(url).hash.slice(1), name: `Ada the ${role}`, password: PASSWORD },
+    });
+    expect(answer.ok(), await answer.text()).toBe(true);
+    await page.goto(path);
+    return page;
+  }
+}

@@ -1,0 +1,61 @@
+// One Chromium for each test file, and pages that fail their test when they misbehave.
+import { type Browser, chromium, type Page } from "playwright-core";
+import { afterAll, expect, onTestFinished } from "vitest";
+import { findChromium } from "../../../scripts/setup/browser.js";
+import { accessibilityFaults } from "./inspect.ts";
+
+const QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"];
+const PATIENCE_MS = 30_000;
+
+export const PHONE = { width: 390, height: 800 };
+
+export interface PageOptions {
+  viewport?: { width: number; height: number };
+  /** The viewer's. Default: Europe/Berlin. */
+  zone?: string;
+  /** Chromium logs every failed request as an error. These statuses, or names such as ERR_FAILED, are meant. */
+  expectedFailures?: (number | string)[];
+}
+
+let launched: Promise<Browser> | undefined;
+afterAll(async () => (await launched)?.close());
+
+/** Its test fails on a console error, a request to another host, or a serious fault in what it shows last. */
+export async function watchedPage(origin: string, options: PageOptions = {}): Promise<Page> {
+  const { viewport = { width: 1360, height: 860 }, zone = "Europe/Berlin", expectedFailures = [] } = options;
+  launched ??= chromium.launch({ executablePath: findChromium(), args: QUIET });
+  const context = await (await launched).newContext({
+    baseURL: origin,
+    viewport,
+    timezoneId: zone,
+    locale: "en-GB",
+    reducedMotion: "reduce",
+  });
+  context.setDefaultTimeout(PATIENCE_MS);
+
+  const faults: string[] = [];
+  context.on("weberror", (thrown) => faults.push(`Uncaught: ${thrown.error().stack}`));
+  context.on("console", (message) => {
+    const failure = /^Failed to load resource: (?:.* status of |net::)(\w+)/.exec(message.text())?.[1];
+    if (message.type() !== "error" || expectedFailures.map(String).includes(failure)) return;
+    faults.push(`Console error: ${message.text()} (${message.location().url})`);
+  });
+  await context.route(
+    (url) => url.origin !== origin,
+    (route) => {
+      faults.push(`Request to another host: ${route.request().url()}`);
+      return route.abort();
+    },
+  );
+
+  const page = await context.newPage();
+  onTestFinished(async () => {
+    try {
+      if (!page.isClosed() && page.url().startsWith(origin)) faults.push(...(await accessibilityFaults(page)));
+    } finally {
+      await context.close();
+    }
+    expect(faults).toEqual([]);
+  });
+  return page;
+}
