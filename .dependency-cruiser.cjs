@@ -7,11 +7,12 @@ const MAY_IMPORT = {
   contract: ["core/"],
   document: ["core/"],
   client: ["core/", "contract/"],
-  store: ["core/"],
+  store: ["core/", "contract/roles"],
   actions: ["core/"],
   engine: ["core/", STORE_INTERFACE],
-  api: ["core/", "contract/", "document/", "engine/", STORE_INTERFACE],
-  server: ["core/", "contract/", "document/", "store/", "actions/", "engine/", "api/"],
+  access: ["core/", "contract/", "engine/clock", STORE_INTERFACE],
+  api: ["access/", "core/", "contract/", "document/", "engine/", STORE_INTERFACE],
+  server: ["access/", "core/", "contract/", "document/", "store/", "actions/", "engine/", "api/"],
   cli: ["core/", "contract/", "document/", "client/", "server/"],
 };
 const RUN_IN_BROWSERS = ["core", "contract", "document", "client"];

@@ -3,9 +3,12 @@ import type { ZodTypeProvider } from "fastify-type-provider-zod";
 import { MINUTE } from "../core/time/units.ts";
 import { shorten } from "../core/wording.ts";
 import { guardAccess } from "./access.ts";
+import { auditChanges } from "./audit.ts";
 import { REQUEST_BYTES, readBodiesAsJson } from "./bodies.ts";
+import { addSecurityHeaders } from "./browsers.ts";
 import { HttpFailure, sendFailure } from "./failures.ts";
 import { describeRoutes } from "./openapi.ts";
+import { accessRoutes } from "./routes/access/routes.ts";
 import { automationRoutes } from "./routes/automations.ts";
 import { foresightRoutes } from "./routes/foresight.ts";
 import { historyRoutes } from "./routes/history.ts";
@@ -14,6 +17,7 @@ import { publishingRoutes } from "./routes/publishing.ts";
 import { runRoutes } from "./routes/runs.ts";
 import { serviceRoutes } from "./routes/service.ts";
 import type { App, Services } from "./services.ts";
+import { serveWebApp } from "./web-app.ts";
 
 const ROUTES = [
   automationRoutes,
@@ -22,13 +26,15 @@ const ROUTES = [
   metricsRoutes,
   runRoutes,
   foresightRoutes,
+  accessRoutes,
   serviceRoutes,
 ];
 
 export async function createApp(services: Services): Promise<App> {
-  const { log, version } = services;
+  const { log, version, webRoot, trustedProxies } = services;
   const app = Fastify({
     bodyLimit: REQUEST_BYTES.plain,
+    trustProxy: trustedProxies ?? false,
     requestTimeout: MINUTE,
     // A name that is too long then gets a message about names, not one about routes.
     routerOptions: { maxParamLength: 2000, ignoreTrailingSlash: true },
@@ -38,7 +44,10 @@ export async function createApp(services: Services): Promise<App> {
   }).withTypeProvider<ZodTypeProvider>();
 
   app.setErrorHandler((error: Error, request, reply) => sendFailure(error, request, reply, log));
-  app.setNotFoundHandler(({ method, url }) => {
+  const answerFromWebApp = await serveWebApp(app, webRoot);
+  app.setNotFoundHandler((request, reply) => {
+    if (answerFromWebApp(request, reply)) return;
+    const { method, url } = request;
     throw new HttpFailure(
       404,
       "route_not_found",
@@ -46,7 +55,9 @@ export async function createApp(services: Services): Promise<App> {
     );
   });
   readBodiesAsJson(app);
+  addSecurityHeaders(app, services);
   guardAccess(app, services);
+  auditChanges(app, services);
   await describeRoutes(app, version);
   for (const addRoutes of ROUTES) addRoutes(app, services);
   return app;

@@ -1,8 +1,10 @@
 import { STATUS_CODES } from "node:http";
 import type { FastifyError, FastifyReply, FastifyRequest } from "fastify";
+import { TooManyAttempts } from "../access/attempts.ts";
 import type { FailureView } from "../contract/failure.ts";
 import { formatBytes } from "../core/limits.ts";
 import { InvalidInput, isError, type Problem, Refusal } from "../core/problem.ts";
+import { SECOND } from "../core/time/units.ts";
 import type { Log } from "../engine/environment.ts";
 import { StoreUnavailable } from "../store/store.ts";
 
@@ -24,12 +26,14 @@ export function sendFailure(error: Error, request: FastifyRequest, reply: Fastif
   const failure = describe(error, request);
   if (failure.status === 500) log.error({ err: error, route: request.routeOptions.url }, "A request failed.");
   if (failure.status === 503) reply.header("retry-after", "1");
+  if (error instanceof TooManyAttempts) reply.header("retry-after", Math.ceil(error.waitMs / SECOND));
   if (failure.status === 401) reply.header("www-authenticate", "Bearer");
   reply.code(failure.status).type("application/problem+json").send(JSON.stringify(failure));
 }
 
 function describe(error: Error, request: FastifyRequest): FailureView {
   if (error instanceof HttpFailure) return failure(error.status, error.code, error.message);
+  if (error instanceof TooManyAttempts) return failure(429, "too_many_attempts", error.message);
   if (error instanceof Refusal) return failure(REFUSAL_STATUS[error.kind], error.code, error.message);
   if (error instanceof InvalidInput)
     return { ...failure(422, "invalid_input", summarise(error.problems)), problems: error.problems };

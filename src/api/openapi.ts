@@ -1,6 +1,8 @@
 import swagger from "@fastify/swagger";
+import type { FastifyContextConfig } from "fastify";
 import { jsonSchemaTransform, jsonSchemaTransformObject } from "fastify-type-provider-zod";
 import { z } from "zod";
+import { SESSION_COOKIE } from "../access/sessions.ts";
 import { failureView } from "../contract/failure.ts";
 import type { App } from "./services.ts";
 
@@ -12,14 +14,23 @@ export async function describeRoutes(app: App, version: string): Promise<void> {
     openapi: {
       openapi: "3.1.0",
       info: { title: "Belfry", version, description: "Runs automations at the right time, once." },
-      components: { securitySchemes: { apiKey: { type: "http", scheme: "bearer" } } },
-      security: [{ apiKey: [] }],
+      components: {
+        securitySchemes: {
+          apiKey: { type: "http", scheme: "bearer" },
+          session: {
+            type: "apiKey",
+            in: "cookie",
+            name: SESSION_COOKIE,
+            description: "From signing in. The Belfry-Workspace header chooses among the person's workspaces, by id.",
+          },
+        },
+      },
     },
     transform: (document) => {
       const { schema, route } = document;
       const response = { ...(schema?.response as object), default: FAILURE };
-      const security = route.config?.isPublic ? { security: [] } : {};
-      return jsonSchemaTransform({ ...document, schema: { ...schema, ...security, response } });
+      const security = securityOf(route.config ?? {});
+      return jsonSchemaTransform({ ...document, schema: { ...schema, security, response } });
     },
     transformObject: jsonSchemaTransformObject,
   });
@@ -30,4 +41,11 @@ export async function describeRoutes(app: App, version: string): Promise<void> {
     response: { 200: z.unknown() },
   };
   app.get("/openapi.json", { schema, config: { isPublic: true } }, async () => app.swagger());
+}
+
+/** OpenAPI 3.1 lets a requirement name roles. Here it names the permission. */
+function securityOf({ permission, needsPerson, needsServerKey }: FastifyContextConfig): Record<string, string[]>[] {
+  if (permission) return [{ apiKey: [permission] }, { session: [permission] }];
+  if (needsPerson) return [{ session: [] }];
+  return needsServerKey ? [{ apiKey: ["server"] }] : [];
 }

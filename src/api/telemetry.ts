@@ -12,7 +12,6 @@ export interface Standing {
   actionsInFlight: number;
   /** How long the run or tick that has been due longest has waited. */
   backlogMs: number;
-  runs: Awaited<ReturnType<MetricsReads["countsOfWorkspace"]>>;
 }
 
 /** Counts what this process does, for Prometheus. */
@@ -56,17 +55,26 @@ export class Telemetry implements Observer {
     this.#attemptTime.observe(durationMs / SECOND);
   }
 
-  async report({ actionsInFlight, backlogMs, runs }: Standing): Promise<string> {
-    // A registry of its own, because the runs are those of one caller's workspace.
+  /** A registry of its own, because the runs are those of one caller's workspace. */
+  async reportRuns(runs: Awaited<ReturnType<MetricsReads["countsOfWorkspace"]>>): Promise<string> {
+    const registry = new Registry();
+    const counts = new Gauge({
+      name: "belfry_runs",
+      help: "Every run there has been, by its present status.",
+      labelNames: ["automation", "status"],
+      registers: [registry],
+    });
+    for (const { automation, status, count } of runs) counts.set({ automation, status }, count);
+    return registry.metrics();
+  }
+
+  async reportProcess({ actionsInFlight, backlogMs }: Standing): Promise<string> {
     const standing = new Registry();
-    const gauge = (name: string, help: string, labelNames: string[] = []): Gauge =>
-      new Gauge({ name, help, labelNames, registers: [standing] });
+    const gauge = (name: string, help: string): Gauge => new Gauge({ name, help, registers: [standing] });
     gauge("belfry_actions_in_flight", "Attempts that this process is making.").set(actionsInFlight);
     gauge("belfry_backlog_seconds", "How long the run or tick that has been due longest has waited.").set(
       backlogMs / SECOND,
     );
-    const counts = gauge("belfry_runs", "Every run there has been, by its present status.", ["automation", "status"]);
-    for (const { automation, status, count } of runs) counts.set({ automation, status }, count);
     return `${await standing.metrics()}\n${await this.#registry.metrics()}`;
   }
 

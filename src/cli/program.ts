@@ -54,6 +54,8 @@ function addServe(program: Command): void {
     .option("--host <address>", "the address to listen on (default: 127.0.0.1)")
     .option("--data-dir <directory>", `where everything is stored (default: ${DEFAULT_DATA_DIR})`)
     .option("--allow-host <host[:port]>", "let actions call this private host (repeatable)", collect)
+    .option("--public-url <url>", "where people reach it through a proxy, as in https://belfry.example.com")
+    .option("--trust-proxy <address[/bits]>", "believe this proxy's X-Forwarded headers (repeatable)", collect)
     .option("--demo", "publish a few automations that call nothing outside")
     .option("--retention <duration>", "how long finished runs and ticks are kept (default: 30d)")
     .option("--log-level <level>", `${LOG_LEVELS.join(", ")} (default: info)`)

@@ -1,3 +1,4 @@
+import { isIP } from "node:net";
 import { invalidField, readChoice, readInteger } from "../core/schema/fields.ts";
 import { parseDuration } from "../core/time/duration.ts";
 import { DAY } from "../core/time/units.ts";
@@ -13,6 +14,8 @@ export interface ServeFlags {
   host?: string;
   dataDir?: string;
   allowHost?: string[];
+  publicUrl?: string;
+  trustProxy?: string[];
   demo?: boolean;
   retention?: string;
   logLevel?: string;
@@ -30,6 +33,8 @@ export function readServeSettings(flags: ServeFlags): ServerSettings {
     host: readSetting(fromFlag("--host", flags.host), readFilled) ?? "127.0.0.1",
     dataDir: readSetting(fromFlag("--data-dir", flags.dataDir), readFilled) ?? DEFAULT_DATA_DIR,
     allowHosts: fromFlag("--allow-host", flags.allowHost?.join(","))?.text.match(/[^\s,]+/g) ?? [],
+    publicUrl: readSetting(fromFlag("--public-url", flags.publicUrl), readOrigin),
+    trustedProxies: readSetting(fromFlag("--trust-proxy", flags.trustProxy?.join(",")), readRanges),
     retentionMs: readSetting(fromFlag("--retention", flags.retention), readRetention) ?? DEFAULT_RETENTION_MS,
     logLevel: readSetting(fromFlag("--log-level", flags.logLevel), (text) => readChoice(LOG_LEVELS, text)) ?? "info",
     demo: flags.demo ?? readSetting(fromVariable("BELFRY_DEMO"), readSwitch) ?? false,
@@ -47,6 +52,25 @@ function readFilled(text: string): string {
 function readSecretKey(text: string): string {
   if (text.length >= SHORTEST_SECRET_KEY) return text;
   throw invalidField(`Use ${SHORTEST_SECRET_KEY} characters or more, such as the output of "openssl rand -base64 32".`);
+}
+
+function readOrigin(text: string): string {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (url && /^https?:$/.test(url.protocol) && url.href === `${url.origin}/`) return url.origin;
+  throw invalidField('Use an address with no path, such as "https://belfry.example.com".');
+}
+
+function readRanges(text: string): string[] {
+  return readFilled(text)
+    .trim()
+    .split(/[\s,]+/)
+    .map((range) => {
+      const [, address = "", bits = "1"] = /^([^/]*)(?:\/([1-9]\d*))?$/.exec(range) ?? [];
+      if (isIP(address) !== 0 && Number(bits) <= (isIP(address) === 4 ? 32 : 128)) return range;
+      throw invalidField(
+        `Expected the proxy's address or range, such as 127.0.0.1 or 10.0.0.0/8, not ${quote(range)}.`,
+      );
+    });
 }
 
 function readRetention(text: string): number {

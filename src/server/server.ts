@@ -1,4 +1,6 @@
+import { fileURLToPath } from "node:url";
 import { pino } from "pino";
+import { createAccess } from "../access/access.ts";
 import { createActions } from "../actions/actions.ts";
 import { createApp } from "../api/app.ts";
 import type { App } from "../api/services.ts";
@@ -19,8 +21,14 @@ import type { ServerSettings } from "./settings.ts";
 import { StartFailure } from "./start-failure.ts";
 import { VERSION } from "./version.ts";
 
+const WEB_ROOT = fileURLToPath(new URL("../../dist/web", import.meta.url));
+
 export interface RunningServer {
   url: string;
+  /** Where a browser finds the web app. */
+  webUrl: string;
+  /** The link that creates the first admin, while there is none. */
+  setupUrl: string | undefined;
   /** Where the key is, unless it was given. */
   apiKeyFile: string | undefined;
   demoAutomations: string[];
@@ -30,7 +38,7 @@ export interface RunningServer {
 
 /** Throws `StartFailure` for what its user can mend. No run or tick moves until the port is bound. */
 export async function startServer(settings: ServerSettings, clock: Clock = systemClock): Promise<RunningServer> {
-  const { dataDir, allowHosts, retentionMs } = settings;
+  const { dataDir, allowHosts, retentionMs, publicUrl, trustedProxies } = settings;
   const opened: (() => Promise<unknown>)[] = [];
   const close = async (): Promise<void> => {
     for (const closeOne of opened.splice(0).reverse()) await closeOne();
@@ -57,15 +65,32 @@ export async function startServer(settings: ServerSettings, clock: Clock = syste
       retentionMs,
       secretKey,
     });
-    const app = await createApp({ engine, store, clock, telemetry, log, apiKey, secretKey, version: VERSION });
+    const access = createAccess({ store, clock, apiKey, secretKey });
+    const app = await createApp({
+      engine,
+      store,
+      clock,
+      telemetry,
+      log,
+      access,
+      secretKey,
+      webRoot: WEB_ROOT,
+      publicUrl,
+      trustedProxies,
+      version: VERSION,
+    });
     opened.push(() => Promise.all([stopListening(app), engine.stop()]));
     const { url, localUrl } = await listen(app, settings);
     recordUrl(dataDir, localUrl);
     engine.start();
 
     const demoAutomations = settings.demo ? await publishDemo(engine, store.read) : [];
+    const webUrl = publicUrl ?? localUrl;
+    const setup = await access.links.issueSetup();
     return {
       url,
+      webUrl,
+      setupUrl: setup && webUrl + setup.path,
       apiKeyFile: settings.apiKey === undefined ? dataFiles(dataDir).apiKey : undefined,
       demoAutomations,
       close,

@@ -11,6 +11,10 @@ export interface ServerSettings {
   retentionMs: number;
   logLevel: (typeof LOG_LEVELS)[number];
   demo: boolean;
+  /** The origin at which people reach the server, if that is a proxy's. */
+  publicUrl?: string | undefined;
+  /** The addresses and ranges whose X-Forwarded headers are believed. */
+  trustedProxies?: string[] | undefined;
   /** If missing, the key in the data directory is used, and written first if there is none. */
   apiKey?: string | undefined;
   /** Encrypts secrets. If missing, the key in the data directory is used, and written first if there is none. */

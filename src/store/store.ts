@@ -1,4 +1,5 @@
 // What the engine needs of a database. Nothing here is particular to SQLite.
+import type { AccessReads, AccessTransaction } from "./access.ts";
 import type { AutomationReads, AutomationWrites } from "./automations.ts";
 import type { MetricsReads, MetricsWrites } from "./metrics.ts";
 import type { ResourceReads, ResourceWrites } from "./resources.ts";
@@ -9,6 +10,7 @@ import type { TickReads, TickWrites } from "./ticks.ts";
 export const FIRST_WORKSPACE_ID = 1;
 
 export interface Reads {
+  access: AccessReads;
   automations: AutomationReads;
   runs: RunReads;
   ticks: TickReads;
@@ -18,6 +20,7 @@ export interface Reads {
 
 /** Its reads see its own writes, and no other transaction changes what it has read. */
 export interface Transaction {
+  access: AccessTransaction;
   automations: AutomationReads & AutomationWrites;
   runs: RunReads & RunWrites;
   ticks: TickReads & TickWrites;

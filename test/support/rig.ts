@@ -1,6 +1,7 @@
 // The real engine, store and API in one process, on a simulated clock, with actions that a test answers.
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { expect, onTestFinished } from "vitest";
+import { createAccess } from "../../src/access/access.ts";
 import { createApp } from "../../src/api/app.ts";
 import { Telemetry } from "../../src/api/telemetry.ts";
 import { judgeResponse } from "../../src/core/steps/http/response.ts";
@@ -27,8 +28,9 @@ export const scheduled = (trigger, steps = [NOTE], more = {}) => ({
 /** A time on the day on which every rig starts. */
 export const at = (time) => new Date(`2027-05-03T${time}Z`).toISOString();
 
-export async function startRig({ start = at("08:00:30"), retention = "30d" } = {}) {
+export async function startRig({ start = at("08:00:30"), retention = "30d", ...site } = {}) {
   const rig = new Rig(join(scratchFolder(), "belfry.db"), Date.parse(start), parseDuration(retention));
+  rig.site = site;
   await rig.boot();
   onTestFinished(() => rig.crash());
   return rig;
@@ -40,6 +42,8 @@ class Rig {
   /** Answers an attempt at once, unless a test replaces it. */
   onSend = (attempt) => attempt.answer(200);
   errors = [];
+  /** `publicUrl`, `trustedProxies` and `webRoot`, if a test gives them. */
+  site = {};
   #writes = 0;
 
   constructor(path, start, retentionMs) {
@@ -82,15 +86,18 @@ class Rig {
       retentionMs,
       secretKey: SECRET_KEY,
     });
+    this.access = createAccess({ store, clock, apiKey: API_KEY, secretKey: SECRET_KEY });
     this.app = await createApp({
       engine: this.engine,
       store,
       clock,
       telemetry,
       log,
-      apiKey: API_KEY,
+      access: this.access,
       secretKey: SECRET_KEY,
       version: "0.0.0",
+      webRoot: join(dirname(this.path), "web"),
+      ...this.site,
     });
     this.engine.start();
     await this.settle();

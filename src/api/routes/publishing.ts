@@ -1,4 +1,5 @@
 import { setImmediate as yieldTurn } from "node:timers/promises";
+import type { Change } from "../../access/audit.ts";
 import { type PublishView, publishedView, publishRequest, publishView } from "../../contract/automations.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { differenceOf } from "../../document/difference.ts";
@@ -30,6 +31,7 @@ export function publishingRoutes(app: App, { engine }: Services): void {
         request.params.name,
         expectationOf(request),
       );
+      request.changes = changesOf([published]);
       reply.header("etag", etagOf(published.automation));
       return viewPublished(published);
     },
@@ -48,15 +50,24 @@ export function publishingRoutes(app: App, { engine }: Services): void {
         response: { 200: publishView },
       },
     },
-    async ({ workspaceId, body: { automations, dry_run = false } }) => {
+    async (request) => {
+      const { automations, dry_run = false } = request.body;
+      const all = await engine.publisher.publishAll(request.workspaceId, automations, dry_run);
+      request.changes = dry_run ? [] : changesOf(all);
       const answer: PublishView = { dry_run, automations: [] };
-      for (const published of await engine.publisher.publishAll(workspaceId, automations, dry_run)) {
+      for (const published of all) {
         answer.automations.push({ ...viewPublished(published), diff: dry_run ? differenceFromLive(published) : null });
         await yieldTurn();
       }
       return answer;
     },
   );
+}
+
+function changesOf(all: Published[]): Change[] {
+  return all
+    .filter(({ change }) => change !== "unchanged")
+    .map(({ automation: { name, version } }) => ({ target: name, details: { version } }));
 }
 
 function differenceFromLive({ automation: { name, draft }, change, replaced }: Published): string {

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { SERVER } from "../../access/caller.ts";
 import type { App, Services } from "../services.ts";
 
 const tags = ["service"];
@@ -29,16 +30,16 @@ export function serviceRoutes(app: App, { engine, store, clock, telemetry }: Ser
       config: { permission: "read" },
       schema: { operationId: "getPrometheusMetrics", summary: "Metrics for Prometheus", tags, response: { 200: text } },
     },
-    async ({ workspaceId }, reply) => {
-      const { runs, automations, metrics } = store.read;
+    async ({ workspaceId, caller }, reply) => {
+      const { runs, automations, metrics, access } = store.read;
+      reply.type(telemetry.contentType);
+      const ofWorkspace = await telemetry.reportRuns(await metrics.countsOfWorkspace(workspaceId));
+      // The figures of the process sum up every workspace.
+      if (caller !== SERVER && (await access.workspaces.count()) > 1) return ofWorkspace;
       const now = clock.now();
       const dueSince = Math.min(now, (await runs.nextDueAt()) ?? now, (await automations.nextTickDueAt()) ?? now);
-      const standing = {
-        actionsInFlight: engine.actionsInFlight,
-        backlogMs: now - dueSince,
-        runs: await metrics.countsOfWorkspace(workspaceId),
-      };
-      return reply.type(telemetry.contentType).send(await telemetry.report(standing));
+      const standing = { actionsInFlight: engine.actionsInFlight, backlogMs: now - dueSince };
+      return `${ofWorkspace}\n${await telemetry.reportProcess(standing)}`;
     },
   );
 }

@@ -46,7 +46,10 @@ function stopSignal(): Promise<void> {
   });
 }
 
-function greeting({ url, apiKeyFile, demoAutomations }: RunningServer, { dataDir }: ServerSettings): Line[] {
+function greeting(
+  { url, webUrl, setupUrl, apiKeyFile, demoAutomations }: RunningServer,
+  { dataDir }: ServerSettings,
+): Line[] {
   const hasExample = existsSync(EXAMPLE);
   const isDefaultDir = resolve(dataDir) === resolve(DEFAULT_DATA_DIR);
   const dirFlag = isDefaultDir ? "" : ` --data-dir ${/^[\w./-]+$/.test(dataDir) ? dataDir : `"${dataDir}"`}`;
@@ -56,12 +59,16 @@ function greeting({ url, apiKeyFile, demoAutomations }: RunningServer, { dataDir
     // Scripts read this line, so it has no colour.
     `Belfry is listening on ${url}`,
     ...table([
+      ["  Web app", webUrl],
       ["  Data", resolve(dataDir)],
       ["  API key", apiKeyFile === undefined ? "from BELFRY_API_KEY" : resolve(apiKeyFile)],
       ["  API", `${url}/openapi.json`],
       ...(demoAutomations.length > 0 ? [["  Demo", demoAutomations.join(", ")]] : []),
     ]),
     "",
+    ...(setupUrl
+      ? ["Open this link to create the first admin. It works once:", styled("cyan", `  ${setupUrl}`), ""]
+      : []),
     `Try this in another terminal, in this directory${apiKeyFile === undefined ? " and with BELFRY_API_KEY set" : ""}:`,
     // The example is there in a clone, where the command is not on the path.
     ...commands.map((command) => styled("cyan", `  ${hasExample ? "npx " : ""}belfry ${command}${dirFlag}`)),

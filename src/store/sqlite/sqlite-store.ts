@@ -1,5 +1,6 @@
 import Database from "better-sqlite3";
 import { type Reads, type Store, StoreRefused, StoreUnavailable, type Transaction } from "../store.ts";
+import { accessTablesOn } from "./access/tables.ts";
 import { SqliteAutomations } from "./automations.ts";
 import { Connection } from "./connection.ts";
 import { GroupCommit } from "./group-commit.ts";
@@ -87,6 +88,7 @@ function prepareForWriting(database: Database.Database): void {
 
 function tablesOn(connection: Connection): Transaction {
   return {
+    access: accessTablesOn(connection),
     automations: new SqliteAutomations(connection),
     runs: new SqliteRuns(connection),
     ticks: new SqliteTicks(connection),

@@ -1,0 +1,31 @@
+import { Accounts } from "./accounts.ts";
+import { Attempts } from "./attempts.ts";
+import { AuditLog } from "./audit.ts";
+import type { AccessEnvironment } from "./environment.ts";
+import { Keys } from "./keys.ts";
+import { Links } from "./links.ts";
+import { Sessions } from "./sessions.ts";
+import { Workspaces } from "./workspaces.ts";
+
+/** Everything that tells who a caller is, or changes who may call. */
+export interface Access {
+  accounts: Accounts;
+  attempts: Attempts;
+  audit: AuditLog;
+  keys: Keys;
+  links: Links;
+  sessions: Sessions;
+  workspaces: Workspaces;
+}
+
+export function createAccess(environment: AccessEnvironment): Access {
+  return {
+    accounts: new Accounts(environment),
+    attempts: new Attempts(environment.clock),
+    audit: new AuditLog(environment),
+    keys: new Keys(environment),
+    links: new Links(environment),
+    sessions: new Sessions(environment),
+    workspaces: new Workspaces(environment),
+  };
+}

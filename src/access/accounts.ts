@@ -1,0 +1,121 @@
+import type { MemberRole } from "../contract/roles.ts";
+import { Refusal, refuseAt } from "../core/problem.ts";
+import type { AccessTransaction, Person, StoredLink, StoredPerson } from "../store/access.ts";
+import { recordForAccount } from "./audit.ts";
+import { actorOf } from "./caller.ts";
+import type { AccessEnvironment } from "./environment.ts";
+import { usableLink } from "./links.ts";
+import { newId } from "./tokens.ts";
+
+export interface Joining {
+  token: string;
+  email: string;
+  name?: string | undefined;
+  password?: string | undefined;
+}
+
+/**
+ * Creates accounts and changes passwords. Hashing is slow, so it comes before the transaction,
+ * which then checks again that the link is unused and the account unchanged.
+ */
+export class Accounts {
+  readonly #environment: AccessEnvironment;
+
+  constructor(environment: AccessEnvironment) {
+    this.#environment = environment;
+  }
+
+  /** Uses up a set-up link or an invitation. Whoever has an account must prove it, since a link only opens a workspace. */
+  async join(purpose: "setup" | "invite", joining: Joining, signedIn: Person | undefined): Promise<Person> {
+    const { store, clock } = this.#environment;
+    const { token, email, password } = joining;
+    await usableLink(store.read.access, token, clock.now(), purpose);
+    const known = await store.read.access.people.findByEmail(email);
+    if (known && (known.id !== signedIn?.id || password !== undefined) && !(await isPasswordOf(known, password)))
+      refuseAt(["password"], "wrong_password", `${email} has an account already. Enter its password.`);
+    const person = known ?? (await this.#newPerson(joining));
+
+    await store.write(async ({ access }) => {
+      const link = await usableLink(access, token, clock.now(), purpose);
+      await assertUnchanged(access, email, known);
+      await access.links.remove(link.id);
+      if (!known) await access.people.add(person);
+      await this.#admit(access, person, link);
+    });
+    return person;
+  }
+
+  async resetPassword(token: string, password: string): Promise<Person> {
+    const { store, clock } = this.#environment;
+    await usableLink(store.read.access, token, clock.now(), "reset");
+    const passwordHash = await hashPassword(password);
+    return store.write(async ({ access }) => {
+      const link = await usableLink(access, token, clock.now(), "reset");
+      const person = (await access.people.findByEmail(link.email as string)) as Person;
+      await access.links.remove(link.id);
+      await this.#setPassword(access, person, passwordHash, "password.reset");
+      return person;
+    });
+  }
+
+  async changePassword({ id }: Person, current: string, password: string): Promise<void> {
+    const { store } = this.#environment;
+    const person = (await store.read.access.people.find(id)) as StoredPerson;
+    if (!(await isPasswordOf(person, current)))
+      refuseAt(["current_password"], "wrong_password", "This is not your present password.");
+    const passwordHash = await hashPassword(password);
+    await store.write(async ({ access }) => {
+      await assertUnchanged(access, person.email, person);
+      await this.#setPassword(access, person, passwordHash, "password.changed");
+    });
+  }
+
+  async #newPerson({ email, name, password }: Joining): Promise<StoredPerson> {
+    if (name === undefined) refuseAt(["name"], "invalid_field", "A new account needs a name. Add it.");
+    if (password === undefined) refuseAt(["password"], "invalid_field", "A new account needs a password. Add it.");
+    const passwordHash = await hashPassword(password);
+    return { id: newId("person"), name, email, passwordHash, createdAt: this.#environment.clock.now() };
+  }
+
+  async #admit({ workspaces, audit }: AccessTransaction, person: Person, link: StoredLink): Promise<void> {
+    const at = this.#environment.clock.now();
+    const workspaceId = link.workspaceId as number;
+    const role = link.role as MemberRole;
+    // An older invitation must not demote the admin that set-up has made since.
+    if (link.purpose === "invite" && (await workspaces.findMember(workspaceId, person.id))) return;
+    await workspaces.putMember(workspaceId, person.id, role, at);
+    const details = { role, invited_by: link.createdBy };
+    await audit.add(workspaceId, {
+      at,
+      actor: actorOf(person),
+      action: "member.joined",
+      target: person.email,
+      details,
+    });
+  }
+
+  async #setPassword(access: AccessTransaction, person: Person, passwordHash: string, action: string): Promise<void> {
+    const at = this.#environment.clock.now();
+    await access.people.setPassword(person.id, passwordHash);
+    await recordForAccount(access, person.id, {
+      at,
+      actor: actorOf(person),
+      action,
+      target: person.email,
+      details: {},
+    });
+  }
+}
+
+async function assertUnchanged({ people }: AccessTransaction, email: string, seen?: StoredPerson): Promise<void> {
+  if ((await people.findByEmail(email))?.passwordHash === seen?.passwordHash) return;
+  throw new Refusal("conflict", "account_changed", `The account of ${email} changed meanwhile. Try again.`);
+}
+
+async function hashPassword(password: string): Promise<string> {
+  return (await import("better-auth/crypto")).hashPassword(password);
+}
+
+async function isPasswordOf({ passwordHash: hash }: StoredPerson, password: string | undefined): Promise<boolean> {
+  return password !== undefined && (await import("better-auth/crypto")).verifyPassword({ hash, password });
+}

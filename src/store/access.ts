@@ -1,0 +1,156 @@
+// Who may do what. Tokens of every kind are stored only as hashes.
+import type { MemberRole, Role } from "../contract/roles.ts";
+import type { Instant } from "../core/time/units.ts";
+import type { Page, PageRequest } from "./page.ts";
+
+export interface Person {
+  id: string;
+  name: string;
+  /** In lower case. */
+  email: string;
+}
+
+export interface StoredPerson extends Person {
+  passwordHash: string;
+  createdAt: Instant;
+}
+
+export interface StoredSession {
+  tokenHash: string;
+  personId: string;
+  createdAt: Instant;
+  expiresAt: Instant;
+}
+
+export interface Membership {
+  id: number;
+  name: string;
+  role: Role;
+}
+
+export interface Member extends Person {
+  role: MemberRole;
+  joinedAt: Instant;
+}
+
+export interface StoredKey {
+  id: string;
+  workspaceId: number;
+  name: string;
+  role: Role;
+  hint: string;
+  createdBy: string;
+  createdAt: Instant;
+}
+
+/** A link that works once. A reset has no workspace or role, and set-up has no email address. */
+export interface StoredLink {
+  id: string;
+  purpose: "setup" | "invite" | "reset";
+  workspaceId: number | null;
+  email: string | null;
+  role: MemberRole | null;
+  creatorId: string;
+  createdBy: string;
+  createdAt: Instant;
+  expiresAt: Instant;
+}
+
+export interface Actor {
+  type: "person" | "key";
+  id: string;
+  name: string;
+}
+
+export interface AuditEntry {
+  at: Instant;
+  actor: Actor;
+  action: string;
+  target: string | null;
+  details: Record<string, string | number | boolean | null>;
+}
+
+export interface PeopleReads {
+  find(id: string): Promise<StoredPerson | undefined>;
+  findByEmail(email: string): Promise<StoredPerson | undefined>;
+  findSession(tokenHash: string): Promise<StoredSession | undefined>;
+}
+
+export interface PeopleWrites {
+  add(person: StoredPerson): Promise<void>;
+  /** Also ends all of the person's sessions. */
+  setPassword(id: string, passwordHash: string): Promise<void>;
+  /** Also removes the sessions that had expired by its start. */
+  addSession(session: StoredSession): Promise<void>;
+  extendSession(tokenHash: string, expiresAt: Instant): Promise<void>;
+  removeSession(tokenHash: string): Promise<void>;
+}
+
+export interface WorkspaceReads {
+  nameOf(id: number): Promise<string>;
+  count(): Promise<number>;
+  /** In the order of joining. */
+  ofPerson(personId: string): Promise<Membership[]>;
+  findMember(id: number, personId: string): Promise<Member | undefined>;
+  members(id: number, page: PageRequest): Promise<Page<Member>>;
+  countAdmins(id: number): Promise<number>;
+}
+
+export interface WorkspaceWrites {
+  /** Gives its id. */
+  add(name: string): Promise<number>;
+  rename(id: number, name: string): Promise<void>;
+  /** Adds the member, or changes their role. */
+  putMember(id: number, personId: string, role: MemberRole, now: Instant): Promise<void>;
+  removeMember(id: number, personId: string): Promise<void>;
+}
+
+export interface KeyReads {
+  findByHash(tokenHash: string): Promise<StoredKey | undefined>;
+  list(workspaceId: number, page: PageRequest): Promise<Page<StoredKey>>;
+}
+
+export interface KeyWrites {
+  add(key: StoredKey, tokenHash: string): Promise<void>;
+  /** Gives what was removed. */
+  remove(workspaceId: number, id: string): Promise<StoredKey | undefined>;
+}
+
+export interface LinkReads {
+  findByHash(tokenHash: string): Promise<StoredLink | undefined>;
+  /** Those that have not expired. */
+  invitations(workspaceId: number, now: Instant, page: PageRequest): Promise<Page<StoredLink>>;
+}
+
+export interface LinkWrites {
+  /** Replaces the link with the same purpose, workspace and email address, and removes expired ones. */
+  put(link: StoredLink, tokenHash: string): Promise<void>;
+  remove(id: string): Promise<void>;
+  /** Gives what was removed. */
+  removeInvitation(workspaceId: number, id: string): Promise<StoredLink | undefined>;
+  removeInvitationsBy(workspaceId: number, creatorId: string): Promise<void>;
+}
+
+export interface AuditReads {
+  list(workspaceId: number, page: PageRequest): Promise<Page<AuditEntry & { id: number }>>;
+}
+
+export interface AuditWrites {
+  add(workspaceId: number, entry: AuditEntry): Promise<void>;
+}
+
+export interface AccessReads {
+  people: PeopleReads;
+  workspaces: WorkspaceReads;
+  keys: KeyReads;
+  links: LinkReads;
+  audit: AuditReads;
+}
+
+export interface AccessTransaction {
+  people: PeopleReads & PeopleWrites;
+  workspaces: WorkspaceReads & WorkspaceWrites;
+  keys: KeyReads & KeyWrites;
+  links: LinkReads & LinkWrites;
+  audit: AuditReads & AuditWrites;
+}
