@@ -10,10 +10,12 @@ import { HttpFailure, sendFailure } from "./failures.ts";
 import { describeRoutes } from "./openapi.ts";
 import { accessRoutes } from "./routes/access/routes.ts";
 import { automationRoutes } from "./routes/automations.ts";
+import { connectionRoutes } from "./routes/connections.ts";
 import { foresightRoutes } from "./routes/foresight.ts";
 import { historyRoutes } from "./routes/history.ts";
 import { metricsRoutes } from "./routes/metrics.ts";
 import { publishingRoutes } from "./routes/publishing.ts";
+import { secretRoutes, variableRoutes } from "./routes/resources.ts";
 import { runRoutes } from "./routes/runs.ts";
 import { serviceRoutes } from "./routes/service.ts";
 import type { App, Services } from "./services.ts";
@@ -27,6 +29,9 @@ const ROUTES = [
   runRoutes,
   foresightRoutes,
   accessRoutes,
+  secretRoutes,
+  variableRoutes,
+  connectionRoutes,
   serviceRoutes,
 ];
 

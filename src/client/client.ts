@@ -8,8 +8,10 @@ import type {
   TickView,
   VersionView,
 } from "../contract/automations.ts";
+import type { ConnectionRequest, ConnectionTestView, ConnectionView } from "../contract/connections.ts";
 import type { MetricsView, metricsQuery } from "../contract/metrics.ts";
 import type { PageView, pageQuery } from "../contract/page.ts";
+import type { SecretView, VariableView } from "../contract/resources.ts";
 import type { runsQuery, startRequest, wakeRequest } from "../contract/runs.ts";
 import type { ForecastView, forecastRequest } from "../core/foresight/forecast.ts";
 import type { NextView, nextRequest } from "../core/foresight/next.ts";
@@ -121,6 +123,56 @@ export class BelfryClient {
 
   async wakeRun(id: string, body: WakeRequest = {}): Promise<RunView> {
     return this.#send("POST", `${runPath(id)}/wake`, { body });
+  }
+
+  async listSecrets(query: PageQuery = {}): Promise<PageView<SecretView>> {
+    return this.#send("GET", "/v1/secrets", { query });
+  }
+
+  async setSecret(name: string, value: string): Promise<SecretView> {
+    return this.#send("PUT", `/v1/secrets/${segment(name)}`, { body: { value } });
+  }
+
+  async deleteSecret(name: string): Promise<void> {
+    return this.#send("DELETE", `/v1/secrets/${segment(name)}`);
+  }
+
+  async listVariables(query: PageQuery = {}): Promise<PageView<VariableView>> {
+    return this.#send("GET", "/v1/vars", { query });
+  }
+
+  async getVariable(name: string): Promise<VariableView> {
+    return this.#send("GET", `/v1/vars/${segment(name)}`);
+  }
+
+  async setVariable(name: string, value: string): Promise<VariableView> {
+    return this.#send("PUT", `/v1/vars/${segment(name)}`, { body: { value } });
+  }
+
+  async deleteVariable(name: string): Promise<void> {
+    return this.#send("DELETE", `/v1/vars/${segment(name)}`);
+  }
+
+  async listConnections(query: PageQuery = {}): Promise<PageView<ConnectionView>> {
+    return this.#send("GET", "/v1/connections", { query });
+  }
+
+  async getConnection(name: string): Promise<ConnectionView> {
+    return this.#send("GET", `/v1/connections/${segment(name)}`);
+  }
+
+  /** Credentials that are left out are kept, as long as the server's address stays the same. */
+  async setConnection(name: string, body: ConnectionRequest): Promise<ConnectionView> {
+    return this.#send("PUT", `/v1/connections/${segment(name)}`, { body });
+  }
+
+  async deleteConnection(name: string): Promise<void> {
+    return this.#send("DELETE", `/v1/connections/${segment(name)}`);
+  }
+
+  /** Sends a real message. If that fails, the answer says why. */
+  async testConnection(name: string, to: string): Promise<ConnectionTestView> {
+    return this.#send("POST", `/v1/connections/${segment(name)}/test`, { body: { to } });
   }
 
   async check(automation: unknown): Promise<{ problems: Problem[] }> {

@@ -1,6 +1,9 @@
 import { dueAtOf } from "../core/run/run.ts";
+import type { ActionResult } from "../core/steps/action.ts";
 import type { Instant } from "../core/time/units.ts";
 import { Claimer } from "./claimer.ts";
+import { tryConnection } from "./connection-trial.ts";
+import { Connections } from "./connections.ts";
 import { Dispatcher } from "./dispatcher.ts";
 import type { Environment } from "./environment.ts";
 import { Ledger } from "./ledger.ts";
@@ -12,7 +15,9 @@ import type { RunBatch } from "./run-batch.ts";
 import { RunDesk } from "./run-desk.ts";
 import { Scheduler } from "./scheduler.ts";
 import { Secrets } from "./secrets.ts";
+import { Sender } from "./sender.ts";
 import { Slots } from "./slots.ts";
+import { Variables } from "./variables.ts";
 import { VersionCache } from "./versions.ts";
 import { Worker } from "./worker.ts";
 
@@ -22,6 +27,8 @@ export class Engine {
   readonly lifecycle: Lifecycle;
   readonly runs: RunDesk;
   readonly secrets: Secrets;
+  readonly variables: Variables;
+  readonly connections: Connections;
   readonly #environment: Environment;
   readonly #slots = new Slots();
   readonly #ledger: Ledger;
@@ -34,7 +41,10 @@ export class Engine {
     this.#environment = environment;
     this.#ledger = ledger;
     this.secrets = new Secrets(environment);
-    this.#worker = new Worker(environment, ledger, (automationId) => {
+    this.variables = new Variables(environment);
+    this.connections = new Connections(environment);
+    const sender = new Sender(environment, this.secrets, this.connections);
+    this.#worker = new Worker(environment, ledger, sender, (automationId) => {
       this.#slots.release(automationId);
       this.#wakeClaimer();
     });
@@ -53,6 +63,10 @@ export class Engine {
 
   get actionsInFlight(): number {
     return this.#slots.inUse;
+  }
+
+  tryConnection(workspaceId: number, name: string, to: string): Promise<ActionResult> {
+    return tryConnection(this.#environment, this.connections, { workspaceId, name, to });
   }
 
   start(): void {

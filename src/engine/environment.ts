@@ -1,7 +1,7 @@
 import type { Json } from "../core/json.ts";
 import type { FinalStatus } from "../core/run/run.ts";
 import type { TickOutcome } from "../core/schedule/tick.ts";
-import type { ActionResult } from "../core/steps/action.ts";
+import type { ActionResult, Means } from "../core/steps/action.ts";
 import type { Store } from "../store/store.ts";
 import type { Clock } from "./clock.ts";
 
@@ -23,7 +23,7 @@ export interface Environment {
   /** From 0 up to 1. */
   random(): number;
   /** Never rejects. */
-  perform(type: string, input: Json, signal: AbortSignal): Promise<ActionResult>;
+  perform(type: string, input: Json, signal: AbortSignal, means?: Means): Promise<ActionResult>;
   observer: Observer;
   log: Log;
   retentionMs: number;

@@ -3,6 +3,7 @@ import { type Checked, checkAutomation, checkDraft, checkedOrThrow } from "../co
 import { automationName } from "../core/automation/schema.ts";
 import { isObject, type JsonObject } from "../core/json.ts";
 import { errorAt, InvalidInput, isError, nestProblem, type Problem } from "../core/problem.ts";
+import { checkUses, type Inventory } from "../core/resources/uses.ts";
 import { validate } from "../core/schema/validate.ts";
 import type { Instant } from "../core/time/units.ts";
 import { quote } from "../core/wording.ts";
@@ -10,6 +11,7 @@ import type { DraftedAutomation } from "../store/automations.ts";
 import { assertExpected, type Change, type Expectation, liveDefinition, publishDraft, saveDraft } from "./drafts.ts";
 import type { Environment } from "./environment.ts";
 import { existing } from "./refusals.ts";
+import { inventoryOf } from "./resources.ts";
 import type { VersionCache } from "./versions.ts";
 
 export interface Saved {
@@ -55,7 +57,7 @@ export class Publisher {
       refused.push(errorAt(["name"], "invalid_field", message));
     }
     if (refused.length > 0) throw new InvalidInput(refused);
-    const { problems } = checkAutomation(written, clock.now());
+    const { problems } = checkAutomation(written, clock.now(), await inventoryOf(store.read, workspaceId));
     const automation = await store.write(async (transaction) => {
       const found = await transaction.automations.find(workspaceId, name);
       assertExpected(found, expected);
@@ -69,7 +71,11 @@ export class Publisher {
     const published = await store.write(async (transaction): Promise<Published> => {
       const found = existing(await transaction.automations.findDrafted(workspaceId, name), name);
       assertExpected(found, expected);
-      const { automation, problems } = checkedOrThrow(found.draft, clock.now());
+      const { automation, problems } = checkedOrThrow(
+        found.draft,
+        clock.now(),
+        await inventoryOf(transaction, workspaceId),
+      );
       const versions = this.#versions.within(transaction.automations);
       return { ...(await publishDraft(transaction, found, automation, versions, clock.now())), problems };
     });
@@ -80,11 +86,12 @@ export class Publisher {
   /** Saves and publishes all, or none. */
   async publishAll(workspaceId: number, definitions: unknown[], isDryRun: boolean): Promise<Published[]> {
     const { store, clock } = this.#environment;
-    const checked = await this.#checkAll(definitions);
+    const checked = await this.#checkAll(definitions, await inventoryOf(store.read, workspaceId));
     try {
       const published = await store.write(async (transaction) => {
         const now = clock.now();
         const versions = this.#versions.within(transaction.automations);
+        assertStillThere(checked, await inventoryOf(transaction, workspaceId));
         const results: Published[] = [];
         for (const [index, { automation, problems }] of checked.entries()) {
           const { name } = automation;
@@ -109,12 +116,12 @@ export class Publisher {
     }
   }
 
-  async #checkAll(definitions: unknown[]): Promise<Required<Checked>[]> {
+  async #checkAll(definitions: unknown[], inventory: Inventory): Promise<Required<Checked>[]> {
     const checked: Checked[] = [];
     const problems: Problem[] = [];
     const names = new Set<unknown>();
     for (const [index, definition] of definitions.entries()) {
-      const each = checkAutomation(definition, this.#environment.clock.now());
+      const each = checkAutomation(definition, this.#environment.clock.now(), inventory);
       const name = isObject(definition) ? definition.name : undefined;
       const isTwin = typeof name === "string" && names.has(name);
       const twins = isTwin
@@ -129,4 +136,12 @@ export class Publisher {
     if (problems.some(isError)) throw new InvalidInput(problems);
     return checked as Required<Checked>[];
   }
+}
+
+/** A secret or a connection may have been deleted since the check. */
+function assertStillThere(checked: Required<Checked>[], inventory: Inventory): void {
+  const problems = checked.flatMap(({ automation }, index) =>
+    checkUses(automation.uses, inventory).map((problem) => nestProblem(["automations", index], problem)),
+  );
+  if (problems.length > 0) throw new InvalidInput(problems);
 }

@@ -2,6 +2,7 @@ import type { Automation, Step } from "../core/automation/automation.ts";
 import { newRun, type RunOrder } from "../core/run/opening.ts";
 import { type AttemptRef, attemptInFlight, type FinalStatus, isActive, type StepRecord } from "../core/run/run.ts";
 import { abandon, type RunInput, transition } from "../core/run/transition.ts";
+import type { Vars } from "../core/run/variables.ts";
 import type { Surroundings } from "../core/run/walker.ts";
 import type { ActionSettings } from "../core/steps/action.ts";
 import type { StepError } from "../core/steps/step.ts";
@@ -13,6 +14,7 @@ import type { Environment } from "./environment.ts";
 import { Rollup } from "./rollup.ts";
 import { newRunId } from "./run-id.ts";
 import type { Slots } from "./slots.ts";
+import { varsOf } from "./variables.ts";
 import type { Versions } from "./versions.ts";
 
 /** An attempt that holds a slot, to be performed once its lease is stored. */
@@ -20,7 +22,8 @@ export interface Claim {
   runId: string;
   automationId: number;
   ref: AttemptRef;
-  step: Pick<StepRecord, "type" | "input">;
+  run: StoredRun;
+  step: Step;
   timeoutMs: number;
 }
 
@@ -37,6 +40,7 @@ export class RunBatch {
   readonly #unsaved = new Map<string, RunChange>();
   readonly #loaded = new Map<string, StoredRun>();
   readonly #automations = new Map<string, StoredAutomation | undefined>();
+  readonly #vars = new Map<number, Vars>();
   readonly #transaction: Transaction;
   readonly #slots: Slots;
   readonly #environment: Environment;
@@ -78,8 +82,18 @@ export class RunBatch {
     return this.#automations.get(key);
   }
 
-  async surroundingsOf({ automationId, version }: Pick<StoredRun, "automationId" | "version">): Promise<Surroundings> {
-    return { automation: await this.versions.get(automationId, version), vars: {}, now: this.now };
+  async surroundingsOf({
+    workspaceId,
+    automationId,
+    version,
+  }: Pick<StoredRun, "workspaceId" | "automationId" | "version">): Promise<Surroundings> {
+    const automation = await this.versions.get(automationId, version);
+    return { automation, vars: automation.mayReadVars ? await this.varsOf(workspaceId) : {}, now: this.now };
+  }
+
+  async varsOf(workspaceId: number): Promise<Vars> {
+    if (!this.#vars.has(workspaceId)) this.#vars.set(workspaceId, await varsOf(this.#transaction, workspaceId));
+    return this.#vars.get(workspaceId) as Vars;
   }
 
   /** Starts a run of a published automation's live version, and takes it as far as it goes at once. */
@@ -135,13 +149,14 @@ export class RunBatch {
   }
 
   #holdSlot(run: StoredRun, { steps }: Automation): void {
-    const step = run.progress.step as StepRecord;
-    const { timeoutMs } = (steps.get(step.id) as Step).action as ActionSettings;
+    const step = steps.get((run.progress.step as StepRecord).id) as Step;
+    const { timeoutMs } = step.action as ActionSettings;
     this.#slots.take(run.automationId);
     this.claims.push({
       runId: run.id,
       automationId: run.automationId,
       ref: attemptInFlight(run) as AttemptRef,
+      run,
       step,
       timeoutMs,
     });

@@ -1,6 +1,5 @@
 import { type AttemptRef, attemptInFlight } from "../core/run/run.ts";
-import type { ActionResult } from "../core/steps/action.ts";
-import { formatDuration } from "../core/time/duration.ts";
+import { type ActionResult, timedOut } from "../core/steps/action.ts";
 import { SECOND } from "../core/time/units.ts";
 import type { StoredRun } from "../store/runs.ts";
 import { StoreUnavailable } from "../store/store.ts";
@@ -9,6 +8,7 @@ import { sleep } from "./clock.ts";
 import type { Environment } from "./environment.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Claim } from "./run-batch.ts";
+import type { Sender } from "./sender.ts";
 
 export const SHUTDOWN_GRACE_MS = 5 * SECOND;
 const STORE_RETRY_MS = SECOND;
@@ -23,13 +23,15 @@ interface Flight {
 export class Worker {
   readonly #environment: Environment;
   readonly #ledger: Ledger;
+  readonly #sender: Sender;
   readonly #onSlotFree: (automationId: number) => void;
   readonly #flights = new Map<string, Flight>();
   #isStopping = false;
 
-  constructor(environment: Environment, ledger: Ledger, onSlotFree: (automationId: number) => void) {
+  constructor(environment: Environment, ledger: Ledger, sender: Sender, onSlotFree: (automationId: number) => void) {
     this.#environment = environment;
     this.#ledger = ledger;
+    this.#sender = sender;
     this.#onSlotFree = onSlotFree;
   }
 
@@ -40,8 +42,8 @@ export class Worker {
   }
 
   perform(claim: Claim): void {
-    const { clock, perform } = this.#environment;
-    const { step, timeoutMs } = claim;
+    const { clock } = this.#environment;
+    const { run, step, timeoutMs } = claim;
     const controller = new AbortController();
     let cutShort!: Flight["cutShort"];
     const result = new Promise<ActionResult>((resolve) => {
@@ -49,7 +51,7 @@ export class Worker {
         resolve(early);
         controller.abort();
       };
-      void perform(step.type, step.input, controller.signal).then(resolve);
+      void this.#sender.send(run, step, controller.signal).then(resolve);
     });
     const cancelTimeout = clock.setTimer(timeoutMs, () => cutShort(timedOut(timeoutMs)));
     const startedAt = clock.now();
@@ -100,9 +102,4 @@ export class Worker {
 
 function flightKey(runId: string, { position, attempt }: AttemptRef): string {
   return `${runId} ${position} ${attempt}`;
-}
-
-function timedOut(timeoutMs: number): ActionResult {
-  const message = `There was no complete answer within ${formatDuration(timeoutMs)}.`;
-  return { outcome: "failed", error: { code: "timeout", message }, isRetryable: true };
 }

@@ -19,7 +19,7 @@ export interface StoredResource {
 export interface ResourceReads {
   find(workspaceId: number, kind: ResourceKind, name: string): Promise<StoredResource | undefined>;
   all(workspaceId: number, kind: ResourceKind): Promise<StoredResource[]>;
-  count(workspaceId: number, kind: ResourceKind): Promise<number>;
+  names(workspaceId: number, kind: ResourceKind): Promise<string[]>;
   list(workspaceId: number, kind: ResourceKind, page: PageRequest): Promise<Page<StoredResource>>;
   /** Those of every workspace that have a sealed part. */
   sealed(): Promise<StoredResource[]>;

@@ -7,8 +7,13 @@ import { automationField, problemView } from "../../core/foresight/question.ts";
 import { isObject } from "../../core/json.ts";
 import type { Problem } from "../../core/problem.ts";
 import type { Instant } from "../../core/time/units.ts";
+import { inventoryOf } from "../../engine/resources.ts";
+import { varsOf } from "../../engine/variables.ts";
+import type { Reads } from "../../store/store.ts";
 import { documentedAs, REQUEST_BYTES } from "../bodies.ts";
 import type { App, Services } from "../services.ts";
+
+type Answer = (request: unknown, now: Instant, read: Reads, workspaceId: number) => unknown;
 
 const QUESTIONS = [
   {
@@ -30,18 +35,18 @@ const QUESTIONS = [
     summary: "Take one run to its end on a simulated clock",
     request: previewRequest,
     view: previewView,
-    answer: answerPreview,
+    answer: withVars(answerPreview),
   },
   {
     name: "forecast",
     summary: "Tell each tick's outcome over a period",
     request: forecastRequest,
     view: forecastView,
-    answer: answerForecast,
+    answer: withVars(answerForecast),
   },
 ];
 
-export function foresightRoutes(app: App, { clock }: Services): void {
+export function foresightRoutes(app: App, { clock, store: { read } }: Services): void {
   for (const { name, summary, request, view, answer } of QUESTIONS) {
     const schema = {
       operationId: name,
@@ -53,7 +58,7 @@ export function foresightRoutes(app: App, { clock }: Services): void {
     app.post(
       `/v1/${name}`,
       { config: { permission: "read" }, bodyLimit: REQUEST_BYTES.withAutomation, schema },
-      async ({ body }) => answer(wrapped(body), clock.now()),
+      async ({ body, workspaceId }) => answer(wrapped(body), clock.now(), read, workspaceId),
     );
   }
 }
@@ -65,6 +70,21 @@ function wrapped(body: unknown): unknown {
   return isFile ? { automation: body } : body;
 }
 
-function answerCheck(request: unknown, now: Instant): { problems: Problem[] } {
-  return { problems: checkAutomation(isObject(request) ? request.automation : request, now).problems };
+/** The workspace's variables hold, but for those that the request gives. */
+function withVars(answer: (request: unknown, now: Instant) => unknown): Answer {
+  return async (request, now, read, workspaceId) => {
+    const given = isObject(request) ? (request.vars ?? {}) : undefined;
+    if (!isObject(request) || !isObject(given)) return answer(request, now);
+    return answer({ ...request, vars: { ...(await varsOf(read, workspaceId)), ...given } }, now);
+  };
+}
+
+async function answerCheck(
+  request: unknown,
+  now: Instant,
+  read: Reads,
+  workspaceId: number,
+): Promise<{ problems: Problem[] }> {
+  const inventory = await inventoryOf(read, workspaceId);
+  return { problems: checkAutomation(isObject(request) ? request.automation : request, now, inventory).problems };
 }

@@ -14,7 +14,13 @@ export function runDetail({ waiting, error, accepted_at, finished_at, is_held, c
     return `at ${waiting.step}, for ${listWords(waiting.events, "or")}; ${waiting.will_expire ? "expires" : "times out"} ${fromNow(waiting.until)}`;
   }
   if (waiting) {
-    const what = waiting.will_expire ? "expires" : waiting.reason === "retry" ? "tries again" : "wakes";
+    const what = waiting.will_expire
+      ? "expires"
+      : waiting.reason === "retry"
+        ? "tries again"
+        : waiting.reason === "poll"
+          ? "asks again"
+          : "wakes";
     return `at ${waiting.step}, ${what} ${fromNow(waiting.until)}`;
   }
   if (error) return shorten(error.message, LONGEST_ERROR);

@@ -1,4 +1,5 @@
 import type { EventTrigger } from "../event/trigger.ts";
+import type { ResourceUse } from "../resources/uses.ts";
 import type { Inbox } from "../run/run.ts";
 import type { Schedule } from "../schedule/schedule.ts";
 import type { StepDefinition } from "../steps/step.ts";
@@ -24,6 +25,9 @@ export interface Automation extends Settings {
 
   firstStep: string;
   steps: Map<string, Step>;
+  uses: ResourceUse[];
+  /** If false, its runs need none of the workspace's variables. */
+  mayReadVars: boolean;
   /** The types of event that can concern a run, if there are any. */
   hears: Pick<Inbox, "cancelOn" | "awaited"> | undefined;
 }

@@ -3,6 +3,7 @@ import { expressionsIn, type PlacedExpression } from "../expression/fields.ts";
 import { assertWithinLimits, isObject, type Json, type JsonObject } from "../json.ts";
 import { LIMITS } from "../limits.ts";
 import { capProblems, errorAt, InvalidInput, InvalidValue, isError, type Path, type Problem } from "../problem.ts";
+import { checkUses, type Inventory, type ResourceUse, usesIn } from "../resources/uses.ts";
 import { checkSchedule } from "../schedule/check.ts";
 import { validate } from "../schema/validate.ts";
 import type { StepType } from "../steps/step.ts";
@@ -29,6 +30,8 @@ interface Parts {
   /** Those of the trigger and the settings. */
   outerExpressions: PlacedExpression[];
   flow: Flow;
+  uses: ResourceUse[];
+  mayReadVars: boolean;
   problems: Problem[];
 }
 
@@ -51,8 +54,8 @@ export function checkDraft(definition: unknown): Problem[] {
   }
 }
 
-/** Finds every problem that publishing at `now` would report. */
-export function checkAutomation(definition: unknown, now: Instant): Checked {
+/** Finds every problem that publishing at `now` would report. Without an inventory, secrets and connections pass. */
+export function checkAutomation(definition: unknown, now: Instant, inventory?: Inventory): Checked {
   const refused = checkDraft(definition);
   if (refused.length > 0) return { problems: refused };
   const written = definition as JsonObject;
@@ -63,13 +66,14 @@ export function checkAutomation(definition: unknown, now: Instant): Checked {
     ...(trigger?.type === "schedule" ? checkSchedule(trigger, Object.keys(written.trigger as JsonObject), now) : []),
     ...checkOuterReferences(parts.outerExpressions),
     ...checkReferences(flow),
+    ...(inventory ? checkUses(parts.uses, inventory) : []),
     ...(settings === undefined ? [] : checkTimeBudget(flow, settings.timeLimitMs)),
   ]);
   return problems.some(isError) ? { problems } : { automation: assemble(parts), problems };
 }
 
-export function checkedOrThrow(definition: unknown, now: Instant): Required<Checked> {
-  const { automation, problems } = checkAutomation(definition, now);
+export function checkedOrThrow(definition: unknown, now: Instant, inventory?: Inventory): Required<Checked> {
+  const { automation, problems } = checkAutomation(definition, now, inventory);
   if (automation === undefined) throw new InvalidInput(problems);
   return { automation, problems };
 }
@@ -81,10 +85,19 @@ export function loadAutomation(definition: JsonObject): Automation {
   return assemble(parts);
 }
 
-function assemble({ name, trigger, settings, flow }: Parts): Automation {
+function assemble({ name, trigger, settings, flow, uses, mayReadVars }: Parts): Automation {
   const firstStep = flow.nodes[0]?.id;
   const steps = linkSteps(flow);
-  return { name, trigger, ...settings, firstStep, steps, hears: typesHeard(settings as Settings, steps) } as Automation;
+  return {
+    name,
+    trigger,
+    ...settings,
+    firstStep,
+    steps,
+    uses,
+    mayReadVars,
+    hears: typesHeard(settings as Settings, steps),
+  } as Automation;
 }
 
 function readParts(definition: JsonObject): Parts {
@@ -121,6 +134,9 @@ function readParts(definition: JsonObject): Parts {
     settings: settings && settingsOf(settings),
     outerExpressions,
     flow: readFlow(steps, problems),
+    uses: usesIn(steps),
+    // An expression anywhere in the file has to spell the word out.
+    mayReadVars: JSON.stringify(definition).includes("vars"),
     problems,
   };
 }

@@ -9,6 +9,7 @@ import type { Flow, FlowNode } from "./flow.ts";
 const FIELDS_OF_VARIABLES = new Map([
   ["trigger", ["type", "data", "event", "scheduled_at"]],
   ["run", ["id", "key", "accepted_at", "deadline"]],
+  ["response", ["status", "headers", "body"]],
   ["event", ["type", "key", "id", "data"]],
 ]);
 

@@ -21,6 +21,8 @@ test("editors are told which fields each type needs", () => {
     log: "id type message",
     fail: "id type message",
     http: "id type url",
+    email: "id type connection to subject",
+    sms: "id type connection to text",
   });
 });
 

@@ -19,6 +19,8 @@ export const VARIABLES = ["trigger", "steps", "run", "vars", "now"];
 export const LOCAL_VARIABLES = new Map([
   ["event", 'in a "where". The event that started the run is in trigger.data, and that of a wait in steps.ID'],
   ["item", 'in an emit step that has "each"'],
+  ["secrets", "in what an http, email or sms step sends. For a plain setting, use vars"],
+  ["response", "in the condition of a poll. An earlier answer is in steps.ID"],
   ["body", "in a webhook source"],
   ["headers", "in a webhook source"],
   ["query", "in a webhook source"],

@@ -62,6 +62,12 @@ export function explainFailure(error: CelError): string {
   return `${missing}${why} If that can happen, test it with has() or write ${parent}${optional}.orValue(…).`;
 }
 
+/** The same for an expression that reads a secret. Only a missing field can be told without quoting a value. */
+export function explainDiscreetly(error: CelError): string {
+  const isMissingField = error.code === "no_such_key" && error.node && fieldChain(error.node);
+  return isMissingField ? explainFailure(error) : "The reason is not shown, since it could give a secret away.";
+}
+
 let knownFunctions: Set<string> | undefined;
 
 function functionNames(): Set<string> {

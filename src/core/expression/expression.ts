@@ -1,13 +1,14 @@
 import type { ASTNode, ParseResult } from "@marcbachmann/cel-js";
 import { formatCount, LIMITS } from "../limits.ts";
 import { InvalidValue } from "../problem.ts";
+import { placeholderFor } from "../resources/names.ts";
 import { parseSignedDuration } from "../time/duration.ts";
 import { formatTime } from "../time/format.ts";
 import { parseTimestamp, parseWallTime } from "../time/timestamp.ts";
 import { findZone } from "../time/zone.ts";
 import { shorten } from "../wording.ts";
 import { chargeTo, environment, OWN_PREFIX, ZONED_METHODS } from "./environment.ts";
-import { type CelError, explainFailure, explainRefusal, plainWords } from "./explain.ts";
+import { type CelError, explainDiscreetly, explainFailure, explainRefusal, plainWords } from "./explain.ts";
 import type { Meter } from "./meter.ts";
 import { checkPattern } from "./pattern.ts";
 import { rewrite } from "./rewrite.ts";
@@ -18,6 +19,8 @@ import { notFinite, type Value } from "./values.ts";
 export interface Scope {
   variables: Record<string, Value>;
   meter: Meter;
+  /** Is told what each expression that reads a secret gives. */
+  onSecretRead?(name: string, value: Value): void;
 }
 
 /** One CEL expression, checked. Wrong source throws `InvalidValue`. */
@@ -26,6 +29,8 @@ export class Expression {
   /** The CEL type of the result, or "dyn" if only the data decides. */
   readonly type: string;
   readonly reads: string[][];
+  /** The names of the secrets that it reads. */
+  readonly secrets: string[];
   readonly #run: ParseResult;
 
   constructor(source: string) {
@@ -38,6 +43,7 @@ export class Expression {
       const parsed = environment().parse(this.source);
       checkLiteralArguments(parsed.ast);
       this.reads = chainsRead(parsed.ast);
+      this.secrets = secretsIn(this.reads);
       const rewritten = rewrite(parsed.ast);
       this.#run = rewritten === this.source ? parsed : environment().parse(rewritten);
       const checked = this.#run.check();
@@ -53,19 +59,33 @@ export class Expression {
     return `{{ ${shorten(this.source.replace(/\s+/g, " "), 120)} }}`;
   }
 
-  evaluate({ variables, meter }: Scope): Value {
+  /** Where the scope has no secrets, an expression that reads one gives a placeholder. */
+  evaluate({ variables, meter, onSecretRead }: Scope): Value {
+    const secret = this.secrets[0];
+    if (secret !== undefined && variables.secrets === undefined) return placeholderFor(secret);
     chargeTo(meter);
     try {
       const value: Value = this.#run(variables);
       // "||", "&&" and exists() can swallow an error, the meter's too.
       meter.spend(1);
       if (typeof value === "number" && !Number.isFinite(value)) throw notFinite(value);
+      if (secret !== undefined) onSecretRead?.(secret, value);
       return value;
     } catch (error) {
+      if (secret !== undefined) {
+        throw new InvalidValue("expression_failed", `${this.shown} failed. ${explainDiscreetly(error as CelError)}`);
+      }
       const code = error instanceof InvalidValue ? error.code : "expression_failed";
       throw new InvalidValue(code, `${this.shown} failed. ${explainFailure(error as CelError)}`);
     }
   }
+}
+
+/** Each is named in the source, so that data never chooses which secret is sent. */
+function secretsIn(chains: string[][]): string[] {
+  const names = chains.filter(([variable]) => variable === "secrets").map(([, name]) => name);
+  if (names.includes(undefined)) throw new Error("Name the secret, as in secrets.API_TOKEN");
+  return [...new Set(names as string[])];
 }
 
 const checkTimePattern = (pattern: string): unknown => formatTime(0, findZone("UTC"), pattern);

@@ -38,6 +38,12 @@ export class Template {
     return this.parts.length === 1 && first instanceof Expression ? first : undefined;
   }
 
+  /** Whether its text has a placeholder for a secret, and so cannot be checked yet. */
+  isConcealedIn({ variables }: Scope): boolean {
+    const readsSecret = this.parts.some((part) => typeof part !== "string" && part.secrets.length > 0);
+    return readsSecret && variables.secrets === undefined;
+  }
+
   /** An expression that stands alone keeps its type. */
   value(scope: Scope): Value {
     const { sole } = this;

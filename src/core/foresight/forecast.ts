@@ -4,6 +4,7 @@ import { isObject } from "../json.ts";
 import { LIMITS } from "../limits.ts";
 import { refuseAt } from "../problem.ts";
 import { rehearse } from "../run/rehearse.ts";
+import type { Vars } from "../run/variables.ts";
 import { instantView } from "../run/view.ts";
 import { forecastTicks, type Suppositions } from "../schedule/forecast.ts";
 import { firstOccurrence } from "../schedule/occurrences.ts";
@@ -35,6 +36,7 @@ export const forecastRequest = z.strictObject({
   run_time: duration().optional().describe("How long each run takes. Default: as in a preview."),
   outages: periods,
   pauses: periods,
+  vars: z.record(z.string(), z.string()).optional().describe("For the preview that gives the run time."),
 });
 
 export const forecastView = z.object({
@@ -56,7 +58,7 @@ export function answerForecast(request: unknown, now: Instant): ForecastView {
   const schedule = scheduleOf(automation);
   const shape: RunShape =
     run_time === undefined
-      ? previewedShape(automation, firstOccurrence(schedule, from) ?? from)
+      ? previewedShape(automation, firstOccurrence(schedule, from) ?? from, options.vars)
       : { runTimeMs: Math.min(run_time, automation.timeLimitMs), endsWithAction: false };
   // Ticks have no key, so a policy of skipping runs with one key skips them too.
   const overlap = automation.overlap === "skip" ? "skip" : schedule.overlap;
@@ -75,8 +77,8 @@ export function answerForecast(request: unknown, now: Instant): ForecastView {
   };
 }
 
-function previewedShape(automation: Automation, at: Instant): RunShape {
-  const { run, history } = rehearse(automation, { at });
+function previewedShape(automation: Automation, at: Instant, vars: Vars | undefined): RunShape {
+  const { run, history } = rehearse(automation, { at, vars });
   const finishedAt = run.finishedAt as Instant;
   const endsWithAction = [...history, run.progress.step].some(
     (step) => step?.attempts.at(-1)?.startedAt === finishedAt,

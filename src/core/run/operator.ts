@@ -51,6 +51,8 @@ export function retryRun(walker: Walker): void {
   const isStillInFlight = run.leaseUntil !== null;
   record.error = null;
   record.output = null;
+  const poll = walker.step.action?.poll;
+  if (poll) record.pollEndsAt = now + poll.timeoutMs;
   record.finishedAt = null;
   record.attemptsForgiven = record.attempts.length - Number(isStillInFlight);
   walker.setStatus(isStillInFlight ? "running" : record.wakeAt === null ? "queued" : "waiting");

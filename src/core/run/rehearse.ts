@@ -2,6 +2,7 @@ import type { Automation } from "../automation/automation.ts";
 import type { AcceptedEvent, EventContent } from "../event/event.ts";
 import { type Opening, openingOf, passesTrigger } from "../event/trigger.ts";
 import type { Json } from "../json.ts";
+import { LIMITS } from "../limits.ts";
 import type { ActionResult } from "../steps/action.ts";
 import type { Instant } from "../time/units.ts";
 import { isCancelledBy } from "./hearing.ts";
@@ -74,9 +75,15 @@ export function rehearse(automation: Automation, rehearsal: Rehearsal): { run: R
     const attempt = attemptInFlight(run);
     const [event] = coming;
     if (attempt) {
-      const { id } = run.progress.step as StepRecord;
-      const result = automation.steps.get(id)?.action?.suppose(results?.get(id), surroundings.now) as ActionResult;
+      const record = run.progress.step as StepRecord;
+      const { id, pollEndsAt } = record;
+      const result = automation.steps
+        .get(id)
+        ?.action?.suppose(results?.get(id), surroundings.now, record) as ActionResult;
       apply({ type: "result", of: attempt, result, random: 0 });
+      // A long poll skips to its last request, so that a preview stays quick.
+      const isLong = attempt.attempt >= LIMITS.pollsPreviewed && run.progress.step?.id === id;
+      if (isLong && pollEndsAt !== undefined && run.status === "waiting") apply({ type: "wake", at: pollEndsAt });
     } else if (run.status === "queued") apply({ type: "claim" });
     else if (event && event.at < (dueAtOf(run) as Instant)) accept(coming.shift() as SupposedEvent);
     else {

@@ -62,6 +62,13 @@ export interface StepRecord {
   attempts: Attempt[];
   /** Attempts from before an operator's retry do not count toward the limits. */
   attemptsForgiven?: number;
+  /** A poll keeps only its latest attempts. */
+  attemptsDropped?: number;
+  pollEndsAt?: Instant;
+  /** The recipients who have the message, by their places in it. No later attempt writes to them. */
+  reached?: number[];
+  /** The variables as they were on entry, for an action whose expressions are evaluated later too. */
+  vars?: Record<string, string>;
 }
 
 /** All that a run needs to go on. Finished steps are history, and are never read to continue. */
@@ -133,7 +140,15 @@ export function dueAtOf(run: Run): Instant | null {
 }
 
 export function attemptInFlight({ leaseUntil, progress: { step } }: Run): AttemptRef | undefined {
-  return leaseUntil === null || step === null ? undefined : { position: step.position, attempt: step.attempts.length };
+  return leaseUntil === null || step === null ? undefined : { position: step.position, attempt: attemptsMade(step) };
+}
+
+export function attemptsMade({ attempts, attemptsDropped = 0 }: StepRecord): number {
+  return attemptsDropped + attempts.length;
+}
+
+export function idempotencyKeyOf(run: Run, stepId: string): string {
+  return `${run.id}:${stepId}`;
 }
 
 export function isInFlight(run: Run, ref: AttemptRef): boolean {

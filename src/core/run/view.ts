@@ -49,7 +49,7 @@ export const runSummaryView = z.object({
   wake_at: instantView.nullable(),
   waiting: z
     .object({
-      reason: z.enum(["delay", "event", "retry"]),
+      reason: z.enum(["delay", "event", "retry", "poll"]),
       step: z.string(),
       events: z.array(z.string()).optional().describe("The types that a wait is for."),
       until: instantView.describe("The wake time or the deadline, whichever comes first."),
@@ -100,13 +100,18 @@ export function viewRunSummary(run: Run): RunSummaryView {
   };
 }
 
+function timedWaitOf({ attempts }: StepRecord): "delay" | "retry" | "poll" {
+  if (attempts.length === 0) return "delay";
+  return attempts.at(-1)?.status === "succeeded" ? "poll" : "retry";
+}
+
 function viewWaiting(run: Run): RunSummaryView["waiting"] {
   const { step } = run.progress;
   if (run.status !== "waiting" || step === null) return null;
   const wakeAt = step.wakeAt ?? run.deadline;
   const listening = listeningOf(run);
   return {
-    reason: listening ? "event" : step.attempts.length > 0 ? "retry" : "delay",
+    reason: listening ? "event" : timedWaitOf(step),
     step: step.id,
     ...(listening && { events: listening.types }),
     until: formatInstant(Math.min(wakeAt, run.deadline)),
@@ -132,7 +137,7 @@ function viewStep(record: StepRecord): StepView {
     output: record.output,
     error: record.error,
     attempts: record.attempts.map(({ status, startedAt, finishedAt, error }, index) => ({
-      number: index + 1,
+      number: (record.attemptsDropped ?? 0) + index + 1,
       status,
       started_at: formatInstant(startedAt),
       finished_at: formatInstant(finishedAt),

@@ -7,8 +7,17 @@ import { LIMITS } from "../limits.ts";
 import { InvalidValue } from "../problem.ts";
 import { type Awaiting, END, type Entry, type StepError } from "../steps/step.ts";
 import type { Instant } from "../time/units.ts";
+import { keepVars } from "./attempts.ts";
 import type { Heard } from "./hearing.ts";
-import { type FinalStatus, type Inbox, isActive, type Run, type RunStatus, type StepRecord } from "./run.ts";
+import {
+  type FinalStatus,
+  type Inbox,
+  idempotencyKeyOf,
+  isActive,
+  type Run,
+  type RunStatus,
+  type StepRecord,
+} from "./run.ts";
 import { type Variables, type Vars, variablesOf } from "./variables.ts";
 
 export interface Surroundings {
@@ -122,7 +131,7 @@ export class Walker<R extends Run = Run> {
         meter,
         now,
         key: run.key,
-        idempotencyKey: `${run.id}:${step.id}`,
+        idempotencyKey: idempotencyKeyOf(run, step.id),
       });
       record.input = toStored(entry.input, meter);
       this.#follow(entry, meter);
@@ -155,6 +164,7 @@ export class Walker<R extends Run = Run> {
         break;
       }
       case "act":
+        keepVars(this.record, this.step, this.#surroundings.vars);
         this.setStatus("queued");
     }
   }

@@ -1,8 +1,11 @@
 // What all steps that reach outside have in common.
 import { z } from "zod";
+import type { Expression } from "../expression/expression.ts";
 import type { Json } from "../json.ts";
 import { LIMITS } from "../limits.ts";
+import type { Connection } from "../resources/connection.ts";
 import { duration, integer } from "../schema/fields.ts";
+import { formatDuration } from "../time/duration.ts";
 import { DAY, HOUR, SECOND } from "../time/units.ts";
 import type { StepError } from "./step.ts";
 
@@ -15,11 +18,37 @@ export interface RetryPolicy {
 export interface ActionSettings {
   retry: RetryPolicy;
   timeoutMs: number;
+  /** The name of the connection that it sends through. */
+  connection?: string;
+  /** The name of the secret that signs it. */
+  signedWith?: string | undefined;
+  poll?: Poll | undefined;
+}
+
+export interface Poll {
+  until: Expression;
+  everyMs: number;
+  timeoutMs: number;
+}
+
+/** What an attempt needs beside the step's input. */
+export interface Means {
+  connection?: Connection | undefined;
+  signingSecret?: string | undefined;
+  /** The recipients that earlier attempts reached, by their places in the message. */
+  reached?: number[] | undefined;
 }
 
 export type ActionResult =
-  | { outcome: "succeeded"; output: Json }
-  | { outcome: "failed"; error: StepError; isRetryable: boolean; retryAfterMs?: number | undefined; output?: Json }
+  | { outcome: "succeeded"; output: Json /** Only a preview supposes this. */; endsPoll?: true }
+  | {
+      outcome: "failed";
+      error: StepError;
+      isRetryable: boolean;
+      retryAfterMs?: number | undefined;
+      output?: Json;
+      reached?: number[];
+    }
   | { outcome: "interrupted" };
 
 const LONGEST_BACKOFF_MS = 366 * DAY;
@@ -32,6 +61,20 @@ export const retryField = z
     max_backoff: duration(0, LONGEST_BACKOFF_MS).optional().describe("The longest wait. Default 1h."),
   })
   .optional();
+
+export const timeoutField = duration(1, HOUR).optional().describe("For one whole attempt. Default 30s.");
+
+export function actionSettings(fields: {
+  retry?: z.output<typeof retryField>;
+  timeout?: number | undefined;
+}): ActionSettings {
+  return { retry: retryPolicy(fields.retry), timeoutMs: fields.timeout ?? 30 * SECOND };
+}
+
+export function timedOut(timeoutMs: number): ActionResult {
+  const message = `There was no complete answer within ${formatDuration(timeoutMs)}.`;
+  return { outcome: "failed", error: { code: "timeout", message }, isRetryable: true };
+}
 
 export function retryPolicy(given: z.output<typeof retryField>): RetryPolicy {
   const backoffMs = given?.backoff ?? 2 * SECOND;

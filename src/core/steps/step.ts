@@ -4,6 +4,7 @@ import type { Expression, Scope } from "../expression/expression.ts";
 import { expressionsIn, type PlacedExpression } from "../expression/fields.ts";
 import type { Value } from "../expression/values.ts";
 import type { Json, JsonObject } from "../json.ts";
+import type { StepRecord } from "../run/run.ts";
 import { choice, field, invalidField, type Report, withRules } from "../schema/fields.ts";
 import type { Instant } from "../time/units.ts";
 import { quote } from "../wording.ts";
@@ -58,7 +59,7 @@ export interface Behaviour {
   awaits?: Awaiting;
   action?: ActionSettings & {
     /** The result that a preview goes on with, from the output that the user supposes, if any. */
-    suppose(output: Json | undefined, now: Instant): ActionResult;
+    suppose(output: Json | undefined, now: Instant, record?: StepRecord): ActionResult;
   };
 }
 
@@ -66,6 +67,8 @@ export interface StepDefinition extends Behaviour {
   id: string;
   type: string;
   expressions: PlacedExpression[];
+  /** The names of the secrets that its expressions read. */
+  secrets: string[];
 }
 
 export interface StepType {
@@ -110,7 +113,9 @@ export function defineStep<Shape extends z.ZodRawShape>(spec: {
   });
   const schema = (rules ? withRules(object, rules) : object).describe(summary).transform((given): StepDefinition => {
     const own = given as z.output<z.ZodObject<Shape>> & { id: string };
-    return { id: own.id, type, expressions: expressionsIn(given), ...behaviour(own) };
+    const expressions = expressionsIn(given);
+    const secrets = [...new Set(expressions.flatMap(({ expression }) => expression.secrets))];
+    return { id: own.id, type, expressions, secrets, ...behaviour(own) };
   });
   const soundExpressions = (written: JsonObject): PlacedExpression[] =>
     Object.entries(fields).flatMap(([name, each]) => expressionsIn(z.safeParse(each, written[name]).data, [name]));

@@ -32,8 +32,8 @@ export class SqliteResources implements ResourceReads, ResourceWrites {
     return this.#sql.rows<ResourceRow>(`${SELECT} ${OF_KIND}`, workspaceId, kind).map(RESOURCES.read);
   }
 
-  async count(workspaceId: number, kind: ResourceKind): Promise<number> {
-    return this.#sql.column<number>(`SELECT count(*) FROM resources ${OF_KIND}`, workspaceId, kind)[0] as number;
+  async names(workspaceId: number, kind: ResourceKind): Promise<string[]> {
+    return this.#sql.column<string>(`SELECT name FROM resources ${OF_KIND}`, workspaceId, kind);
   }
 
   async list(workspaceId: number, kind: ResourceKind, page: PageRequest): Promise<Page<StoredResource>> {

@@ -27,7 +27,7 @@ export function renderBody(template: Template, contentType: string | undefined, 
   return template.text(scope, (value) => escapeText(toText(value, scope.meter)));
 }
 
-function escapeMarkup(text: string): string {
+export function escapeMarkup(text: string): string {
   return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 

@@ -1,10 +1,12 @@
-import { anyValue, namedValues, render, text } from "../../expression/fields.ts";
+import { z } from "zod";
+import { anyValue, condition, namedValues, render, text } from "../../expression/fields.ts";
 import type { Value } from "../../expression/values.ts";
 import type { Json } from "../../json.ts";
+import { resourceName } from "../../resources/names.ts";
 import { choice, duration } from "../../schema/fields.ts";
-import { HOUR, SECOND } from "../../time/units.ts";
+import { DAY, HOUR, SECOND } from "../../time/units.ts";
 import { listWords } from "../../wording.ts";
-import { retryField, retryPolicy } from "../action.ts";
+import { actionSettings, retryField, timeoutField } from "../action.ts";
 import { defineStep, type Entry, type StepContext } from "../step.ts";
 import { encodeForm, renderBody } from "./body.ts";
 import { headersField, renderHeaders } from "./headers.ts";
@@ -22,6 +24,16 @@ export interface HttpRequest {
 
 const BODY_FIELDS = ["json", "form", "body"];
 
+const pollField = z.strictObject({
+  until: condition.describe("A condition on `response`, which has `status`, `headers` and `body`."),
+  every: duration(10, 366 * DAY)
+    .optional()
+    .describe("The wait after each answer. Default 30s."),
+  timeout: duration(1, 366 * DAY)
+    .optional()
+    .describe("When the step gives up and fails. Default 1h."),
+});
+
 export const http = defineStep({
   type: "http",
   summary: "Calls a URL.",
@@ -35,9 +47,12 @@ export const http = defineStep({
     json: anyValue.optional().describe("A body sent as JSON."),
     form: namedValues.optional().describe("A body sent as a form."),
     body: text.optional().describe("A body sent as text."),
-    timeout: duration(1, HOUR).optional().describe("For one whole attempt. Default 30s."),
+    timeout: timeoutField,
+    sign: resourceName("WEBHOOK_KEY").optional().describe("The name of a secret, for a Standard Webhooks signature."),
+    poll: pollField.optional().describe("Repeats the request until its answer meets a condition."),
     retry: retryField,
   },
+  provides: (field) => [field === "poll" ? "response" : "secrets"],
   rules(given, report) {
     const [first, ...others] = BODY_FIELDS.filter((name) => given[name] !== undefined);
     for (const name of others) {
@@ -53,15 +68,21 @@ export const http = defineStep({
       if (fields.form) return ["application/x-www-form-urlencoded", { body: encodeForm(fields.form, context) }];
       return fields.body ? ["text/plain; charset=utf-8", { body: renderBody(fields.body, contentType, context) }] : [];
     };
+    const poll = fields.poll && {
+      until: fields.poll.until,
+      everyMs: fields.poll.every ?? 30 * SECOND,
+      timeoutMs: fields.poll.timeout ?? HOUR,
+    };
     return {
       outputFields: ["status", "headers", "body"],
-      action: { retry: retryPolicy(fields.retry), timeoutMs: fields.timeout ?? 30 * SECOND, suppose: supposeResponse },
+      action: { ...actionSettings(fields), signedWith: fields.sign, poll, suppose: supposeResponse },
       enter(context): Entry {
         const url = renderUrl(fields.url, fields.query ? encodeForm(fields.query, context) : "", context);
         const headers = renderHeaders(fields.headers ?? {}, context);
         const [contentType, content] = renderContent(context, headers["content-type"]);
         if (contentType) headers["content-type"] ??= contentType;
         headers["idempotency-key"] ??= context.idempotencyKey;
+        if (fields.sign) headers["webhook-id"] ??= context.idempotencyKey;
         return {
           kind: "act",
           input: { method: fields.method ?? (content ? "POST" : "GET"), url, headers, ...content },

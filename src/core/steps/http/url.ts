@@ -42,6 +42,7 @@ export function renderUrl(template: Template, query: string, scope: Scope): stri
     return written;
   });
   assertNoMappedDotSegment(text, mappedAt);
+  if (template.isConcealedIn(scope)) return query === "" ? text : `${text}${text.includes("?") ? "&" : "?"}${query}`;
   const url = parseHttpUrl(text);
   if (url === undefined) throw new InvalidValue("invalid_url", `${quote(text)} is not an http or https URL. ${FIX}`);
   if (query !== "") url.search += (url.search === "" ? "" : "&") + query;

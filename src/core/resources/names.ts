@@ -1,0 +1,19 @@
+import { type Field, field, invalidField } from "../schema/fields.ts";
+import { quote } from "../wording.ts";
+
+export const RESOURCE_NAME = /^\w[\w-]{0,99}$/;
+
+/** Names a secret, a variable or a connection. */
+export function resourceName(example: string): Field<string> {
+  return field({ type: "string", pattern: RESOURCE_NAME.source }, (value): string => {
+    if (typeof value === "string" && RESOURCE_NAME.test(value)) return value;
+    throw invalidField(
+      `${quote(value)} is not a name. Use up to 100 letters, digits, underscores and hyphens, as in "${example}".`,
+    );
+  });
+}
+
+/** Stands wherever a secret's value would. It reads the same in a URL, a header, JSON and HTML. */
+export function placeholderFor(secretName: string): string {
+  return `***${secretName}***`;
+}

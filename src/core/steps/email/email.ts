@@ -1,0 +1,98 @@
+import { text } from "../../expression/fields.ts";
+import type { Template } from "../../expression/template.ts";
+import { toText } from "../../expression/values.ts";
+import { LIMITS } from "../../limits.ts";
+import { InvalidValue } from "../../problem.ts";
+import { resourceName } from "../../resources/names.ts";
+import { formatInstant } from "../../time/timestamp.ts";
+import { actionSettings, retryField, timeoutField } from "../action.ts";
+import { supposeSent } from "../action-message.ts";
+import { escapeMarkup } from "../http/body.ts";
+import { defineStep, type Entry, type StepContext } from "../step.ts";
+import { addressesField, oneLine, renderAddresses } from "./address.ts";
+
+/** One address, or a list of several. */
+type Addresses = string | string[];
+
+/** An email step's input. It is stored on entry, so every attempt sends the same. */
+export type Mail = {
+  connection: string;
+  from?: string;
+  to: Addresses;
+  cc?: Addresses;
+  bcc?: Addresses;
+  reply_to?: Addresses;
+  subject: string;
+  text?: string;
+  html?: string;
+  message_id: string;
+  date: string;
+};
+
+const ADDRESS_FIELDS = ["from", "to", "cc", "bcc", "reply_to"] as const;
+
+/** The domain is not the sender's, because a connection's sender can change between two attempts. */
+export function messageIdFor(idempotencyKey: string): string {
+  return `<${idempotencyKey.replace(":", ".")}@belfry.local>`;
+}
+
+export const email = defineStep({
+  type: "email",
+  summary: "Sends an email.",
+  fields: {
+    connection: resourceName("mail").describe("The name of an SMTP connection."),
+    to: addressesField.describe("One address, or a list."),
+    cc: addressesField.optional(),
+    bcc: addressesField.optional(),
+    from: addressesField.optional().describe("Default: the connection's."),
+    reply_to: addressesField.optional(),
+    subject: text,
+    text: text.optional().describe("The message as plain text."),
+    html: text.optional().describe("The message as HTML. Mapped values are escaped."),
+    timeout: timeoutField,
+    retry: retryField,
+  },
+  provides: () => ["secrets"],
+  rules(given, report) {
+    if (given.text === undefined && given.html === undefined) report(["text"], 'Add "text", "html" or both.');
+    const isEmpty = Array.isArray(given.to) && given.to.every((each: Template) => each.literal === "");
+    if (isEmpty) report(["to"], 'Name a recipient, as in "ada@example.com".');
+  },
+  behaviour: (fields) => ({
+    outputFields: ["message_id"],
+    action: { ...actionSettings(fields), connection: fields.connection, suppose: supposeSent },
+    enter(context): Entry {
+      const html = fields.html?.text(context, (value) => escapeMarkup(toText(value, context.meter)));
+      const input = {
+        connection: fields.connection,
+        ...renderAddressFields(fields, context),
+        subject: oneLine(fields.subject.text(context)),
+        ...(fields.text && { text: fields.text.text(context) }),
+        ...(html !== undefined && { html }),
+        message_id: messageIdFor(context.idempotencyKey),
+        date: formatInstant(context.now),
+      };
+      return { kind: "act", input };
+    },
+  }),
+});
+
+function renderAddressFields(
+  fields: Partial<Record<(typeof ADDRESS_FIELDS)[number], Template[] | undefined>>,
+  context: StepContext,
+): Record<string, Addresses> {
+  const rendered: Record<string, Addresses> = {};
+  for (const name of ADDRESS_FIELDS) {
+    const addresses = renderAddresses(fields[name] ?? [], context);
+    const most = name === "from" ? 1 : LIMITS.recipients;
+    if (addresses.length > most) {
+      throw new InvalidValue(
+        "invalid_address",
+        `"${name}" has ${addresses.length} addresses, and the limit is ${most}.`,
+      );
+    }
+    if (addresses.length > 0) rendered[name] = addresses.length === 1 ? (addresses[0] as string) : addresses;
+    else if (name === "to") throw new InvalidValue("invalid_address", '"to" is empty, so there is nobody to write to.');
+  }
+  return rendered;
+}

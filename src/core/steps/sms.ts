@@ -1,0 +1,79 @@
+import { readText, text } from "../expression/fields.ts";
+import type { Template } from "../expression/template.ts";
+import { formatCount, LIMITS } from "../limits.ts";
+import { InvalidValue } from "../problem.ts";
+import { resourceName } from "../resources/names.ts";
+import { field, invalidField } from "../schema/fields.ts";
+import { quote } from "../wording.ts";
+import { actionSettings, retryField, timeoutField } from "./action.ts";
+import { supposeSent } from "./action-message.ts";
+import { defineStep, type Entry } from "./step.ts";
+
+/** An sms step's input. It is stored on entry, so every attempt sends the same. */
+export type Sms = { connection: string; to: string; from?: string; text: string; idempotency_key: string };
+
+/** A number without its country code is refused and never guessed, since it would reach a stranger. */
+export function parsePhoneNumber(written: string): string {
+  // In "+44 (0)20 …" the zero is only for callers within the country.
+  const number = written.replace("(0)", "").replace(/[\s()./\p{Pd}\p{Cf}]/gu, "");
+  if (/^\+[1-9]\d{6,14}$/.test(number)) return number;
+  throw new InvalidValue(
+    "invalid_address",
+    `${quote(written)} is not a phone number with a country code. Write it in quotes, as in "+14155550123".`,
+  );
+}
+
+/** A number, a short code, a name or the id of a messaging service. Only the provider knows which are valid. */
+export function parseSender(written: string): string {
+  const sender = written.trim();
+  if (sender.startsWith("+")) return parsePhoneNumber(sender);
+  if (/^\P{C}{1,64}$/u.test(sender)) return sender;
+  throw new InvalidValue("invalid_address", `${quote(written)} is not a sender. Use a number or a short name.`);
+}
+
+const recipientField = field({ type: "string", examples: ["+14155550123"] }, (value): Template => {
+  const template = readText(value);
+  try {
+    if (template.literal !== undefined) parsePhoneNumber(template.literal);
+  } catch (error) {
+    throw invalidField((error as InvalidValue).message);
+  }
+  return template;
+});
+
+export const sms = defineStep({
+  type: "sms",
+  summary: "Sends a text message.",
+  fields: {
+    connection: resourceName("texts").describe("The name of a Twilio or Bird connection."),
+    to: recipientField.describe("A number with its country code."),
+    from: text.optional().describe("Default: the connection's."),
+    text,
+    timeout: timeoutField,
+    retry: retryField,
+  },
+  provides: () => ["secrets"],
+  behaviour: (fields) => ({
+    outputFields: ["message_id"],
+    action: { ...actionSettings(fields), connection: fields.connection, suppose: supposeSent },
+    enter(context): Entry {
+      const read = (template: Template, parse: (written: string) => string): string =>
+        template.isConcealedIn(context) ? template.text(context) : parse(template.text(context));
+      const input = {
+        connection: fields.connection,
+        to: read(fields.to, parsePhoneNumber),
+        ...(fields.from && { from: read(fields.from, parseSender) }),
+        text: checkedText(fields.text.text(context)),
+        idempotency_key: context.idempotencyKey,
+      };
+      return { kind: "act", input };
+    },
+  }),
+});
+
+function checkedText(message: string): string {
+  if (message.trim() === "") throw new InvalidValue("empty_message", "The text is empty, so there is nothing to send.");
+  if (message.length <= LIMITS.smsCharacters) return message;
+  const [length, limit] = [message.length, LIMITS.smsCharacters].map(formatCount);
+  throw new InvalidValue("too_large", `The text has ${length} characters, and the limit is ${limit}. Shorten it.`);
+}

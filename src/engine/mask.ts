@@ -1,0 +1,156 @@
+// Takes secrets out of what an endpoint answers, in the spellings that an echo is likely to have.
+import { isObject, type Json, mapValues } from "../core/json.ts";
+import { placeholderFor } from "../core/resources/names.ts";
+import type { ActionResult } from "../core/steps/action.ts";
+import { escapeMarkup } from "../core/steps/http/body.ts";
+import { encodeUrlPart, parseHttpUrl } from "../core/steps/http/url.ts";
+
+// Shorter pieces would be found in any answer by chance. A secret itself is masked however short it is.
+const SHORTEST = { derived: 4, encoded: 6, partOfUrl: 12, beforeCut: 3 };
+const CUT = "…";
+
+interface Span {
+  start: number;
+  end: number;
+  name: string;
+}
+
+export class Mask {
+  /** Each spelling, in lower case, with the name of its secret. */
+  readonly #spellings = new Map<string, string>();
+
+  add(name: string, secret: string): void {
+    for (const text of new Set([secret, secret.trim(), ...partsOfUrl(secret)])) {
+      for (const spelling of spellingsOf(text)) if (spelling !== "") this.#spellings.set(foldCase(spelling), name);
+    }
+  }
+
+  /** For what an expression made of a secret. */
+  addDerived(name: string, value: Json): void {
+    if (typeof value === "object") for (const item of Object.values(value ?? [])) this.addDerived(name, item);
+    else if (typeof value !== "boolean" && String(value).length >= SHORTEST.derived) this.add(name, String(value));
+  }
+
+  result(result: ActionResult): ActionResult {
+    if (result.outcome === "interrupted") return result;
+    const masked = { ...result };
+    // The outermost names and the status are Belfry's own.
+    if (isObject(masked.output))
+      masked.output = mapValues(masked.output, (value, key) => (key === "status" ? value : this.#json(value)));
+    if (masked.outcome === "failed") masked.error = { ...masked.error, message: this.#message(masked.error.message) };
+    return masked;
+  }
+
+  #json(value: Json): Json {
+    if (Array.isArray(value)) return value.map((item) => this.#json(item));
+    if (isObject(value))
+      return Object.fromEntries(Object.entries(value).map(([key, item]) => [this.#text(key), this.#json(item)]));
+    if (typeof value !== "string" && typeof value !== "number") return value;
+    const masked = this.#text(String(value));
+    return masked === String(value) ? value : masked;
+  }
+
+  #text(text: string): string {
+    return replaceSpans(text, this.#spansIn(foldCase(text)));
+  }
+
+  /** A message shortens what it quotes, which can leave the start of a secret. */
+  #message(text: string): string {
+    const folded = foldCase(text);
+    const spans = this.#spansIn(folded);
+    for (let end = folded.indexOf(CUT); end >= 0; end = folded.indexOf(CUT, end + 1)) {
+      for (const [spelling, name] of this.#spellings) {
+        for (let start = Math.max(0, end - spelling.length); start <= end - SHORTEST.beforeCut; start++) {
+          if (spelling.startsWith(folded.slice(start, end))) spans.push({ start, end, name });
+        }
+      }
+    }
+    return replaceSpans(text, spans);
+  }
+
+  #spansIn(folded: string): Span[] {
+    const spans: Span[] = [];
+    for (const [spelling, name] of this.#spellings) {
+      for (
+        let start = folded.indexOf(spelling);
+        start >= 0;
+        start = folded.indexOf(spelling, start + spelling.length)
+      ) {
+        spans.push({ start, end: start + spelling.length, name });
+      }
+    }
+    return spans;
+  }
+}
+
+function replaceSpans(text: string, spans: Span[]): string {
+  let masked = "";
+  let position = 0;
+  for (const { start, end, name } of spans.sort((a, b) => a.start - b.start)) {
+    if (start >= position) masked += text.slice(position, start) + placeholderFor(name);
+    position = Math.max(position, end);
+  }
+  return masked + text.slice(position);
+}
+
+/** Only ASCII letters change, so that every character keeps its place. */
+function foldCase(text: string): string {
+  return text.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
+}
+
+/** An endpoint whose URL is the secret sees, and may echo, only its parts. */
+function partsOfUrl(secret: string): string[] {
+  const url = /^\s*http/i.test(secret) ? parseHttpUrl(secret) : undefined;
+  if (url === undefined) return [];
+  const parts = [url.pathname + url.search, url.pathname, ...url.pathname.split("/"), ...url.searchParams.values()];
+  return [url.password, ...parts.filter((part) => part.length >= SHORTEST.partOfUrl)];
+}
+
+function spellingsOf(text: string): string[] {
+  const bytes = Buffer.from(text);
+  const inJson = escapeJson(text);
+  const inUrl = encodeUrlPart(text);
+  const inAsciiJson = inJson.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  const inMarkup = escapeMarkup(text);
+  const escaped = [
+    text,
+    inUrl,
+    encodeUrlPart(inUrl),
+    inUrl.replace(/[!'()*]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`),
+    new URLSearchParams({ "": text }).toString().slice(1),
+    encodeURI(text.toWellFormed()),
+    text.replace(/[^ -~]+/g, encodeUrlPart),
+    bytes.toString("latin1"),
+    inJson,
+    inAsciiJson,
+    inAsciiJson.replaceAll("/", "\\/"),
+    inMarkup,
+    inMarkup
+      .replaceAll("&#34;", "&quot;")
+      .replaceAll("&#60;", "&lt;")
+      .replaceAll("&#62;", "&gt;")
+      .replaceAll("&#38;", "&amp;"),
+  ];
+  const inBase64 = base64Spellings(bytes);
+  const encoded = [bytes.toString("hex"), ...inBase64, ...inBase64.map(encodeUrlPart)];
+  // A message writes a body as JSON, on one line.
+  return [...escaped, ...encoded.filter(({ length }) => length >= SHORTEST.encoded)].flatMap((spelling) =>
+    [spelling, escapeJson(spelling)].flatMap((each) => [each, each.replace(/\s+/g, " ")]),
+  );
+}
+
+/** Inside a longer text, bytes have three spellings, by where they start. The digits at their edges depend on that text. */
+function base64Spellings(bytes: Buffer): string[] {
+  const inner = [0, 1, 2].map((offset) => {
+    const digits = Buffer.concat([Buffer.alloc(offset), bytes]).toString("base64");
+    return digits.slice(Math.ceil((offset * 8) / 6), Math.floor(((offset + bytes.length) * 8) / 6));
+  });
+  return [bytes.toString("base64"), ...inner].flatMap((digits) => [
+    digits,
+    digits.replaceAll("+", "-").replaceAll("/", "_"),
+  ]);
+}
+
+function escapeJson(text: string): string {
+  return JSON.stringify(text).slice(1, -1);
+}
