@@ -64,7 +64,7 @@ export class Template {
 const MOST_FAULTS = 10;
 
 /** An expression may itself hold "}}", in a string or where two maps end. */
-function findClose(source: string, start: number): number {
+export function findClose(source: string, start: number): number {
   let depth = 0;
   for (let index = start; index < source.length; index++) {
     const character = source[index];

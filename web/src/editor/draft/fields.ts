@@ -1,0 +1,41 @@
+// Reads and writes one field of a definition. All else keeps its place and its identity.
+import { isObject, type Json, type JsonObject } from "../../../../src/core/json.ts";
+
+export type FieldPath = readonly (string | number)[];
+
+const SEGMENT = /([\w-]+)|\[(\d+)\]|\[("(?:[^"\\]|\\.)*")\]/g;
+
+/** Reads a problem's path, such as `steps[0].for`. */
+export function parsePath(path: string): FieldPath {
+  return [...path.matchAll(SEGMENT)].map(
+    ([, name, index, quoted = ""]) => name ?? (index === undefined ? JSON.parse(quoted) : Number(index)),
+  );
+}
+
+export function valueAt(root: Json | undefined, path: FieldPath): Json | undefined {
+  return path.reduce(childOf, root);
+}
+
+function childOf(parent: Json | undefined, key: string | number): Json | undefined {
+  if (typeof key === "number") return Array.isArray(parent) ? parent[key] : undefined;
+  return isObject(parent) && Object.hasOwn(parent, key) ? parent[key] : undefined;
+}
+
+/** Undefined removes the field. Whatever is missing on the way to it is made. */
+export function withField(root: JsonObject, path: FieldPath, value: Json | undefined): JsonObject {
+  if (valueAt(root, path) === value) return root;
+  const changed = replaced(root, path, value);
+  return isObject(changed) ? changed : root;
+}
+
+function replaced(parent: Json | undefined, [key, ...rest]: FieldPath, value: Json | undefined): Json | undefined {
+  if (key === undefined) return value;
+  const child = replaced(childOf(parent, key), rest, value);
+  if (typeof key === "number") {
+    const items = Array.isArray(parent) ? parent : [];
+    return child === undefined ? items.toSpliced(key, 1) : items.toSpliced(key, 1, child);
+  }
+  const fields = isObject(parent) ? parent : {};
+  if (child !== undefined) return { ...fields, [key]: child };
+  return Object.fromEntries(Object.entries(fields).filter(([name]) => name !== key));
+}

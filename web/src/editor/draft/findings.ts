@@ -1,0 +1,38 @@
+import { canonicalJson, type JsonObject } from "../../../../src/core/json.ts";
+import type { Problem } from "../../../../src/core/problem.ts";
+import { parsePath, valueAt } from "./fields.ts";
+import type { Selection } from "./history.ts";
+
+/** Problems, with the definition that they were found in. */
+export interface Findings {
+  definition: JsonObject;
+  problems: Problem[];
+}
+
+/** The part of the editor that shows the field of a problem. */
+export function placeOf({ path }: Pick<Problem, "path">): Selection {
+  const [part, index] = parsePath(path);
+  if (part === "steps") return typeof index === "number" ? index : "trigger";
+  return part === "trigger" ? "trigger" : "settings";
+}
+
+export function problemsByPlace(problems: Problem[]): Map<Selection, Problem[]> {
+  const places = new Map<Selection, Problem[]>();
+  for (const problem of problems) {
+    const place = placeOf(problem);
+    places.set(place, [...(places.get(place) ?? []), problem]);
+  }
+  return places;
+}
+
+/** What the server found and the browser's own check of the same definition could not. */
+export function beyond(own: Problem[], servers: Problem[]): Problem[] {
+  const known = new Set(own.map(({ code, path }) => `${code} ${path}`));
+  return servers.filter(({ code, path }) => !known.has(`${code} ${path}`));
+}
+
+/** Those of the earlier findings whose fields have not been edited since. */
+export function stillStanding({ definition: checked, problems }: Findings, definition: JsonObject): Problem[] {
+  const textAt = (root: JsonObject, path: string): string => canonicalJson(valueAt(root, parsePath(path)) ?? null);
+  return problems.filter(({ path }) => textAt(checked, path) === textAt(definition, path));
+}

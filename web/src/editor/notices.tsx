@@ -1,0 +1,73 @@
+import { Button, CloseButton } from "@mantine/core";
+import { IconAlertTriangle, IconHistory, IconLock, IconUsers, type TablerIcon } from "@tabler/icons-react";
+import { type ReactNode, useState } from "react";
+import { usePermission } from "../session/session.ts";
+import type { Draft } from "./draft/draft.ts";
+import classes from "./editor.module.css";
+import { useEditing } from "./editor-context.ts";
+import type { Saving } from "./saving/use-saving.ts";
+
+interface NoticesProps {
+  draft: Draft;
+  saving: Saving;
+  /** The editor began with unsaved work that the browser had kept. */
+  isRestored: boolean;
+  isInYaml: boolean;
+}
+
+/** What stands between the draft and the server, above the canvas. */
+export function Notices({ draft, saving, isRestored, isInYaml }: NoticesProps): ReactNode {
+  const { commands, showProblem } = useEditing();
+  const { reason } = usePermission("edit");
+  const [tellsOfRestoring, setTellsOfRestoring] = useState(isRestored);
+  if (tellsOfRestoring && !saving.isUnsaved) setTellsOfRestoring(false);
+  const fault = isInYaml ? undefined : draft.faults?.[0];
+  const action = (label: string, onClick: () => void): ReactNode => (
+    <Button size="compact-xs" variant="default" onClick={onClick}>
+      {label}
+    </Button>
+  );
+  return (
+    <>
+      {reason && <Notice color="gray" icon={IconLock} text={`You can look at this draft and preview it. ${reason}`} />}
+      {tellsOfRestoring && (
+        <Notice color="blue" icon={IconHistory} text="These are your unsaved changes from last time.">
+          {action("Discard them", saving.revert)}
+          <CloseButton size="sm" aria-label="Dismiss" onClick={() => setTellsOfRestoring(false)} />
+        </Notice>
+      )}
+      {saving.rival && (
+        <Notice color="yellow" icon={IconUsers} text="Someone else changed this automation while you were editing.">
+          {action("Compare", () => saving.setComparing(true))}
+        </Notice>
+      )}
+      {fault && (
+        <Notice
+          color="red"
+          icon={IconAlertTriangle}
+          text={`The YAML cannot be read at line ${fault.line}. This is the flow as it was before, and it is locked meanwhile.`}
+        >
+          {action("Fix the YAML", () => showProblem(fault))}
+          {action("Go back to this flow", () => commands.replace({ definition: draft.definition }))}
+        </Notice>
+      )}
+    </>
+  );
+}
+
+interface NoticeProps {
+  color: string;
+  icon: TablerIcon;
+  text: string;
+  children?: ReactNode;
+}
+
+function Notice({ color, icon: Picture, text, children }: NoticeProps): ReactNode {
+  return (
+    <div className={classes.notice} style={{ background: `var(--mantine-color-${color}-light)` }}>
+      <Picture size={16} color={`var(--mantine-color-${color}-text)`} />
+      <span role="status">{text}</span>
+      {children}
+    </div>
+  );
+}

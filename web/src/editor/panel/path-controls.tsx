@@ -1,0 +1,84 @@
+import { ActionIcon, Group, Select, Stack, Title, Tooltip } from "@mantine/core";
+import { IconPlus } from "@tabler/icons-react";
+import type { ReactNode } from "react";
+import { formatPath } from "../../../../src/core/problem.ts";
+import { type NamedOutlet, outletsOf } from "../draft/outlets.ts";
+import { isNext, NEXT, nameOf, type Origin, stepsOf, targetOf } from "../draft/paths.ts";
+import { useEditing } from "../editor-context.ts";
+
+const MOST_OPTIONS = 100;
+const UNSET = "unset";
+const MISSING = "missing";
+
+/** What a run does where a path is not set. */
+const DEFAULTS = new Map([
+  ["on_error", "The run fails"],
+  ["on_past", "Go on at once, by Next"],
+  ["on_timeout", "The run ends"],
+]);
+
+export function PathControls({ from }: { from: Origin }): ReactNode {
+  const { definition } = useEditing();
+  // A branch's cases are in its form.
+  const outlets =
+    from === "trigger"
+      ? [{ field: NEXT, label: "First step" }]
+      : outletsOf(stepsOf(definition)[from]).filter(({ field }) => field.length === 1);
+  return (
+    <Stack gap="sm" data-part="paths">
+      <Title order={3} fz="sm">
+        Where the run goes
+      </Title>
+      {outlets.map((outlet) => (
+        <PathControl key={outlet.field.join()} from={from} {...outlet} />
+      ))}
+    </Stack>
+  );
+}
+
+function PathControl({ from, field, label }: NamedOutlet & { from: Origin }): ReactNode {
+  const { definition, problems, readOnly, commands, offerSteps } = useEditing();
+  const outlet = { from, field };
+  const target = targetOf(definition, outlet);
+  const steps = stepsOf(definition).map((step, index) => ({ value: String(index), label: nameOf(step, index) }));
+  const options = [
+    ...(isNext(field) ? [] : [{ value: UNSET, label: DEFAULTS.get(String(field[0])) ?? "Not set" }]),
+    ...(from === "trigger" ? [] : [{ value: "end", label: "End the run" }]),
+    ...(typeof target === "object" ? [{ value: MISSING, label: target.unknown, disabled: true }] : []),
+    ...steps.filter((_, index) => index !== from || index === target),
+  ];
+  const choose = (value: string | null): void => {
+    if (value === UNSET) commands.setField(["steps", from, ...field], undefined);
+    else if (value !== null) commands.route(outlet, value === "end" ? value : Number(value));
+  };
+  const path = from === "trigger" ? "steps" : formatPath(["steps", from, ...field]);
+  const hint = `Add a step on the path “${label}”`;
+
+  return (
+    <Group gap={6} align="flex-start" wrap="nowrap">
+      <Select
+        flex={1}
+        label={label}
+        data={options}
+        value={typeof target === "object" ? MISSING : String(target ?? UNSET)}
+        error={problems.find((problem) => problem.path === path)?.message}
+        placeholder="No step yet"
+        nothingFoundMessage="No such step"
+        limit={MOST_OPTIONS}
+        searchable
+        selectFirstOptionOnChange
+        allowDeselect={false}
+        readOnly={readOnly}
+        onFocus={({ target: input }) => input.select()}
+        onChange={choose}
+      />
+      {!readOnly && (
+        <Tooltip label={hint}>
+          <ActionIcon variant="default" size="input-sm" mt={25} aria-label={hint} onClick={() => offerSteps(outlet)}>
+            <IconPlus size={16} />
+          </ActionIcon>
+        </Tooltip>
+      )}
+    </Group>
+  );
+}

@@ -1,0 +1,38 @@
+import { CloseButton, Stack, Text } from "@mantine/core";
+import { IconEye } from "@tabler/icons-react";
+import type { ReactNode } from "react";
+import { useEditing } from "../editor-context.ts";
+import { SidePanel } from "../panel/side-panel.tsx";
+import { ProblemList } from "../problem-list.tsx";
+import { isAboutSuppositions } from "./suppose.ts";
+import { SuppositionsForm } from "./suppositions-form.tsx";
+import { Timeline } from "./timeline.tsx";
+import type { Previewing } from "./use-preview.ts";
+
+export function PreviewPanel({ preview }: { preview: Previewing }): ReactNode {
+  const { showProblem } = useEditing();
+  const { outcome, zone, setShown } = preview;
+  const refused = outcome?.problems ?? [];
+  const ofDraft = refused.filter((problem) => !isAboutSuppositions(problem));
+  return (
+    <SidePanel
+      look={{ icon: IconEye, color: "green" }}
+      title="Preview"
+      subtitle="On a simulated clock. Nothing is sent or stored."
+      action={<CloseButton aria-label="Close the preview" onClick={() => setShown(false)} />}
+    >
+      <Stack>
+        <SuppositionsForm preview={preview} problems={refused.filter(isAboutSuppositions)} />
+        {outcome?.run && <Timeline run={outcome.run} zone={zone} />}
+        {refused.length > 0 && (
+          <Text size="sm" c="dimmed">
+            {ofDraft.length > 0
+              ? "The draft has errors, so it cannot run yet."
+              : "Correct the field above to see the run."}
+          </Text>
+        )}
+        {ofDraft.length > 0 && <ProblemList problems={ofDraft} onShow={showProblem} isFramed />}
+      </Stack>
+    </SidePanel>
+  );
+}
