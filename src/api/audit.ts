@@ -6,6 +6,7 @@ export function auditChanges(app: App, { access, log }: Services): void {
   app.addHook("onRoute", (route) => {
     const { audit: action, permission } = route.config ?? {};
     if (action === undefined) return;
+    if (permission === undefined) throw new Error(`${route.url} is audited, so it needs a permission to know by whom.`);
     const record: onSendHookHandler = (request, reply, _payload, done) => {
       const { caller } = request;
       // What programs start is traffic, and each run is its own record.

@@ -48,7 +48,7 @@ export type WebApp = (request: FastifyRequest, reply: FastifyReply) => FastifyRe
 export async function serveWebApp(app: App, root: string): Promise<WebApp> {
   await app.register(fastifyStatic, { serve: false, dotfiles: "ignore", index: false });
   // Only plain names directly in the root or in assets, so no path can lead out of it.
-  const fileOf = (url: string): string | undefined => /^\/((?:assets\/)?\w[\w.-]*\.\w+)(?:\?|$)/.exec(url)?.[1];
+  const fileOf = (url: string): string | undefined => /^\/((?:assets\/)?[\w$-][\w$.-]*\.\w+)(?:\?|$)/.exec(url)?.[1];
 
   return ({ method, url, headers }, reply) => {
     if ((method !== "GET" && method !== "HEAD") || API_PATH.test(url)) return undefined;

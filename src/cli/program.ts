@@ -16,6 +16,7 @@ export function buildProgram(): Command {
   addServe(program.commandsGroup("The server:"));
   addAutomationCommands(program.commandsGroup("Against a server:"));
   addRunCommands(program.command("runs").description("list, show, cancel, retry or wake runs"));
+  addAccessCommands(program.commandsGroup("Access, against a server:"));
   return program.commandsGroup("Help:").helpCommand(true);
 }
 
@@ -119,6 +120,57 @@ function addRunCommands(runs: Command): void {
   remote(runs, "wake <id>", "end a run's wait now, or move its wake time")
     .option("--at <instant>", "the new wake time (default: now)")
     .action(lazily(async () => (await import("./commands/runs-wake.ts")).wakeRun));
+}
+
+function addAccessCommands(program: Command): void {
+  const keys = program.command("keys").description("list, create or revoke API keys");
+  paged(keys, "list", "list the workspace's keys").action(
+    lazily(async () => (await import("./commands/keys.ts")).listKeys),
+  );
+  remote(keys, "create <name>", "create a key, and show it once")
+    .requiredOption("--role <role>", "viewer, operator, editor, admin or sender")
+    .action(lazily(async () => (await import("./commands/keys.ts")).createKey));
+  remote(keys, "revoke <id>", "stop a key at once").action(
+    lazily(async () => (await import("./commands/keys.ts")).revokeKey),
+  );
+
+  const members = program.command("members").description("list or remove members, or change their roles");
+  paged(members, "list", "list the workspace's members").action(
+    lazily(async () => (await import("./commands/members.ts")).listMembers),
+  );
+  remote(members, "set-role <email> <role>", "make a member a viewer, operator, editor or admin").action(
+    lazily(async () => (await import("./commands/members.ts")).setRole),
+  );
+  remote(members, "remove <email>", "remove a member").action(
+    lazily(async () => (await import("./commands/members.ts")).removeMember),
+  );
+
+  const invitations = program.command("invitations").description("list, create or revoke invitations");
+  paged(invitations, "list", "list the open invitations").action(
+    lazily(async () => (await import("./commands/invitations.ts")).listInvitations),
+  );
+  remote(invitations, "create <email>", "print a link that lets a person join")
+    .requiredOption("--role <role>", "viewer, operator, editor or admin")
+    .option("--expires-in <duration>", "up to 30d (default: 7d)")
+    .action(lazily(async () => (await import("./commands/invitations.ts")).createInvitation));
+  remote(invitations, "revoke <id>", "stop an invitation's link").action(
+    lazily(async () => (await import("./commands/invitations.ts")).revokeInvitation),
+  );
+
+  const workspaces = program.command("workspaces").description("create or rename a workspace");
+  remote(workspaces, "create <name>", "create a workspace, and show its first key once").action(
+    lazily(async () => (await import("./commands/workspaces.ts")).createWorkspace),
+  );
+  remote(workspaces, "rename <name>", "rename the key's workspace").action(
+    lazily(async () => (await import("./commands/workspaces.ts")).renameWorkspace),
+  );
+
+  remote(program, "reset-password <email>", "print a link that sets a new password").action(
+    lazily(async () => (await import("./commands/reset-password.ts")).resetPassword),
+  );
+  paged(program, "audit", "show who changed what").action(
+    lazily(async () => (await import("./commands/audit.ts")).audit),
+  );
 }
 
 function reporting(parent: Command, usage: string, description: string): Command {

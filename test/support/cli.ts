@@ -25,6 +25,8 @@ export interface Served {
   url: string;
   key: string;
   process: ChildProcess;
+  /** What it has printed so far. */
+  said: { stdout: string; stderr: string };
   /** Sends the signal, SIGTERM by default, and waits for the end. It may be called again. */
   stop(signal?: NodeJS.Signals): Promise<Outcome>;
 }
@@ -66,6 +68,7 @@ export async function serve(args: string[], options: Options = {}): Promise<Serv
     url,
     key: options.env?.BELFRY_API_KEY || readFileSync(keyFile, "utf8").trim(),
     process: child,
+    said,
     stop(signal = "SIGTERM") {
       child.kill(signal);
       return ended;

@@ -41,6 +41,7 @@ export function runRoutes(app: App, { engine, store: { read } }: Services): void
         idempotencyKey: headers["idempotency-key"],
       };
       const started = await engine.runs.start(workspaceId, name, request);
+      reply.request.changes = [{ target: started.run.id, details: { automation: name } }];
       reply.code(202).header("location", `/v1/runs/${started.run.id}`);
       return view(started);
     },

@@ -1,0 +1,34 @@
+import { callServer } from "../call-server.ts";
+import { table } from "../display/table.ts";
+import { secondIn } from "../display/times.ts";
+import type { ServerFlags } from "../find-server.ts";
+import { report } from "../output.ts";
+import { nextPageHint, PAGE_ORIGINS, type PageFlags } from "../paging.ts";
+
+export async function listKeys(flags: PageFlags): Promise<void> {
+  const { limit, cursor } = flags;
+  const page = await callServer(flags, ({ access }) => access.listKeys({ limit, cursor }), PAGE_ORIGINS);
+  report(flags, page, () => {
+    if (page.data.length === 0) return ["There are no keys yet. To add one: belfry keys create NAME --role ROLE"];
+    const rows = page.data.map((key) => [
+      key.id,
+      key.name,
+      key.role,
+      key.hint,
+      secondIn(null, key.created_at),
+      key.created_by,
+    ]);
+    return [...table(rows, ["id", "name", "role", "ends in", "created", "by"]), ...nextPageHint(page)];
+  });
+}
+
+export async function createKey(name: string, flags: ServerFlags & { role: string }): Promise<void> {
+  const origins = { name: "NAME", role: "--role" };
+  const key = await callServer(flags, ({ access }) => access.createKey({ name, role: flags.role }), origins);
+  report(flags, key, () => [`Created ${key.id}, with the ${key.role} role. The key is shown only this once:`, key.key]);
+}
+
+export async function revokeKey(id: string, flags: ServerFlags): Promise<void> {
+  await callServer(flags, ({ access }) => access.revokeKey(id));
+  report(flags, { id, revoked: true }, () => [`Revoked ${id}.`]);
+}

@@ -1,0 +1,45 @@
+import type { AccessClient } from "../../client/access.ts";
+import type { MemberRole } from "../../contract/roles.ts";
+import { LIMITS } from "../../core/limits.ts";
+import { quote } from "../../core/wording.ts";
+import { callServer } from "../call-server.ts";
+import { table } from "../display/table.ts";
+import { secondIn } from "../display/times.ts";
+import { Failure } from "../failure.ts";
+import type { ServerFlags } from "../find-server.ts";
+import { report } from "../output.ts";
+import { nextPageHint, PAGE_ORIGINS, type PageFlags } from "../paging.ts";
+
+export async function listMembers(flags: PageFlags): Promise<void> {
+  const { limit, cursor } = flags;
+  const page = await callServer(flags, ({ access }) => access.listMembers({ limit, cursor }), PAGE_ORIGINS);
+  report(flags, page, () => {
+    if (page.data.length === 0)
+      return ["There are no members yet. To add one: belfry invitations create EMAIL --role ROLE"];
+    const rows = page.data.map(({ email, name, role, joined_at }) => [email, name, role, secondIn(null, joined_at)]);
+    return [...table(rows, ["email", "name", "role", "joined"]), ...nextPageHint(page)];
+  });
+}
+
+export async function setRole(email: string, role: MemberRole, flags: ServerFlags): Promise<void> {
+  const member = await callServer(flags, async ({ access }) => access.changeRole(await idOf(access, email), role), {
+    role: "ROLE",
+  });
+  report(flags, member, () => [`${member.email} now has the ${member.role} role.`]);
+}
+
+export async function removeMember(email: string, flags: ServerFlags): Promise<void> {
+  await callServer(flags, async ({ access }) => access.removeMember(await idOf(access, email)));
+  report(flags, { email, removed: true }, () => [`Removed ${email}. Keys that they created still work.`]);
+}
+
+async function idOf(access: AccessClient, email: string): Promise<string> {
+  let cursor: string | undefined;
+  do {
+    const page = await access.listMembers({ limit: LIMITS.pageSize, cursor });
+    const member = page.data.find((each) => each.email === email.trim().toLowerCase());
+    if (member) return member.id;
+    cursor = page.next_cursor ?? undefined;
+  } while (cursor !== undefined);
+  throw new Failure("member_not_found", `There is no member ${quote(email)}. To see them all: belfry members list`);
+}

@@ -1,0 +1,64 @@
+import { expect, it, onTestFinished } from "vitest";
+import { BelfryClient } from "../src/client/client.ts";
+import { belfry, serve } from "./support/cli.ts";
+import { scratchFolder } from "./support/folder.ts";
+import { PASSWORD, tokenOf } from "./support/people.ts";
+
+const lastLine = ({ stdout }) => stdout.trim().split("\n").at(-1);
+
+async function start(cwd, args = []) {
+  const server = await serve(args, { cwd });
+  onTestFinished(() => server.stop());
+  return { server, access: new BelfryClient({ url: server.url }).access };
+}
+
+it("prints the set-up link at each start until there is an admin", async () => {
+  const cwd = scratchFolder();
+  const proxied = await start(cwd, ["--public-url", "https://belfry.example.com/", "--trust-proxy", "10.0.0.0/8,::1"]);
+  expect((await proxied.server.stop()).stdout).toMatch(/^ {2}https:\/\/belfry\.example\.com\/setup#[\w-]{43}$/m);
+
+  const { server, access } = await start(cwd);
+  const token = /\/setup#(\S+)/.exec(server.said.stdout)[1];
+  const session = await access.setUp({ token, name: "Ada", email: "ada@example.com", password: PASSWORD });
+  expect(session.workspace.role).toBe("admin");
+  expect((await server.stop()).stderr).toBe("");
+  expect((await (await start(cwd)).server.stop()).stdout).not.toContain("/setup");
+});
+
+it("manages keys, members and workspaces, and resets a password", async () => {
+  const cwd = scratchFolder();
+  const { access } = await start(cwd);
+  const run = (...args) => belfry(args, { cwd });
+  const runAs = (key, ...args) => belfry(args, { cwd, env: { BELFRY_API_KEY: key } });
+
+  const token = tokenOf(lastLine(await run("invitations", "create", "bo@example.com", "--role", "viewer")));
+  expect((await run("invitations", "list")).stdout).toMatch(/bo@example\.com +viewer/);
+  await access.acceptInvitation({ token, name: "Bo", password: PASSWORD });
+  await run("members", "set-role", "Bo@example.com", "editor");
+  expect((await run("members", "list")).stdout).toMatch(/bo@example\.com +Bo +editor/);
+
+  const otherKey = lastLine(await run("workspaces", "create", "Staging"));
+  expect(await runAs(otherKey, "reset-password", "bo@example.com")).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("the server's own key"),
+  });
+  const reset = tokenOf(lastLine(await run("reset-password", "bo@example.com")));
+  await access.resetPassword({ token: reset, password: "another long one" });
+  await run("members", "remove", "bo@example.com");
+  expect((await access.signIn({ email: "bo@example.com", password: "another long one" })).workspaces).toEqual([]);
+
+  const { id } = JSON.parse((await run("keys", "create", "shop", "--role", "sender", "--json")).stdout);
+  expect((await run("keys", "list")).stdout).toMatch(new RegExp(`${id} +shop +sender`));
+  await run("keys", "revoke", id);
+  expect((await run("audit", "--limit", "1")).stdout).toMatch(/Server key \(key\) +key\.revoked +shop/);
+});
+
+it.each([
+  ["--public-url", "https://example.com/belfry"],
+  ["--public-url", "example.com"],
+  ["--trust-proxy", "true"],
+  ["--trust-proxy", "10.0.0.0/33"],
+])("refuses %s %s by its flag", async (flag, value) => {
+  const { status, stderr } = await belfry(["serve", "--port", "0", flag, value], { cwd: scratchFolder() });
+  expect([status, stderr]).toEqual([1, expect.stringContaining(flag)]);
+});
