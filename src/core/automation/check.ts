@@ -100,7 +100,7 @@ function assemble({ name, trigger, settings, flow, uses, mayReadVars }: Parts): 
   } as Automation;
 }
 
-function readParts(definition: JsonObject): Parts {
+export function readParts(definition: JsonObject): Parts {
   const problems: Problem[] = [];
   const read = <Value>(
     schema: z.ZodType<Value> | undefined,

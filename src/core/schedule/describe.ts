@@ -39,7 +39,7 @@ function describeWeekdays({ weekdays }: Cron): string {
 }
 
 /** Writes a field anew, since the library calls a step of 45 "every 45 minutes", though it means :00 and :45. */
-function toField(values: number[], size: number): string {
+export function toField(values: number[], size: number): string {
   if (values.length === size) return "*";
   const [first = 0, second = first] = values;
   const step = second - first;
@@ -51,7 +51,7 @@ function toField(values: number[], size: number): string {
   return toRanges(values).join(",");
 }
 
-function toRanges(values: number[]): string[] {
+export function toRanges(values: number[]): string[] {
   return spans(values, String, "-");
 }
 
