@@ -2,6 +2,20 @@
 import { isObject, type Json, type JsonObject } from "../../../src/core/json.ts";
 import { InvalidValue } from "../../../src/core/problem.ts";
 
+export type FieldPath = (string | number)[];
+
+/** Compares paths as problems write them. */
+export function isWithin(path: string, outer: string): boolean {
+  return outer === "" || (path.startsWith(outer) && /^$|^[.[]/.test(path.slice(outer.length)));
+}
+
+export function valueAt(definition: JsonObject, path: FieldPath): Json | undefined {
+  return path.reduce<Json | undefined>(
+    (value, key) => (Array.isArray(value) && typeof key === "number" ? value[key] : asObject(value)[key]),
+    definition,
+  );
+}
+
 export function asText(value: Json | undefined): string {
   if (value === undefined || value === null) return "";
   return typeof value === "string" ? value : JSON.stringify(value);

@@ -1,0 +1,67 @@
+import { type ReactNode, useState } from "react";
+import { parseTimestamp } from "../../../../src/core/time/timestamp.ts";
+import { DurationField } from "../fields/duration-field.tsx";
+import { useScope, Within } from "../fields/form.tsx";
+import { ModeSwitch } from "../fields/mode-switch.tsx";
+import { OrMapped } from "../mapping/or-mapped.tsx";
+import { TemplateField } from "../mapping/template-field.tsx";
+import { TimeBudget, TimeLimitField } from "../time-budget.tsx";
+import { attempt, isMapped } from "../written.ts";
+import { MomentField, WakeTime } from "./moment-field.tsx";
+import { OffsetField } from "./offset-field.tsx";
+
+const MODES = {
+  duration: { label: "For a duration", blank: { for: "1h" } },
+  moment: { label: "Until a date", blank: { until: "", offset: undefined } },
+  mapped: { label: "Until a field's time", blank: { until: "", offset: undefined } },
+};
+type Mode = keyof typeof MODES;
+
+export function DelayFields({ index }: { index: number }): ReactNode {
+  const { fields } = useScope();
+  // An empty or unfinished time does not say whether it is to be fixed or mapped.
+  const [chosen, setChosen] = useState<Mode>(isMapped(fields.until) ? "mapped" : "moment");
+  const isFixed = attempt(() => parseTimestamp(fields.until)) !== undefined;
+  const isPicking = isMapped(fields.until) || (chosen === "mapped" && !isFixed);
+  const mode = fields.until === undefined ? "duration" : isPicking ? "mapped" : "moment";
+  return (
+    <>
+      <ModeSwitch<Mode> label="Kind of delay" modes={MODES} value={mode} onChange={setChosen} />
+      {mode === "duration" && (
+        <OrMapped name="for" label="Duration" keepsEmpty>
+          <DurationField
+            name="for"
+            label="Duration"
+            description="Elapsed time: a day is 24 hours, also when the clocks change."
+            keepsEmpty
+          />
+        </OrMapped>
+      )}
+      {mode === "moment" && <MomentField />}
+      {mode === "mapped" && (
+        <TemplateField
+          name="until"
+          label="Time"
+          description="From the trigger or an earlier step. It must carry its offset, as in 2027-03-28T09:00+02:00."
+          placeholder="Pick a field"
+          whenEmpty="Pick the field that holds the time."
+          single
+          keepsEmpty
+          prefersTimes
+        />
+      )}
+      {mode !== "duration" && (
+        <OrMapped name="offset" label="Offset" description='A field that holds a length. "-24h" is a day before.'>
+          <OffsetField />
+        </OrMapped>
+      )}
+      {mode === "moment" && <WakeTime />}
+      <TimeBudget index={index} />
+      {(mode !== "duration" || isMapped(fields.for)) && (
+        <Within path={["settings"]} fromRoot>
+          <TimeLimitField description="If this delay ends after the run's time limit, the run expires first. Raise it for times that lie further ahead. This is the automation's time_limit setting." />
+        </Within>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,55 @@
+import { Input, Stack } from "@mantine/core";
+import type { ReactNode } from "react";
+import { isError } from "../../../../src/core/problem.ts";
+import type { Field } from "./form.tsx";
+import { Notice } from "./notice.tsx";
+
+export interface Labelled {
+  name: string;
+  label: string;
+  description?: ReactNode;
+}
+
+/** The check tells a file's author which field to add. In a form the field is there, and only empty. */
+export function errorOf({ problems, value }: Pick<Field, "problems" | "value">, whenEmpty = "Fill this in."): string {
+  const messages = problems.filter(isError).map(({ message }) => {
+    const isEmpty = value === "" || (value === undefined && /is missing\.|Add it|^Add "|needs "repeat"/.test(message));
+    return isEmpty ? whenEmpty : message;
+  });
+  return [...new Set(messages)].join(" ");
+}
+
+/** Marks a control with its field's path, and puts the field's warnings under it. */
+export function Frame({ field, children }: { field: Field; children: ReactNode }): ReactNode {
+  return (
+    <Stack gap={6} data-field={field.path} miw={0}>
+      {children}
+      {field.problems
+        .filter((problem) => !isError(problem))
+        .map(({ message }) => (
+          <Notice key={message} tone="warning">
+            {message}
+          </Notice>
+        ))}
+    </Stack>
+  );
+}
+
+interface GroupProps extends Omit<Labelled, "name"> {
+  error?: string | undefined;
+  children: ReactNode;
+}
+
+/** One label over several controls, each of which has a name of its own. */
+export function ControlGroup({ label, description, error, children }: GroupProps): ReactNode {
+  return (
+    <Stack component="fieldset" aria-label={label} gap={5} m={0} p={0} miw={0} bd={0}>
+      <div>
+        <Input.Label labelElement="div">{label}</Input.Label>
+        {description && <Input.Description>{description}</Input.Description>}
+      </div>
+      {children}
+      {error && <Input.Error role="alert">{error}</Input.Error>}
+    </Stack>
+  );
+}

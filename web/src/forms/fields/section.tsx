@@ -1,0 +1,45 @@
+import { Stack, Text } from "@mantine/core";
+import { IconChevronRight } from "@tabler/icons-react";
+import { type ReactNode, useState } from "react";
+import { formatPath } from "../../../../src/core/problem.ts";
+import { isWithin } from "../written.ts";
+import classes from "./fields.module.css";
+import { useScope } from "./form.tsx";
+
+interface Props {
+  title: string;
+  /** What holds while it is left alone. */
+  hint?: string;
+  /** Its fields. It opens by itself if one is set or has a problem. */
+  names: string[];
+  children: ReactNode;
+}
+
+export function Section({ title, hint, names, children }: Props): ReactNode {
+  const { fields, problems, path } = useScope();
+  const paths = names.map((name) => formatPath([...path, name]));
+  const hasProblem = problems.some((problem) => paths.some((each) => isWithin(problem.path, each)));
+  const [isOpen, setOpen] = useState(() => names.some((name) => fields[name] !== undefined));
+  return (
+    <details
+      className={classes.section}
+      open={isOpen || hasProblem}
+      onToggle={(event) => setOpen(event.currentTarget.open)}
+    >
+      <summary className="mantine-focus-auto">
+        <IconChevronRight size={16} aria-hidden />
+        <Text span size="sm" fw={600} flex="none">
+          {title}
+        </Text>
+        {!isOpen && (
+          <Text span size="xs" c="dimmed" ml="auto" truncate>
+            {hint}
+          </Text>
+        )}
+      </summary>
+      <Stack gap="md" mt="sm">
+        {children}
+      </Stack>
+    </details>
+  );
+}

@@ -1,0 +1,115 @@
+import { ActionIcon, Combobox, ScrollArea, Text, useCombobox } from "@mantine/core";
+import { IconBraces } from "@tabler/icons-react";
+import { createContext, type ReactNode, useContext, useState } from "react";
+import type { Offer } from "./offers.ts";
+
+const MOST_SHOWN = 100;
+
+// A function, because reading the flow is only worth its time once a picker opens.
+const OffersContext = createContext<() => Offer[]>(() => []);
+
+/** Adds to what the pickers inside it offer. */
+export function Offering({
+  first,
+  last,
+  children,
+}: {
+  first?: () => Offer[];
+  last?: Offer[];
+  children: ReactNode;
+}): ReactNode {
+  const outer = useContext(OffersContext);
+  return <OffersContext value={() => [...(first?.() ?? []), ...outer(), ...(last ?? [])]}>{children}</OffersContext>;
+}
+
+interface Props {
+  /** The label of the control that it fills. */
+  target: string;
+  prefersTimes?: boolean | undefined;
+  onPick(expression: string): void;
+}
+
+export function FieldPicker({ target, prefersTimes, onPick }: Props): ReactNode {
+  const findOffers = useContext(OffersContext);
+  const [offers, setOffers] = useState<Offer[]>([]);
+  const [search, setSearch] = useState("");
+  const combobox = useCombobox({
+    onDropdownOpen: () => {
+      const all = findOffers();
+      setOffers(prefersTimes ? all.map((each) => (each.isTime ? { ...each, group: "Dates and times" } : each)) : all);
+      setSearch("");
+      combobox.focusSearchInput();
+    },
+    onDropdownClose: () => combobox.resetSelectedOption(),
+  });
+  const wanted = search.trim().toLowerCase();
+  const found = offers
+    .filter(({ label, expression }) => `${label} ${expression}`.toLowerCase().includes(wanted))
+    .sort((a, b) => (prefersTimes ? Number(b.isTime) - Number(a.isTime) : 0))
+    .slice(0, MOST_SHOWN);
+  return (
+    <Combobox
+      store={combobox}
+      width={340}
+      position="bottom-end"
+      shadow="md"
+      keepMounted={false}
+      onOptionSubmit={(expression) => {
+        combobox.closeDropdown();
+        onPick(expression);
+      }}
+    >
+      <Combobox.Target withAriaAttributes={false} targetType="button">
+        <ActionIcon
+          variant="light"
+          aria-label={`Pick a field for “${target}”`}
+          title="Pick a field"
+          aria-haspopup="listbox"
+          aria-expanded={combobox.dropdownOpened}
+          onClick={() => combobox.toggleDropdown()}
+        >
+          <IconBraces size={16} aria-hidden />
+        </ActionIcon>
+      </Combobox.Target>
+      <Combobox.Dropdown>
+        <Combobox.Search
+          aria-label="Search fields"
+          placeholder="Search fields"
+          value={search}
+          onChange={({ target: input }) => {
+            setSearch(input.value);
+            combobox.updateSelectedOptionIndex();
+            requestAnimationFrame(combobox.selectFirstOption);
+          }}
+          onKeyDown={({ key }) => (key === "Escape" || key === "Tab") && combobox.focusTarget()}
+        />
+        <ScrollArea.Autosize mah={300} type="auto" scrollbars="y" viewportProps={{ tabIndex: 0 }}>
+          <Combobox.Options aria-label="Fields">
+            {[...new Set(found.map(({ group }) => group))].map((group) => (
+              <Combobox.Group key={group} label={group}>
+                {found
+                  .filter((each) => each.group === group)
+                  .map(({ expression, label, hint }) => (
+                    <Combobox.Option key={expression} value={expression}>
+                      <Text size="sm" fw={500} truncate w={300}>
+                        {label}
+                      </Text>
+                      <Text size="xs" opacity={0.85} truncate w={300}>
+                        {hint}
+                      </Text>
+                    </Combobox.Option>
+                  ))}
+              </Combobox.Group>
+            ))}
+          </Combobox.Options>
+        </ScrollArea.Autosize>
+        <Combobox.Footer>
+          <Text size="xs" c="dimmed">
+            {found.length === 0 && "No field has that name. "}
+            Fields in the trigger's sample data are offered here.
+          </Text>
+        </Combobox.Footer>
+      </Combobox.Dropdown>
+    </Combobox>
+  );
+}

@@ -1,0 +1,111 @@
+// The values that an expression at some place in a draft can read.
+import { readParts } from "../../../../src/core/automation/check.ts";
+import type { FlowNode } from "../../../../src/core/automation/flow.ts";
+import { writeChain } from "../../../../src/core/expression/syntax.ts";
+import { isObject, type Json, type JsonObject } from "../../../../src/core/json.ts";
+import { parseTimestamp } from "../../../../src/core/time/timestamp.ts";
+import { shorten } from "../../../../src/core/wording.ts";
+import { asList, asObject, asText, asWord, attempt } from "../written.ts";
+
+export interface Offer {
+  group: string;
+  label: string;
+  expression: string;
+  /** A sample value, or what the value means. */
+  hint: string;
+  isTime: boolean;
+}
+
+const MOST_SAMPLE_FIELDS = 200;
+
+const OUTPUT_HINTS: Record<string, string> = {
+  wake_at: "When the delay ended",
+  status: "The answer's status, such as 200",
+  headers: "The answer's headers",
+  body: "The answer's content",
+  message: "The text that was logged",
+  message_id: "The id of the message sent",
+  count: "How many events were sent",
+  type: "The event's type",
+  key: "The event's key",
+  data: "The event's data",
+};
+
+export function offer(group: string, chain: string[], label: string, hint: string, isTime = false): Offer {
+  return { group, label, expression: writeChain(chain), hint, isTime };
+}
+
+export function sampleOffers(group: string, root: string[], sample: Json | undefined): Offer[] {
+  const offers: Offer[] = [];
+  const visit = (value: Json | undefined, names: string[]): void => {
+    for (const [name, child] of Object.entries(asObject(value))) {
+      if (offers.length >= MOST_SAMPLE_FIELDS) return;
+      const chain = [...names, name];
+      const isTime = attempt(() => parseTimestamp(child)) !== undefined;
+      offers.push(offer(group, [...root, ...chain], chain.join(" › "), shorten(asText(child), 60), isTime));
+      if (isObject(child)) visit(child, chain);
+    }
+  };
+  visit(sample, []);
+  return offers;
+}
+
+export function offersForTrigger(trigger: JsonObject): Offer[] {
+  const group = "Trigger";
+  const type = asWord(trigger.type);
+  const timeHint = type === "schedule" ? "The occurrence that started the run" : "When the run was started";
+  return [
+    ...sampleOffers(group, ["trigger", "data"], trigger.sample),
+    offer(group, ["trigger", "scheduled_at"], "Scheduled time", timeHint, true),
+    ...(type === "event" ? [offer(group, ["trigger", "event"], "Event type", "The event that started the run")] : []),
+    offer(group, ["trigger", "data"], "All data", "Everything that the run was started with"),
+    offer(group, ["trigger", "type"], "Trigger type", "How the run was started"),
+  ];
+}
+
+function stepOffers(definition: JsonObject, index: number): Offer[] {
+  const { nodes } = readParts(definition).flow;
+  const sources = new Map<FlowNode | null, FlowNode[]>(nodes.map((node) => [node, []]));
+  for (const node of nodes) for (const { to } of node.exits) sources.get(to)?.push(node);
+  const earlier = new Set(sources.get(nodes[index] ?? null));
+  for (const node of earlier) for (const source of sources.get(node) ?? []) earlier.add(source);
+
+  return [...earlier].flatMap(({ id, index: at, definition: read, onError }) => {
+    if (at === index) return [];
+    const group = `Step ${id}`;
+    const { type, values } = asObject(asList(definition.steps)[at]);
+    const outputs =
+      asWord(type) === "set"
+        ? sampleOffers(group, ["steps", id], values)
+        : (read?.outputFields ?? []).map((name) =>
+            offer(group, ["steps", id, name], name, OUTPUT_HINTS[name] ?? "", name === "wake_at"),
+          );
+    const error = offer(group, ["steps", id, "error", "message"], "error", "Why the step failed, if it did");
+    return onError === undefined ? outputs : [...outputs, error];
+  });
+}
+
+export const NOW_OFFER: Offer = offer("Run", ["now"], "Now", "The time at which this is worked out", true);
+
+export function offersForStep(definition: JsonObject, index: number): Offer[] {
+  return [
+    ...offersForTrigger(asObject(definition.trigger)),
+    ...stepOffers(definition, index),
+    NOW_OFFER,
+    offer("Run", ["run", "id"], "Run id", "Unique to this run"),
+    offer("Run", ["run", "key"], "Run key", "What the run is about, such as an order"),
+    offer("Run", ["run", "accepted_at"], "Start of the run", "When the run was accepted", true),
+    offer("Run", ["run", "deadline"], "Deadline", "When the run expires", true),
+  ];
+}
+
+/** For a condition on an event, whose data is supposed to be like the sample. */
+export function offersForEvent(sample: Json | undefined): Offer[] {
+  const group = "Event";
+  return [
+    ...sampleOffers(group, ["event", "data"], sample),
+    offer(group, ["event", "type"], "Event type", "Such as order.paid"),
+    offer(group, ["event", "key"], "Event key", "What the event is about"),
+    offer(group, ["event", "data"], "All event data", "Add a dot and a field's name to read one"),
+  ];
+}

@@ -1,0 +1,87 @@
+import { Textarea, type TextareaProps } from "@mantine/core";
+import { type ReactNode, useRef } from "react";
+import { flushSync } from "react-dom";
+import classes from "../fields/fields.module.css";
+import { useField } from "../fields/form.tsx";
+import { errorOf, Frame, type Labelled } from "../fields/frame.tsx";
+import { asText } from "../written.ts";
+import { FieldPicker } from "./field-picker.tsx";
+
+interface Manner {
+  placeholder?: string | undefined;
+  /** Its least height. Without it, Enter adds no line. */
+  rows?: number | undefined;
+  /** A picked field takes the place of all the text. */
+  single?: boolean | undefined;
+  /** The text is one expression, without braces. */
+  bare?: boolean | undefined;
+  /** The text is taken as it is, so there is nothing to pick. */
+  literal?: boolean | undefined;
+  prefersTimes?: boolean | undefined;
+}
+
+interface InputProps extends Manner, Pick<TextareaProps, "aria-label" | "description" | "error" | "readOnly"> {
+  label?: string;
+  value: string;
+  onChange(text: string): void;
+}
+
+/** Text into which fields can be picked, at the caret. */
+export function TemplateInput(props: InputProps): ReactNode {
+  const { rows, single, bare, literal, prefersTimes, value, onChange, ...shown } = props;
+  const input = useRef<HTMLTextAreaElement>(null);
+  const hasCaret = useRef(false);
+  const insert = (expression: string): void => {
+    const area = input.current as HTMLTextAreaElement;
+    const caret = hasCaret.current ? [area.selectionStart, area.selectionEnd] : [value.length, value.length];
+    const [start, end] = single ? [0, value.length] : caret;
+    const before = value.slice(0, start);
+    const isInBraces = before.lastIndexOf("{{") > before.lastIndexOf("}}");
+    const upToCaret = before + (bare || isInBraces ? expression : `{{ ${expression} }}`);
+    flushSync(() => onChange(upToCaret + value.slice(end)));
+    area.focus();
+    area.setSelectionRange(upToCaret.length, upToCaret.length);
+  };
+  const target = shown.label ?? shown["aria-label"] ?? "";
+  return (
+    <Textarea
+      {...shown}
+      ref={input}
+      autosize
+      minRows={rows ?? 1}
+      maxRows={16}
+      spellCheck={rows !== undefined && !bare}
+      classNames={{ input: bare || single ? classes.code : undefined }}
+      value={value}
+      onChange={(event) => onChange(event.target.value)}
+      onFocus={() => {
+        hasCaret.current = true;
+      }}
+      onKeyDown={(event) => event.key === "Enter" && rows === undefined && event.preventDefault()}
+      rightSectionPointerEvents="all"
+      rightSectionProps={{ style: { alignItems: "flex-start", paddingTop: 3 } }}
+      rightSection={!literal && !shown.readOnly && <FieldPicker {...{ target, prefersTimes }} onPick={insert} />}
+    />
+  );
+}
+
+interface FieldProps extends Labelled, Manner {
+  /** The field stays when it is emptied, because its presence chooses a mode. */
+  keepsEmpty?: boolean;
+  whenEmpty?: string;
+}
+
+export function TemplateField({ name, keepsEmpty, whenEmpty, ...shown }: FieldProps): ReactNode {
+  const field = useField(name);
+  return (
+    <Frame field={field}>
+      <TemplateInput
+        {...shown}
+        value={asText(field.value)}
+        onChange={(text) => field.set(text === "" && !keepsEmpty ? undefined : text)}
+        error={errorOf(field, whenEmpty)}
+        readOnly={field.readOnly}
+      />
+    </Frame>
+  );
+}

@@ -1,0 +1,79 @@
+import { Group, Stack, Text } from "@mantine/core";
+import { type ReactNode, useDeferredValue, useMemo } from "react";
+import { readParts } from "../../../src/core/automation/check.ts";
+import { longestWays, type Wait } from "../../../src/core/automation/longest-ways.ts";
+import { DEFAULT_TIME_LIMIT_MS } from "../../../src/core/automation/settings.ts";
+import { durationInWords, formatDuration, parseDuration } from "../../../src/core/time/duration.ts";
+import { DurationField } from "./fields/duration-field.tsx";
+import { useScope } from "./fields/form.tsx";
+import { ControlGroup } from "./fields/frame.tsx";
+import classes from "./time-budget.module.css";
+import { asObject, attempt } from "./written.ts";
+
+const MOST_PATHS = 4;
+const MOST_NAMED = 4;
+
+export function TimeLimitField({ description }: { description: string }): ReactNode {
+  const usual = formatDuration(DEFAULT_TIME_LIMIT_MS);
+  return <DurationField name="time_limit" label="Time limit" description={description} usual={usual} />;
+}
+
+/** A bar for each path, showing how much of the limit its waiting uses. `index` is the step to point out. */
+export function TimeBudget({ index }: { index?: number }): ReactNode {
+  const definition = useDeferredValue(useScope().definition);
+  const ways = useMemo(() => longestWays(readParts(definition).flow, MOST_PATHS + 1, index), [definition, index]);
+  const { time_limit } = asObject(definition.settings);
+  const limitMs = time_limit === undefined ? DEFAULT_TIME_LIMIT_MS : attempt(() => parseDuration(time_limit));
+  if (!limitMs || ways.every((waits) => waits.length === 0)) return null;
+  return (
+    <ControlGroup label="Time limit used" description="The waiting on each path from the trigger to the end.">
+      <Stack gap="sm" mt={4}>
+        {ways.slice(0, MOST_PATHS).map((waits) => (
+          <PathBar key={waits.map(({ node, waitMs }) => [node.index, waitMs]).join()} {...{ waits, limitMs, index }} />
+        ))}
+        {ways.length > MOST_PATHS && (
+          <Text size="xs" c="dimmed">
+            There are more paths. These are the longest{index === undefined ? "" : ", those through this step first"}.
+          </Text>
+        )}
+      </Stack>
+    </ControlGroup>
+  );
+}
+
+function PathBar({ waits, limitMs, index }: { waits: Wait[]; limitMs: number; index: number | undefined }): ReactNode {
+  const totalMs = waits.reduce((sum, { waitMs = 0 }) => sum + waitMs, 0);
+  const isOver = totalMs >= limitMs;
+  const isOpen = waits.some(({ waitMs }) => waitMs === undefined);
+  const names = waits.map(({ node }) => node.id);
+  const named = names.length > MOST_NAMED ? [...names.slice(0, MOST_NAMED - 1), "…", names.at(-1)] : names;
+  const known = totalMs === 0 ? "None" : durationInWords(totalMs, 2);
+  const used = !isOpen ? known : totalMs === 0 ? "Known only in the run: part" : `At least ${known}`;
+  return (
+    <Stack gap={4}>
+      <Group justify="space-between" gap="0 8px">
+        <Text size="xs" truncate>
+          {named.join(" → ") || "No waiting"}
+        </Text>
+        <Text size="xs" c={isOver ? "var(--mantine-color-error)" : "dimmed"} fw={isOver ? 600 : 400}>
+          {used} of {durationInWords(limitMs, 2)}
+          {isOver && ": the run expires"}
+        </Text>
+      </Group>
+      <div className={classes.bar} data-over={isOver || undefined} aria-hidden>
+        {waits.map(({ node, waitMs }) =>
+          waitMs ? (
+            <div
+              key={node.index}
+              className={classes.part}
+              data-own={node.index === index || index === undefined || undefined}
+              title={`${node.id}: ${durationInWords(waitMs)}`}
+              style={{ width: `${(100 * waitMs) / Math.max(limitMs, totalMs)}%` }}
+            />
+          ) : null,
+        )}
+        {isOpen && !isOver && <div className={classes.unknown} />}
+      </div>
+    </Stack>
+  );
+}

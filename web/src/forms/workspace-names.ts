@@ -1,0 +1,25 @@
+// What the workspace holds that a step can name. Without an answer nothing is offered, and any name can still be typed.
+import { useQuery } from "@tanstack/react-query";
+import { LIMITS } from "../../../src/core/limits.ts";
+import { STEP_TYPE_OF } from "../../../src/core/resources/connection.ts";
+import { shorten } from "../../../src/core/wording.ts";
+import { api } from "../api/client.ts";
+import { type Offer, offer } from "./mapping/offers.ts";
+
+const ALL = { limit: LIMITS.pageSize };
+
+export function useVariableOffers(): Offer[] {
+  const { data } = useQuery({ queryKey: ["vars", "offered"], queryFn: () => api.listVariables(ALL) });
+  return data?.data.map(({ name, value }) => offer("Variables", ["vars", name], name, shorten(value, 60))) ?? [];
+}
+
+export function useSecretNames(): string[] {
+  const { data } = useQuery({ queryKey: ["secrets", "offered"], queryFn: () => api.listSecrets(ALL) });
+  return data?.data.map(({ name }) => name) ?? [];
+}
+
+/** Undefined until they are known. */
+export function useConnectionNames(stepType: string): string[] | undefined {
+  const { data } = useQuery({ queryKey: ["connections", "offered"], queryFn: () => api.listConnections(ALL) });
+  return data?.data.filter(({ type }) => STEP_TYPE_OF[type] === stepType).map(({ name }) => name);
+}
