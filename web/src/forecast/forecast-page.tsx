@@ -1,5 +1,121 @@
-import type { ReactNode } from "react";
+import { Group, List, SegmentedControl, Text } from "@mantine/core";
+import { IconAlertTriangle, IconCalendarOff } from "@tabler/icons-react";
+import { useQuery } from "@tanstack/react-query";
+import { type ReactNode, useMemo, useState } from "react";
+import type { AutomationView } from "../../../src/contract/automations.ts";
+import { checkAutomation } from "../../../src/core/automation/check.ts";
+import { isError } from "../../../src/core/problem.ts";
+import { api } from "../api/client.ts";
+import { keys } from "../api/keys.ts";
+import { useAutomation } from "../automations/use-automation.ts";
+import { Notice } from "../forms/fields/notice.tsx";
+import { ButtonLink } from "../ui/link.tsx";
+import { Page, Panel } from "../ui/page.tsx";
+import { EmptyState, Loaded } from "../ui/states.tsx";
+import { ScheduleForecast } from "./schedule-forecast.tsx";
+
+const MOST_PROBLEMS = 5;
 
 export function ForecastPage({ name }: { name: string }): ReactNode {
-  return name;
+  return (
+    <Page>
+      <Loaded query={useAutomation(name)}>{(automation) => <Sources key={name} automation={automation} />}</Loaded>
+    </Page>
+  );
+}
+
+/** The draft, or the live version where that differs. */
+function Sources({ automation }: { automation: AutomationView }): ReactNode {
+  const { name, version, draft, state } = automation;
+  const [source, setSource] = useState("draft");
+  const hasChoice = version !== null && automation.has_unpublished_changes;
+  const isLive = hasChoice && source === "live";
+  const live = useQuery({
+    queryKey: keys.version(name, version ?? 0),
+    queryFn: () => api.getVersion(name, version as number),
+    enabled: hasChoice,
+  });
+  const definition = isLive ? live.data?.definition : draft;
+  return (
+    <>
+      {hasChoice && (
+        <Group gap="sm">
+          <SegmentedControl
+            aria-label="What to forecast"
+            size="xs"
+            data={[
+              { value: "draft", label: "Saved draft" },
+              { value: "live", label: `Live version ${version}` },
+            ]}
+            value={source}
+            onChange={setSource}
+          />
+          <Text size="xs" c="dimmed">
+            The draft has changes that are not published.
+          </Text>
+        </Group>
+      )}
+      <Loaded query={{ ...live, data: definition }}>
+        {(shown) => <Forecast {...{ name, state }} definition={shown} />}
+      </Loaded>
+    </>
+  );
+}
+
+interface ForecastProps extends Pick<AutomationView, "name" | "state"> {
+  definition: unknown;
+}
+
+function Forecast({ name, state, definition }: ForecastProps): ReactNode {
+  const [now] = useState(Date.now);
+  const { automation, problems } = useMemo(() => checkAutomation(definition, now), [definition, now]);
+  const toEditor = (
+    <ButtonLink variant="default" to="/automations/$name" params={{ name }}>
+      Open the editor
+    </ButtonLink>
+  );
+  if (automation === undefined) {
+    const errors = [
+      ...new Set(problems.filter(isError).map(({ path, message }) => `${path}${path && ": "}${message}`)),
+    ];
+    return (
+      <Panel>
+        <EmptyState
+          title="Finish the draft to see its forecast"
+          icon={IconAlertTriangle}
+          color="orange"
+          action={toEditor}
+        >
+          <List size="sm" ta="left" spacing={4}>
+            {errors.slice(0, MOST_PROBLEMS).map((error) => (
+              <List.Item key={error}>{error}</List.Item>
+            ))}
+            {errors.length > MOST_PROBLEMS && <List.Item>And {errors.length - MOST_PROBLEMS} more.</List.Item>}
+          </List>
+        </EmptyState>
+      </Panel>
+    );
+  }
+  const { trigger } = automation;
+  if (trigger.type !== "schedule") {
+    return (
+      <Panel>
+        <EmptyState title="Only a schedule has a forecast" icon={IconCalendarOff} action={toEditor}>
+          This automation starts {trigger.type === "event" ? "when an event arrives" : "by hand"}, so its times are not
+          known ahead. The preview in the editor shows what one run does.
+        </EmptyState>
+      </Panel>
+    );
+  }
+  return (
+    <>
+      <Text fw={600}>{trigger.description}</Text>
+      {state !== "active" && (
+        <Notice tone="info">
+          Nothing runs at present. This is what happens if you {state === "paused" ? "resume" : "publish"} it now.
+        </Notice>
+      )}
+      <ScheduleForecast definition={definition} schedule={trigger} now={now} />
+    </>
+  );
 }

@@ -1,0 +1,119 @@
+import { Group, Text, UnstyledButton } from "@mantine/core";
+import { IconAlertTriangle, IconPlayerPause, IconPlugOff } from "@tabler/icons-react";
+import type { KeyboardEvent, ReactNode } from "react";
+import { formatCount } from "../../../src/core/limits.ts";
+import type { TickOutcome } from "../../../src/core/schedule/tick.ts";
+import { calendarDay, MONTHS, WEEKDAYS } from "../../../src/core/time/calendar.ts";
+import { formatTime } from "../../../src/core/time/format.ts";
+import type { WallTime } from "../../../src/core/time/units.ts";
+import type { Zone } from "../../../src/core/time/zone.ts";
+import { STATUS_LOOKS } from "../ui/status-badge.tsx";
+import classes from "./forecast.module.css";
+import { countOutcomes, OUTCOME_WORDS } from "./outcomes.ts";
+import type { Day } from "./outlook.ts";
+
+const MOST_TIMES = 3;
+const DAYS_BY_KEY: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -7, ArrowDown: 7 };
+
+export function dateInWords(date: WallTime): string {
+  const { weekday, day, month } = calendarDay(date);
+  return `${WEEKDAYS[weekday]} ${day} ${MONTHS[month - 1]}`;
+}
+
+interface Props {
+  days: Day[];
+  zone: Zone;
+  today: WallTime;
+  chosen: WallTime;
+  onChoose(date: WallTime): void;
+}
+
+export function MonthGrid({ days, zone, today, chosen, onChoose }: Props): ReactNode {
+  const before = (calendarDay((days[0] as Day).date).weekday + 6) % 7;
+  const blanks = (count: number): ReactNode =>
+    [...Array(count).keys()].map((place) => <div key={place} className={classes.blank} />);
+  const moveFocus = (event: KeyboardEvent<HTMLButtonElement>, index: number): void => {
+    const step = DAYS_BY_KEY[event.key];
+    if (step === undefined) return;
+    event.preventDefault();
+    event.currentTarget.parentElement?.querySelectorAll("button")[index + step]?.focus();
+  };
+  return (
+    <div className={classes.month}>
+      {[1, 2, 3, 4, 5, 6, 0].map((weekday) => (
+        <div key={weekday} className={classes.weekday} aria-hidden>
+          {WEEKDAYS[weekday]?.slice(0, 3)}
+        </div>
+      ))}
+      {blanks(before)}
+      {days.map((day, index) => (
+        <UnstyledButton
+          key={day.date}
+          className={classes.day}
+          aria-label={`${dateInWords(day.date)}: ${dayInWords(day)}`}
+          aria-pressed={day.date === chosen}
+          aria-current={day.date === today ? "date" : undefined}
+          tabIndex={day.date === chosen ? 0 : -1}
+          disabled={day.reach === "past"}
+          onClick={() => onChoose(day.date)}
+          onKeyDown={(event) => moveFocus(event, index)}
+        >
+          <DayContent day={day} zone={zone} />
+        </UnstyledButton>
+      ))}
+      {blanks((7 - ((before + days.length) % 7)) % 7)}
+    </div>
+  );
+}
+
+function countInWords({ outcome, count }: { outcome: TickOutcome; count: number }): string {
+  return `${formatCount(count)} ${OUTCOME_WORDS[outcome].counted}`;
+}
+
+function dayInWords({ reach, ticks, notes, hasOutage, hasPause }: Day): string {
+  if (reach !== "forecast") return reach === "past" ? "past" : "choose it to see its ticks";
+  const counts = countOutcomes(ticks).map(countInWords).join(", ") || "no ticks";
+  return [counts, hasOutage && "outage", hasPause && "paused", notes.length > 0 && "with a note"]
+    .filter(Boolean)
+    .join(", ");
+}
+
+function DayContent({ day, zone }: { day: Day; zone: Zone }): ReactNode {
+  const lines =
+    day.ticks.length > MOST_TIMES
+      ? countOutcomes(day.ticks).map((each) => ({ ...each, key: each.outcome, words: countInWords(each) }))
+      : day.ticks.map(({ at, outcome }) => {
+          const fate = outcome === "started" ? "" : ` ${OUTCOME_WORDS[outcome].counted}`;
+          return { outcome, key: at, words: formatTime(at, zone, "HH:mm") + fate };
+        });
+  return (
+    <>
+      <Group component="span" gap={2} w="100%">
+        <span className={classes.date}>{calendarDay(day.date).day}</span>
+        {day.hasOutage && <IconPlugOff size={15} title="Supposed outage" />}
+        {day.hasPause && <IconPlayerPause size={15} title="Supposed pause" />}
+        {day.notes.length > 0 && (
+          <IconAlertTriangle size={15} color="var(--mantine-color-orange-6)" title={day.notes.join(" ")} />
+        )}
+      </Group>
+      {lines.map(({ key, outcome, words }) => {
+        const { color, icon: Picture } = STATUS_LOOKS[outcome];
+        const style = {
+          background: `var(--mantine-color-${color}-light)`,
+          color: `var(--mantine-color-${color}-light-color)`,
+        };
+        return (
+          <span key={key} className={classes.ticks} style={style}>
+            <Picture size={11} stroke={2.4} />
+            <span className={classes.words}>{words}</span>
+          </span>
+        );
+      })}
+      {day.reach === "beyond" && (
+        <Text span size="xs" c="dimmed" px={5} className={classes.words}>
+          Choose to see
+        </Text>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,104 @@
+// Asks the forecast about one month, and sorts its answer into the days of the schedule's zone.
+import { answerForecast, type ForecastView } from "../../../src/core/foresight/forecast.ts";
+import type { Json } from "../../../src/core/json.ts";
+import { LIMITS } from "../../../src/core/limits.ts";
+import type { ForecastTick } from "../../../src/core/schedule/forecast.ts";
+import { occurrencesFrom } from "../../../src/core/schedule/occurrences.ts";
+import type { Schedule } from "../../../src/core/schedule/schedule.ts";
+import { calendarDay, midnightOf, startOfDay } from "../../../src/core/time/calendar.ts";
+import { formatInstant } from "../../../src/core/time/timestamp.ts";
+import { DAY, type Instant, type Period, type WallTime } from "../../../src/core/time/units.ts";
+import type { Zone } from "../../../src/core/time/zone.ts";
+
+export interface Supposed {
+  outages: Period[];
+  pauses: Period[];
+  runTime: Json | undefined;
+}
+
+export interface Day {
+  /** Its midnight. */
+  date: WallTime;
+  reach: "past" | "forecast" | "beyond";
+  ticks: ForecastTick[];
+  notes: string[];
+  hasOutage: boolean;
+  hasPause: boolean;
+}
+
+export interface Outlook {
+  days: Day[];
+  runTime: ForecastView["run_time"];
+}
+
+export function dayOf(instant: Instant, zone: Zone): WallTime {
+  return startOfDay(zone.wallTimeAt(instant));
+}
+
+export function monthOf(date: WallTime, ahead = 0): WallTime {
+  const { year, month } = calendarDay(date);
+  return midnightOf(year, month + ahead, 1);
+}
+
+/** How far towards `to` one forecast reaches, in whole days. */
+function reachFrom(schedule: Schedule, from: Instant, to: Instant): Instant {
+  let count = 0;
+  for (const at of occurrencesFrom(schedule, from)) {
+    if (at >= to) break;
+    if (++count > LIMITS.occurrences) return schedule.zone.instantOf(dayOf(at, schedule.zone));
+  }
+  return to;
+}
+
+/**
+ * One run can block the next, so a forecast starts now if it can reach the chosen day from there. Otherwise it starts
+ * with the month, or else on the eve of that day.
+ */
+export function periodFor(schedule: Schedule, chosen: WallTime, now: Instant): Period {
+  const startOf = (date: WallTime): Instant => Math.max(now, schedule.zone.instantOf(date));
+  const monthEnd = startOf(monthOf(chosen, 1));
+  for (const from of new Set([now, startOf(monthOf(chosen))])) {
+    const to = reachFrom(schedule, from, monthEnd);
+    if (to >= startOf(chosen + DAY)) return { from, to };
+  }
+  const from = startOf(chosen - DAY);
+  return { from, to: reachFrom(schedule, from, monthEnd) };
+}
+
+interface Question extends Period {
+  definition: unknown;
+  zone: Zone;
+  month: WallTime;
+  supposed: Supposed;
+  now: Instant;
+}
+
+function written({ from, to }: Period): { from: string; to: string } {
+  return { from: formatInstant(from), to: formatInstant(to) };
+}
+
+export function forecastMonth({ definition, zone, month, from, to, supposed, now }: Question): Outlook {
+  const { outages, pauses, runTime } = supposed;
+  const request = {
+    automation: definition,
+    ...written({ from, to }),
+    outages: outages.map(written),
+    pauses: pauses.map(written),
+    run_time: runTime,
+  };
+  const answer = answerForecast(request, now);
+  const days = new Map<WallTime, Day>();
+  for (let date = month; date < monthOf(month, 1); date += DAY) {
+    const [start, end] = [zone.instantOf(date), zone.instantOf(date + DAY)];
+    const touches = (period: Period): boolean => period.from < end && period.to > start;
+    const reach = end <= now ? "past" : touches({ from, to }) ? "forecast" : "beyond";
+    const [hasOutage, hasPause] = [outages.some(touches), pauses.some(touches)];
+    days.set(date, { date, reach, ticks: [], notes: [], hasOutage, hasPause });
+  }
+  for (const { at, outcome } of answer.ticks) {
+    const instant = Date.parse(at);
+    days.get(dayOf(instant, zone))?.ticks.push({ at: instant, outcome });
+  }
+  for (const { at, message } of answer.notes) days.get(dayOf(Date.parse(at), zone))?.notes.push(message);
+  return { days: [...days.values()], runTime: answer.run_time };
+}
