@@ -2,6 +2,7 @@
 import type { z } from "zod";
 import type {
   AutomationView,
+  ListedAutomationView,
   PublishedView,
   PublishView,
   SavedView,
@@ -47,7 +48,7 @@ export class BelfryClient {
     this.access = new AccessClient(options);
   }
 
-  async listAutomations(query: PageQuery = {}): Promise<PageView<AutomationView>> {
+  async listAutomations(query: PageQuery = {}): Promise<PageView<ListedAutomationView>> {
     return this.#send("GET", "/v1/automations", { query });
   }
 

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { automationField, problemView } from "../core/foresight/question.ts";
 import { formatCount, LIMITS } from "../core/limits.ts";
+import { RUN_STATUSES } from "../core/run/run.ts";
 import { instantView } from "../core/run/view.ts";
 import { TICK_OUTCOMES } from "../core/schedule/tick.ts";
 
@@ -24,6 +25,13 @@ export const automationView = z.object({
   updated_at: instantView,
 });
 export type AutomationView = z.output<typeof automationView>;
+
+export const RECENT_RUNS = 10;
+
+export const listedAutomationView = automationView.extend({
+  recent_statuses: z.array(z.enum(RUN_STATUSES)).describe(`Those of its last ${RECENT_RUNS} runs, newest first.`),
+});
+export type ListedAutomationView = z.output<typeof listedAutomationView>;
 
 export const savedView = automationView.extend({
   problems: z.array(problemView).describe("What publishing this draft would report."),

@@ -32,6 +32,8 @@ export interface RunReads {
   findWithHistory(id: string): Promise<{ run: StoredRun; history: StepRecord[] } | undefined>;
   idByIdempotencyKey(automationId: number, key: string): Promise<string | undefined>;
   list(filter: RunFilter, page: PageRequest): Promise<Page<StoredRun>>;
+  /** By automation, newest first. */
+  recentStatuses(automationIds: number[], limit: number): Promise<Map<number, RunStatus[]>>;
   nextDueAt(): Promise<Instant | null>;
   /** The longest due first. */
   due(now: Instant, limit: number): Promise<StoredRun[]>;

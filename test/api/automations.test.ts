@@ -176,3 +176,14 @@ describe("metrics", () => {
     }
   });
 });
+
+it("lists each automation with the statuses of its last ten runs, newest first", async () => {
+  const rig = await startRig();
+  await rig.publish(manual([NOTE], { name: "idle" }));
+  await rig.publish(manual([pause("{{ trigger.data.wait }}")]));
+  for (const wait of ["never", ...Array(8).fill("0s"), "never", "1h"]) await rig.start({ data: { wait } });
+  expect((await rig.get("/v1/automations")).data.map(({ name, recent_statuses }) => [name, recent_statuses])).toEqual([
+    ["job", ["waiting", "failed", ...Array(8).fill("succeeded")]],
+    ["idle", []],
+  ]);
+});

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { automationView, savedView } from "../../contract/automations.ts";
+import { automationView, listedAutomationView, RECENT_RUNS, savedView } from "../../contract/automations.ts";
 import { pageQuery, pageView } from "../../contract/page.ts";
 import { automationJsonSchema } from "../../core/automation/schema.ts";
 import { choice } from "../../core/schema/fields.ts";
@@ -29,11 +29,15 @@ export function automationRoutes(app: App, { engine, store }: Services): void {
         summary: "List automations",
         tags,
         querystring: pageQuery,
-        response: { 200: pageView(automationView) },
+        response: { 200: pageView(listedAutomationView) },
       },
     },
-    async ({ workspaceId, query }) =>
-      viewPage(await store.read.automations.list(workspaceId, pageRequest(query)), viewAutomation),
+    async ({ workspaceId, query }) => {
+      const page = await store.read.automations.list(workspaceId, pageRequest(query));
+      const ids = page.items.map(({ id }) => id);
+      const recent = await store.read.runs.recentStatuses(ids, RECENT_RUNS);
+      return viewPage(page, (each) => ({ ...viewAutomation(each), recent_statuses: recent.get(each.id) ?? [] }));
+    },
   );
 
   app.get(

@@ -1,4 +1,4 @@
-import { dueAtOf, RUN_STATUSES, type StepRecord } from "../../core/run/run.ts";
+import { dueAtOf, RUN_STATUSES, type RunStatus, type StepRecord } from "../../core/run/run.ts";
 import type { Instant } from "../../core/time/units.ts";
 import type { Page, PageRequest } from "../page.ts";
 import type { RunChange, RunFilter, RunReads, RunWrites, StoredRun } from "../runs.ts";
@@ -21,6 +21,12 @@ const LIST_BY_KEY = `
   WHERE workspace_id = @workspaceId AND key = @key AND seq < @before
     AND automation_id = coalesce(@automationId, automation_id) AND status IN (SELECT value FROM json_each(@statuses))
   ORDER BY seq DESC`;
+
+// Reads the index alone, merging its part for each status.
+const RECENT_STATUSES = `${RUN_STATUSES.map(
+  (status) =>
+    `SELECT status, seq FROM runs INDEXED BY runs_of_automation WHERE automation_id = @id AND status = '${status}'`,
+).join(" UNION ALL ")} ORDER BY seq DESC`;
 
 export class SqliteRuns implements RunReads, RunWrites {
   readonly #sql: Connection;
@@ -63,6 +69,12 @@ export class SqliteRuns implements RunReads, RunWrites {
       (status) => `SELECT * FROM runs ${owner} workspace_id = @workspaceId AND status = '${status}' AND seq < @before`,
     );
     return readPage(this.#sql, RUNS, page.limit, `${parts.join(" UNION ALL ")} ORDER BY seq DESC`, values);
+  }
+
+  async recentStatuses(automationIds: number[], limit: number): Promise<Map<number, RunStatus[]>> {
+    // With a bound limit, SQLite would plan the statement again for each automation.
+    const sql = `${RECENT_STATUSES} LIMIT ${limit}`;
+    return new Map(automationIds.map((id) => [id, this.#sql.column<RunStatus>(sql, { id })]));
   }
 
   async nextDueAt(): Promise<Instant | null> {

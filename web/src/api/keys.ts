@@ -13,4 +13,8 @@ export const keys = {
   runs: ["runs"],
   runList: ["runs", "list"],
   run: (id: string): QueryKey => ["runs", "one", id],
+  members: ["members"],
+  invitations: ["invitations"],
+  apiKeys: ["keys"],
+  audit: ["audit"],
 } as const;

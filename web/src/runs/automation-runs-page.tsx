@@ -1,5 +1,24 @@
+import { getRouteApi } from "@tanstack/react-router";
 import type { ReactNode } from "react";
+import { MainAndSide, Page } from "../ui/page.tsx";
+import { RunList } from "./run-list.tsx";
+import { TickLog } from "./tick-log.tsx";
+
+const route = getRouteApi("/shell/automations/$name/runs");
 
 export function AutomationRunsPage({ name }: { name: string }): ReactNode {
-  return name;
+  const filters = route.useSearch();
+  const navigate = route.useNavigate();
+  return (
+    <Page>
+      <MainAndSide>
+        <RunList
+          owner={name}
+          filters={filters}
+          onChange={(search) => navigate({ to: "/automations/$name/runs", params: { name }, search })}
+        />
+        <TickLog name={name} />
+      </MainAndSide>
+    </Page>
+  );
 }

@@ -1,5 +1,139 @@
+import { Alert, Breadcrumbs, Group, Stack, Text, Title } from "@mantine/core";
+import { IconAlertTriangle, IconHourglass, IconInfoCircle } from "@tabler/icons-react";
+import { useParams } from "@tanstack/react-router";
 import type { ReactNode } from "react";
+import type { RunView } from "../../../src/core/run/view.ts";
+import { hasStatus } from "../api/failures.ts";
+import { NotFound } from "../shell/failure-pages.tsx";
+import { Time } from "../time/time.tsx";
+import { timeBetween } from "../time/words.ts";
+import { CopyIcon } from "../ui/copy-icon.tsx";
+import { Facts } from "../ui/facts.tsx";
+import { TextLink } from "../ui/link.tsx";
+import { MainAndSide, Page, Panel, usePageTitle } from "../ui/page.tsx";
+import { Loaded } from "../ui/states.tsx";
+import { STATUS_LOOKS, StatusBadge } from "../ui/status-badge.tsx";
+import { ValueView } from "../ui/value-view.tsx";
+import { RunActions } from "./run-actions.tsx";
+import { shortRunId } from "./run-link.tsx";
+import { RunPath } from "./run-path.tsx";
+import { Cancellation, triggerInWords, waitingReason } from "./run-standing.tsx";
+import { useRun } from "./use-run.ts";
 
 export function RunPage(): ReactNode {
-  return null;
+  const query = useRun(useParams({ from: "/shell/runs/$id" }).id);
+  if (hasStatus(query.error, 404)) {
+    return (
+      <NotFound title="There is no such run">
+        It may belong to another workspace, or have ended so long ago that it is no longer kept.
+      </NotFound>
+    );
+  }
+  return <Loaded query={query}>{(run) => <RunDetails run={run} />}</Loaded>;
+}
+
+function RunDetails({ run }: { run: RunView }): ReactNode {
+  const title = `Run ${shortRunId(run.id)}`;
+  usePageTitle(`${title} · ${run.automation}`);
+  return (
+    <Page>
+      <Group justify="space-between" align="flex-end">
+        <Stack gap={8} miw={0}>
+          <Breadcrumbs separatorMargin={6}>
+            <TextLink to="/runs" activeOptions={{ exact: true }}>
+              Runs
+            </TextLink>
+            <TextLink to="/automations/$name/runs" params={{ name: run.automation }} truncate pb={2}>
+              {run.automation}
+            </TextLink>
+          </Breadcrumbs>
+          <Group gap="sm">
+            <Title order={1}>{title}</Title>
+            <div role="status">
+              <StatusBadge status={run.status} />
+            </div>
+          </Group>
+        </Stack>
+        <RunActions run={run} />
+      </Group>
+      <Notice run={run} />
+      <MainAndSide>
+        <RunPath run={run} />
+        <Stack>
+          <Panel title="Details" isPadded>
+            <Facts facts={factsOf(run)} />
+          </Panel>
+          <Panel title="Trigger data" isPadded>
+            <ValueView label="Trigger data" value={run.trigger.data} />
+          </Panel>
+        </Stack>
+      </MainAndSide>
+    </Page>
+  );
+}
+
+function Notice({ run: { status, waiting, error, is_held, cancelled_by, steps } }: { run: RunView }): ReactNode {
+  if (waiting) {
+    return (
+      <Alert role="note" color={waiting.will_expire ? "orange" : "violet"} icon={<IconHourglass />}>
+        <Text size="sm" fw={600}>
+          Waiting until <Time at={waiting.until} />
+        </Text>
+        {waitingReason(waiting)}.
+      </Alert>
+    );
+  }
+  if (is_held || cancelled_by) {
+    return (
+      <Alert role="note" color="gray" icon={<IconInfoCircle />}>
+        {cancelled_by ? (
+          <Cancellation {...cancelled_by} />
+        ) : (
+          "It starts when the runs before it with its key have ended"
+        )}
+        .
+      </Alert>
+    );
+  }
+  if (error === null) return null;
+  const { label, color } = STATUS_LOOKS[status];
+  const step = steps.at(-1);
+  return (
+    <Alert color={color} icon={<IconAlertTriangle />} title={step ? `${label} at step ${step.id}` : label}>
+      <span style={{ overflowWrap: "anywhere" }}>{error.message}</span>
+    </Alert>
+  );
+}
+
+function factsOf(run: RunView): Record<string, ReactNode> {
+  const { id, automation, version, key, trigger, accepted_at, finished_at, deadline } = run;
+  const hasOccurrence =
+    trigger.type === "schedule" || (trigger.type === "manual" && trigger.scheduled_at !== accepted_at);
+  return {
+    Version: (
+      <TextLink to="/automations/$name/versions" params={{ name: automation }}>
+        Version {version}
+      </TextLink>
+    ),
+    Started: triggerInWords(run),
+    Key: key !== null && (
+      <TextLink to="/runs" search={{ key }}>
+        {key}
+      </TextLink>
+    ),
+    Occurrence: hasOccurrence && <Time at={trigger.scheduled_at} relative="none" />,
+    Accepted: <Time at={accepted_at} relative="below" />,
+    Ended: finished_at && (
+      <Time at={finished_at} relative="below" note={`after ${timeBetween(accepted_at, finished_at)}`} />
+    ),
+    Deadline: <Time at={deadline} relative="below" />,
+    Id: (
+      <Group gap={4} wrap="nowrap" align="flex-start">
+        <Text ff="monospace" fz={12} lh="22px">
+          {id}
+        </Text>
+        <CopyIcon text={id} label="Copy the id" />
+      </Group>
+    ),
+  };
 }

@@ -1,5 +1,131 @@
+import { Button, PasswordInput, TextInput } from "@mantine/core";
+import { useHash } from "@mantine/hooks";
+import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import { ApiError } from "../../../src/client/errors.ts";
+import type { LinkView, SessionView } from "../../../src/contract/access.ts";
+import { api } from "../api/client.ts";
+import { FormFrame } from "../ui/form-frame.tsx";
+import { Loaded } from "../ui/states.tsx";
+import { useForm } from "../ui/use-form.ts";
+import { EntryCard } from "./entry-card.tsx";
+import { NewPasswordInput } from "./new-password-input.tsx";
+import { useSession } from "./session.ts";
+import { workspaceAddress } from "./workspace-choice.ts";
 
+interface LinkProps {
+  token: string;
+  link: LinkView;
+}
+
+const FORMS: Record<LinkView["purpose"], (props: LinkProps) => ReactNode> = {
+  setup: SetUp,
+  invite: Invitation,
+  reset: Reset,
+};
+
+/** Where a set-up, invitation or reset link leads. Its token follows the "#", which no server's log sees. */
 export function LinkPage(): ReactNode {
-  return null;
+  const token = useHash({ getInitialValueInEffect: false })[0].slice(1);
+  const query = useQuery({
+    queryKey: ["link", token],
+    queryFn: () => api.access.inspectLink(token),
+    enabled: token !== "",
+    staleTime: "static",
+  });
+  if (token === "")
+    return <Unusable reason='The part after the "#" is missing. Copy the whole link, and open it again.' />;
+  if (query.error instanceof ApiError && query.error.failure.status < 500)
+    return <Unusable reason={query.error.message} />;
+  return (
+    <Loaded query={query}>
+      {(link) => {
+        const Form = FORMS[link.purpose];
+        return <Form key={token} token={token} link={link} />;
+      }}
+    </Loaded>
+  );
+}
+
+function Unusable({ reason }: { reason: string }): ReactNode {
+  return (
+    <EntryCard title="This link does not work" description={reason}>
+      <Button component="a" href="/sign-in" variant="default">
+        Go to sign-in
+      </Button>
+    </EntryCard>
+  );
+}
+
+/** Takes the link's place in the history. It never resolves, so the form stays busy until the page is gone. */
+function enter({ workspace }: SessionView): Promise<never> {
+  window.location.replace(workspace ? workspaceAddress(workspace.id) : "/");
+  return new Promise(() => {});
+}
+
+function SetUp({ token }: LinkProps): ReactNode {
+  const form = useForm({ name: "", email: "", password: "" }, (values) =>
+    api.access.setUp({ token, ...values }).then(enter),
+  );
+  return (
+    <EntryCard
+      title="Create the first admin"
+      description="This account manages the server's first workspace, and invites everyone else."
+    >
+      <FormFrame form={form} submitLabel="Create admin" isWide>
+        <TextInput label="Your name" autoComplete="name" autoFocus {...form.field("name")} />
+        <TextInput label="Email" type="email" autoComplete="username" {...form.field("email")} />
+        <NewPasswordInput label="Password" {...form.field("password")} />
+      </FormFrame>
+    </EntryCard>
+  );
+}
+
+function Invitation({ token, link }: LinkProps): ReactNode {
+  const isSignedIn = useSession().data?.person?.email === link.email;
+  const form = useForm({ name: "", password: "" }, ({ name, password }) => {
+    const proof = isSignedIn ? {} : link.has_account ? { password } : { name, password };
+    return api.access.acceptInvitation({ token, ...proof }).then(enter);
+  });
+  return (
+    <EntryCard
+      title={`Join ${link.workspace}`}
+      description={`You are invited to this workspace, in the ${link.role} role.`}
+    >
+      <FormFrame form={form} submitLabel="Join" isWide>
+        <KnownEmail link={link} />
+        {!link.has_account && (
+          <>
+            <TextInput label="Your name" autoComplete="name" autoFocus {...form.field("name")} />
+            <NewPasswordInput label="Password" {...form.field("password")} />
+          </>
+        )}
+        {link.has_account && !isSignedIn && (
+          <PasswordInput
+            label="Password"
+            description="That of the account which you already have here."
+            autoComplete="current-password"
+            {...form.field("password")}
+          />
+        )}
+      </FormFrame>
+    </EntryCard>
+  );
+}
+
+function Reset({ token, link }: LinkProps): ReactNode {
+  const form = useForm({ password: "" }, ({ password }) => api.access.resetPassword({ token, password }).then(enter));
+  return (
+    <EntryCard title="Choose a new password" description="This signs you out everywhere else.">
+      <FormFrame form={form} submitLabel="Set password" isWide>
+        <KnownEmail link={link} />
+        <NewPasswordInput label="New password" autoFocus {...form.field("password")} />
+      </FormFrame>
+    </EntryCard>
+  );
+}
+
+/** An input, so that a password manager files the password under it. */
+function KnownEmail({ link }: { link: LinkView }): ReactNode {
+  return <TextInput label="Email" variant="filled" autoComplete="username" readOnly value={link.email ?? ""} />;
 }

@@ -1,5 +1,34 @@
+import { Stack } from "@mantine/core";
+import { type Icon, IconBuilding, IconHistory, IconKey, IconUserCircle, IconUsers } from "@tabler/icons-react";
+import { Link, type LinkProps, Outlet } from "@tanstack/react-router";
 import type { ReactNode } from "react";
+import { Page } from "../ui/page.tsx";
+import classes from "./settings-layout.module.css";
+
+const SECTIONS: { to: LinkProps["to"]; label: string; icon: Icon }[] = [
+  { to: "/settings", label: "Workspace", icon: IconBuilding },
+  { to: "/settings/members", label: "Members", icon: IconUsers },
+  { to: "/settings/keys", label: "API keys", icon: IconKey },
+  { to: "/settings/audit", label: "Audit log", icon: IconHistory },
+  { to: "/settings/account", label: "Your account", icon: IconUserCircle },
+];
 
 export function SettingsLayout(): ReactNode {
-  return null;
+  return (
+    <Page>
+      <div className={classes.layout}>
+        <nav aria-label="Settings" className={classes.sections}>
+          {SECTIONS.map(({ to, label, icon: Picture }) => (
+            <Link key={to} to={to} activeOptions={{ exact: true }}>
+              <Picture size={17} />
+              {label}
+            </Link>
+          ))}
+        </nav>
+        <Stack>
+          <Outlet />
+        </Stack>
+      </div>
+    </Page>
+  );
 }

@@ -24,7 +24,8 @@ export function Time({ at, zone = viewerZone, relative = "beside", note }: TimeP
     <span>
       <time dateTime={exact} title={exact} style={{ whiteSpace: "nowrap" }}>
         {instantInWords(instant, zone, Date.now())}
-      </time>{" "}
+      </time>
+      {relative !== "none" && " "}
       {relative !== "none" && <Distance instant={instant} isBelow={relative === "below"} note={note} />}
     </span>
   );

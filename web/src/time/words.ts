@@ -18,3 +18,13 @@ export function distanceInWords(instant: Instant, now: Instant): string {
   const words = durationInWords(Math.round(distance / unit) * unit, instant > now ? 2 : 1);
   return instant > now ? `in ${words}` : `${words} ago`;
 }
+
+/** As in "2 minutes 5 seconds". Only what is under a second is told in milliseconds. */
+export function lengthInWords(ms: number): string {
+  if (ms < SECOND) return `${Math.max(0, Math.round(ms))} ms`;
+  return durationInWords(Math.round(ms / SECOND) * SECOND, 2);
+}
+
+export function timeBetween(from: string, to: string): string {
+  return lengthInWords(Date.parse(to) - Date.parse(from));
+}

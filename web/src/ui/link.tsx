@@ -2,7 +2,7 @@ import { Anchor, type AnchorProps, Button, type ButtonProps } from "@mantine/cor
 import { createLink, type LinkComponent } from "@tanstack/react-router";
 import type { ReactNode } from "react";
 
-function PlainAnchor(props: AnchorProps): ReactNode {
+function PlainAnchor(props: AnchorProps & { title?: string }): ReactNode {
   return <Anchor inherit {...props} />;
 }
 

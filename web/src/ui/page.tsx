@@ -64,3 +64,16 @@ export function Panel({ title, description, actions, isPadded, children }: Panel
     </section>
   );
 }
+
+export function PanelFoot({ children }: { children: ReactNode }): ReactNode {
+  return (
+    <Group className={classes.panelFoot} justify="space-between" gap="xs">
+      {children}
+    </Group>
+  );
+}
+
+/** A main part and a narrow one beside it, or below it in a small window. */
+export function MainAndSide({ children }: { children: [ReactNode, ReactNode] }): ReactNode {
+  return <div className={classes.columns}>{children}</div>;
+}

@@ -50,3 +50,8 @@ export function StatusBadge({ status }: { status: Status }): ReactNode {
     </Badge>
   );
 }
+
+/** A status's colour for a mark or a bar, in either theme. */
+export function statusFill(status: Status): string {
+  return `var(--mantine-color-${STATUS_LOOKS[status].color}-5)`;
+}

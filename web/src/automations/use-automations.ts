@@ -1,0 +1,23 @@
+import { type UseQueryResult, useQuery } from "@tanstack/react-query";
+import type { ListedAutomationView } from "../../../src/contract/automations.ts";
+import { allPages } from "../api/all-pages.ts";
+import { api } from "../api/client.ts";
+import { keys } from "../api/keys.ts";
+
+const REFRESH_MS = 5000;
+const REFRESH_MS_PER_AUTOMATION = 25;
+const alphabet = new Intl.Collator("en", { numeric: true });
+
+export type ListedAutomation = Omit<ListedAutomationView, "draft">;
+
+/** All of the workspace's, by title. A live list refreshes itself, less often the longer it is. */
+export function useAutomations({ isLive }: { isLive: boolean }): UseQueryResult<ListedAutomation[]> {
+  return useQuery({
+    queryKey: keys.automationList,
+    queryFn: async () =>
+      (await allPages((query) => api.listAutomations(query)))
+        .map(({ draft: _draft, ...listed }) => listed)
+        .sort((a, b) => alphabet.compare(a.title || a.name, b.title || b.name)),
+    refetchInterval: ({ state }) => isLive && REFRESH_MS + (state.data?.length ?? 0) * REFRESH_MS_PER_AUTOMATION,
+  });
+}

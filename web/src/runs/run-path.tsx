@@ -1,0 +1,97 @@
+import { IconBolt, IconChevronDown, IconFlag, IconPoint, type TablerIcon } from "@tabler/icons-react";
+import { memo, type ReactNode, useState } from "react";
+import type { RunView, StepView } from "../../../src/core/run/view.ts";
+import { plural } from "../../../src/core/wording.ts";
+import { findStepKind } from "../forms/step-kinds.ts";
+import { Time } from "../time/time.tsx";
+import { timeBetween } from "../time/words.ts";
+import { Panel } from "../ui/page.tsx";
+import { STATUS_LOOKS, StatusBadge } from "../ui/status-badge.tsx";
+import classes from "./run-path.module.css";
+import { triggerInWords } from "./run-standing.tsx";
+import { StepDetails } from "./step-details.tsx";
+import { stepSummary } from "./step-summary.tsx";
+
+export function RunPath({ run }: { run: RunView }): ReactNode {
+  const { steps, status, accepted_at, finished_at } = run;
+  const { label, color } = STATUS_LOOKS[status];
+  const how = triggerInWords(run);
+  return (
+    <Panel title="Path" description={`${plural(steps.length, "step")} entered. Open one for its input and output.`}>
+      <ol className={classes.path}>
+        <Landmark
+          icon={IconBolt}
+          color="dusk"
+          title={`Started ${how.charAt(0).toLowerCase()}${how.slice(1)}`}
+          at={accepted_at}
+        />
+        {steps.map((step) => (
+          <Step key={step.id} step={step} />
+        ))}
+        {finished_at && (
+          <Landmark
+            icon={IconFlag}
+            color={color}
+            title={`${label} after ${timeBetween(accepted_at, finished_at)}`}
+            at={finished_at}
+          />
+        )}
+      </ol>
+    </Panel>
+  );
+}
+
+interface MarkProps {
+  icon: TablerIcon;
+  color: string;
+}
+
+function Mark({ icon: Picture, color }: MarkProps): ReactNode {
+  const style = { background: `var(--mantine-color-${color}-light)`, color: `var(--mantine-color-${color}-text)` };
+  return (
+    <span className={classes.mark} style={style}>
+      <Picture size={16} />
+    </span>
+  );
+}
+
+function Landmark({ title, at, ...mark }: MarkProps & { title: string; at: string }): ReactNode {
+  return (
+    <li className={classes.stop}>
+      <div className={classes.head}>
+        <Mark {...mark} />
+        <span className={classes.words}>
+          <b>{title}</b>
+          <span className={classes.summary}>
+            <Time at={at} relative="none" />
+          </span>
+        </span>
+      </div>
+    </li>
+  );
+}
+
+// A refresh keeps the objects of unchanged steps, so only those that moved on are drawn again.
+const Step = memo(function Step({ step }: { step: StepView }): ReactNode {
+  const [choice, setChoice] = useState<boolean>();
+  const isOpen = choice ?? step.status !== "succeeded";
+  const kind = findStepKind(step.type);
+  return (
+    <li className={classes.stop}>
+      <button type="button" className={classes.head} aria-expanded={isOpen} onClick={() => setChoice(!isOpen)}>
+        <Mark icon={kind?.icon ?? IconPoint} color={STATUS_LOOKS[step.status].color} />
+        <span className={classes.words}>
+          <b>{step.id}</b> <span className={classes.quiet}>{kind?.label ?? step.type}</span>
+          <span className={classes.summary}>{stepSummary(step)}</span>
+        </span>
+        {step.status !== "succeeded" && <StatusBadge status={step.status} />}
+        <IconChevronDown size={16} className={classes.chevron} />
+      </button>
+      {isOpen && (
+        <div className={classes.body}>
+          <StepDetails step={step} />
+        </div>
+      )}
+    </li>
+  );
+});

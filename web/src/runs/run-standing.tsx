@@ -1,0 +1,55 @@
+import { Text } from "@mantine/core";
+import type { ReactNode } from "react";
+import type { RunSummaryView } from "../../../src/core/run/view.ts";
+import { listWords } from "../../../src/core/wording.ts";
+import { Time } from "../time/time.tsx";
+import { timeBetween } from "../time/words.ts";
+import { Remark } from "../ui/data-table.tsx";
+import { RunLink } from "./run-link.tsx";
+
+type Waiting = NonNullable<RunSummaryView["waiting"]>;
+
+const REASONS: Record<Waiting["reason"], (waiting: Waiting) => string> = {
+  delay: ({ step }) => `Delay at step ${step}`,
+  event: ({ step, events = [] }) => `Step ${step} goes on sooner if ${listWords(events, "or")} arrives`,
+  retry: ({ step }) => `Step ${step} failed and is tried again`,
+  poll: ({ step }) => `Step ${step} asks again`,
+};
+
+export function waitingReason(waiting: Waiting): string {
+  return REASONS[waiting.reason](waiting) + (waiting.will_expire ? ". That time is its deadline, when it expires" : "");
+}
+
+export function triggerInWords({ trigger }: RunSummaryView): string {
+  if (trigger.event !== null) return `By the event ${trigger.event}`;
+  return trigger.type === "schedule" ? "On schedule" : "By hand";
+}
+
+export function Cancellation({ reason, id }: NonNullable<RunSummaryView["cancelled_by"]>): ReactNode {
+  if (reason === "operator") return "Cancelled by an operator";
+  if (reason === "event") return `Cancelled by the event ${id}`;
+  return <>Replaced by {id === null ? "a newer run" : <RunLink id={id} />}</>;
+}
+
+/** What the status alone does not say. */
+export function RunStanding({ run }: { run: RunSummaryView }): ReactNode {
+  const { status, waiting, error, is_held, cancelled_by, accepted_at, finished_at } = run;
+  if (waiting) {
+    return (
+      <>
+        Waiting until <Time at={waiting.until} />
+        <Text size="xs" c={waiting.will_expire ? "orange" : "dimmed"}>
+          {waitingReason(waiting)}
+        </Text>
+      </>
+    );
+  }
+  if (is_held) return "In line behind another run with its key";
+  if (finished_at === null) return status === "queued" ? "In line for its turn" : "An action is under way";
+  return (
+    <>
+      {status === "succeeded" ? "Took" : "Ended after"} {timeBetween(accepted_at, finished_at)}
+      <Remark>{cancelled_by ? <Cancellation {...cancelled_by} /> : error?.message}</Remark>
+    </>
+  );
+}

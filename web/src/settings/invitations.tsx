@@ -1,0 +1,109 @@
+import { Modal, Text, TextInput } from "@mantine/core";
+import { useDisclosure } from "@mantine/hooks";
+import { IconUserPlus } from "@tabler/icons-react";
+import { useQuery } from "@tanstack/react-query";
+import { type ReactNode, useState } from "react";
+import type { CreatedInvitationView, InvitationView } from "../../../src/contract/access.ts";
+import { MEMBER_ROLES, type MemberRole } from "../../../src/contract/roles.ts";
+import { allPages } from "../api/all-pages.ts";
+import { api } from "../api/client.ts";
+import { keys } from "../api/keys.ts";
+import { queryClient } from "../api/query-client.ts";
+import { PermittedButton } from "../session/permitted-button.tsx";
+import { Time } from "../time/time.tsx";
+import { type Column, DataTable, Remark } from "../ui/data-table.tsx";
+import { FormFrame } from "../ui/form-frame.tsx";
+import { Panel } from "../ui/page.tsx";
+import { Loaded } from "../ui/states.tsx";
+import { useForm } from "../ui/use-form.ts";
+import { RemoveButton } from "./remove-button.tsx";
+import { RoleChoice, roleLabel } from "./role-choice.tsx";
+import { ShownOnce } from "./shown-once.tsx";
+
+const refresh = (): Promise<void> => queryClient.invalidateQueries({ queryKey: keys.invitations });
+
+const COLUMNS: Column<InvitationView>[] = [
+  {
+    title: "Email",
+    cell: ({ email, invited_by }) => (
+      <>
+        <b>{email}</b>
+        <Remark>Invited by {invited_by}</Remark>
+      </>
+    ),
+  },
+  { title: "Role", width: "9rem", cell: ({ role }) => roleLabel(role) },
+  { title: "Expires", width: "14rem", cell: ({ expires_at }) => <Time at={expires_at} relative="below" /> },
+  {
+    title: "Actions",
+    width: "7.5rem",
+    isTitleHidden: true,
+    cell: ({ id, email }) => (
+      <RemoveButton
+        verb="Revoke"
+        what={`the invitation of ${email}`}
+        onConfirm={() => api.access.revokeInvitation(id).then(refresh)}
+      >
+        Its link stops working. You can invite them again later.
+      </RemoveButton>
+    ),
+  },
+];
+
+export function Invitations(): ReactNode {
+  const query = useQuery({
+    queryKey: keys.invitations,
+    queryFn: () => allPages((page) => api.access.listInvitations(page)),
+  });
+  return (
+    <Panel title="Open invitations">
+      <Loaded query={query}>
+        {(rows) =>
+          rows.length === 0 ? (
+            <Text size="sm" c="dimmed" p="md">
+              None. An invitation is listed here until it is accepted, is revoked or expires.
+            </Text>
+          ) : (
+            <DataTable label="Open invitations" columns={COLUMNS} rows={rows} keyOf={({ id }) => id} />
+          )
+        }
+      </Loaded>
+    </Panel>
+  );
+}
+
+export function InviteButton(): ReactNode {
+  const [isOpen, { open, close }] = useDisclosure();
+  return (
+    <>
+      <PermittedButton permission="administer" leftSection={<IconUserPlus size={16} />} onClick={open}>
+        Invite someone
+      </PermittedButton>
+      <Modal opened={isOpen} onClose={close} title="Invite someone" size="lg" closeOnClickOutside={false}>
+        <InviteForm onClose={close} />
+      </Modal>
+    </>
+  );
+}
+
+function InviteForm({ onClose }: { onClose: () => void }): ReactNode {
+  const [created, setCreated] = useState<CreatedInvitationView>();
+  const form = useForm({ email: "", role: "viewer" }, async ({ email, role }) => {
+    setCreated(await api.access.invite({ email, role: role as MemberRole }));
+    await refresh();
+  });
+  if (created !== undefined) {
+    return (
+      <ShownOnce label="Invitation link" value={created.url} onDone={onClose}>
+        No mail is sent: pass this link on to {created.email} yourself. It works once, until{" "}
+        <Time at={created.expires_at} relative="none" />.
+      </ShownOnce>
+    );
+  }
+  return (
+    <FormFrame form={form} submitLabel="Create link" onCancel={onClose}>
+      <TextInput label="Email" type="email" autoComplete="off" data-autofocus {...form.field("email")} />
+      <RoleChoice roles={MEMBER_ROLES} {...form.field("role")} />
+    </FormFrame>
+  );
+}

@@ -1,0 +1,32 @@
+import { Button, Stack, Text, TextInput } from "@mantine/core";
+import type { ReactNode } from "react";
+import { CopyIcon } from "../ui/copy-icon.tsx";
+
+interface ShownOnceProps {
+  label: string;
+  value: string;
+  onDone: () => void;
+  children: ReactNode;
+}
+
+/** A new key or link, of which the server keeps only a hash. */
+export function ShownOnce({ label, value, onDone, children }: ShownOnceProps): ReactNode {
+  return (
+    <Stack>
+      <Text size="sm">{children}</Text>
+      <TextInput
+        label={label}
+        description="Copy it now. It is shown only this once."
+        readOnly
+        autoFocus
+        value={value}
+        onFocus={(event) => event.currentTarget.select()}
+        styles={{ input: { fontFamily: "var(--mantine-font-family-monospace)", fontSize: 13 } }}
+        rightSection={<CopyIcon text={value} label="Copy" />}
+      />
+      <Button ml="auto" onClick={onDone}>
+        Done
+      </Button>
+    </Stack>
+  );
+}
