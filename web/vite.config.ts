@@ -6,6 +6,8 @@ export default defineConfig({
   build: {
     outDir: "../dist/web",
     emptyOutDir: true,
+    // The first with light-dark(). For older ones it would be rewritten to something that ignores the theme switch.
+    cssTarget: ["chrome123", "firefox120", "safari17.5"],
     // The content security policy takes fonts from the server only, not from data: URLs.
     assetsInlineLimit: 0,
     // The zone rules alone are most of a megabyte, and compress to a twentieth of that.

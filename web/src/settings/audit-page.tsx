@@ -86,14 +86,14 @@ function targetOf({ action, target }: AuditEntryView): ReactNode {
   if (target === null) return null;
   if (action.startsWith("run.") && target.startsWith("run_")) {
     return (
-      <TextLink to="/runs/$id" params={{ id: target }}>
+      <TextLink underline="always" to="/runs/$id" params={{ id: target }}>
         {target}
       </TextLink>
     );
   }
   if (!action.startsWith("automation.") || action === "automation.deleted") return target;
   return (
-    <TextLink to="/automations/$name" params={{ name: target }}>
+    <TextLink underline="always" to="/automations/$name" params={{ name: target }}>
       {target}
     </TextLink>
   );
