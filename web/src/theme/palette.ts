@@ -4,7 +4,7 @@ import type { MantineColorsTuple } from "@mantine/core";
 export const PALETTE: Record<string, MantineColorsTuple> = {
   dusk: ["#f1f2fc", "#e3e5f9", "#cbcff3", "#b0b6ee", "#9ba3ea", "#737cd9", "#5a63c8", "#4a52b5", "#3c4296", "#2f3474"],
   gray: ["#f7f7f9", "#f0f0f4", "#e6e6ec", "#dcdce4", "#c6c7d2", "#9a9cad", "#626478", "#505265", "#363848", "#20212e"],
-  dark: ["#e4e5ee", "#bfc1d1", "#a3a6ba", "#74778e", "#3b3e52", "#2f3244", "#252837", "#1b1d2a", "#14151f", "#0e0f16"],
+  dark: ["#e4e5ee", "#bfc1d1", "#acafc2", "#74778e", "#3b3e52", "#2f3244", "#252837", "#1b1d2a", "#14151f", "#0e0f16"],
   red: ["#fef3f2", "#fde4e2", "#fbcbc7", "#f8a9a3", "#f58880", "#e9554b", "#cf3329", "#b3261e", "#93211b", "#771f1a"],
   orange: [
     "#fff6ed",
