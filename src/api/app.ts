@@ -1,3 +1,7 @@
+import { bulkRoutes } from "./routes/bulk.ts";
+import { eventRoutes } from "./routes/events.ts";
+import { hookRoutes } from "./routes/hooks.ts";
+import { sourceRoutes } from "./routes/sources.ts";
 import Fastify from "fastify";
 import type { ZodTypeProvider } from "fastify-type-provider-zod";
 import { MINUTE } from "../core/time/units.ts";
@@ -26,7 +30,7 @@ const ROUTES = [
   publishingRoutes,
   historyRoutes,
   metricsRoutes,
-  runRoutes,
+  runRoutes, bulkRoutes, eventRoutes, sourceRoutes, hookRoutes,
   foresightRoutes,
   accessRoutes,
   secretRoutes,

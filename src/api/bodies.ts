@@ -24,7 +24,7 @@ export function readBodiesAsJson(app: App): void {
   app.setSerializerCompiler(() => JSON.stringify);
 }
 
-function readBody(bytes: Buffer): Json | undefined {
+export function readBody(bytes: Buffer): Json | undefined {
   let body: Json | undefined;
   try {
     body = bytes.length === 0 ? undefined : parseJson(UTF8.decode(bytes));

@@ -1,4 +1,6 @@
 // Imports nothing but types from outside this folder, so that it stays small in a browser.
+import { BulkClient } from "./bulk.ts";
+import { EventsClient } from "./events.ts";
 import type { z } from "zod";
 import type {
   AutomationView,
@@ -41,11 +43,15 @@ export interface SaveGuard extends DraftGuard {
 /** One method for each route. Each throws `ApiError` or `ConnectionError`. */
 export class BelfryClient {
   readonly access: AccessClient;
+  readonly events: EventsClient;
+  readonly bulk: BulkClient;
   readonly #options: ClientOptions;
 
   constructor(options: ClientOptions) {
     this.#options = options;
     this.access = new AccessClient(options);
+    this.events = new EventsClient(options);
+    this.bulk = new BulkClient(options);
   }
 
   async listAutomations(query: PageQuery = {}): Promise<PageView<ListedAutomationView>> {

@@ -23,8 +23,10 @@ const statuses = field({ type: "string", examples: ["waiting", "failed,expired"]
   ),
 ]);
 
-export const runsQuery = pageQuery.extend({
+export const runFilter = z.strictObject({
   automation: automationName.optional(),
   status: statuses.optional().describe("One status, or several with commas between them."),
   key: key.optional(),
 });
+
+export const runsQuery = pageQuery.extend(runFilter.shape);

@@ -21,25 +21,35 @@ export class Claimer implements Duty {
   }
 
   async pass(): Promise<Instant | null> {
-    const { backlog } = this.#slots;
+    const { store, clock } = this.#environment;
+    const { backlog, restingUntil } = this.#slots;
     // The backlog in memory knows nothing from before a restart or a failed commit.
-    for (const id of await this.#environment.store.read.metrics.automationsWithQueuedRuns()) backlog.add(id);
-    if (![...backlog].some((id) => this.#slots.availableTo(id) > 0)) return null;
+    for (const id of await store.read.metrics.automationsWithQueuedRuns()) backlog.add(id);
+    const now = clock.now();
+    let nextAt = Number.POSITIVE_INFINITY;
+    for (const [id, until] of restingUntil) {
+      // The second case is a clock that was set back.
+      if (until <= now || until > now + this.longestSleepMs) restingUntil.delete(id);
+      else nextAt = Math.min(nextAt, until);
+    }
+    const hasTurn = (id: number): boolean => !restingUntil.has(id) && this.#slots.availableTo(id) > 0;
+    if (![...backlog].some(hasTurn)) return nextAt;
     await this.#ledger.change(async (batch) => {
-      for (const automationId of [...backlog]) await this.#takeTurn(batch, automationId);
+      for (const id of [...backlog]) if (hasTurn(id)) await this.#takeTurn(batch, id);
     });
     // Each commit and each freed slot wakes the loop while there is a backlog.
     return null;
   }
 
   async #takeTurn(batch: RunBatch, automationId: number): Promise<void> {
-    const available = this.#slots.availableTo(automationId);
-    if (available === 0) return;
-    const { runs } = await batch.saved();
-    const { backlog } = this.#slots;
-    for (const run of await runs.queued(automationId, available)) {
-      await advance(batch, run, { type: "claim" }, this.#environment.log);
+    const { backlog, restingUntil } = this.#slots;
+    const allowance = await batch.allowance(automationId);
+    if (allowance === 0) {
+      restingUntil.set(automationId, Math.min(batch.throttles.freesAt(automationId) ?? Number.POSITIVE_INFINITY, batch.now + this.longestSleepMs));
+      return;
     }
+    const { runs } = await batch.saved();
+    for (const run of await runs.queued(automationId, allowance)) await advance(batch, run, { type: "claim" });
     backlog.delete(automationId);
     await batch.saved();
     if ((await runs.queued(automationId, 1)).length > 0) backlog.add(automationId);

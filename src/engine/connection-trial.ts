@@ -10,7 +10,7 @@ import { type Instant, SECOND } from "../core/time/units.ts";
 import type { Connections } from "./connections.ts";
 import type { Environment } from "./environment.ts";
 import { existingResource } from "./resources.ts";
-import { newRunId } from "./run-id.ts";
+import { newId } from "./ids.ts";
 import { withoutCredentials } from "./sender.ts";
 
 const TIMEOUT_MS = 20 * SECOND;
@@ -23,7 +23,7 @@ export async function tryConnection(
 ): Promise<ActionResult> {
   const { plain } = await existingResource(store.read, { workspaceId, kind: "connection", name });
   const stepType = STEP_TYPE_OF[(plain as ConnectionSettings).type];
-  const key = `${newRunId(clock.now(), random)}:test`;
+  const key = `${newId("test", clock.now(), random)}:test`;
   const controller = new AbortController();
   const cancelTimeout = clock.setTimer(TIMEOUT_MS, () => controller.abort());
   try {

@@ -1,12 +1,11 @@
-import { wakeAtOf } from "../core/run/run.ts";
-import type { RunInput } from "../core/run/transition.ts";
+
 import { type Instant, SECOND } from "../core/time/units.ts";
-import type { StoredRun } from "../store/runs.ts";
+
 import { advance } from "./advance.ts";
 import type { Environment } from "./environment.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Duty } from "./loop.ts";
-import type { RunBatch } from "./run-batch.ts";
+
 import type { Worker } from "./worker.ts";
 
 const RUNS_PER_PASS = 500;
@@ -31,18 +30,12 @@ export class Dispatcher implements Duty {
     if (dueAt === null || dueAt > clock.now()) return dueAt;
     await this.#ledger.change(async (batch) => {
       const { runs } = await batch.saved();
-      for (const run of await runs.due(batch.now, RUNS_PER_PASS)) await this.moveOn(batch, run);
+      for (const run of await runs.due(batch.now, RUNS_PER_PASS)) {
+        // A lease that runs out on an attempt of our own is renewed. On any other, the attempt was interrupted.
+        const held = this.#worker.attemptHeld(run);
+        await advance(batch, run, held ? { type: "renew", of: held } : { type: "timer" });
+      }
     });
     return dueAt;
-  }
-
-  /** A lease that runs out on an attempt of our own is renewed. On any other, the attempt was interrupted. */
-  moveOn(batch: RunBatch, run: StoredRun): Promise<StoredRun> {
-    const { observer, log } = this.#environment;
-    const wakeAt = wakeAtOf(run);
-    if (wakeAt !== null && wakeAt <= batch.now) batch.afterCommit(() => observer.runWoke(batch.now - wakeAt));
-    const held = this.#worker.attemptHeld(run);
-    const input: RunInput = held ? { type: "renew", of: held } : { type: "timer" };
-    return advance(batch, run, input, log);
   }
 }

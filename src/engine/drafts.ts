@@ -44,7 +44,7 @@ export async function saveDraft(
   const draftDigest = digestOf(draft);
   let saved: StoredAutomation;
   if (found === undefined) {
-    const unpublished = { version: null, liveDigest: null, schedule: null, plan: null, tickDueAt: null };
+    const unpublished = { version: null, liveDigest: null, schedule: null, throttle: null, plan: null, tickDueAt: null };
     const fresh = {
       workspaceId,
       name,
@@ -67,7 +67,7 @@ export async function saveDraft(
 export async function publishDraft(
   transaction: Transaction,
   before: DraftedAutomation,
-  { trigger }: Automation,
+  { trigger, throttle, expectSuccessEveryMs }: Automation,
   versions: Versions,
   now: Instant,
 ): Promise<{ automation: DraftedAutomation; change: Change }> {
@@ -79,6 +79,7 @@ export async function publishDraft(
     state: before.state === "paused" ? "paused" : "active",
     version,
     liveDigest: before.draftDigest,
+    throttle,
     schedule: schedule && {
       description: schedule.description,
       timezone: schedule.zone.name,
@@ -93,6 +94,8 @@ export async function publishDraft(
   }
   await transaction.automations.addVersion(automation, { version, publishedAt: now, definition: before.draft });
   await transaction.automations.update(automation);
+  await transaction.listeners.setTrigger(automation, trigger.type === "event" ? trigger.event : []);
+  await transaction.watches.expectSuccess(automation, expectSuccessEveryMs, now);
   return { automation, change: version === 1 ? "created" : "updated" };
 }
 

@@ -1,3 +1,8 @@
+import { BulkWorker } from "./bulk.ts";
+import { Courier } from "./events/courier.ts";
+import { EventDesk } from "./events/event-desk.ts";
+import { Sources } from "./events/sources.ts";
+import { Watchdog } from "./events/watchdog.ts";
 import { dueAtOf } from "../core/run/run.ts";
 import type { ActionResult } from "../core/steps/action.ts";
 import type { Instant } from "../core/time/units.ts";
@@ -25,6 +30,9 @@ import { Worker } from "./worker.ts";
 export class Engine {
   readonly publisher: Publisher;
   readonly lifecycle: Lifecycle;
+  readonly events: EventDesk;
+  readonly sources: Sources;
+  readonly bulk: BulkWorker;
   readonly runs: RunDesk;
   readonly secrets: Secrets;
   readonly variables: Variables;
@@ -33,7 +41,7 @@ export class Engine {
   readonly #slots = new Slots();
   readonly #ledger: Ledger;
   readonly #worker: Worker;
-  readonly #loops: Record<"dispatcher" | "claimer" | "scheduler" | "pruner", Loop>;
+  readonly #loops: Record<"dispatcher" | "claimer" | "scheduler" | "courier" | "watchdog" | "bulk" | "pruner", Loop>;
 
   constructor(environment: Environment) {
     const versions = new VersionCache();
@@ -48,17 +56,22 @@ export class Engine {
       this.#slots.release(automationId);
       this.#wakeClaimer();
     });
-    const dispatcher = new Dispatcher(environment, ledger, this.#worker);
+    this.bulk = new BulkWorker(environment, ledger, () => this.#loops.bulk.wakeBy(environment.clock.now()));
     this.#loops = {
-      dispatcher: new Loop(dispatcher, environment),
+      dispatcher: new Loop(new Dispatcher(environment, ledger, this.#worker), environment),
       claimer: new Loop(new Claimer(environment, ledger, this.#slots), environment),
-      scheduler: new Loop(new Scheduler(environment, ledger, dispatcher), environment),
+      scheduler: new Loop(new Scheduler(environment, ledger), environment),
+      courier: new Loop(new Courier(environment, ledger), environment),
+      watchdog: new Loop(new Watchdog(environment, ledger), environment),
+      bulk: new Loop(this.bulk, environment),
       pruner: new Loop(new Pruner(environment), environment),
     };
     const onPlanned = (dueAt: Instant | null): void => this.#loops.scheduler.wakeBy(dueAt ?? Number.POSITIVE_INFINITY);
     this.publisher = new Publisher(environment, versions, onPlanned);
     this.lifecycle = new Lifecycle(environment, ledger, versions, onPlanned);
     this.runs = new RunDesk(ledger);
+    this.events = new EventDesk(ledger);
+    this.sources = new Sources(environment);
   }
 
   get actionsInFlight(): number {
@@ -82,11 +95,12 @@ export class Engine {
     await this.#worker.stop();
   }
 
-  #actOn({ claims, changed }: RunBatch): void {
+  #actOn({ claims, changed, hasUndelivered, now }: RunBatch): void {
     for (const claim of claims) this.#worker.perform(claim);
     let dueAt = Number.POSITIVE_INFINITY;
     for (const run of changed.values()) dueAt = Math.min(dueAt, dueAtOf(run) ?? dueAt);
     this.#loops.dispatcher.wakeBy(dueAt);
+    if (hasUndelivered) this.#loops.courier.wakeBy(now);
     this.#wakeClaimer();
   }
 

@@ -1,3 +1,4 @@
+import { conclude } from "./conclusion.ts";
 import { Refusal } from "../core/problem.ts";
 import { StoreUnavailable } from "../store/store.ts";
 import type { Environment } from "./environment.ts";
@@ -31,8 +32,8 @@ export class Ledger {
   }
 
   /**
-   * Resolves once the changes are on disk. `work` may throw `Refusal` only before it has changed
-   * anything, and may be called again if other work spoils its batch. `runId` is loaded for it.
+   * Resolves once the changes are on disk. `work` may throw `Refusal` only while what it has
+   * changed may stand, and may be called again if other work spoils its batch. `runId` is loaded for it.
    */
   change<Result>(work: (batch: RunBatch) => Promise<Result>, runId?: string): Promise<Result> {
     return new Promise<Result>((resolve, reject) => {
@@ -91,6 +92,6 @@ async function runJobs(jobs: Job[], batch: RunBatch): Promise<(() => void)[]> {
       outcomes.push(() => reject(error));
     }
   }
-  await batch.saved();
+  await conclude(batch);
   return outcomes;
 }

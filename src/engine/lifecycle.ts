@@ -4,7 +4,7 @@ import type { Instant } from "../core/time/units.ts";
 import { plural } from "../core/wording.ts";
 import type { DraftedAutomation, StoredAutomation } from "../store/automations.ts";
 import type { Reads } from "../store/store.ts";
-import { advance } from "./advance.ts";
+import { cancelOrExpire } from "./advance.ts";
 import { assertExpected, type Expectation } from "./drafts.ts";
 import type { Environment } from "./environment.ts";
 import type { Ledger } from "./ledger.ts";
@@ -69,13 +69,15 @@ export class Lifecycle {
         const message = `"${name}" has ${plural(active, "active run")}. Wait for the end, or delete it with its runs cancelled.`;
         throw new Refusal("conflict", "has_active_runs", message);
       }
+      await transaction.listeners.setTrigger(found, []);
+      await transaction.watches.expectSuccess(found, null, clock.now());
       await transaction.automations.update(withPlan({ ...found, state: "deleted", updatedAt: clock.now() }, null));
     });
   }
 
   /** It is paused first, so that no new run comes while the cancelling takes several commits. */
   async #stopAllRuns(workspaceId: number, name: string, expected: Expectation | undefined): Promise<void> {
-    const { store, log } = this.#environment;
+    const { store } = this.#environment;
     if (existing(await store.read.automations.find(workspaceId, name), name).state === "draft") return;
     const { id } = await this.setState(workspaceId, name, "paused", expected);
     const filter = { workspaceId, automationId: id, statuses: ACTIVE_STATUSES };
@@ -83,7 +85,7 @@ export class Lifecycle {
       hasMore = await this.#ledger.change(async (batch) => {
         const { items, next } = await (await batch.saved()).runs.list(filter, { limit: CANCELS_PER_COMMIT });
         for (const run of items)
-          await advance(batch, run, { type: run.deadline > batch.now ? "cancel" : "timer" }, log);
+          await cancelOrExpire(batch, run, { reason: "operator", id: null });
         return next !== null;
       });
     }

@@ -1,3 +1,4 @@
+import type { PruneCursor } from "../store/events.ts";
 import { DAY, type Instant, MINUTE } from "../core/time/units.ts";
 import type { Environment } from "./environment.ts";
 import type { Duty } from "./loop.ts";
@@ -11,6 +12,8 @@ export class Pruner implements Duty {
   readonly name = "pruner";
   readonly longestSleepMs = MINUTE;
   readonly #environment: Environment;
+  /** Events that are still needed stay, so a sweep has to remember how far it has come. */
+  #eventsAfter: PruneCursor | null = null;
 
   constructor(environment: Environment) {
     this.#environment = environment;
@@ -19,12 +22,14 @@ export class Pruner implements Duty {
   async pass(): Promise<Instant | null> {
     const { store, clock, retentionMs } = this.#environment;
     const now = clock.now();
-    const removed = await store.write(async ({ runs, ticks, metrics, automations }) => [
+    const removed = await store.write(async ({ runs, ticks, metrics, automations, bulkJobs }) => [
       await runs.prune(now - retentionMs, ROWS_PER_PASS),
       await ticks.prune(now - retentionMs, ROWS_PER_PASS),
       await metrics.pruneBuckets(now - Math.max(retentionMs, SERIES_KEPT_MS), ROWS_PER_PASS),
+      await bulkJobs.prune(now - retentionMs, ROWS_PER_PASS),
       await automations.purgeDeleted(AUTOMATIONS_PER_PASS),
     ]);
-    return removed.some((count) => count > 0) ? now : null;
+    this.#eventsAfter = await store.write(({ events }) => events.prune(now - retentionMs, this.#eventsAfter, ROWS_PER_PASS));
+    return this.#eventsAfter !== null || removed.some((count) => count > 0) ? now : null;
   }
 }

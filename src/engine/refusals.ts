@@ -10,3 +10,8 @@ export function existing<Found>(automation: Found | undefined, name: string): Fo
 export function assertPublished({ name, state }: StoredAutomation): void {
   if (state === "draft") throw new Refusal("conflict", "not_published", `"${name}" is only a draft. Publish it first.`);
 }
+
+export function assertTakesRuns(automation: StoredAutomation): void {
+  assertPublished(automation);
+  if (automation.state === "paused") throw new Refusal("conflict", "paused", `"${automation.name}" is paused. Resume it first.`);
+}

@@ -53,6 +53,11 @@ export async function deleteResource(transaction: Transaction, id: ResourceId): 
 }
 
 export async function assertUnused(reads: Reads, id: ResourceId, deed: string): Promise<void> {
+  const [source] = id.kind === "secret" ? await reads.sources.signedWith(id.workspaceId, id.name) : [];
+  if (source !== undefined) {
+    const message = `The secret ${quote(id.name)} cannot be ${deed} while the webhook source ${quote(source)} checks signatures with it.`;
+    throw new Refusal("conflict", "secret_in_use", message);
+  }
   const users = await liveUsersOf(reads, id);
   if (users.length === 0) return;
   const names = shorten(listWords(users.map(quote)), 500);

@@ -3,7 +3,7 @@ import type { Instant } from "../core/time/units.ts";
 import {
   BUCKET_MS,
   type Bucket,
-  emptyBucket,
+  emptyBucket, HELD,
   type MetricsWrites,
   type Owned,
   type RunCount,
@@ -38,7 +38,7 @@ export class Rollup {
   /** A retry takes the earlier ending back, so that a run is counted once. */
   #count(run: StoredRun, sign: 1 | -1): void {
     const { workspaceId, automationId, status, finishedAt } = run;
-    const step = status === "waiting" ? (run.progress.step?.id ?? "") : "";
+    const step = status === "waiting" ? (run.progress.step?.id ?? "") : run.progress.isHeld ? HELD : "";
     const key = `${automationId} ${status} ${step}`;
     const counted = this.#counts.get(key);
     if (counted) counted.count += sign;

@@ -1,20 +1,23 @@
 import type { Automation, Step } from "../core/automation/automation.ts";
-import { newRun, type RunOrder } from "../core/run/opening.ts";
-import { type AttemptRef, attemptInFlight, type FinalStatus, isActive, type StepRecord } from "../core/run/run.ts";
-import { abandon, type RunInput, transition } from "../core/run/transition.ts";
+import { newRun, type RunOrder, withHold } from "../core/run/opening.ts";
+import { type AttemptRef, attemptInFlight, type FinalStatus, isActive, type StepRecord, wakeAtOf } from "../core/run/run.ts";
+import { type RunInput, type Transition, transition } from "../core/run/transition.ts";
 import type { Vars } from "../core/run/variables.ts";
 import type { Surroundings } from "../core/run/walker.ts";
 import type { ActionSettings } from "../core/steps/action.ts";
-import type { StepError } from "../core/steps/step.ts";
 import type { Instant } from "../core/time/units.ts";
 import type { StoredAutomation } from "../store/automations.ts";
-import type { RunChange, StoredRun } from "../store/runs.ts";
+import type { Effect } from "../store/events.ts";
+import type { StoredRun } from "../store/runs.ts";
 import type { Transaction } from "../store/store.ts";
-import type { Environment } from "./environment.ts";
-import { Rollup } from "./rollup.ts";
-import { newRunId } from "./run-id.ts";
+import type { Environment, Log } from "./environment.ts";
+import { withEventsHeard } from "./events/listening.ts";
+import { alertsOf, emittedBy, type Outgoing } from "./events/outbox.ts";
+import { newId } from "./ids.ts";
 import type { Slots } from "./slots.ts";
 import { varsOf } from "./variables.ts";
+import { Throttles } from "./throttles.ts";
+import { UnsavedRuns } from "./unsaved-runs.ts";
 import type { Versions } from "./versions.ts";
 
 /** An attempt that holds a slot, to be performed once its lease is stored. */
@@ -27,7 +30,18 @@ export interface Claim {
   timeoutMs: number;
 }
 
-export type StartOrder = Pick<RunOrder, "key" | "trigger"> & Pick<StoredRun, "idempotency">;
+export interface StartOrder extends Omit<RunOrder, "id" | "version">, Pick<StoredRun, "idempotency"> {
+  id?: string;
+  isHeld?: boolean;
+}
+
+export interface Started {
+  run: StoredRun;
+  finished: StepRecord[];
+}
+
+/** Each event, and each run or automation that it reaches, counts as one. */
+const DELIVERIES_PER_BATCH = 2000;
 
 /** Changes runs in memory within one transaction, and writes each changed run once. */
 export class RunBatch {
@@ -36,19 +50,36 @@ export class RunBatch {
   readonly claims: Claim[] = [];
   /** The runs changed so far, each as it is now. */
   readonly changed = new Map<string, StoredRun>();
+  /** Runs that have ended, until the runs behind them are seen to. */
+  readonly ended: StoredRun[] = [];
+  /** Events that have been emitted, until they are accepted. */
+  readonly outbox: Outgoing[] = [];
+  /** What events have done, until it is written. */
+  readonly effects: Effect[] = [];
+  /** These are written at once, so they can be read without `saved`. */
+  readonly events: Transaction["events"];
+  readonly listeners: Pick<Transaction["listeners"], "automations">;
+  readonly throttles: Throttles;
+  readonly log: Log;
+  deliveriesLeft = DELIVERIES_PER_BATCH;
+  hasUndelivered = false;
   readonly #afterCommit: (() => void)[] = [];
-  readonly #unsaved = new Map<string, RunChange>();
+  readonly #unsaved = new UnsavedRuns();
   readonly #loaded = new Map<string, StoredRun>();
-  readonly #automations = new Map<string, StoredAutomation | undefined>();
+  readonly #automations = new Map<string | number, StoredAutomation | undefined>();
   readonly #vars = new Map<number, Vars>();
   readonly #transaction: Transaction;
   readonly #slots: Slots;
   readonly #environment: Environment;
-  #rollup = new Rollup();
+  
 
   constructor(transaction: Transaction, versions: Versions, slots: Slots, environment: Environment) {
     this.now = environment.clock.now();
     this.versions = versions;
+    this.events = transaction.events;
+    this.listeners = transaction.listeners;
+    this.throttles = new Throttles(slots, transaction.watches, this.now);
+    this.log = environment.log;
     this.#transaction = transaction;
     this.#slots = slots;
     this.#environment = environment;
@@ -56,12 +87,9 @@ export class RunBatch {
 
   /** The transaction, with every change so far written to it, so that its queries see them. */
   async saved(): Promise<Transaction> {
-    if (this.#unsaved.size > 0) {
-      await this.#transaction.runs.save([...this.#unsaved.values()]);
-      await this.#rollup.save(this.#transaction.metrics);
-      this.#unsaved.clear();
-      this.#rollup = new Rollup();
-    }
+    await this.#unsaved.save(this.#transaction);
+    await this.throttles.save();
+    if (this.effects.length > 0) await this.events.addEffects(this.effects.splice(0));
     return this.#transaction;
   }
 
@@ -74,7 +102,20 @@ export class RunBatch {
     return this.changed.get(id) ?? this.#loaded.get(id);
   }
 
+  newId(prefix: string): string {
+    return newId(prefix, this.now, this.#environment.random);
+  }
+
+  async liveVersion({ id, version }: StoredAutomation): Promise<Automation> {
+    return this.versions.get(id, version as number);
+  }
+
   /** Its state and version hold for the whole batch. Its plan may not. */
+  async automation(id: number): Promise<StoredAutomation> {
+    if (!this.#automations.has(id)) this.#automations.set(id, await this.#transaction.automations.byId(id));
+    return this.#automations.get(id) as StoredAutomation;
+  }
+
   async automationNamed(workspaceId: number, name: string): Promise<StoredAutomation | undefined> {
     const key = `${workspaceId}/${name}`;
     if (!this.#automations.has(key))
@@ -97,33 +138,39 @@ export class RunBatch {
   }
 
   /** Starts a run of a published automation's live version, and takes it as far as it goes at once. */
-  async start(automation: StoredAutomation, order: StartOrder): Promise<{ run: StoredRun; finished: StepRecord[] }> {
-    const origin = {
-      workspaceId: automation.workspaceId,
-      automationId: automation.id,
-      version: automation.version as number,
-    };
+  async start(automation: StoredAutomation, order: StartOrder): Promise<Started> {
+    const origin = { workspaceId: automation.workspaceId, automationId: automation.id, version: automation.version as number };
     const surroundings = await this.surroundingsOf(origin);
-    const id = newRunId(this.now, this.#environment.random);
-    const fresh = { ...newRun({ id, ...origin, ...order }, surroundings), ...origin, idempotency: order.idempotency };
-    const { run, finished } = transition(fresh, { type: "timer" }, surroundings);
-    const claimed = this.#claimIfFirstInLine(run, surroundings);
-    this.#note(undefined, claimed, finished);
-    return { run: claimed, finished };
+    const { id = this.newId("run"), key, trigger, error, idempotency } = order;
+    const afterEvent = order.afterEvent ?? (surroundings.automation.hears && (await this.events.lastSeq()));
+    const fresh = { ...newRun({ id, version: origin.version, key, trigger, error, afterEvent }, surroundings), ...origin, idempotency };
+    return this.#move(undefined, transition(order.isHeld ? withHold(fresh, true) : fresh, { type: "timer" }, surroundings), surroundings);
   }
 
   /** If this throws, nothing has changed. */
   async apply(before: StoredRun, input: RunInput): Promise<StoredRun> {
     const surroundings = await this.surroundingsOf(before);
-    const { run, finished } = transition(before, input, surroundings);
-    if (input.type === "claim" && run.status === "running") this.#holdSlot(run, surroundings.automation);
-    const claimed = this.#claimIfFirstInLine(run, surroundings);
-    this.#note(before, claimed, finished);
-    return claimed;
+    const moved = transition(before, input, surroundings);
+    if (input.type === "claim" && moved.run.status === "running") this.#holdSlot(moved.run, surroundings.automation);
+    const wakeAt = input.type === "timer" ? wakeAtOf(before) : null;
+    if (wakeAt !== null && wakeAt <= this.now) this.afterCommit(() => this.#environment.observer.runWoke(this.now - wakeAt));
+    return (await this.#move(before, moved, surroundings)).run;
   }
 
-  abandon(run: StoredRun, error: StepError): void {
-    this.#note(run, abandon(run, error, this.now), []);
+  /** For a change that takes no step. */
+  replace(before: StoredRun, run: StoredRun): void {
+    this.#note(before, run, []);
+  }
+
+  noteEffect(run: StoredRun, { seq, outcome, error }: Pick<Effect, "seq" | "outcome"> & { error?: string | undefined }): void {
+    const { workspaceId, automationId, automation, id: runId } = run;
+    this.effects.push({ seq, workspaceId, outcome, automationId, automation, runId, detail: error ?? null });
+  }
+
+  /** How many more actions the automation may start now, under its live version's settings. */
+  async allowance(automationId: number): Promise<number> {
+    const automation = await this.automation(automationId);
+    return this.throttles.allowance(automation, automation.throttle);
   }
 
   afterCommit(tell: () => void): void {
@@ -135,11 +182,21 @@ export class RunBatch {
     for (const tell of this.#afterCommit) tell();
   }
 
+  async #move(before: StoredRun | undefined, first: Transition<StoredRun>, surroundings: Surroundings): Promise<Started> {
+    const moved = first.run.progress.inbox ? await withEventsHeard(first, this.events, surroundings) : first;
+    const { finished, emitted, heard } = moved;
+    const isReady = moved.run.status === "queued" && moved.run.progress.step !== null;
+    const run = isReady ? await this.#claimIfFirstInLine(moved.run, surroundings) : moved.run;
+    for (const each of heard) this.noteEffect(run, each);
+    for (const event of emitted) this.outbox.push(emittedBy(run, event));
+    this.#note(before, run, finished);
+    return { run, finished };
+  }
+
   /** Claiming in the write that makes a run ready saves a commit, and takes no other run's turn. */
-  #claimIfFirstInLine(run: StoredRun, surroundings: Surroundings): StoredRun {
-    if (run.status !== "queued") return run;
+  async #claimIfFirstInLine(run: StoredRun, surroundings: Surroundings): Promise<StoredRun> {
     const { automationId } = run;
-    if (this.#slots.backlog.has(automationId) || this.#slots.availableTo(automationId) === 0) {
+    if (this.#slots.backlog.has(automationId) || (await this.allowance(automationId)) === 0) {
       this.#slots.backlog.add(automationId);
       return run;
     }
@@ -151,7 +208,7 @@ export class RunBatch {
   #holdSlot(run: StoredRun, { steps }: Automation): void {
     const step = steps.get((run.progress.step as StepRecord).id) as Step;
     const { timeoutMs } = step.action as ActionSettings;
-    this.#slots.take(run.automationId);
+    this.throttles.take(run.automationId);
     this.claims.push({
       runId: run.id,
       automationId: run.automationId,
@@ -163,17 +220,13 @@ export class RunBatch {
   }
 
   #note(before: StoredRun | undefined, run: StoredRun, finished: StepRecord[]): void {
-    const earlier = this.#unsaved.get(run.id);
-    this.#unsaved.set(run.id, {
-      run,
-      isNew: earlier?.isNew ?? before === undefined,
-      finished: earlier ? [...earlier.finished, ...finished] : finished,
-    });
+    this.#unsaved.add(before, run, finished);
     this.changed.set(run.id, run);
-    this.#rollup.add(before, run);
     const { observer } = this.#environment;
     if (before === undefined) this.afterCommit(() => observer.runStarted(run.trigger.type));
     if (!isActive(run) && (before === undefined || isActive(before))) {
+      this.ended.push(run);
+      this.outbox.push(...alertsOf(run));
       this.afterCommit(() => observer.runEnded(run.status as FinalStatus));
     }
   }

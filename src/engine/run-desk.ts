@@ -1,3 +1,5 @@
+import { admit } from "./admission.ts";
+import { cancellingEventSince } from "./events/starting.ts";
 import type { Json } from "../core/json.ts";
 import { Refusal } from "../core/problem.ts";
 import { ACTIVE_STATUSES, isActive, type StepRecord } from "../core/run/run.ts";
@@ -8,8 +10,8 @@ import type { StoredRun } from "../store/runs.ts";
 import type { Reads } from "../store/store.ts";
 import { digestOf } from "./digest.ts";
 import type { Ledger } from "./ledger.ts";
-import { liveSchedule } from "./planning.ts";
-import { assertPublished, existing } from "./refusals.ts";
+
+import { assertTakesRuns, existing } from "./refusals.ts";
 import type { RunBatch } from "./run-batch.ts";
 
 export interface StartRequest {
@@ -49,12 +51,11 @@ export class RunDesk {
       const automation = existing(await batch.automationNamed(workspaceId, name), name);
       const earlier = idempotency && (await findEarlier(batch, workspaceId, automation.id, idempotency));
       if (earlier) return earlier;
-      assertPublished(automation);
-      if (automation.state === "paused")
-        throw new Refusal("conflict", "paused", `"${name}" is paused. Resume it first.`);
+      assertTakesRuns(automation);
       const trigger = { type: "manual" as const, data, scheduledAt: scheduledAt ?? batch.now };
-      const { run, finished } = await batch.start(automation, { key, trigger, idempotency });
-      return { run, history: finished };
+      const { started, blocker } = await admit(batch, automation, { key, trigger, idempotency });
+      if (blocker) throw overlapWith(blocker);
+      return { run: started.run, history: started.finished };
     });
   }
 
@@ -62,11 +63,15 @@ export class RunDesk {
     return this.#ledger.change(async (batch) => {
       const run = batch.find(id);
       assertOwn(run, workspaceId, id);
-      if (operation.type === "retry") await assertMayRunAgain(batch, run);
-      await batch.apply(run, operation);
+      await operateOn(batch, run, operation);
       return findRun(await batch.saved(), workspaceId, id);
     }, id);
   }
+}
+
+export async function operateOn(batch: RunBatch, run: StoredRun, operation: Operation): Promise<void> {
+  if (operation.type === "retry") await assertMayRunAgain(batch, run);
+  await batch.apply(run, operation);
 }
 
 function assertOwn(run: StoredRun | undefined, workspaceId: number, id: string): asserts run is StoredRun {
@@ -96,16 +101,24 @@ async function findEarlier(
 async function assertMayRunAgain(batch: RunBatch, run: StoredRun): Promise<void> {
   const { workspaceId, automationId } = run;
   if (isActive(run) || run.status === "succeeded" || run.deadline <= batch.now) return;
-  const automation = await batch.automationNamed(workspaceId, run.automation);
-  if (automation?.id !== automationId)
-    throw new Refusal("conflict", "automation_deleted", "The run's automation has been deleted.");
-  if (run.trigger.type !== "schedule" || (await liveSchedule(automation, batch.versions))?.overlap !== "skip") return;
+  const automation = await batch.automation(automationId);
+  if (automation.state === "deleted") throw new Refusal("conflict", "automation_deleted", "The run's automation has been deleted.");
+  const event = await cancellingEventSince(batch, run, await batch.surroundingsOf(run));
+  if (event) {
+    const message = `The event ${event.id} (${event.type}) has come since the run began, and cancels it. Start a new run.`;
+    throw new Refusal("conflict", "cancelled_by_event", message);
+  }
+  const { trigger, overlap } = await batch.liveVersion(automation);
+  const isExclusiveTick = run.trigger.type === "schedule" && trigger.type === "schedule" && trigger.overlap === "skip";
+  if (overlap === "allow" && !isExclusiveTick) return;
   const { runs } = await batch.saved();
-  const [other] = (await runs.list({ workspaceId, automationId, statuses: ACTIVE_STATUSES }, { limit: 1 })).items;
-  if (other === undefined) return;
-  throw new Refusal(
-    "conflict",
-    "overlap",
-    `The schedule allows no overlap, and ${other.id} is active. Wait for it, or cancel it.`,
-  );
+  // An old run neither replaces a newer one nor finds its old place in the queue again.
+  const [other] = isExclusiveTick
+    ? (await runs.list({ workspaceId, automationId, statuses: ACTIVE_STATUSES }, { limit: 1 })).items
+    : await runs.inLine(automationId, run.key, 1);
+  if (other) throw overlapWith(other);
+}
+
+function overlapWith({ id }: StoredRun): Refusal {
+  return new Refusal("conflict", "overlap", `The automation allows no overlap, and ${id} is active. Wait for it, or cancel it.`);
 }

@@ -5,6 +5,8 @@ export const SLOTS_PER_AUTOMATION = 128;
 export class Slots {
   /** Automations that have queued runs, in the order of their turns. */
   readonly backlog = new Set<number>();
+  /** Those that their own settings hold back, each with when to look at it again. A freed slot ends the rest early. */
+  readonly restingUntil = new Map<number, number>();
   readonly #held = new Map<number, number>();
   #free = SLOTS;
   #isClosed = false;
@@ -13,22 +15,27 @@ export class Slots {
     return SLOTS - this.#free;
   }
 
+  heldBy(automationId: number): number {
+    return this.#held.get(automationId) ?? 0;
+  }
+
   /** An automation may take a slot only while more are free than it holds, so some are always left for others. */
   availableTo(automationId: number): number {
-    const held = this.#held.get(automationId) ?? 0;
+    const held = this.heldBy(automationId);
     return this.#isClosed ? 0 : Math.max(0, Math.min(SLOTS_PER_AUTOMATION - held, Math.ceil((this.#free - held) / 2)));
   }
 
   take(automationId: number): void {
-    this.#held.set(automationId, (this.#held.get(automationId) ?? 0) + 1);
+    this.#held.set(automationId, this.heldBy(automationId) + 1);
     this.#free--;
   }
 
   release(automationId: number): void {
-    const held = (this.#held.get(automationId) as number) - 1;
+    const held = this.heldBy(automationId) - 1;
     if (held === 0) this.#held.delete(automationId);
     else this.#held.set(automationId, held);
     this.#free++;
+    this.restingUntil.delete(automationId);
   }
 
   close(): void {

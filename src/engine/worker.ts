@@ -85,7 +85,7 @@ export class Worker {
       try {
         return await this.#ledger.change(async (batch) => {
           const run = batch.find(runId);
-          if (run) await advance(batch, run, { type: "result", of: ref, result, random: random() }, log);
+          if (run) await advance(batch, run, { type: "result", of: ref, result, random: random() });
         }, runId);
       } catch (error) {
         if (this.#isStopping || !(error instanceof StoreUnavailable)) {

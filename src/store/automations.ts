@@ -1,3 +1,4 @@
+import type { Throttle } from "../core/automation/settings.ts";
 import type { JsonObject } from "../core/json.ts";
 import type { Plan } from "../core/schedule/plan.ts";
 import type { Instant } from "../core/time/units.ts";
@@ -15,6 +16,8 @@ export interface StoredAutomation {
   liveDigest: string | null;
   /** The live version's, kept here so that a list compiles nothing. */
   schedule: { description: string; timezone: string; signature: string } | null;
+  /** The live version's too. It binds the runs of every version. */
+  throttle: Throttle | null;
   /** Set while the automation is active and has a schedule. */
   plan: Plan | null;
   /** When the scheduler looks at it next: at its next occurrence, or later if deciding on that failed. */
@@ -37,6 +40,8 @@ export interface AutomationReads {
   /** Leaves out deleted ones, as do `findDrafted` and `list`. */
   find(workspaceId: number, name: string): Promise<StoredAutomation | undefined>;
   findDrafted(workspaceId: number, name: string): Promise<DraftedAutomation | undefined>;
+  /** Deleted or not. */
+  byId(id: number): Promise<StoredAutomation | undefined>;
   /** The newest automation of that name, deleted or not. */
   lastIdNamed(workspaceId: number, name: string): Promise<number | undefined>;
   list(workspaceId: number, page: PageRequest): Promise<Page<DraftedAutomation>>;

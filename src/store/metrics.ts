@@ -5,9 +5,12 @@ import { type Instant, MINUTE, type Period } from "../core/time/units.ts";
 /** Every zone's offset is a multiple of this, so buckets add up to local hours and days. */
 export const BUCKET_MS = 15 * MINUTE;
 
+/** Stands for the step of runs that are queued behind another with their key. */
+export const HELD = "(held)";
+
 export interface RunCount {
   status: RunStatus;
-  /** Where the runs wait. Empty for any other status. */
+  /** Where the runs wait. Empty for any other status, unless it is `HELD`. */
   step: string;
   count: number;
 }
@@ -52,6 +55,7 @@ export interface MetricsReads {
   /** Leaves out counts of zero, as does `countsOfWorkspace`. */
   counts(automationId: number): Promise<RunCount[]>;
   countsOfWorkspace(workspaceId: number): Promise<{ automation: string; status: RunStatus; count: number }[]>;
+  /** Held runs do not count. */
   automationsWithQueuedRuns(): Promise<number[]>;
   /** Buckets merged into intervals that count from the period's start. Empty ones are left out. */
   series(automationId: number, period: Period, intervalMs: number): Promise<Bucket[]>;

@@ -15,6 +15,7 @@ export interface RunFilter {
   automationId?: number | undefined;
   statuses?: readonly RunStatus[] | undefined;
   key?: string | undefined;
+  withoutReplaced?: boolean;
 }
 
 export interface RunChange {
@@ -34,10 +35,16 @@ export interface RunReads {
   list(filter: RunFilter, page: PageRequest): Promise<Page<StoredRun>>;
   /** By automation, newest first. */
   recentStatuses(automationIds: number[], limit: number): Promise<Map<number, RunStatus[]>>;
+  /** `before` is a cursor from which a list has just the runs that were counted. */
+  count(filter: RunFilter): Promise<{ count: number; before: number }>;
+  /** Some of the active runs with a key. Those without one are a line too. */
+  inLine(automationId: number, key: string | null, limit: number): Promise<StoredRun[]>;
+  /** The oldest held run of a line in which no other is active. */
+  nextInLine(automationId: number, key: string | null): Promise<StoredRun | undefined>;
   nextDueAt(): Promise<Instant | null>;
   /** The longest due first. */
   due(now: Instant, limit: number): Promise<StoredRun[]>;
-  /** The oldest first. */
+  /** The oldest first, without held ones. */
   queued(automationId: number, limit: number): Promise<StoredRun[]>;
 }
 

@@ -1,4 +1,9 @@
 // What the engine needs of a database. Nothing here is particular to SQLite.
+import type { BulkJobReads, BulkJobWrites } from "./bulk-jobs.ts";
+import type { EventReads, EventWrites } from "./events.ts";
+import type { ListenerReads, ListenerWrites } from "./listeners.ts";
+import type { SourceReads, SourceWrites } from "./sources.ts";
+import type { WatchReads, WatchWrites } from "./watches.ts";
 import type { AccessReads, AccessTransaction } from "./access.ts";
 import type { AutomationReads, AutomationWrites } from "./automations.ts";
 import type { MetricsReads, MetricsWrites } from "./metrics.ts";
@@ -14,6 +19,11 @@ export interface Reads {
   automations: AutomationReads;
   runs: RunReads;
   ticks: TickReads;
+  events: EventReads;
+  listeners: ListenerReads;
+  sources: SourceReads;
+  watches: WatchReads;
+  bulkJobs: BulkJobReads;
   metrics: MetricsReads;
   resources: ResourceReads;
 }
@@ -24,6 +34,11 @@ export interface Transaction {
   automations: AutomationReads & AutomationWrites;
   runs: RunReads & RunWrites;
   ticks: TickReads & TickWrites;
+  events: EventReads & EventWrites;
+  listeners: ListenerReads & ListenerWrites;
+  sources: SourceReads & SourceWrites;
+  watches: WatchReads & WatchWrites;
+  bulkJobs: BulkJobReads & BulkJobWrites;
   metrics: MetricsReads & MetricsWrites;
   resources: ResourceReads & ResourceWrites;
 }

@@ -1,3 +1,4 @@
+import { resolveFilter } from "../run-filter.ts";
 import { z } from "zod";
 import { pageView } from "../../contract/page.ts";
 import { runsQuery, startRequest, wakeRequest } from "../../contract/runs.ts";
@@ -60,12 +61,8 @@ export function runRoutes(app: App, { engine, store: { read } }: Services): void
       },
     },
     async ({ workspaceId, query }) => {
-      const { automation, status: statuses, key } = query;
-      const page = pageRequest(query);
-      const automationId =
-        automation === undefined ? undefined : await read.automations.lastIdNamed(workspaceId, automation);
-      if (automation !== undefined && automationId === undefined) return { data: [], next_cursor: null };
-      return viewPage(await read.runs.list({ workspaceId, automationId, statuses, key }, page), viewRunSummary);
+      const filter = await resolveFilter(read, workspaceId, query);
+      return viewPage(await read.runs.list(filter, pageRequest(query)), viewRunSummary);
     },
   );
 

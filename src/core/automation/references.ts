@@ -55,6 +55,17 @@ export function checkOuterReferences(expressions: PlacedExpression[]): Problem[]
   });
 }
 
+/** The same for a webhook source, which sees only the post. */
+export function checkSourceReferences(expressions: PlacedExpression[]): Problem[] {
+  const known = ["body", "headers", "query", "now"];
+  return expressions.flatMap((placed) =>
+    problemsOf(placed, [], ([variable = "", name = ""]) => {
+      if (!known.includes(variable)) return `"${variable}" is not known here. ${suggest(variable, known)}`;
+      return variable === "headers" && /[A-Z]/.test(name) ? `Write a header's name in lower case: ${quote(name.toLowerCase())}.` : undefined;
+    }),
+  );
+}
+
 function problemsOf(
   { path, expression }: PlacedExpression,
   at: Path,

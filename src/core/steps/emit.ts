@@ -11,7 +11,7 @@ import { field, invalidField } from "../schema/fields.ts";
 import { quote } from "../wording.ts";
 import { defineStep, type Entry } from "./step.ts";
 
-const typeField = field({ type: "string", examples: ["appointment.due"] }, (value): Template => {
+export const mappedType = field({ type: "string", examples: ["appointment.due"] }, (value): Template => {
   const template = readText(value);
   if (template.literal !== undefined) readSendableType(value);
   return template;
@@ -27,7 +27,7 @@ export const emit = defineStep({
   type: "emit",
   summary: "Sends an event, or one for each item of a list.",
   fields: {
-    event: typeField.describe("The event's type."),
+    event: mappedType.describe("The event's type."),
     key: text.optional().describe("The event's key. Default: the run's, or none with `each`."),
     data: anyValue.optional().describe("Default: {}, or the item with `each`."),
     each: listField.optional().describe("A list. The other fields see each of its items as `item`."),

@@ -12,11 +12,12 @@ import type { Connection } from "./connection.ts";
 import { fromColumn, toColumn } from "./json-column.ts";
 import { cursorOf, type RowReader, readPage } from "./paging.ts";
 
-type Row = Omit<StoredAutomation, "schedule" | "plan"> & { schedule: string | null; plan: string | null };
+type JsonColumn = "schedule" | "throttle" | "plan";
+type Row = Omit<StoredAutomation, JsonColumn> & Record<JsonColumn, string | null>;
 type VersionRow = Omit<StoredVersion, "definition"> & { definition: string };
 
 const COLUMNS = `id, automations.workspace_id AS workspaceId, name, state, version, draft_digest AS draftDigest,
-  live_digest AS liveDigest, schedule, plan, tick_due_at AS tickDueAt, created_at AS createdAt, updated_at AS updatedAt`;
+  live_digest AS liveDigest, schedule, throttle, plan, tick_due_at AS tickDueAt, created_at AS createdAt, updated_at AS updatedAt`;
 const SELECT = `SELECT ${COLUMNS} FROM automations`;
 const SELECT_DRAFTED = `SELECT ${COLUMNS}, definition AS draft FROM automations JOIN drafts ON automation_id = id`;
 const SELECT_VERSION = "SELECT version, published_at AS publishedAt, definition FROM versions WHERE automation_id = ?";
@@ -24,11 +25,11 @@ const IN_WORKSPACE = "WHERE automations.workspace_id = ? AND state != 'deleted'"
 const FIND = `${SELECT} ${IN_WORKSPACE} AND name = ?`;
 
 function fromRow(row: Row): StoredAutomation {
-  return { ...row, schedule: fromColumn(row.schedule), plan: fromColumn(row.plan) };
+  return { ...row, schedule: fromColumn(row.schedule), throttle: fromColumn(row.throttle), plan: fromColumn(row.plan) };
 }
 
 function toRow(automation: Omit<StoredAutomation, "id">): Omit<Row, "id"> {
-  return { ...automation, schedule: toColumn(automation.schedule), plan: toColumn(automation.plan) };
+  return { ...automation, schedule: toColumn(automation.schedule), throttle: toColumn(automation.throttle), plan: toColumn(automation.plan) };
 }
 
 const DRAFTED: RowReader<Row & { draft: string }, DraftedAutomation> = {
@@ -62,6 +63,11 @@ export class SqliteAutomations implements AutomationReads, AutomationWrites {
       name,
     );
     return row && DRAFTED.read(row);
+  }
+
+  async byId(id: number): Promise<StoredAutomation | undefined> {
+    const row = this.#sql.row<Row>(`${SELECT} WHERE id = ?`, id);
+    return row && fromRow(row);
   }
 
   async lastIdNamed(workspaceId: number, name: string): Promise<number | undefined> {
@@ -115,7 +121,7 @@ export class SqliteAutomations implements AutomationReads, AutomationWrites {
   async update(automation: StoredAutomation): Promise<void> {
     const sql = `
       UPDATE automations SET state = @state, version = @version, draft_digest = @draftDigest, live_digest = @liveDigest,
-        schedule = @schedule, plan = @plan, tick_due_at = @tickDueAt, updated_at = @updatedAt
+        schedule = @schedule, throttle = @throttle, plan = @plan, tick_due_at = @tickDueAt, updated_at = @updatedAt
       WHERE id = @id`;
     this.#sql.run(sql, toRow(automation));
   }

@@ -53,7 +53,7 @@ export class SqliteMetrics implements MetricsReads, MetricsWrites {
 
   async automationsWithQueuedRuns(): Promise<number[]> {
     return this.#sql.column(
-      "SELECT automation_id FROM run_counts INDEXED BY run_counts_queued WHERE status = 'queued' AND count > 0",
+      "SELECT automation_id FROM run_counts INDEXED BY run_counts_queued WHERE status = 'queued' AND count > 0 AND step = ''",
     );
   }
 

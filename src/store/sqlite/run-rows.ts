@@ -4,6 +4,22 @@ import type { StoredRun } from "../runs.ts";
 import { fromColumn } from "./json-column.ts";
 import type { RowReader } from "./paging.ts";
 
+/** Two kinds of run have a status of their own in the table, so that an index tells them apart. */
+export type StoredStatus = RunStatus | "held" | "replaced";
+
+export const STORED_STATUSES: Partial<Record<RunStatus, StoredStatus[]>> = {
+  queued: ["queued", "held"],
+  cancelled: ["cancelled", "replaced"],
+};
+
+export function statusOf(stored: StoredStatus): RunStatus {
+  return stored === "held" ? "queued" : stored === "replaced" ? "cancelled" : stored;
+}
+
+export function storedStatusOf({ status, progress }: StoredRun): StoredStatus {
+  return progress.isHeld ? "held" : progress.cancelledBy?.reason === "replaced" ? "replaced" : status;
+}
+
 export interface RunRow {
   seq: number;
   id: string;
@@ -16,7 +32,7 @@ export interface RunRow {
   idempotency_digest: string | null;
   accepted_at: Instant;
   deadline: Instant;
-  status: RunStatus;
+  status: StoredStatus;
   lease_until: Instant | null;
   finished_at: Instant | null;
   error: string | null;
@@ -32,7 +48,7 @@ export const RUNS: RowReader<RunRow, StoredRun> = {
     automation: row.automation,
     version: row.version,
     key: row.key,
-    status: row.status,
+    status: statusOf(row.status),
     trigger: JSON.parse(row.trigger),
     acceptedAt: row.accepted_at,
     deadline: row.deadline,

@@ -1,11 +1,13 @@
-import { dueAtOf, RUN_STATUSES, type RunStatus, type StepRecord } from "../../core/run/run.ts";
+import { dueAtOf, type RunStatus, type StepRecord } from "../../core/run/run.ts";
+
 import type { Instant } from "../../core/time/units.ts";
 import type { Page, PageRequest } from "../page.ts";
 import type { RunChange, RunFilter, RunReads, RunWrites, StoredRun } from "../runs.ts";
 import type { Connection } from "./connection.ts";
 import { toColumn } from "./json-column.ts";
 import { cursorOf, readPage } from "./paging.ts";
-import { RUNS, type RunRow } from "./run-rows.ts";
+import { selectsFor, valuesFor } from "./run-filter.ts";
+import { RUNS, type RunRow, statusOf, storedStatusOf, type StoredStatus } from "./run-rows.ts";
 
 const INSERT = `
   INSERT INTO runs (
@@ -16,17 +18,8 @@ const UPDATE =
   "UPDATE runs SET status = ?, due_at = ?, lease_until = ?, finished_at = ?, error = ?, progress = ? WHERE id = ?";
 const INSERT_STEP = "INSERT INTO run_steps (run_id, position, workspace_id, record) VALUES (?, ?, ?, ?)";
 
-const LIST_BY_KEY = `
-  SELECT * FROM runs INDEXED BY runs_of_key
-  WHERE workspace_id = @workspaceId AND key = @key AND seq < @before
-    AND automation_id = coalesce(@automationId, automation_id) AND status IN (SELECT value FROM json_each(@statuses))
-  ORDER BY seq DESC`;
+const IN_LINE = "FROM runs INDEXED BY runs_in_line WHERE automation_id = ? AND key IS ? AND finished_at IS NULL";
 
-// Reads the index alone, merging its part for each status.
-const RECENT_STATUSES = `${RUN_STATUSES.map(
-  (status) =>
-    `SELECT status, seq FROM runs INDEXED BY runs_of_automation WHERE automation_id = @id AND status = '${status}'`,
-).join(" UNION ALL ")} ORDER BY seq DESC`;
 
 export class SqliteRuns implements RunReads, RunWrites {
   readonly #sql: Connection;
@@ -55,26 +48,32 @@ export class SqliteRuns implements RunReads, RunWrites {
   }
 
   async list(filter: RunFilter, page: PageRequest): Promise<Page<StoredRun>> {
-    const { workspaceId, automationId = null, statuses = RUN_STATUSES, key } = filter;
-    const values = { workspaceId, automationId, key, before: cursorOf(page) };
-    if (key !== undefined) {
-      return readPage(this.#sql, RUNS, page.limit, LIST_BY_KEY, { ...values, statuses: JSON.stringify(statuses) });
-    }
-    // An index holds each status in order, and SQLite merges the parts without sorting.
-    const owner =
-      automationId === null
-        ? "INDEXED BY runs_of_workspace WHERE"
-        : "INDEXED BY runs_of_automation WHERE automation_id = @automationId AND";
-    const parts = RUN_STATUSES.filter((status) => statuses.includes(status)).map(
-      (status) => `SELECT * FROM runs ${owner} workspace_id = @workspaceId AND status = '${status}' AND seq < @before`,
-    );
-    return readPage(this.#sql, RUNS, page.limit, `${parts.join(" UNION ALL ")} ORDER BY seq DESC`, values);
+    if (filter.statuses?.length === 0) return { items: [], next: null };
+    return readPage(this.#sql, RUNS, page.limit, `${selectsFor("*", filter)} ORDER BY seq DESC`, valuesFor(filter, cursorOf(page)));
+  }
+
+  async count(filter: RunFilter): Promise<{ count: number; before: number }> {
+    const before = (this.#sql.column<number | null>("SELECT max(seq) FROM runs")[0] ?? 0) + 1;
+    const counts = filter.statuses?.length === 0 ? [] : this.#sql.column<number>(selectsFor("count(*)", filter), valuesFor(filter, before));
+    return { count: counts.reduce((sum, count) => sum + count, 0), before };
+  }
+
+  async inLine(automationId: number, key: string | null, limit: number): Promise<StoredRun[]> {
+    return readPage(this.#sql, RUNS, limit, `SELECT * ${IN_LINE}`, automationId, key).items;
+  }
+
+  async nextInLine(automationId: number, key: string | null): Promise<StoredRun | undefined> {
+    const held = this.#sql.row<RunRow>(`SELECT * ${IN_LINE} AND status = 'held' ORDER BY seq LIMIT 1`, automationId, key);
+    if (held === undefined) return undefined;
+    const other = this.#sql.row(`SELECT 1 ${IN_LINE} AND status IN ('queued', 'running', 'waiting')`, automationId, key);
+    return other === undefined ? RUNS.read(held) : undefined;
   }
 
   async recentStatuses(automationIds: number[], limit: number): Promise<Map<number, RunStatus[]>> {
     // With a bound limit, SQLite would plan the statement again for each automation.
-    const sql = `${RECENT_STATUSES} LIMIT ${limit}`;
-    return new Map(automationIds.map((id) => [id, this.#sql.column<RunStatus>(sql, { id })]));
+    const sql = `${selectsFor("status, seq", { workspaceId: 0, automationId: 0 })} ORDER BY seq DESC LIMIT ${limit}`;
+    const before = Number.MAX_SAFE_INTEGER;
+    return new Map(automationIds.map((id) => [id, this.#sql.column<StoredStatus>(sql, { automationId: id, before }).map(statusOf)]));
   }
 
   async nextDueAt(): Promise<Instant | null> {
@@ -93,8 +92,7 @@ export class SqliteRuns implements RunReads, RunWrites {
   async save(changes: RunChange[]): Promise<void> {
     for (const { run, isNew, finished } of changes) {
       const { id, workspaceId, idempotency } = run;
-      const state = [
-        run.status,
+      const state = [storedStatusOf(run),
         dueAtOf(run),
         run.leaseUntil,
         run.finishedAt,

@@ -1,3 +1,8 @@
+import { SqliteEvents } from "./events.ts";
+import { SqliteListeners } from "./listeners.ts";
+import { SqliteSources } from "./sources.ts";
+import { SqliteWatches } from "./watches.ts";
+import { SqliteBulkJobs } from "./bulk-jobs.ts";
 import Database from "better-sqlite3";
 import { type Reads, type Store, StoreRefused, StoreUnavailable, type Transaction } from "../store.ts";
 import { accessTablesOn } from "./access/tables.ts";
@@ -92,6 +97,11 @@ function tablesOn(connection: Connection): Transaction {
     automations: new SqliteAutomations(connection),
     runs: new SqliteRuns(connection),
     ticks: new SqliteTicks(connection),
+    events: new SqliteEvents(connection),
+    listeners: new SqliteListeners(connection),
+    sources: new SqliteSources(connection),
+    watches: new SqliteWatches(connection),
+    bulkJobs: new SqliteBulkJobs(connection),
     metrics: new SqliteMetrics(connection),
     resources: new SqliteResources(connection),
   };

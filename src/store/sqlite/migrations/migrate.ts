@@ -1,3 +1,4 @@
+import { EVENTS_SCHEMA } from "./events.ts";
 import type Database from "better-sqlite3";
 import { StoreRefused } from "../../store.ts";
 import { ACCESS_SCHEMA } from "./access.ts";
@@ -5,7 +6,7 @@ import { RESOURCES_SCHEMA } from "./resources.ts";
 import { RUNS_SCHEMA } from "./runs.ts";
 
 /** A released migration is never edited. A change is a new one at the end. Instants are milliseconds. */
-const MIGRATIONS = [RUNS_SCHEMA, RESOURCES_SCHEMA, ACCESS_SCHEMA];
+const MIGRATIONS = [RUNS_SCHEMA, RESOURCES_SCHEMA, ACCESS_SCHEMA, EVENTS_SCHEMA];
 
 /** Comes before any write, so that a newer release's database is left untouched. */
 export function refuseIfNewer(database: Database.Database): void {

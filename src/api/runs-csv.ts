@@ -1,0 +1,45 @@
+import { setImmediate as yieldTurn } from "node:timers/promises";
+import { type RunSummaryView, viewRunSummary } from "../core/run/view.ts";
+import type { Page } from "../store/page.ts";
+import type { RunFilter, RunReads, StoredRun } from "../store/runs.ts";
+
+const RUNS_PER_CHUNK = 250;
+
+const COLUMNS: Record<string, (run: RunSummaryView) => string | number | null | undefined> = {
+  id: (run) => run.id,
+  automation: (run) => run.automation,
+  version: (run) => run.version,
+  key: (run) => run.key,
+  status: (run) => run.status,
+  trigger: (run) => run.trigger.type,
+  event: (run) => run.trigger.event,
+  scheduled_at: (run) => run.trigger.scheduled_at,
+  accepted_at: (run) => run.accepted_at,
+  deadline: (run) => run.deadline,
+  wake_at: (run) => run.wake_at,
+  finished_at: (run) => run.finished_at,
+  error_code: (run) => run.error?.code,
+  error_message: (run) => run.error?.message,
+  data: (run) => JSON.stringify(run.trigger.data),
+};
+
+/** Newest first, a page at a time, so that any number of runs takes little memory and holds up no timer. */
+export async function* runsAsCsv(runs: RunReads, filter: RunFilter): AsyncGenerator<string> {
+  // Without a byte order mark, Excel reads UTF-8 as the local code page.
+  yield `\uFEFF${Object.keys(COLUMNS).join(",")}\r\n`;
+  for (let before: number | null | undefined; before !== null; await yieldTurn()) {
+    const { items, next }: Page<StoredRun> = await runs.list(filter, { limit: RUNS_PER_CHUNK, before });
+    yield items.map((run) => rowOf(viewRunSummary(run))).join("");
+    before = next;
+  }
+}
+
+function rowOf(run: RunSummaryView): string {
+  return `${Object.values(COLUMNS).map((read) => cellOf(String(read(run) ?? ""))).join(",")}\r\n`;
+}
+
+/** A spreadsheet takes what starts with one of these signs for a formula, even in quotes. An apostrophe keeps it text. */
+function cellOf(value: string): string {
+  const text = /^(\s*[=+\-@＝＋－＠]|[\t\r\n])/.test(value) ? `'${value}` : value;
+  return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+}

@@ -1,0 +1,35 @@
+import type { z } from "zod";
+import type { BulkJobView, bulkRequest } from "../contract/bulk.ts";
+import type { PageView, pageQuery } from "../contract/page.ts";
+import type { runFilter } from "../contract/runs.ts";
+import { type ClientOptions, segment, send } from "./transport.ts";
+
+/** Many runs at once, by a filter. */
+export class BulkClient {
+  readonly #options: ClientOptions;
+
+  constructor(options: ClientOptions) {
+    this.#options = options;
+  }
+
+  async start(body: z.input<typeof bulkRequest>): Promise<BulkJobView> {
+    return send(this.#options, "POST", "/v1/bulk", { body });
+  }
+
+  async list(query: z.input<typeof pageQuery> = {}): Promise<PageView<BulkJobView>> {
+    return send(this.#options, "GET", "/v1/bulk", { query });
+  }
+
+  async get(id: string): Promise<BulkJobView> {
+    return send(this.#options, "GET", `/v1/bulk/${segment(id)}`, {});
+  }
+
+  async stop(id: string): Promise<BulkJobView> {
+    return send(this.#options, "POST", `/v1/bulk/${segment(id)}/stop`, {});
+  }
+
+  /** Without its byte order mark. */
+  async exportCsv(query: z.input<typeof runFilter> = {}): Promise<string> {
+    return send(this.#options, "GET", "/v1/runs.csv", { query, isText: true });
+  }
+}

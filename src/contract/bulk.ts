@@ -1,0 +1,31 @@
+import { z } from "zod";
+import { instantView } from "../core/run/view.ts";
+import { choice, timestamp, withRules } from "../core/schema/fields.ts";
+import { runFilter } from "./runs.ts";
+
+const ACTIONS = ["cancel", "retry", "wake"] as const;
+
+export const bulkRequest = withRules(
+  z.strictObject({
+    action: choice(ACTIONS),
+    filter: runFilter.describe("As for the list of runs. {} means all."),
+    at: timestamp.optional().describe("For a wake: the new wake time. Default: now."),
+    dry_run: z.boolean().optional().describe("Only count the runs."),
+  }),
+  ({ action, at }, report) => {
+    if (at !== undefined && action !== "wake") report(["at"], 'Only a wake takes "at". Remove it.');
+  },
+);
+
+export const bulkJobView = z.object({
+  id: z.string().nullable().describe("Null in a dry run."),
+  action: z.enum(ACTIONS),
+  filter: z.object({ automation: z.string().nullable(), status: z.array(z.string()), key: z.string().nullable() }),
+  status: z.enum(["running", "finished", "stopped"]).nullable().describe("Null in a dry run."),
+  total: z.int().describe("How many runs matched at the start. A retry leaves out replaced runs."),
+  done: z.int(),
+  refused: z.record(z.string(), z.int()).describe("How many runs the action was refused for, by the refusal's code."),
+  created_at: instantView,
+  finished_at: instantView.nullable(),
+});
+export type BulkJobView = z.output<typeof bulkJobView>;

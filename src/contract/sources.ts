@@ -1,0 +1,20 @@
+import { z } from "zod";
+import { instantView } from "../core/run/view.ts";
+
+export const sourceView = z.object({
+  name: z.string(),
+  path: z.string().describe("Where the other system posts, below the server's address. Whoever knows it can send events."),
+  definition: z.record(z.string(), z.unknown()),
+  last_refusal: z
+    .object({ at: instantView, code: z.string(), message: z.string() })
+    .nullable()
+    .describe("The last post that was refused since the source was saved."),
+  created_at: instantView,
+  updated_at: instantView,
+});
+export type SourceView = z.output<typeof sourceView>;
+
+export const hookView = z.object({
+  id: z.string().nullable().describe("The event's. Null if the source's `where` left the post out."),
+  duplicate: z.boolean(),
+});
