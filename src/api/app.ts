@@ -1,7 +1,3 @@
-import { bulkRoutes } from "./routes/bulk.ts";
-import { eventRoutes } from "./routes/events.ts";
-import { hookRoutes } from "./routes/hooks.ts";
-import { sourceRoutes } from "./routes/sources.ts";
 import Fastify from "fastify";
 import type { ZodTypeProvider } from "fastify-type-provider-zod";
 import { MINUTE } from "../core/time/units.ts";
@@ -14,14 +10,18 @@ import { HttpFailure, sendFailure } from "./failures.ts";
 import { describeRoutes } from "./openapi.ts";
 import { accessRoutes } from "./routes/access/routes.ts";
 import { automationRoutes } from "./routes/automations.ts";
+import { bulkRoutes } from "./routes/bulk.ts";
 import { connectionRoutes } from "./routes/connections.ts";
+import { eventRoutes } from "./routes/events.ts";
 import { foresightRoutes } from "./routes/foresight.ts";
 import { historyRoutes } from "./routes/history.ts";
+import { hookRoutes } from "./routes/hooks.ts";
 import { metricsRoutes } from "./routes/metrics.ts";
 import { publishingRoutes } from "./routes/publishing.ts";
 import { secretRoutes, variableRoutes } from "./routes/resources.ts";
 import { runRoutes } from "./routes/runs.ts";
 import { serviceRoutes } from "./routes/service.ts";
+import { sourceRoutes } from "./routes/sources.ts";
 import type { App, Services } from "./services.ts";
 import { serveWebApp } from "./web-app.ts";
 
@@ -30,7 +30,11 @@ const ROUTES = [
   publishingRoutes,
   historyRoutes,
   metricsRoutes,
-  runRoutes, bulkRoutes, eventRoutes, sourceRoutes, hookRoutes,
+  runRoutes,
+  bulkRoutes,
+  eventRoutes,
+  sourceRoutes,
+  hookRoutes,
   foresightRoutes,
   accessRoutes,
   secretRoutes,

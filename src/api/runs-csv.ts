@@ -35,7 +35,9 @@ export async function* runsAsCsv(runs: RunReads, filter: RunFilter): AsyncGenera
 }
 
 function rowOf(run: RunSummaryView): string {
-  return `${Object.values(COLUMNS).map((read) => cellOf(String(read(run) ?? ""))).join(",")}\r\n`;
+  return `${Object.values(COLUMNS)
+    .map((read) => cellOf(String(read(run) ?? "")))
+    .join(",")}\r\n`;
 }
 
 /** A spreadsheet takes what starts with one of these signs for a formula, even in quotes. An apostrophe keeps it text. */

@@ -1,6 +1,5 @@
 // Imports nothing but types from outside this folder, so that it stays small in a browser.
-import { BulkClient } from "./bulk.ts";
-import { EventsClient } from "./events.ts";
+
 import type { z } from "zod";
 import type {
   AutomationView,
@@ -22,6 +21,8 @@ import type { PreviewView, previewRequest } from "../core/foresight/preview.ts";
 import type { Problem } from "../core/problem.ts";
 import type { RunSummaryView, RunView } from "../core/run/view.ts";
 import { AccessClient } from "./access.ts";
+import { BulkClient } from "./bulk.ts";
+import { EventsClient } from "./events.ts";
 import { type Call, type ClientOptions, segment, send } from "./transport.ts";
 
 export type PageQuery = z.input<typeof pageQuery>;

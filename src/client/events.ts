@@ -69,4 +69,3 @@ export class EventsClient {
     return send(this.#options, method, path, call);
   }
 }
-

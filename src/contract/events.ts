@@ -55,5 +55,7 @@ export type ReplayView = z.output<typeof replayView>;
 export const missedEventsView = z.object({
   count: z.int().describe("How many came while the automation was paused, and have not been replayed."),
 });
-export const replayedView = z.object({ outcomes: z.record(z.string(), z.int()).describe("How often each outcome came.") });
+export const replayedView = z.object({
+  outcomes: z.record(z.string(), z.int()).describe("How often each outcome came."),
+});
 export type ReplayedView = z.output<typeof replayedView>;

@@ -3,7 +3,9 @@ import { instantView } from "../core/run/view.ts";
 
 export const sourceView = z.object({
   name: z.string(),
-  path: z.string().describe("Where the other system posts, below the server's address. Whoever knows it can send events."),
+  path: z
+    .string()
+    .describe("Where the other system posts, below the server's address. Whoever knows it can send events."),
   definition: z.record(z.string(), z.unknown()),
   last_refusal: z
     .object({ at: instantView, code: z.string(), message: z.string() })

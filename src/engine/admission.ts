@@ -16,9 +16,11 @@ export async function admit(batch: RunBatch, automation: StoredAutomation, order
   // It fails at once, so it must touch no other.
   const isDoomed = order.error !== undefined || (trigger.type === "event" && key === null);
   if (overlap === "allow" || isDoomed) return { started: await batch.start(automation, order) };
-  const inLine = async (limit: number): Promise<StoredRun[]> => (await batch.saved()).runs.inLine(automation.id, key, limit);
+  const inLine = async (limit: number): Promise<StoredRun[]> =>
+    (await batch.saved()).runs.inLine(automation.id, key, limit);
 
-  if (overlap === "queue") return { started: await batch.start(automation, { ...order, isHeld: (await inLine(1)).length > 0 }) };
+  if (overlap === "queue")
+    return { started: await batch.start(automation, { ...order, isHeld: (await inLine(1)).length > 0 }) };
   if (overlap === "skip") {
     const blocker = await findBlocker(batch, inLine, trigger.type === "schedule" ? trigger.scheduledAt : batch.now);
     return blocker ? { blocker } : { started: await batch.start(automation, order) };

@@ -45,12 +45,25 @@ export class BulkWorker implements Duty {
   /** The job as it would begin now, with its count. Only the runs that the action can apply to are counted. */
   async plan(order: BulkOrder): Promise<BulkJob> {
     const { store, clock, random } = this.#environment;
-    const statuses = STATUSES_OF_ACTION[order.action].filter((status) => order.filter.statuses?.includes(status) ?? true);
+    const statuses = STATUSES_OF_ACTION[order.action].filter(
+      (status) => order.filter.statuses?.includes(status) ?? true,
+    );
     const filter = { ...order.filter, statuses, withoutReplaced: true };
     const { count, before } = await store.read.runs.count(filter);
     const now = clock.now();
-    const state = count === 0 ? { status: "finished" as const, finishedAt: now } : { status: "running" as const, finishedAt: null };
-    return { ...order, id: newId("bulk", now, random), filter, before, total: count, done: 0, refused: {}, createdAt: now, ...state };
+    const state =
+      count === 0 ? { status: "finished" as const, finishedAt: now } : { status: "running" as const, finishedAt: null };
+    return {
+      ...order,
+      id: newId("bulk", now, random),
+      filter,
+      before,
+      total: count,
+      done: 0,
+      refused: {},
+      createdAt: now,
+      ...state,
+    };
   }
 
   async begin(order: BulkOrder): Promise<BulkJob> {
@@ -83,7 +96,10 @@ export class BulkWorker implements Duty {
 }
 
 async function workOn(batch: RunBatch, job: BulkJob): Promise<BulkJob> {
-  const { items, next } = await (await batch.saved()).runs.list(job.filter, { limit: RUNS_PER_PASS, before: job.before });
+  const { items, next } = await (await batch.saved()).runs.list(job.filter, {
+    limit: RUNS_PER_PASS,
+    before: job.before,
+  });
   const operation = job.action === "wake" ? { type: job.action, at: job.at ?? undefined } : { type: job.action };
   for (const run of items) {
     try {

@@ -45,7 +45,10 @@ export class Claimer implements Duty {
     const { backlog, restingUntil } = this.#slots;
     const allowance = await batch.allowance(automationId);
     if (allowance === 0) {
-      restingUntil.set(automationId, Math.min(batch.throttles.freesAt(automationId) ?? Number.POSITIVE_INFINITY, batch.now + this.longestSleepMs));
+      restingUntil.set(
+        automationId,
+        Math.min(batch.throttles.freesAt(automationId) ?? Number.POSITIVE_INFINITY, batch.now + this.longestSleepMs),
+      );
       return;
     }
     const { runs } = await batch.saved();

@@ -1,4 +1,3 @@
-
 import { type Instant, SECOND } from "../core/time/units.ts";
 
 import { advance } from "./advance.ts";

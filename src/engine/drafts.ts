@@ -44,7 +44,14 @@ export async function saveDraft(
   const draftDigest = digestOf(draft);
   let saved: StoredAutomation;
   if (found === undefined) {
-    const unpublished = { version: null, liveDigest: null, schedule: null, throttle: null, plan: null, tickDueAt: null };
+    const unpublished = {
+      version: null,
+      liveDigest: null,
+      schedule: null,
+      throttle: null,
+      plan: null,
+      tickDueAt: null,
+    };
     const fresh = {
       workspaceId,
       name,

@@ -1,6 +1,6 @@
-import { conclude } from "./conclusion.ts";
 import { Refusal } from "../core/problem.ts";
 import { StoreUnavailable } from "../store/store.ts";
+import { conclude } from "./conclusion.ts";
 import type { Environment } from "./environment.ts";
 import { RunBatch } from "./run-batch.ts";
 import type { Slots } from "./slots.ts";

@@ -84,8 +84,7 @@ export class Lifecycle {
     for (let hasMore = true; hasMore; ) {
       hasMore = await this.#ledger.change(async (batch) => {
         const { items, next } = await (await batch.saved()).runs.list(filter, { limit: CANCELS_PER_COMMIT });
-        for (const run of items)
-          await cancelOrExpire(batch, run, { reason: "operator", id: null });
+        for (const run of items) await cancelOrExpire(batch, run, { reason: "operator", id: null });
         return next !== null;
       });
     }

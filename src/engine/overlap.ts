@@ -33,5 +33,7 @@ export async function findBlocker(
 async function isAboutToEnd(batch: RunBatch, run: StoredRun, at: Instant): Promise<boolean> {
   const by = at + Math.min(startLatenessMs(run), LONGEST_ALLOWANCE_MS);
   if (run.deadline <= Math.max(by, batch.now)) return true;
-  return run.status === "waiting" && (dueAtOf(run) as Instant) <= by && endsBy(run, by, await batch.surroundingsOf(run));
+  return (
+    run.status === "waiting" && (dueAtOf(run) as Instant) <= by && endsBy(run, by, await batch.surroundingsOf(run))
+  );
 }

@@ -1,5 +1,5 @@
-import type { PruneCursor } from "../store/events.ts";
 import { DAY, type Instant, MINUTE } from "../core/time/units.ts";
+import type { PruneCursor } from "../store/events.ts";
 import type { Environment } from "./environment.ts";
 import type { Duty } from "./loop.ts";
 
@@ -29,7 +29,9 @@ export class Pruner implements Duty {
       await bulkJobs.prune(now - retentionMs, ROWS_PER_PASS),
       await automations.purgeDeleted(AUTOMATIONS_PER_PASS),
     ]);
-    this.#eventsAfter = await store.write(({ events }) => events.prune(now - retentionMs, this.#eventsAfter, ROWS_PER_PASS));
+    this.#eventsAfter = await store.write(({ events }) =>
+      events.prune(now - retentionMs, this.#eventsAfter, ROWS_PER_PASS),
+    );
     return this.#eventsAfter !== null || removed.some((count) => count > 0) ? now : null;
   }
 }

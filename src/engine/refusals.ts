@@ -13,5 +13,6 @@ export function assertPublished({ name, state }: StoredAutomation): void {
 
 export function assertTakesRuns(automation: StoredAutomation): void {
   assertPublished(automation);
-  if (automation.state === "paused") throw new Refusal("conflict", "paused", `"${automation.name}" is paused. Resume it first.`);
+  if (automation.state === "paused")
+    throw new Refusal("conflict", "paused", `"${automation.name}" is paused. Resume it first.`);
 }

@@ -3,7 +3,8 @@ import type { Instant } from "../core/time/units.ts";
 import {
   BUCKET_MS,
   type Bucket,
-  emptyBucket, HELD,
+  emptyBucket,
+  HELD,
   type MetricsWrites,
   type Owned,
   type RunCount,

@@ -1,6 +1,13 @@
 import type { Automation, Step } from "../core/automation/automation.ts";
 import { newRun, type RunOrder, withHold } from "../core/run/opening.ts";
-import { type AttemptRef, attemptInFlight, type FinalStatus, isActive, type StepRecord, wakeAtOf } from "../core/run/run.ts";
+import {
+  type AttemptRef,
+  attemptInFlight,
+  type FinalStatus,
+  isActive,
+  type StepRecord,
+  wakeAtOf,
+} from "../core/run/run.ts";
 import { type RunInput, type Transition, transition } from "../core/run/transition.ts";
 import type { Vars } from "../core/run/variables.ts";
 import type { Surroundings } from "../core/run/walker.ts";
@@ -15,9 +22,9 @@ import { withEventsHeard } from "./events/listening.ts";
 import { alertsOf, emittedBy, type Outgoing } from "./events/outbox.ts";
 import { newId } from "./ids.ts";
 import type { Slots } from "./slots.ts";
-import { varsOf } from "./variables.ts";
 import { Throttles } from "./throttles.ts";
 import { UnsavedRuns } from "./unsaved-runs.ts";
+import { varsOf } from "./variables.ts";
 import type { Versions } from "./versions.ts";
 
 /** An attempt that holds a slot, to be performed once its lease is stored. */
@@ -71,7 +78,6 @@ export class RunBatch {
   readonly #transaction: Transaction;
   readonly #slots: Slots;
   readonly #environment: Environment;
-  
 
   constructor(transaction: Transaction, versions: Versions, slots: Slots, environment: Environment) {
     this.now = environment.clock.now();
@@ -139,12 +145,24 @@ export class RunBatch {
 
   /** Starts a run of a published automation's live version, and takes it as far as it goes at once. */
   async start(automation: StoredAutomation, order: StartOrder): Promise<Started> {
-    const origin = { workspaceId: automation.workspaceId, automationId: automation.id, version: automation.version as number };
+    const origin = {
+      workspaceId: automation.workspaceId,
+      automationId: automation.id,
+      version: automation.version as number,
+    };
     const surroundings = await this.surroundingsOf(origin);
     const { id = this.newId("run"), key, trigger, error, idempotency } = order;
     const afterEvent = order.afterEvent ?? (surroundings.automation.hears && (await this.events.lastSeq()));
-    const fresh = { ...newRun({ id, version: origin.version, key, trigger, error, afterEvent }, surroundings), ...origin, idempotency };
-    return this.#move(undefined, transition(order.isHeld ? withHold(fresh, true) : fresh, { type: "timer" }, surroundings), surroundings);
+    const fresh = {
+      ...newRun({ id, version: origin.version, key, trigger, error, afterEvent }, surroundings),
+      ...origin,
+      idempotency,
+    };
+    return this.#move(
+      undefined,
+      transition(order.isHeld ? withHold(fresh, true) : fresh, { type: "timer" }, surroundings),
+      surroundings,
+    );
   }
 
   /** If this throws, nothing has changed. */
@@ -153,7 +171,8 @@ export class RunBatch {
     const moved = transition(before, input, surroundings);
     if (input.type === "claim" && moved.run.status === "running") this.#holdSlot(moved.run, surroundings.automation);
     const wakeAt = input.type === "timer" ? wakeAtOf(before) : null;
-    if (wakeAt !== null && wakeAt <= this.now) this.afterCommit(() => this.#environment.observer.runWoke(this.now - wakeAt));
+    if (wakeAt !== null && wakeAt <= this.now)
+      this.afterCommit(() => this.#environment.observer.runWoke(this.now - wakeAt));
     return (await this.#move(before, moved, surroundings)).run;
   }
 
@@ -162,7 +181,10 @@ export class RunBatch {
     this.#note(before, run, []);
   }
 
-  noteEffect(run: StoredRun, { seq, outcome, error }: Pick<Effect, "seq" | "outcome"> & { error?: string | undefined }): void {
+  noteEffect(
+    run: StoredRun,
+    { seq, outcome, error }: Pick<Effect, "seq" | "outcome"> & { error?: string | undefined },
+  ): void {
     const { workspaceId, automationId, automation, id: runId } = run;
     this.effects.push({ seq, workspaceId, outcome, automationId, automation, runId, detail: error ?? null });
   }
@@ -182,7 +204,11 @@ export class RunBatch {
     for (const tell of this.#afterCommit) tell();
   }
 
-  async #move(before: StoredRun | undefined, first: Transition<StoredRun>, surroundings: Surroundings): Promise<Started> {
+  async #move(
+    before: StoredRun | undefined,
+    first: Transition<StoredRun>,
+    surroundings: Surroundings,
+  ): Promise<Started> {
     const moved = first.run.progress.inbox ? await withEventsHeard(first, this.events, surroundings) : first;
     const { finished, emitted, heard } = moved;
     const isReady = moved.run.status === "queued" && moved.run.progress.step !== null;

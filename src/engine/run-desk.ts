@@ -1,5 +1,3 @@
-import { admit } from "./admission.ts";
-import { cancellingEventSince } from "./events/starting.ts";
 import type { Json } from "../core/json.ts";
 import { Refusal } from "../core/problem.ts";
 import { ACTIVE_STATUSES, isActive, type StepRecord } from "../core/run/run.ts";
@@ -8,7 +6,9 @@ import type { Instant } from "../core/time/units.ts";
 import { quote } from "../core/wording.ts";
 import type { StoredRun } from "../store/runs.ts";
 import type { Reads } from "../store/store.ts";
+import { admit } from "./admission.ts";
 import { digestOf } from "./digest.ts";
+import { cancellingEventSince } from "./events/starting.ts";
 import type { Ledger } from "./ledger.ts";
 
 import { assertTakesRuns, existing } from "./refusals.ts";
@@ -102,7 +102,8 @@ async function assertMayRunAgain(batch: RunBatch, run: StoredRun): Promise<void>
   const { workspaceId, automationId } = run;
   if (isActive(run) || run.status === "succeeded" || run.deadline <= batch.now) return;
   const automation = await batch.automation(automationId);
-  if (automation.state === "deleted") throw new Refusal("conflict", "automation_deleted", "The run's automation has been deleted.");
+  if (automation.state === "deleted")
+    throw new Refusal("conflict", "automation_deleted", "The run's automation has been deleted.");
   const event = await cancellingEventSince(batch, run, await batch.surroundingsOf(run));
   if (event) {
     const message = `The event ${event.id} (${event.type}) has come since the run began, and cancels it. Start a new run.`;
@@ -120,5 +121,9 @@ async function assertMayRunAgain(batch: RunBatch, run: StoredRun): Promise<void>
 }
 
 function overlapWith({ id }: StoredRun): Refusal {
-  return new Refusal("conflict", "overlap", `The automation allows no overlap, and ${id} is active. Wait for it, or cancel it.`);
+  return new Refusal(
+    "conflict",
+    "overlap",
+    `The automation allows no overlap, and ${id} is active. Wait for it, or cancel it.`,
+  );
 }

@@ -1,19 +1,18 @@
 import { OWN_EVENTS } from "../core/event/event.ts";
 import { ACTIVE_STATUSES } from "../core/run/run.ts";
-import { formatInstant } from "../core/time/timestamp.ts";
-import type { StoredRun } from "../store/runs.ts";
-import { admit } from "./admission.ts";
-import { ownEvent } from "./events/outbox.ts";
 import { type Plan, planAfter, replan } from "../core/schedule/plan.ts";
 import type { Schedule } from "../core/schedule/schedule.ts";
 import { type DueTicks, outcomeOf, sortDueTicks } from "../core/schedule/tick.ts";
+import { formatInstant } from "../core/time/timestamp.ts";
 import { type Instant, SECOND } from "../core/time/units.ts";
 import { ZONE_DATA_VERSION } from "../core/time/zone.ts";
 import type { StoredAutomation } from "../store/automations.ts";
+import type { StoredRun } from "../store/runs.ts";
 import { StoreUnavailable } from "../store/store.ts";
 import type { StoredTick } from "../store/ticks.ts";
-
+import { admit } from "./admission.ts";
 import type { Environment } from "./environment.ts";
+import { ownEvent } from "./events/outbox.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Duty } from "./loop.ts";
 import { findBlocker } from "./overlap.ts";
@@ -32,7 +31,7 @@ export class Scheduler implements Duty {
   readonly longestSleepMs = SECOND;
   readonly #environment: Environment;
   readonly #ledger: Ledger;
-  
+
   #upSince: Instant = Number.NEGATIVE_INFINITY;
   #lastPassAt: Instant = Number.NEGATIVE_INFINITY;
   /** How far the search for plans from other zone data has come. Null once it is done. */
@@ -41,7 +40,6 @@ export class Scheduler implements Duty {
   constructor(environment: Environment, ledger: Ledger) {
     this.#environment = environment;
     this.#ledger = ledger;
-    
   }
 
   async pass(): Promise<Instant | null> {
@@ -114,7 +112,12 @@ export class Scheduler implements Duty {
     for (const tick of decided) {
       await ticks.add(automation, tick);
       if (tick.runId === null) {
-        const data = { at: formatInstant(tick.at), outcome: tick.outcome, until: formatInstant(tick.until), blocked_by: tick.blockedBy };
+        const data = {
+          at: formatInstant(tick.at),
+          outcome: tick.outcome,
+          until: formatInstant(tick.until),
+          blocked_by: tick.blockedBy,
+        };
         batch.outbox.push(ownEvent(OWN_EVENTS.tickSkipped, automation, data));
       }
       batch.afterCommit(() => this.#environment.observer.tickDecided(tick.outcome));
@@ -129,13 +132,21 @@ export class Scheduler implements Duty {
     { at, isCatchUp }: NonNullable<DueTicks["candidate"]>,
   ): Promise<StoredTick> {
     const filter = { workspaceId: automation.workspaceId, automationId: automation.id, statuses: ACTIVE_STATUSES };
-    const active = async (limit: number): Promise<StoredRun[]> => (await (await batch.saved()).runs.list(filter, { limit })).items;
+    const active = async (limit: number): Promise<StoredRun[]> =>
+      (await (await batch.saved()).runs.list(filter, { limit })).items;
     const anyActive = schedule.overlap === "skip" ? await findBlocker(batch, active, at) : undefined;
     const trigger = { type: "schedule" as const, data: {}, scheduledAt: at };
     const { started, blocker } = anyActive
       ? { started: undefined, blocker: anyActive }
       : await admit(batch, automation, { key: null, trigger, idempotency: null });
     const outcome = blocker ? "overlap" : outcomeOf(schedule, isCatchUp, false);
-    return { at, outcome, runId: started?.run.id ?? null, blockedBy: blocker?.id ?? null, until: null, decidedAt: batch.now };
+    return {
+      at,
+      outcome,
+      runId: started?.run.id ?? null,
+      blockedBy: blocker?.id ?? null,
+      until: null,
+      decidedAt: batch.now,
+    };
   }
 }

@@ -32,7 +32,12 @@ export class Throttles {
     const { concurrency, rate } = throttle;
     if (rate && !this.#windows.has(id)) {
       const { count, firstAt } = await this.#watches.actionsSince(id, this.#now - rate.perMs);
-      this.#windows.set(id, { automation, left: rate.limit - count, unsaved: 0, freesAt: (firstAt ?? this.#now) + rate.perMs });
+      this.#windows.set(id, {
+        automation,
+        left: rate.limit - count,
+        unsaved: 0,
+        freesAt: (firstAt ?? this.#now) + rate.perMs,
+      });
     }
     const belowCap = concurrency === null ? available : concurrency - this.#slots.heldBy(id);
     return Math.max(0, Math.min(available, belowCap, this.#windows.get(id)?.left ?? available));

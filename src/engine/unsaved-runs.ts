@@ -16,7 +16,12 @@ export class UnsavedRuns {
   add(before: StoredRun | undefined, run: StoredRun, finished: StepRecord[]): void {
     const earlier = this.#changes.get(run.id);
     const stored = earlier ? earlier.stored : before;
-    this.#changes.set(run.id, { run, stored, isNew: stored === undefined, finished: earlier ? [...earlier.finished, ...finished] : finished });
+    this.#changes.set(run.id, {
+      run,
+      stored,
+      isNew: stored === undefined,
+      finished: earlier ? [...earlier.finished, ...finished] : finished,
+    });
   }
 
   async save({ runs, metrics, listeners, watches }: Transaction): Promise<void> {
@@ -47,7 +52,14 @@ function listenersOf(run: StoredRun | undefined): Map<string, Listener> {
   const { after: afterSeq, cancelOn, awaited } = run.progress.inbox;
   const add = (purpose: Listener["purpose"], types: string[], key: string): void => {
     for (const type of types) {
-      listeners.set(`${purpose}\n${type}\n${key}`, { workspaceId: run.workspaceId, type, purpose, key, afterSeq, runId: run.id });
+      listeners.set(`${purpose}\n${type}\n${key}`, {
+        workspaceId: run.workspaceId,
+        type,
+        purpose,
+        key,
+        afterSeq,
+        runId: run.id,
+      });
     }
   };
   const listening = listeningOf(run);

@@ -1,5 +1,5 @@
-import type { AcceptedEvent } from "../core/event/event.ts";
 import type { EffectOutcome } from "../core/event/effect.ts";
+import type { AcceptedEvent } from "../core/event/event.ts";
 import type { Instant } from "../core/time/units.ts";
 import type { ListenerCursor } from "./listeners.ts";
 import type { Page, PageRequest } from "./page.ts";
@@ -41,7 +41,13 @@ export interface EventReads {
   find(workspaceId: number, id: string): Promise<StoredEvent | undefined>;
   list(filter: EventFilter, page: PageRequest): Promise<Page<StoredEvent>>;
   /** Events with the key and one of the types, the oldest first. `next` is null if no more follow. */
-  following(workspaceId: number, key: string, types: string[], afterSeq: number, limit: number): Promise<Page<StoredEvent>>;
+  following(
+    workspaceId: number,
+    key: string,
+    types: string[],
+    afterSeq: number,
+    limit: number,
+  ): Promise<Page<StoredEvent>>;
   /** The oldest first. */
   undelivered(limit: number): Promise<StoredEvent[]>;
   hasUndelivered(workspaceId: number, key: string): Promise<boolean>;

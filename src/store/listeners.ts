@@ -18,7 +18,12 @@ export type ListenerCursor = Pick<Listener, "afterSeq" | "runId">;
 
 export interface ListenerReads {
   /** The runs from before the event that listen for its type and key, the oldest first. */
-  runs(event: StoredEvent, purpose: "cancel" | "wake", after: ListenerCursor | null, limit: number): Promise<ListenerCursor[]>;
+  runs(
+    event: StoredEvent,
+    purpose: "cancel" | "wake",
+    after: ListenerCursor | null,
+    limit: number,
+  ): Promise<ListenerCursor[]>;
   /** The ids of the automations whose live trigger has the type, in order. */
   automations(workspaceId: number, type: string): Promise<number[]>;
 }

@@ -1,15 +1,16 @@
 // What the engine needs of a database. Nothing here is particular to SQLite.
+
+import type { AccessReads, AccessTransaction } from "./access.ts";
+import type { AutomationReads, AutomationWrites } from "./automations.ts";
 import type { BulkJobReads, BulkJobWrites } from "./bulk-jobs.ts";
 import type { EventReads, EventWrites } from "./events.ts";
 import type { ListenerReads, ListenerWrites } from "./listeners.ts";
-import type { SourceReads, SourceWrites } from "./sources.ts";
-import type { WatchReads, WatchWrites } from "./watches.ts";
-import type { AccessReads, AccessTransaction } from "./access.ts";
-import type { AutomationReads, AutomationWrites } from "./automations.ts";
 import type { MetricsReads, MetricsWrites } from "./metrics.ts";
 import type { ResourceReads, ResourceWrites } from "./resources.ts";
 import type { RunReads, RunWrites } from "./runs.ts";
+import type { SourceReads, SourceWrites } from "./sources.ts";
 import type { TickReads, TickWrites } from "./ticks.ts";
+import type { WatchReads, WatchWrites } from "./watches.ts";
 
 /** Every store is created with this workspace. */
 export const FIRST_WORKSPACE_ID = 1;

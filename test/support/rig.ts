@@ -25,6 +25,9 @@ export const scheduled = (trigger, steps = [NOTE], more = {}) => ({
   ...more,
 });
 
+export const onEvent = (trigger, steps = [NOTE], more = {}) =>
+  manual(steps, { trigger: { type: "event", ...trigger }, ...more });
+
 /** A time on the day on which every rig starts. */
 export const at = (time) => new Date(`2027-05-03T${time}Z`).toISOString();
 
@@ -166,6 +169,11 @@ class Rig {
   start = (body, name = "job") => this.post(`/v1/automations/${name}/runs`, body);
   run = (id) => this.get(`/v1/runs/${id}`);
   runs = async (query = "") => (await this.get(`/v1/runs?limit=1000&${query}`)).data;
+  /** Gives what the event did, as in "job started". */
+  send = async (event) => {
+    const { id } = await this.post("/v1/events", event);
+    return (await this.get(`/v1/events/${id}`)).effects.map(({ automation, outcome }) => `${automation} ${outcome}`);
+  };
   /** Oldest first. */
   ticks = async (name = "job") => (await this.get(`/v1/automations/${name}/ticks?limit=1000`)).data.reverse();
   outcomes = async (name) => (await this.ticks(name)).map((tick) => [tick.at, tick.outcome]);

@@ -19,10 +19,21 @@ export function bulkRoutes(app: App, { engine, store: { read } }: Services): voi
     "/v1/bulk",
     {
       config: { permission: "operate", audit: "bulk.started" },
-      schema: { operationId: "startBulkJob", summary: "Cancel, retry or wake every run that matches a filter", tags, body: bulkRequest, response: { 200: bulkJobView, 202: bulkJobView } },
+      schema: {
+        operationId: "startBulkJob",
+        summary: "Cancel, retry or wake every run that matches a filter",
+        tags,
+        body: bulkRequest,
+        response: { 200: bulkJobView, 202: bulkJobView },
+      },
     },
     async ({ workspaceId, body: { action, filter, at = null, dry_run } }, reply) => {
-      const order = { action, at, automation: filter.automation ?? null, filter: await resolveFilter(read, workspaceId, filter) };
+      const order = {
+        action,
+        at,
+        automation: filter.automation ?? null,
+        filter: await resolveFilter(read, workspaceId, filter),
+      };
       if (dry_run) return { ...viewJob(await engine.bulk.plan(order)), id: null, status: null, finished_at: null };
       const job = await engine.bulk.begin(order);
       return reply.code(202).header("location", `/v1/bulk/${job.id}`).send(viewJob(job));
@@ -31,26 +42,62 @@ export function bulkRoutes(app: App, { engine, store: { read } }: Services): voi
 
   app.get(
     "/v1/bulk",
-    { config: { permission: "read" }, schema: { operationId: "listBulkJobs", summary: "List bulk jobs", tags, querystring: pageQuery, response: { 200: pageView(bulkJobView) } } },
+    {
+      config: { permission: "read" },
+      schema: {
+        operationId: "listBulkJobs",
+        summary: "List bulk jobs",
+        tags,
+        querystring: pageQuery,
+        response: { 200: pageView(bulkJobView) },
+      },
+    },
     async ({ workspaceId, query }) => viewPage(await read.bulkJobs.list(workspaceId, pageRequest(query)), viewJob),
   );
 
   app.get(
     "/v1/bulk/:id",
-    { config: { permission: "read" }, schema: { operationId: "getBulkJob", summary: "Read a bulk job's progress", tags, params, response: { 200: bulkJobView } } },
+    {
+      config: { permission: "read" },
+      schema: {
+        operationId: "getBulkJob",
+        summary: "Read a bulk job's progress",
+        tags,
+        params,
+        response: { 200: bulkJobView },
+      },
+    },
     async ({ workspaceId, params: { id } }) => viewJob(await findJob(read.bulkJobs, workspaceId, id)),
   );
 
   app.post(
     "/v1/bulk/:id/stop",
-    { config: { permission: "operate", audit: "bulk.stopped" }, schema: { operationId: "stopBulkJob", summary: "Stop a bulk job where it is", tags, params, response: { 200: bulkJobView } } },
+    {
+      config: { permission: "operate", audit: "bulk.stopped" },
+      schema: {
+        operationId: "stopBulkJob",
+        summary: "Stop a bulk job where it is",
+        tags,
+        params,
+        response: { 200: bulkJobView },
+      },
+    },
     async ({ workspaceId, params: { id } }) => viewJob(await engine.bulk.stop(workspaceId, id)),
   );
 
   const csv = { description: "One row for each run, newest first.", content: { "text/csv": { schema: z.unknown() } } };
   app.get(
     "/v1/runs.csv",
-    { config: { permission: "read" }, schema: { operationId: "exportRuns", summary: "Export runs as CSV", tags, querystring: runFilter, response: { 200: csv } } },
+    {
+      config: { permission: "read" },
+      schema: {
+        operationId: "exportRuns",
+        summary: "Export runs as CSV",
+        tags,
+        querystring: runFilter,
+        response: { 200: csv },
+      },
+    },
     async ({ workspaceId, query }, reply) => {
       const rows = runsAsCsv(read.runs, await resolveFilter(read, workspaceId, query));
       reply.type("text/csv; charset=utf-8").header("content-disposition", 'attachment; filename="runs.csv"');

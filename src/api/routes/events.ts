@@ -38,14 +38,28 @@ export function eventRoutes(app: App, { engine, store: { read } }: Services): vo
     {
       bodyLimit: LIMITS.eventBatchBytes,
       config: { permission: "start", audit: "event.sent" },
-      schema: { operationId: "sendEvents", summary: "Send an event, or a list of them, all or none", tags, body: documentedAs(z.union([sentEvent, eventBatch])), response: { 202: z.union([receiptView, receiptsView]) } },
+      schema: {
+        operationId: "sendEvents",
+        summary: "Send an event, or a list of them, all or none",
+        tags,
+        body: documentedAs(z.union([sentEvent, eventBatch])),
+        response: { 202: z.union([receiptView, receiptsView]) },
+      },
     },
     async ({ workspaceId, body }, reply) => {
       const isBatch = Array.isArray(body);
       if (isBatch && body.length > LIMITS.eventsPerBatch) refuseAt([], "too_many_events", BATCH_TOO_LONG);
       const sent = isBatch ? validOrThrow(eventBatch, body) : [validOrThrow(sentEvent, body)];
       const receipts = await engine.events.send(
-        sent.map(({ type, key, id, data = {} }) => ({ type, key: key ?? null, id: id ?? undefined, data, workspaceId, source: API, lineage: [] })),
+        sent.map(({ type, key, id, data = {} }) => ({
+          type,
+          key: key ?? null,
+          id: id ?? undefined,
+          data,
+          workspaceId,
+          source: API,
+          lineage: [],
+        })),
       );
       const data = receipts.map(({ id, isDuplicate }) => ({ id, duplicate: isDuplicate }));
       reply.code(202);
@@ -55,7 +69,16 @@ export function eventRoutes(app: App, { engine, store: { read } }: Services): vo
 
   app.get(
     "/v1/events",
-    { config: { permission: "read" }, schema: { operationId: "listEvents", summary: "List events", tags, querystring: eventsQuery, response: { 200: pageView(eventView) } } },
+    {
+      config: { permission: "read" },
+      schema: {
+        operationId: "listEvents",
+        summary: "List events",
+        tags,
+        querystring: eventsQuery,
+        response: { 200: pageView(eventView) },
+      },
+    },
     async ({ workspaceId, query }) => {
       const page = await read.events.list({ workspaceId, type: query.type, key: query.key }, pageRequest(query));
       const items = await Promise.all(page.items.map((event) => viewEvent(read.events, event, EFFECTS_IN_A_LIST)));
@@ -65,22 +88,50 @@ export function eventRoutes(app: App, { engine, store: { read } }: Services): vo
 
   app.get(
     "/v1/events/:id",
-    { config: { permission: "read" }, schema: { operationId: "getEvent", summary: "Read an event, and what it did", tags, params, response: { 200: eventView } } },
-    async ({ workspaceId, params: { id } }) => viewEvent(read.events, await findEvent(read.events, workspaceId, id), LIMITS.pageSize),
+    {
+      config: { permission: "read" },
+      schema: {
+        operationId: "getEvent",
+        summary: "Read an event, and what it did",
+        tags,
+        params,
+        response: { 200: eventView },
+      },
+    },
+    async ({ workspaceId, params: { id } }) =>
+      viewEvent(read.events, await findEvent(read.events, workspaceId, id), LIMITS.pageSize),
   );
 
   app.post(
     "/v1/events/:id/replay",
     {
       config: { permission: "operate", audit: "event.replayed" },
-      schema: { operationId: "replayEvent", summary: "Offer an event again to automations that it started no run of", tags, params, body: replayRequest, response: { 200: replayView } },
+      schema: {
+        operationId: "replayEvent",
+        summary: "Offer an event again to automations that it started no run of",
+        tags,
+        params,
+        body: replayRequest,
+        response: { 200: replayView },
+      },
     },
-    async ({ workspaceId, params: { id }, body }) => ({ effects: (await engine.events.replay(workspaceId, id, body.automation)).map(viewEffect) }),
+    async ({ workspaceId, params: { id }, body }) => ({
+      effects: (await engine.events.replay(workspaceId, id, body.automation)).map(viewEffect),
+    }),
   );
 
   app.get(
     "/v1/automations/:name/missed-events",
-    { config: { permission: "read" }, schema: { operationId: "countMissedEvents", summary: "Count the events that came during pauses", tags, params: named, response: { 200: missedEventsView } } },
+    {
+      config: { permission: "read" },
+      schema: {
+        operationId: "countMissedEvents",
+        summary: "Count the events that came during pauses",
+        tags,
+        params: named,
+        response: { 200: missedEventsView },
+      },
+    },
     async (request) => ({ count: await read.events.replayableCount((await automationOf(read, request)).id) }),
   );
 
@@ -88,9 +139,17 @@ export function eventRoutes(app: App, { engine, store: { read } }: Services): vo
     "/v1/automations/:name/missed-events/replay",
     {
       config: { permission: "operate", audit: "automation.events_replayed" },
-      schema: { operationId: "replayMissedEvents", summary: "Replay the events that came during pauses, in order", tags, params: named, response: { 200: replayedView } },
+      schema: {
+        operationId: "replayMissedEvents",
+        summary: "Replay the events that came during pauses, in order",
+        tags,
+        params: named,
+        response: { 200: replayedView },
+      },
     },
-    async ({ workspaceId, params: { name } }) => ({ outcomes: Object.fromEntries(await engine.events.replayMissed(workspaceId, name)) }),
+    async ({ workspaceId, params: { name } }) => ({
+      outcomes: Object.fromEntries(await engine.events.replayMissed(workspaceId, name)),
+    }),
   );
 }
 

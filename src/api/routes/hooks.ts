@@ -28,7 +28,10 @@ const schema = {
 
 export function hookRoutes(app: App, services: Services): void {
   const { engine, store } = services;
-  const compiled = new LRUCache<string, Source>({ max: SOURCES_CACHED, memoMethod: (text) => readSource(JSON.parse(text)) });
+  const compiled = new LRUCache<string, Source>({
+    max: SOURCES_CACHED,
+    memoMethod: (text) => readSource(JSON.parse(text)),
+  });
   // In a scope of its own, because a signature is over the bytes as they came.
   app.register(async (scope: App) => {
     scope.removeAllContentTypeParsers();
@@ -40,7 +43,8 @@ export function hookRoutes(app: App, services: Services): void {
       try {
         event = await eventOf(request, stored, compiled.memo(JSON.stringify(stored.definition)), services);
       } catch (error) {
-        const code = error instanceof HttpFailure ? error.code : error instanceof InvalidInput ? "invalid_input" : undefined;
+        const code =
+          error instanceof HttpFailure ? error.code : error instanceof InvalidInput ? "invalid_input" : undefined;
         if (code) await engine.sources.noteRefusal(stored, code, (error as Error).message);
         throw error;
       }
@@ -50,19 +54,37 @@ export function hookRoutes(app: App, services: Services): void {
   });
 }
 
-async function eventOf(request: FastifyRequest, { workspaceId, name }: StoredSource, source: Source, { engine, clock }: Services): Promise<Outgoing | null> {
+async function eventOf(
+  request: FastifyRequest,
+  { workspaceId, name }: StoredSource,
+  source: Source,
+  { engine, clock }: Services,
+): Promise<Outgoing | null> {
   const bytes = (request.body as Buffer | undefined) ?? Buffer.alloc(0);
   const headers = mapValues(request.headers, String);
   if (source.signature) {
     const secret = await engine.secrets.reveal(workspaceId, source.signature.secret);
-    if (secret === undefined) throw new HttpFailure(503, "unknown_secret", "The secret that this source checks signatures with is missing.");
+    if (secret === undefined)
+      throw new HttpFailure(503, "unknown_secret", "The secret that this source checks signatures with is missing.");
     verifySignature(source.signature, secret, headers, bytes, clock.now());
   }
   for (const hidden of HIDDEN_HEADERS) delete headers[hidden];
-  const post = { body: bodyOf(bytes, headers["content-type"] ?? ""), headers, query: { ...(request.query as JsonObject) } };
+  const post = {
+    body: bodyOf(bytes, headers["content-type"] ?? ""),
+    headers,
+    query: { ...(request.query as JsonObject) },
+  };
   const event = eventFromPost(source, post, clock.now());
   // Two systems may well number their posts alike.
-  return event && { ...event, id: event.id === null ? undefined : `${name}:${event.id}`, workspaceId, source: { type: "webhook", name }, lineage: [] };
+  return (
+    event && {
+      ...event,
+      id: event.id === null ? undefined : `${name}:${event.id}`,
+      workspaceId,
+      source: { type: "webhook", name },
+      lineage: [],
+    }
+  );
 }
 
 function bodyOf(bytes: Buffer, contentType: string): Json {
@@ -71,5 +93,7 @@ function bodyOf(bytes: Buffer, contentType: string): Json {
   }
   // curl calls every body a form unless it is told otherwise.
   const isForm = /urlencoded/i.test(contentType) && !/^\s*[{[]/.test(bytes.toString("utf8", 0, 16));
-  return isForm ? ({ ...parseForm(bytes.toString(), "&", "=", { maxKeys: 0 }) } as JsonObject) : (readBody(bytes) ?? {});
+  return isForm
+    ? ({ ...parseForm(bytes.toString(), "&", "=", { maxKeys: 0 }) } as JsonObject)
+    : (readBody(bytes) ?? {});
 }

@@ -1,4 +1,3 @@
-import { resolveFilter } from "../run-filter.ts";
 import { z } from "zod";
 import { pageView } from "../../contract/page.ts";
 import { runsQuery, startRequest, wakeRequest } from "../../contract/runs.ts";
@@ -6,6 +5,7 @@ import { type RunView, runSummaryView, runView, viewRun, viewRunSummary } from "
 import { key } from "../../core/schema/fields.ts";
 import { findRun, type RunWithHistory } from "../../engine/run-desk.ts";
 import { pageRequest, viewPage } from "../pages.ts";
+import { resolveFilter } from "../run-filter.ts";
 import type { App, Services } from "../services.ts";
 import { named } from "./named.ts";
 

@@ -17,13 +17,31 @@ const permission = "administer";
 export function sourceRoutes(app: App, { engine, store: { read } }: Services): void {
   app.get(
     "/v1/sources",
-    { config: { permission }, schema: { operationId: "listSources", summary: "List webhook sources", tags, querystring: pageQuery, response: { 200: pageView(sourceView) } } },
+    {
+      config: { permission },
+      schema: {
+        operationId: "listSources",
+        summary: "List webhook sources",
+        tags,
+        querystring: pageQuery,
+        response: { 200: pageView(sourceView) },
+      },
+    },
     async ({ workspaceId, query }) => viewPage(await read.sources.list(workspaceId, pageRequest(query)), viewSource),
   );
 
   app.get(
     "/v1/sources/:name",
-    { config: { permission }, schema: { operationId: "getSource", summary: "Read a webhook source", tags, params, response: { 200: sourceView } } },
+    {
+      config: { permission },
+      schema: {
+        operationId: "getSource",
+        summary: "Read a webhook source",
+        tags,
+        params,
+        response: { 200: sourceView },
+      },
+    },
     async ({ workspaceId, params: { name } }) => viewSource(await findSource(read.sources, workspaceId, name)),
   );
 
@@ -31,7 +49,14 @@ export function sourceRoutes(app: App, { engine, store: { read } }: Services): v
     "/v1/sources/:name",
     {
       config: { permission, audit: "source.saved" },
-      schema: { operationId: "saveSource", summary: "Create or change a webhook source", tags, params, body: documentedAs(sourceSchema), response: { 200: sourceView } },
+      schema: {
+        operationId: "saveSource",
+        summary: "Create or change a webhook source",
+        tags,
+        params,
+        body: documentedAs(sourceSchema),
+        response: { 200: sourceView },
+      },
     },
     async ({ workspaceId, params: { name }, body }) => viewSource(await engine.sources.save(workspaceId, name, body)),
   );
@@ -40,7 +65,13 @@ export function sourceRoutes(app: App, { engine, store: { read } }: Services): v
     "/v1/sources/:name/renew",
     {
       config: { permission, audit: "source.renewed" },
-      schema: { operationId: "renewSource", summary: "Give a webhook source a new address", tags, params, response: { 200: sourceView } },
+      schema: {
+        operationId: "renewSource",
+        summary: "Give a webhook source a new address",
+        tags,
+        params,
+        response: { 200: sourceView },
+      },
     },
     async ({ workspaceId, params: { name } }) => viewSource(await engine.sources.renewAddress(workspaceId, name)),
   );
@@ -49,7 +80,13 @@ export function sourceRoutes(app: App, { engine, store: { read } }: Services): v
     "/v1/sources/:name",
     {
       config: { permission, audit: "source.deleted" },
-      schema: { operationId: "deleteSource", summary: "Delete a webhook source", tags, params, response: { 204: z.null().describe("It is deleted.") } },
+      schema: {
+        operationId: "deleteSource",
+        summary: "Delete a webhook source",
+        tags,
+        params,
+        response: { 204: z.null().describe("It is deleted.") },
+      },
     },
     async ({ workspaceId, params: { name } }, reply) => {
       await engine.sources.delete(workspaceId, name);

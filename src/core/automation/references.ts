@@ -61,7 +61,9 @@ export function checkSourceReferences(expressions: PlacedExpression[]): Problem[
   return expressions.flatMap((placed) =>
     problemsOf(placed, [], ([variable = "", name = ""]) => {
       if (!known.includes(variable)) return `"${variable}" is not known here. ${suggest(variable, known)}`;
-      return variable === "headers" && /[A-Z]/.test(name) ? `Write a header's name in lower case: ${quote(name.toLowerCase())}.` : undefined;
+      return variable === "headers" && /[A-Z]/.test(name)
+        ? `Write a header's name in lower case: ${quote(name.toLowerCase())}.`
+        : undefined;
     }),
   );
 }

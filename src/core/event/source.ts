@@ -25,8 +25,10 @@ const signature = withRules(
       .describe("For hmac_sha256: the header that holds the body's signature, in hex or base64."),
   }),
   ({ scheme, header }, report) => {
-    if (scheme === "hmac_sha256" && header === undefined) report(["header"], "Name the header that holds the signature, as in X-Signature.");
-    if (scheme === "standard_webhooks" && header !== undefined) report(["header"], "This scheme has headers of its own. Remove this.");
+    if (scheme === "hmac_sha256" && header === undefined)
+      report(["header"], "Name the header that holds the signature, as in X-Signature.");
+    if (scheme === "standard_webhooks" && header !== undefined)
+      report(["header"], "This scheme has headers of its own. Remove this.");
   },
 );
 
@@ -56,7 +58,12 @@ export function readSource(definition: unknown): Source {
 
 /** Null if the post is of no interest. A post that cannot be mapped is refused with every reason. */
 export function eventFromPost(source: Source, post: Post, now: Instant): (EventContent & { id: string | null }) | null {
-  const variables = { body: fromJson(post.body), headers: fromJson(post.headers), query: fromJson(post.query), now: new Date(now) };
+  const variables = {
+    body: fromJson(post.body),
+    headers: fromJson(post.headers),
+    query: fromJson(post.query),
+    now: new Date(now),
+  };
   const scope: Scope = { variables, meter: new Meter(LIMITS.workPerStep) };
   const problems: Problem[] = [];
   const mapped = <Value>(name: string, resolve: () => Value): Value => {

@@ -1,6 +1,7 @@
 // An event first cancels, then wakes, then starts runs. What does not fit into one batch goes on in the next.
-import { isActive } from "../../core/run/run.ts";
+
 import { isCancelledBy } from "../../core/run/hearing.ts";
+import { isActive } from "../../core/run/run.ts";
 import type { Delivery, StoredEvent } from "../../store/events.ts";
 import type { StoredRun } from "../../store/runs.ts";
 import { StoreUnavailable } from "../../store/store.ts";
@@ -34,13 +35,20 @@ export async function acceptEvent(batch: RunBatch, outgoing: Outgoing): Promise<
 export async function deliver(batch: RunBatch, event: StoredEvent): Promise<void> {
   let delivery: Delivery | null = event.delivery ?? FIRST;
   batch.deliveriesLeft--;
-  do delivery = await (delivery.phase === "start" ? startSome(batch, event, delivery.after) : reachSome(batch, event, delivery));
+  do
+    delivery = await (delivery.phase === "start"
+      ? startSome(batch, event, delivery.after)
+      : reachSome(batch, event, delivery));
   while (delivery !== null && batch.deliveriesLeft > 0);
   if (delivery !== event.delivery) await batch.events.setDelivery(event.seq, delivery);
   batch.hasUndelivered ||= delivery !== null;
 }
 
-async function reachSome(batch: RunBatch, event: StoredEvent, { phase, after }: Exclude<Delivery, { phase: "start" }>): Promise<Delivery> {
+async function reachSome(
+  batch: RunBatch,
+  event: StoredEvent,
+  { phase, after }: Exclude<Delivery, { phase: "start" }>,
+): Promise<Delivery> {
   if (event.key === null) return { phase: "start", after: 0 };
   const { listeners, runs } = await batch.saved();
   const found = await listeners.runs(event, phase, after, RUNS_PER_LOOK);
@@ -58,7 +66,10 @@ async function cancelIfMeant(batch: RunBatch, run: StoredRun, event: StoredEvent
   try {
     const verdict = isCancelledBy(run, event, await batch.surroundingsOf(run));
     if (verdict.passes) await batch.apply(run, { type: "cancel", by: { reason: "event", id: event.id } });
-    batch.noteEffect(run, { seq: event.seq, ...(verdict.passes ? { outcome: "cancelled" } : { outcome: "filtered", error: verdict.error }) });
+    batch.noteEffect(run, {
+      seq: event.seq,
+      ...(verdict.passes ? { outcome: "cancelled" } : { outcome: "filtered", error: verdict.error }),
+    });
   } catch (error) {
     if (error instanceof StoreUnavailable) throw error;
     batch.noteEffect(run, { seq: event.seq, outcome: "error", error: (error as Error).message });

@@ -14,7 +14,11 @@ const REPLAYS_PER_COMMIT = 200;
 export async function findEvent(events: EventReads, workspaceId: number, id: string): Promise<StoredEvent> {
   const event = await events.find(workspaceId, id);
   if (event) return event;
-  throw new Refusal("not_found", "event_not_found", `There is no event ${quote(id)}. Events are removed after the retention period.`);
+  throw new Refusal(
+    "not_found",
+    "event_not_found",
+    `There is no event ${quote(id)}. Events are removed after the retention period.`,
+  );
 }
 
 /** What callers and operators do with events. */
@@ -39,7 +43,8 @@ export class EventDesk {
     return this.#ledger.change(async (batch) => {
       const { events, listeners } = await batch.saved();
       const event = await findEvent(events, workspaceId, id);
-      if (event.delivery) throw new Refusal("conflict", "still_delivering", "The event is still being delivered. Try again in a moment.");
+      if (event.delivery)
+        throw new Refusal("conflict", "still_delivering", "The event is still being delivered. Try again in a moment.");
       const named = only === undefined ? undefined : existing(await batch.automationNamed(workspaceId, only), only);
       const takers: StoredAutomation[] = [];
       for (const automationId of await listeners.automations(workspaceId, event.type)) {
@@ -49,7 +54,11 @@ export class EventDesk {
       const active = takers.filter(({ state }) => state === "active");
       if (takers[0] && active.length === 0) assertTakesRuns(takers[0]);
       if (active.length === 0) {
-        throw new Refusal("conflict", "nothing_to_replay", "Every automation with this type of event has had its run from it already.");
+        throw new Refusal(
+          "conflict",
+          "nothing_to_replay",
+          "Every automation with this type of event has had its run from it already.",
+        );
       }
       const effects: Effect[] = [];
       for (const automation of active) effects.push(await replayTo(batch, automation, event));

@@ -19,7 +19,11 @@ export async function withEventsHeard(
   for (let listening = listeningOf(whole.run); listening; listening = listeningOf(whole.run)) {
     const { key, types, heardUpTo } = listening;
     const { items, next } = await events.following(whole.run.workspaceId, key, types, heardUpTo, EVENTS_PER_LOOK);
-    const { run, finished, emitted, heard } = transition(whole.run, { type: "events", events: items, isAll: next === null }, surroundings);
+    const { run, finished, emitted, heard } = transition(
+      whole.run,
+      { type: "events", events: items, isAll: next === null },
+      surroundings,
+    );
     whole.run = run;
     whole.finished.push(...finished);
     whole.heard.push(...heard);

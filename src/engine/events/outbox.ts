@@ -25,7 +25,11 @@ export function alertsOf(run: StoredRun): Outgoing[] {
 }
 
 /** Its key is the automation's name, so that an alert's own overlap setting works per automation. */
-export function ownEvent(type: string, { workspaceId, name }: Pick<StoredAutomation, "workspaceId" | "name">, data: JsonObject): Outgoing {
+export function ownEvent(
+  type: string,
+  { workspaceId, name }: Pick<StoredAutomation, "workspaceId" | "name">,
+  data: JsonObject,
+): Outgoing {
   return { type, key: name, data: { automation: name, ...data }, workspaceId, source: BELFRY, lineage: [] };
 }
 

@@ -15,19 +15,37 @@ import type { RunBatch } from "../run-batch.ts";
 type Outcome = Pick<Effect, "outcome"> & Partial<Pick<Effect, "runId" | "detail">>;
 
 /** Starts a run if the automation's trigger takes the event, and notes what came of it. */
-export async function offerEvent(batch: RunBatch, automation: StoredAutomation, event: StoredEvent, isReplay: boolean): Promise<Effect> {
+export async function offerEvent(
+  batch: RunBatch,
+  automation: StoredAutomation,
+  event: StoredEvent,
+  isReplay: boolean,
+): Promise<Effect> {
   const outcome = await startRun(batch, automation, event, isReplay).catch((error: unknown): Outcome => {
     // One broken automation must not keep an event from the others.
     if (error instanceof StoreUnavailable) throw error;
     return { outcome: "error", detail: (error as Error).message };
   });
   const { seq, workspaceId } = event;
-  const effect = { seq, workspaceId, automationId: automation.id, automation: automation.name, runId: null, detail: null, ...outcome };
+  const effect = {
+    seq,
+    workspaceId,
+    automationId: automation.id,
+    automation: automation.name,
+    runId: null,
+    detail: null,
+    ...outcome,
+  };
   batch.effects.push(effect);
   return effect;
 }
 
-async function startRun(batch: RunBatch, automation: StoredAutomation, event: StoredEvent, isReplay: boolean): Promise<Outcome> {
+async function startRun(
+  batch: RunBatch,
+  automation: StoredAutomation,
+  event: StoredEvent,
+  isReplay: boolean,
+): Promise<Outcome> {
   const { workspaceId, id: automationId } = automation;
   const surroundings = await batch.surroundingsOf({ workspaceId, automationId, version: automation.version as number });
   const { trigger } = surroundings.automation;
@@ -81,7 +99,13 @@ export async function cancellingEventSince(
   if (run.key === null || !inbox?.cancelOn.length) return undefined;
   const { events } = await batch.saved();
   for (let after: number | null = inbox.after; after !== null; ) {
-    const { items, next }: Page<StoredEvent> = await events.following(run.workspaceId, run.key, inbox.cancelOn, after, EVENTS_PER_LOOK);
+    const { items, next }: Page<StoredEvent> = await events.following(
+      run.workspaceId,
+      run.key,
+      inbox.cancelOn,
+      after,
+      EVENTS_PER_LOOK,
+    );
     const found = items.find((event) => isCancelledBy(run, event, surroundings).passes);
     if (found) return found;
     after = next;

@@ -29,7 +29,12 @@ function fromRow(row: Row): StoredAutomation {
 }
 
 function toRow(automation: Omit<StoredAutomation, "id">): Omit<Row, "id"> {
-  return { ...automation, schedule: toColumn(automation.schedule), throttle: toColumn(automation.throttle), plan: toColumn(automation.plan) };
+  return {
+    ...automation,
+    schedule: toColumn(automation.schedule),
+    throttle: toColumn(automation.throttle),
+    plan: toColumn(automation.plan),
+  };
 }
 
 const DRAFTED: RowReader<Row & { draft: string }, DraftedAutomation> = {

@@ -40,6 +40,10 @@ export class SqliteBulkJobs implements BulkJobReads, BulkJobWrites {
   }
 
   async prune(finishedBefore: Instant, limit: number): Promise<number> {
-    return this.#sql.run("DELETE FROM bulk_jobs WHERE seq IN (SELECT seq FROM bulk_jobs WHERE finished_at < ? LIMIT ?)", finishedBefore, limit);
+    return this.#sql.run(
+      "DELETE FROM bulk_jobs WHERE seq IN (SELECT seq FROM bulk_jobs WHERE finished_at < ? LIMIT ?)",
+      finishedBefore,
+      limit,
+    );
   }
 }

@@ -61,7 +61,13 @@ export class SqliteEvents implements EventReads, EventWrites {
     return readPage(this.#sql, EVENTS, page.limit, sql, { workspaceId, type, key, before: cursorOf(page) });
   }
 
-  async following(workspaceId: number, key: string, types: string[], afterSeq: number, limit: number): Promise<Page<StoredEvent>> {
+  async following(
+    workspaceId: number,
+    key: string,
+    types: string[],
+    afterSeq: number,
+    limit: number,
+  ): Promise<Page<StoredEvent>> {
     const sql = `${SELECT} INDEXED BY events_of_key
       WHERE workspace_id = ? AND key = ? AND seq > ? AND type IN (SELECT value FROM json_each(?)) ORDER BY seq`;
     return readPage(this.#sql, EVENTS, limit, sql, workspaceId, key, afterSeq, JSON.stringify(types));
@@ -73,7 +79,8 @@ export class SqliteEvents implements EventReads, EventWrites {
   }
 
   async hasUndelivered(workspaceId: number, key: string): Promise<boolean> {
-    const sql = "SELECT 1 FROM events INDEXED BY events_undelivered_of_key WHERE workspace_id = ? AND key = ? AND delivery IS NOT NULL";
+    const sql =
+      "SELECT 1 FROM events INDEXED BY events_undelivered_of_key WHERE workspace_id = ? AND key = ? AND delivery IS NOT NULL";
     return this.#sql.row(sql, workspaceId, key) !== undefined;
   }
 
@@ -118,7 +125,11 @@ export class SqliteEvents implements EventReads, EventWrites {
   }
 
   async markReplayed(seq: number, automationId: number): Promise<void> {
-    this.#sql.run("UPDATE event_effects SET is_replayable = 0 WHERE automation_id = ? AND seq = ? AND is_replayable", automationId, seq);
+    this.#sql.run(
+      "UPDATE event_effects SET is_replayable = 0 WHERE automation_id = ? AND seq = ? AND is_replayable",
+      automationId,
+      seq,
+    );
   }
 
   async prune(acceptedBefore: Instant, after: PruneCursor | null, limit: number): Promise<PruneCursor | null> {

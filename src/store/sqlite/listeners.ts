@@ -20,9 +20,23 @@ export class SqliteListeners implements ListenerReads, ListenerWrites {
     this.#sql = connection;
   }
 
-  async runs(event: StoredEvent, purpose: "cancel" | "wake", after: ListenerCursor | null, limit: number): Promise<ListenerCursor[]> {
+  async runs(
+    event: StoredEvent,
+    purpose: "cancel" | "wake",
+    after: ListenerCursor | null,
+    limit: number,
+  ): Promise<ListenerCursor[]> {
     const { workspaceId, type, key, seq } = event;
-    return this.#sql.rows(RUNS, { workspaceId, type, key, seq, purpose, limit, afterSeq: after?.afterSeq ?? 0, runId: after?.runId ?? "" });
+    return this.#sql.rows(RUNS, {
+      workspaceId,
+      type,
+      key,
+      seq,
+      purpose,
+      limit,
+      afterSeq: after?.afterSeq ?? 0,
+      runId: after?.runId ?? "",
+    });
   }
 
   async automations(workspaceId: number, type: string): Promise<number[]> {
@@ -38,7 +52,12 @@ export class SqliteListeners implements ListenerReads, ListenerWrites {
   async setTrigger({ id, workspaceId }: StoredAutomation, types: string[]): Promise<void> {
     this.#sql.run("DELETE FROM event_triggers WHERE automation_id = ?", id);
     for (const type of types) {
-      this.#sql.run("INSERT INTO event_triggers (automation_id, type, workspace_id) VALUES (?, ?, ?)", id, type, workspaceId);
+      this.#sql.run(
+        "INSERT INTO event_triggers (automation_id, type, workspace_id) VALUES (?, ?, ?)",
+        id,
+        type,
+        workspaceId,
+      );
     }
   }
 }

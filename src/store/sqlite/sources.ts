@@ -4,7 +4,11 @@ import type { Connection } from "./connection.ts";
 import { fromColumn, toColumn } from "./json-column.ts";
 import { cursorOf, type RowReader, readPage } from "./paging.ts";
 
-type Row = Omit<StoredSource, "definition" | "lastRefusal"> & { seq: number; definition: string; lastRefusal: string | null };
+type Row = Omit<StoredSource, "definition" | "lastRefusal"> & {
+  seq: number;
+  definition: string;
+  lastRefusal: string | null;
+};
 
 const SELECT = `
   SELECT seq, workspace_id AS workspaceId, name, token, definition, last_refusal AS lastRefusal,
@@ -20,7 +24,11 @@ const SAVE = `
 const SOURCES: RowReader<Row, StoredSource> = {
   cursorOf: ({ seq }) => seq,
   charactersOf: ({ definition }) => definition.length,
-  read: ({ seq: _seq, ...row }) => ({ ...row, definition: JSON.parse(row.definition), lastRefusal: fromColumn(row.lastRefusal) }),
+  read: ({ seq: _seq, ...row }) => ({
+    ...row,
+    definition: JSON.parse(row.definition),
+    lastRefusal: fromColumn(row.lastRefusal),
+  }),
 };
 
 export class SqliteSources implements SourceReads, SourceWrites {
@@ -46,11 +54,19 @@ export class SqliteSources implements SourceReads, SourceWrites {
   }
 
   async signedWith(workspaceId: number, secret: string): Promise<string[]> {
-    return this.#sql.column("SELECT name FROM sources WHERE workspace_id = ? AND definition ->> '$.signature.secret' = ?", workspaceId, secret);
+    return this.#sql.column(
+      "SELECT name FROM sources WHERE workspace_id = ? AND definition ->> '$.signature.secret' = ?",
+      workspaceId,
+      secret,
+    );
   }
 
   async save(source: StoredSource): Promise<void> {
-    this.#sql.run(SAVE, { ...source, definition: toColumn(source.definition), lastRefusal: toColumn(source.lastRefusal) });
+    this.#sql.run(SAVE, {
+      ...source,
+      definition: toColumn(source.definition),
+      lastRefusal: toColumn(source.lastRefusal),
+    });
   }
 
   async remove(workspaceId: number, name: string): Promise<boolean> {

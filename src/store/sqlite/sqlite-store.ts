@@ -1,20 +1,20 @@
-import { SqliteEvents } from "./events.ts";
-import { SqliteListeners } from "./listeners.ts";
-import { SqliteSources } from "./sources.ts";
-import { SqliteWatches } from "./watches.ts";
-import { SqliteBulkJobs } from "./bulk-jobs.ts";
 import Database from "better-sqlite3";
 import { type Reads, type Store, StoreRefused, StoreUnavailable, type Transaction } from "../store.ts";
 import { accessTablesOn } from "./access/tables.ts";
 import { SqliteAutomations } from "./automations.ts";
+import { SqliteBulkJobs } from "./bulk-jobs.ts";
 import { Connection } from "./connection.ts";
+import { SqliteEvents } from "./events.ts";
 import { GroupCommit } from "./group-commit.ts";
+import { SqliteListeners } from "./listeners.ts";
 import { lockDatabase } from "./lock.ts";
 import { SqliteMetrics } from "./metrics.ts";
 import { migrate, refuseIfNewer } from "./migrations/migrate.ts";
 import { SqliteResources } from "./resources.ts";
 import { SqliteRuns } from "./runs.ts";
+import { SqliteSources } from "./sources.ts";
 import { SqliteTicks } from "./ticks.ts";
+import { SqliteWatches } from "./watches.ts";
 
 // Waiting for a lock blocks the thread. Only another program could hold one, so the wait is short.
 const BUSY_TIMEOUT_MS = 100;

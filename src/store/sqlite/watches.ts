@@ -32,7 +32,12 @@ export class SqliteWatches implements WatchReads, WatchWrites {
   }
 
   async noteSuccess(automationId: number, at: Instant): Promise<void> {
-    this.#sql.run("UPDATE expectations SET since = ?, due_at = ? + every_ms WHERE automation_id = ?", at, at, automationId);
+    this.#sql.run(
+      "UPDATE expectations SET since = ?, due_at = ? + every_ms WHERE automation_id = ?",
+      at,
+      at,
+      automationId,
+    );
   }
 
   async takeOverdue(now: Instant, limit: number): Promise<Overdue[]> {
@@ -52,7 +57,8 @@ export class SqliteWatches implements WatchReads, WatchWrites {
 
   async noteActions({ id, workspaceId }: StoredAutomation, at: Instant, count: number): Promise<void> {
     const total = this.#total(id);
-    const sql = "INSERT INTO action_starts (automation_id, total_before, workspace_id, total_after, at) VALUES (?, ?, ?, ?, ?)";
+    const sql =
+      "INSERT INTO action_starts (automation_id, total_before, workspace_id, total_after, at) VALUES (?, ?, ?, ?, ?)";
     this.#sql.run(sql, id, total, workspaceId, total + count, at);
   }
 

@@ -1,7 +1,7 @@
-import { EVENTS_SCHEMA } from "./events.ts";
 import type Database from "better-sqlite3";
 import { StoreRefused } from "../../store.ts";
 import { ACCESS_SCHEMA } from "./access.ts";
+import { EVENTS_SCHEMA } from "./events.ts";
 import { RESOURCES_SCHEMA } from "./resources.ts";
 import { RUNS_SCHEMA } from "./runs.ts";
 
