@@ -9,8 +9,8 @@ import { formatInstant } from "../core/time/timestamp.ts";
 import { type Instant, SECOND } from "../core/time/units.ts";
 import type { Connections } from "./connections.ts";
 import type { Environment } from "./environment.ts";
-import { existingResource } from "./resources.ts";
 import { newId } from "./ids.ts";
+import { existingResource } from "./resources.ts";
 import { withoutCredentials } from "./sender.ts";
 
 const TIMEOUT_MS = 20 * SECOND;

@@ -80,7 +80,10 @@ it("shows and changes nothing of another workspace", async () => {
     url: "smtp://example.com",
     from: "private@example.com",
   });
+  await rig.succeed("PUT", "/v1/sources/job", { type: "private" });
   const ids = {
+    events: (await rig.post("/v1/events", { type: "private", key: "private" })).id,
+    bulk: (await rig.post("/v1/bulk", { action: "retry", filter: { key: "private" } })).id,
     runs: (await rig.start({ key: "private", data: { note: "private" } })).id,
     members: (await addMember(rig, "editor", "private@example.com")).id,
     keys: (await rig.post("/v1/keys", { name: "private", role: "admin" })).id,
@@ -90,6 +93,9 @@ it("shows and changes nothing of another workspace", async () => {
   const otherMember = await addMember(rig, "admin", "other@example.com", otherKey);
   const mine = scheduled({ repeat: "hour" }, [NOTE], { title: "mine" });
   const bodies = {
+    "PUT /v1/sources/{name}": { type: "mine" },
+    "POST /v1/events": { type: "mine", id: "mine" },
+    "POST /v1/bulk": { action: "cancel", filter: {} },
     "PUT /v1/automations/{name}": mine,
     "POST /v1/publish": { automations: [mine] },
     "PUT /v1/secrets/{name}": { value: "mine" },
@@ -124,7 +130,8 @@ it("shows and changes nothing of another workspace", async () => {
     for (const outsider of [otherKey, otherMember]) {
       const { status, body } = await outsider.request(method, url, bodies[label]);
       expect(JSON.stringify(body), label).not.toMatch(/private|automation=\\"job/);
-      if (label.match(/^GET \/v1\/(secrets|vars|connections|automations|runs)$/)) expect(body.data, label).toEqual([]);
+      if (label.match(/^GET \/v1\/(secrets|vars|connections|automations|runs|sources)$/))
+        expect(body.data, label).toEqual([]);
       if (url !== path && !creates(route)) expect(status, label).toBe(404);
       if (allowed === ANYONE || label === "POST /v1/session/password") continue;
       const asked = await outsider.request(method, url, bodies[label], { "belfry-workspace": "1" });

@@ -27,7 +27,10 @@ export function bulkRoutes(app: App, { engine, store: { read } }: Services): voi
         response: { 200: bulkJobView, 202: bulkJobView },
       },
     },
-    async ({ workspaceId, body: { action, filter, at = null, dry_run } }, reply) => {
+    async (request, reply) => {
+      const { workspaceId } = request;
+      const { action, filter, at = null, dry_run } = request.body;
+      request.changes = [];
       const order = {
         action,
         at,
@@ -36,6 +39,7 @@ export function bulkRoutes(app: App, { engine, store: { read } }: Services): voi
       };
       if (dry_run) return { ...viewJob(await engine.bulk.plan(order)), id: null, status: null, finished_at: null };
       const job = await engine.bulk.begin(order);
+      request.changes = [{ target: job.id, details: { action, automation: order.automation, runs: job.total } }];
       return reply.code(202).header("location", `/v1/bulk/${job.id}`).send(viewJob(job));
     },
   );

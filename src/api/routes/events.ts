@@ -46,7 +46,8 @@ export function eventRoutes(app: App, { engine, store: { read } }: Services): vo
         response: { 202: z.union([receiptView, receiptsView]) },
       },
     },
-    async ({ workspaceId, body }, reply) => {
+    async (request, reply) => {
+      const { workspaceId, body } = request;
       const isBatch = Array.isArray(body);
       if (isBatch && body.length > LIMITS.eventsPerBatch) refuseAt([], "too_many_events", BATCH_TOO_LONG);
       const sent = isBatch ? validOrThrow(eventBatch, body) : [validOrThrow(sentEvent, body)];
@@ -62,6 +63,7 @@ export function eventRoutes(app: App, { engine, store: { read } }: Services): vo
         })),
       );
       const data = receipts.map(({ id, isDuplicate }) => ({ id, duplicate: isDuplicate }));
+      request.changes = [{ target: receipts[0]?.id ?? null, details: { events: receipts.length } }];
       reply.code(202);
       return isBatch ? { data } : data[0];
     },

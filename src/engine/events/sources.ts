@@ -31,10 +31,19 @@ export class Sources {
     return store.write(async ({ sources, resources }) => {
       if (secret !== undefined && !(await resources.find(workspaceId, "secret", secret))) {
         const names = await resources.names(workspaceId, "secret");
-        refuseAt(["signature", "secret"], "unknown_secret", `There is no secret ${quote(secret)}. ${suggest(secret, names)}`);
+        refuseAt(
+          ["signature", "secret"],
+          "unknown_secret",
+          `There is no secret ${quote(secret)}. ${suggest(secret, names)}`,
+        );
       }
       const now = clock.now();
-      const lasting = (await sources.find(workspaceId, name)) ?? { workspaceId, name, token: newToken(), createdAt: now };
+      const lasting = (await sources.find(workspaceId, name)) ?? {
+        workspaceId,
+        name,
+        token: newToken(),
+        createdAt: now,
+      };
       const source = { ...lasting, definition: definition as JsonObject, lastRefusal: null, updatedAt: now };
       await sources.save(source);
       return source;

@@ -7,7 +7,7 @@ import type { Connection } from "./connection.ts";
 import { toColumn } from "./json-column.ts";
 import { cursorOf, readPage } from "./paging.ts";
 import { selectsFor, valuesFor } from "./run-filter.ts";
-import { RUNS, type RunRow, statusOf, storedStatusOf, type StoredStatus } from "./run-rows.ts";
+import { RUNS, type RunRow, type StoredStatus, statusOf, storedStatusOf } from "./run-rows.ts";
 
 const INSERT = `
   INSERT INTO runs (
@@ -19,7 +19,6 @@ const UPDATE =
 const INSERT_STEP = "INSERT INTO run_steps (run_id, position, workspace_id, record) VALUES (?, ?, ?, ?)";
 
 const IN_LINE = "FROM runs INDEXED BY runs_in_line WHERE automation_id = ? AND key IS ? AND finished_at IS NULL";
-
 
 export class SqliteRuns implements RunReads, RunWrites {
   readonly #sql: Connection;
@@ -49,12 +48,21 @@ export class SqliteRuns implements RunReads, RunWrites {
 
   async list(filter: RunFilter, page: PageRequest): Promise<Page<StoredRun>> {
     if (filter.statuses?.length === 0) return { items: [], next: null };
-    return readPage(this.#sql, RUNS, page.limit, `${selectsFor("*", filter)} ORDER BY seq DESC`, valuesFor(filter, cursorOf(page)));
+    return readPage(
+      this.#sql,
+      RUNS,
+      page.limit,
+      `${selectsFor("*", filter)} ORDER BY seq DESC`,
+      valuesFor(filter, cursorOf(page)),
+    );
   }
 
   async count(filter: RunFilter): Promise<{ count: number; before: number }> {
     const before = (this.#sql.column<number | null>("SELECT max(seq) FROM runs")[0] ?? 0) + 1;
-    const counts = filter.statuses?.length === 0 ? [] : this.#sql.column<number>(selectsFor("count(*)", filter), valuesFor(filter, before));
+    const counts =
+      filter.statuses?.length === 0
+        ? []
+        : this.#sql.column<number>(selectsFor("count(*)", filter), valuesFor(filter, before));
     return { count: counts.reduce((sum, count) => sum + count, 0), before };
   }
 
@@ -63,9 +71,17 @@ export class SqliteRuns implements RunReads, RunWrites {
   }
 
   async nextInLine(automationId: number, key: string | null): Promise<StoredRun | undefined> {
-    const held = this.#sql.row<RunRow>(`SELECT * ${IN_LINE} AND status = 'held' ORDER BY seq LIMIT 1`, automationId, key);
+    const held = this.#sql.row<RunRow>(
+      `SELECT * ${IN_LINE} AND status = 'held' ORDER BY seq LIMIT 1`,
+      automationId,
+      key,
+    );
     if (held === undefined) return undefined;
-    const other = this.#sql.row(`SELECT 1 ${IN_LINE} AND status IN ('queued', 'running', 'waiting')`, automationId, key);
+    const other = this.#sql.row(
+      `SELECT 1 ${IN_LINE} AND status IN ('queued', 'running', 'waiting')`,
+      automationId,
+      key,
+    );
     return other === undefined ? RUNS.read(held) : undefined;
   }
 
@@ -73,7 +89,9 @@ export class SqliteRuns implements RunReads, RunWrites {
     // With a bound limit, SQLite would plan the statement again for each automation.
     const sql = `${selectsFor("status, seq", { workspaceId: 0, automationId: 0 })} ORDER BY seq DESC LIMIT ${limit}`;
     const before = Number.MAX_SAFE_INTEGER;
-    return new Map(automationIds.map((id) => [id, this.#sql.column<StoredStatus>(sql, { automationId: id, before }).map(statusOf)]));
+    return new Map(
+      automationIds.map((id) => [id, this.#sql.column<StoredStatus>(sql, { automationId: id, before }).map(statusOf)]),
+    );
   }
 
   async nextDueAt(): Promise<Instant | null> {
@@ -92,7 +110,8 @@ export class SqliteRuns implements RunReads, RunWrites {
   async save(changes: RunChange[]): Promise<void> {
     for (const { run, isNew, finished } of changes) {
       const { id, workspaceId, idempotency } = run;
-      const state = [storedStatusOf(run),
+      const state = [
+        storedStatusOf(run),
         dueAtOf(run),
         run.leaseUntil,
         run.finishedAt,
