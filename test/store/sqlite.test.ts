@@ -4,7 +4,7 @@ import Database from "better-sqlite3";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { SqliteStore } from "../../src/store/sqlite/sqlite-store.ts";
 import { scratchFolder } from "../support/folder.ts";
-import { at, CALL, manual, NOTE, pause, scheduled, startRig } from "../support/rig.ts";
+import { at, CALL, manual, NOTE, onEvent, pause, scheduled, startRig } from "../support/rig.ts";
 
 const AUTOMATION = { id: 1, workspaceId: 1 };
 const tick = (instant) => ({
@@ -108,6 +108,19 @@ it("scans and sorts no table that grows, in any statement", async () => {
     (path) => `/v1/runs${path}`,
   );
   for (const url of [...job, ...runs, "/v1/automations", "/metrics"]) await rig.get(url);
+  const settings = {
+    overlap: "queue",
+    cancel_on: "withdrawn",
+    rate: { limit: 5, per: "1s" },
+    expect_success_every: "1h",
+  };
+  await rig.publish(
+    onEvent({ event: "booked" }, [{ id: "reply", type: "wait", event: "paid" }, CALL], { name: "other", settings }),
+  );
+  for (const type of ["booked", "booked", "paid", "booked", "withdrawn"]) await rig.send({ type, key: "a" });
+  await rig.post("/v1/bulk", { action: "retry", filter: { automation: "other" } });
+  await rig.post("/v1/automations/other/missed-events/replay");
+  for (const query of ["", "?type=paid", "?key=a"]) await rig.get(`/v1/events${query}`);
   await rig.skipTo("2027-07-01T00:00:30Z");
 
   const { reader, writer } = rig.store;
