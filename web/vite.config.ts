@@ -12,6 +12,12 @@ export default defineConfig({
     assetsInlineLimit: 0,
     // The zone rules alone are most of a megabyte, and compress to a twentieth of that.
     chunkSizeWarningLimit: 1200,
+    rolldownOptions: {
+      // Libraries mark files for server rendering and for React's compiler, neither of which is used here.
+      onLog(level, log, report): void {
+        if (log.code !== "MODULE_LEVEL_DIRECTIVE") report(level, log);
+      },
+    },
     reportCompressedSize: false,
   },
 });

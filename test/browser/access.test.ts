@@ -43,6 +43,9 @@ test("the printed link creates the first admin, once, who can then sign out and 
   await button(page, "Sign in").click();
   await page.getByText("No run matches").waitFor();
   expect(page.url()).toBe(`${app.url}/runs?status=failed`);
+  // Another name for the same server stands in for another site.
+  await page.goto(`/sign-in?next=${app.url.replace("127.0.0.1", "localhost")}/runs`);
+  await page.waitForURL("/automations");
 });
 
 test("an admin makes and revokes a key, and the audit log tells of it", async () => {

@@ -3,8 +3,7 @@ import type { ReactNode } from "react";
 import type { AutomationView } from "../../../src/contract/automations.ts";
 import { findZone } from "../../../src/core/time/zone.ts";
 import { Time } from "../time/time.tsx";
-import { viewerZone } from "../time/viewer-zone.ts";
-import { instantInWords } from "../time/words.ts";
+import { viewerNote } from "../time/viewer-note.ts";
 
 interface NextOccurrenceProps {
   automation: Pick<AutomationView, "state" | "schedule" | "next_occurrence">;
@@ -23,7 +22,5 @@ export function NextOccurrence({ automation, relative = "beside" }: NextOccurren
   }
   const at = Date.parse(next);
   const zone = findZone(schedule.timezone);
-  const isElsewhere = zone.wallTimeAt(at) !== viewerZone.wallTimeAt(at);
-  const note = isElsewhere ? `${instantInWords(at, viewerZone, Date.now())} for you` : undefined;
-  return <Time at={at} zone={zone} relative={relative} note={note} />;
+  return <Time at={at} zone={zone} relative={relative} note={viewerNote(at, zone)} />;
 }

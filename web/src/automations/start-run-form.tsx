@@ -1,7 +1,7 @@
 import { Text, Textarea, TextInput } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import type { AutomationView, VersionView } from "../../../src/contract/automations.ts";
 import { isObject, type Json } from "../../../src/core/json.ts";
 import { parseJson } from "../../../src/core/json-text.ts";
@@ -29,10 +29,16 @@ export function StartRunForm(props: StartRunProps): ReactNode {
 
 function Fields({ automation, live, onCancel }: StartRunProps & { live: VersionView }): ReactNode {
   const navigate = useNavigate();
+  // Trying again after a lost answer must not start a second run.
+  const [idempotencyKey] = useState(() => crypto.getRandomValues(new Uint32Array(4)).join("-"));
   const { trigger } = live.definition;
   const sample = (isObject(trigger) ? trigger.sample : undefined) ?? {};
   const form = useForm({ data: JSON.stringify(sample, null, 2), key: "" }, async ({ data, key }) => {
-    const run = await api.startRun(automation.name, { data: readData(data), key: key.trim() || undefined });
+    const run = await api.startRun(
+      automation.name,
+      { data: readData(data), key: key.trim() || undefined },
+      { idempotencyKey },
+    );
     queryClient.setQueryData(keys.run(run.id), run);
     onCancel();
     notifyDone("The run has started.");

@@ -1,6 +1,7 @@
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
 import type { AutomationView } from "../../../src/contract/automations.ts";
 import { api } from "../api/client.ts";
+import { hasStatus } from "../api/failures.ts";
 import { keys } from "../api/keys.ts";
 import { queryClient } from "../api/query-client.ts";
 
@@ -11,7 +12,7 @@ export function useAutomation(name: string): UseQueryResult<AutomationView> {
   return useQuery({
     queryKey: keys.automation(name),
     queryFn: () => api.getAutomation(name),
-    refetchInterval: REFRESH_MS,
+    refetchInterval: ({ state }) => (state.data !== undefined || !hasStatus(state.error, 404)) && REFRESH_MS,
     staleTime: 1000,
   });
 }

@@ -8,6 +8,7 @@ import { api } from "../api/client.ts";
 import { keys } from "../api/keys.ts";
 import { useAutomation } from "../automations/use-automation.ts";
 import { Time } from "../time/time.tsx";
+import { viewerNote } from "../time/viewer-note.ts";
 import { viewerZone } from "../time/viewer-zone.ts";
 import { timeBetween } from "../time/words.ts";
 import { Panel } from "../ui/page.tsx";
@@ -43,7 +44,12 @@ export function TickLog({ name }: { name: string }): ReactNode {
               {data.map((tick) => (
                 <li key={tick.at}>
                   <Group justify="space-between" gap={4} mb={2}>
-                    <Time at={tick.at} zone={zone} relative="none" />
+                    <span>
+                      <Time at={tick.at} zone={zone} relative="none" />{" "}
+                      <Text span size="xs" c="dimmed">
+                        {viewerNote(Date.parse(tick.at), zone)}
+                      </Text>
+                    </span>
                     <StatusBadge status={tick.outcome} />
                   </Group>
                   <Text fz={13} c="dimmed">

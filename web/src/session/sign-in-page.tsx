@@ -8,10 +8,12 @@ import { SignInForm } from "./sign-in-form.tsx";
 
 export function SignInPage(): ReactNode {
   const { next } = useSearch({ from: "/sign-in" });
+  // Anyone can write a link to this page, so it leads on only to a page of this app.
+  const target = next && /^\/[a-z]/.test(next) ? next : undefined;
   return (
     <Loaded query={useSession()}>
       {({ person, setup_needed }) => {
-        if (person) return <Navigate to="/automations" href={next} replace />;
+        if (person) return <Navigate to="/automations" href={target} replace />;
         return setup_needed ? <SetUpNeeded /> : <SignIn />;
       }}
     </Loaded>

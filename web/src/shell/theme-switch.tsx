@@ -1,21 +1,28 @@
-import { type MantineColorScheme, Menu, UnstyledButton, useMantineColorScheme } from "@mantine/core";
-import { type Icon, IconCheck, IconMoon, IconSun, IconSunMoon } from "@tabler/icons-react";
+import {
+  type MantineColorScheme,
+  Menu,
+  UnstyledButton,
+  useComputedColorScheme,
+  useMantineColorScheme,
+} from "@mantine/core";
+import { type Icon, IconCheck, IconDeviceDesktop, IconMoon, IconSun } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import classes from "./shell.module.css";
 
 const THEMES: { scheme: MantineColorScheme; label: string; icon: Icon }[] = [
   { scheme: "light", label: "Light", icon: IconSun },
   { scheme: "dark", label: "Dark", icon: IconMoon },
-  { scheme: "auto", label: "Same as the system", icon: IconSunMoon },
+  { scheme: "auto", label: "Same as the system", icon: IconDeviceDesktop },
 ];
 
 export function ThemeSwitch(): ReactNode {
   const { colorScheme, setColorScheme } = useMantineColorScheme({ keepTransitions: true });
+  const isDark = useComputedColorScheme() === "dark";
   return (
     <Menu position="bottom-end">
       <Menu.Target>
         <UnstyledButton className={classes.item} flex="none" aria-label="Theme">
-          <IconSunMoon size={18} />
+          {isDark ? <IconMoon size={18} /> : <IconSun size={18} />}
         </UnstyledButton>
       </Menu.Target>
       <Menu.Dropdown>

@@ -38,6 +38,18 @@ export const theme: MantineThemeOverride = createTheme({
   },
 });
 
+// Mantine's own are darker than the surface, which turns a badge into a hole and an alert muddy.
+const DARK_TINTS = Object.fromEntries(
+  Object.keys(PALETTE).flatMap((name) => {
+    const tint = (percent: number): string =>
+      `color-mix(in srgb, var(--mantine-color-${name}-5) ${percent}%, var(--mantine-color-body))`;
+    return [
+      [`--mantine-color-${name}-light`, tint(17)],
+      [`--mantine-color-${name}-light-hover`, tint(24)],
+    ];
+  }),
+);
+
 /** `--belfry-page` lies behind the surfaces, which are `--mantine-color-body`. `--belfry-line` parts them. */
 export const cssVariables: CSSVariablesResolver = () => ({
   variables: {},
@@ -49,6 +61,7 @@ export const cssVariables: CSSVariablesResolver = () => ({
     "--mantine-color-placeholder": "#717387",
   },
   dark: {
+    ...DARK_TINTS,
     "--belfry-page": "var(--mantine-color-dark-8)",
     "--belfry-line": "var(--mantine-color-dark-5)",
     "--mantine-color-error": "var(--mantine-color-red-4)",
