@@ -16,6 +16,11 @@ export function buildProgram(): Command {
   addServe(program.commandsGroup("The server:"));
   addAutomationCommands(program.commandsGroup("Against a server:"));
   addRunCommands(program.command("runs").description("list, show, cancel, retry or wake runs"));
+  addSecretCommands(program.command("secrets").description("list, set or delete secrets"));
+  addVariableCommands(program.command("vars").description("list, set or delete variables"));
+  addConnectionCommands(
+    program.command("connections").description("list, set, test or delete mail and SMS connections"),
+  );
   addAccessCommands(program.commandsGroup("Access, against a server:"));
   return program.commandsGroup("Help:").helpCommand(true);
 }
@@ -60,8 +65,12 @@ function addServe(program: Command): void {
     .option("--demo", "publish a few automations that call nothing outside")
     .option("--retention <duration>", "how long finished runs and ticks are kept (default: 30d)")
     .option("--log-level <level>", `${LOG_LEVELS.join(", ")} (default: info)`)
+    .option("--forget-secrets", "after losing the secret key: delete what the present key cannot decrypt")
     .addOption(new Option("--database-url <url>").hideHelp())
-    .addHelpText("after", "\nEach flag is also a variable, as in BELFRY_DATA_DIR. BELFRY_API_KEY sets the API key.")
+    .addHelpText(
+      "after",
+      "\nEach flag but --forget-secrets is also a variable, as in BELFRY_DATA_DIR.\nBELFRY_API_KEY sets the API key, and BELFRY_SECRET_KEY the key that encrypts secrets.",
+    )
     .action(lazily(async () => (await import("./commands/serve.ts")).serve));
 }
 
@@ -170,6 +179,45 @@ function addAccessCommands(program: Command): void {
   );
   paged(program, "audit", "show who changed what").action(
     lazily(async () => (await import("./commands/audit.ts")).audit),
+  );
+}
+
+function addSecretCommands(secrets: Command): void {
+  remote(secrets, "list", "list the names of the secrets").action(
+    lazily(async () => (await import("./commands/secrets.ts")).listSecrets),
+  );
+  remote(secrets, "set <name> [value]", "add or replace a secret, read from standard input unless it is given")
+    .option("--file <file>", "read the value from this file")
+    .action(lazily(async () => (await import("./commands/secrets.ts")).setSecret));
+  remote(secrets, "delete <name>", "delete a secret that no live version uses").action(
+    lazily(async () => (await import("./commands/secrets.ts")).deleteSecret),
+  );
+}
+
+function addVariableCommands(vars: Command): void {
+  remote(vars, "list", "list the variables").action(
+    lazily(async () => (await import("./commands/vars.ts")).listVariables),
+  );
+  remote(vars, "set <name> [value]", "add or replace a variable, read from standard input unless it is given")
+    .option("--file <file>", "read the value from this file")
+    .action(lazily(async () => (await import("./commands/vars.ts")).setVariable));
+  remote(vars, "delete <name>", "delete a variable").action(
+    lazily(async () => (await import("./commands/vars.ts")).deleteVariable),
+  );
+}
+
+function addConnectionCommands(connections: Command): void {
+  remote(connections, "list", "list the connections").action(
+    lazily(async () => (await import("./commands/connections.ts")).listConnections),
+  );
+  remote(connections, "set <name> <file>", "add or change a connection, from YAML or JSON (- for standard input)")
+    .addHelpText("after", "\nAs in: { type: smtp, url: smtp://mail.example.com:587, from: desk@example.com }")
+    .action(lazily(async () => (await import("./commands/connections.ts")).setConnection));
+  remote(connections, "test <name> <to>", "send a test message to an email address or a phone number").action(
+    lazily(async () => (await import("./commands/connections.ts")).testConnection),
+  );
+  remote(connections, "delete <name>", "delete a connection that no live version uses").action(
+    lazily(async () => (await import("./commands/connections.ts")).deleteConnection),
   );
 }
 

@@ -17,6 +17,7 @@ export interface ServeFlags {
   publicUrl?: string;
   trustProxy?: string[];
   demo?: boolean;
+  forgetSecrets?: boolean;
   retention?: string;
   logLevel?: string;
   databaseUrl?: string;
@@ -40,6 +41,7 @@ export function readServeSettings(flags: ServeFlags): ServerSettings {
     demo: flags.demo ?? readSetting(fromVariable("BELFRY_DEMO"), readSwitch) ?? false,
     apiKey: readSetting(fromVariable("BELFRY_API_KEY"), readHeaderText),
     secretKey: readSetting(fromVariable("BELFRY_SECRET_KEY"), readSecretKey),
+    forgetSecrets: flags.forgetSecrets,
   };
 }
 

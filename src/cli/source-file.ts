@@ -6,7 +6,7 @@ import { errorAt, InvalidValue, type Problem } from "../core/problem.ts";
 import { readDocument } from "../document/read.ts";
 import { type Finding, Refused } from "./failure.ts";
 
-const STANDARD_INPUT = "-";
+export const STANDARD_INPUT = "-";
 // Data has a lower limit, but that is on its compact JSON, and a file may be indented.
 const LARGEST_FILE_BYTES = LIMITS.automationBytes;
 
@@ -38,6 +38,16 @@ export async function readSource(path: string): Promise<SourceFile> {
       return { ...problem, file, ...position, source: lines[position.line - 1] };
     },
   };
+}
+
+/** For a file that is one value, and no document. */
+export async function readPlainText(path: string): Promise<string> {
+  try {
+    return await readText(path);
+  } catch (error) {
+    const { code, message } = explain(error);
+    throw new Refused([{ ...errorAt([], code, message), file: path === STANDARD_INPUT ? "<stdin>" : path }]);
+  }
 }
 
 /** Reads the file that a flag names, if it was given. */

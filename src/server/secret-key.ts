@@ -6,20 +6,32 @@ import { dataFiles } from "./data-files.ts";
 import type { ServerSettings } from "./settings.ts";
 import { StartFailure } from "./start-failure.ts";
 
+const IF_LOST = "If it is lost, start once with --forget-secrets and enter them again.";
+
 /** The key given, or the data directory's. One that does not open what is stored is refused before anything is written. */
-export async function settleSecretKey({ secretKey, dataDir }: ServerSettings, store: Store): Promise<string> {
+export async function settleSecretKey(
+  { secretKey, dataDir, forgetSecrets }: ServerSettings,
+  store: Store,
+): Promise<string> {
   const stored = await store.read.resources.sealed();
   const path = dataFiles(dataDir).secretKey;
-  if (secretKey === undefined && stored.length > 0 && !existsSync(path)) {
+  if (secretKey === undefined && stored.length > 0 && !existsSync(path) && !forgetSecrets) {
     throw new StartFailure(
-      `The database has encrypted secrets, but BELFRY_SECRET_KEY is not set and ${path} is missing. Give the key that they were stored with.`,
+      `The database has encrypted secrets, but BELFRY_SECRET_KEY is not set and ${path} is missing. Give their key. ${IF_LOST}`,
     );
   }
   const key = secretKey ?? readOrCreateSecretKey(dataDir);
   const sealer = new Sealer(key);
-  if (stored.length === 0 || stored.some((each) => sealer.open(each, each.sealed as string) !== undefined)) return key;
-  const origin = secretKey === undefined ? `The key in ${path}` : "BELFRY_SECRET_KEY";
-  throw new StartFailure(
-    `${origin} is not the key that this database's secrets were encrypted with. Set BELFRY_SECRET_KEY to that key. Nothing was changed.`,
-  );
+  const unreadable = stored.filter((each) => sealer.open(each, each.sealed as string) === undefined);
+  if (forgetSecrets) {
+    await store.write(async ({ resources }) => {
+      for (const { workspaceId, kind, name } of unreadable) await resources.remove(workspaceId, kind, name);
+    });
+  } else if (stored.length > 0 && unreadable.length === stored.length) {
+    const origin = secretKey === undefined ? `The key in ${path}` : "BELFRY_SECRET_KEY";
+    throw new StartFailure(
+      `${origin} is not the key that the stored secrets were encrypted with. Set BELFRY_SECRET_KEY to that key. ${IF_LOST}`,
+    );
+  }
+  return key;
 }

@@ -71,11 +71,11 @@ class Rig {
       warn() {},
       error: (details, message) => this.errors.push({ ...details, message }),
     };
-    const perform = (_type, input, signal) =>
+    const perform = (type, input, signal, means) =>
       new Promise((resolve) => {
         const answer = (status, headers = {}, body = null) =>
           resolve(judgeResponse({ status, headers, body }, clock.now()));
-        const attempt = { input, signal, at: this.now, answer };
+        const attempt = { type, input, signal, means, resolve, at: this.now, answer };
         this.sent.push(attempt);
         this.onSend(attempt);
       });

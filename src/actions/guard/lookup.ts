@@ -1,7 +1,11 @@
 import dns from "node:dns";
 import type { LookupFunction } from "node:net";
+import { SECOND } from "../../core/time/units.ts";
 import type { AllowList } from "./allow-list.ts";
 import { isPermitted, notPermitted } from "./guard.ts";
+
+// Node 20 gives up on each address but the last after 250 ms, which is too soon for a distant host.
+export const NEXT_ADDRESS_AFTER_MS = 2 * SECOND;
 
 /**
  * A socket's look-up that yields only permitted addresses. The socket connects to the very addresses that were

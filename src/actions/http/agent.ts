@@ -3,13 +3,11 @@ import { Agent, buildConnector, type Dispatcher, errors, Pool } from "undici";
 import { SECOND } from "../../core/time/units.ts";
 import type { AllowList } from "../guard/allow-list.ts";
 import { isPermitted, notPermitted } from "../guard/guard.ts";
-import { guardedLookup } from "../guard/lookup.ts";
+import { guardedLookup, NEXT_ADDRESS_AFTER_MS } from "../guard/lookup.ts";
 
 // undici goes on connecting for an aborted request, and this bounds how long such a socket stays.
 // It fails no step, because a request that still has time connects again.
 const CONNECT_TIMEOUT_MS = 30 * SECOND;
-// Node 20 gives up on each address but the last after 250 ms, which is too soon for a distant host.
-const NEXT_ADDRESS_AFTER_MS = 2 * SECOND;
 
 export interface GuardedAgent {
   dispatcher: Dispatcher;

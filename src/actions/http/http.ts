@@ -10,9 +10,10 @@ import { readBody } from "./body.ts";
 import { type Answer, exchange } from "./exchange.ts";
 import { explainError } from "./explain.ts";
 import { firstHop, type Hop, nextHop } from "./hop.ts";
+import { signed } from "./sign.ts";
 
 export interface HttpAction {
-  perform(request: HttpRequest, signal: AbortSignal): Promise<ActionResult>;
+  perform(request: HttpRequest, signal: AbortSignal, signingSecret?: string): Promise<ActionResult>;
   close(): Promise<void>;
 }
 
@@ -22,10 +23,11 @@ export function createHttpAction(list: AllowList, userAgent: string, now: () => 
   const defaults = { "user-agent": userAgent, "accept-encoding": "identity" };
 
   return {
-    async perform(request, signal) {
+    async perform(request, signal, signingSecret) {
       let hop: Hop | undefined;
       try {
         hop = firstHop(request, defaults);
+        if (signingSecret !== undefined) hop = signed(hop, signingSecret, now());
         for (let redirects = 0; redirects <= LIMITS.redirects; redirects++) {
           const answer = await exchange(dispatcher, hop, signal);
           const next = nextHop(hop, answer.status, answer.headers.location, defaults);

@@ -1,15 +1,14 @@
-import type { BelfryClient } from "../../client/client.ts";
 import type { AutomationView } from "../../contract/automations.ts";
-import { LIMITS } from "../../core/limits.ts";
 import { callServer } from "../call-server.ts";
 import { nextOccurrence } from "../display/automation.ts";
 import { statusSpan } from "../display/status.ts";
 import { table } from "../display/table.ts";
 import type { ServerFlags } from "../find-server.ts";
 import { report, type Span } from "../output.ts";
+import { readAllPages } from "../paging.ts";
 
 export async function list(flags: ServerFlags): Promise<void> {
-  const data = await callServer(flags, readAllPages);
+  const data = await callServer(flags, (client) => readAllPages((query) => client.listAutomations(query)));
   report(flags, { data, next_cursor: null }, () =>
     data.length === 0
       ? ["There are no automations yet. To add one: belfry publish FILE"]
@@ -21,17 +20,6 @@ export async function list(flags: ServerFlags): Promise<void> {
           "next",
         ]),
   );
-}
-
-async function readAllPages(client: BelfryClient): Promise<AutomationView[]> {
-  const automations: AutomationView[] = [];
-  let cursor: string | undefined;
-  do {
-    const page = await client.listAutomations({ limit: LIMITS.pageSize, cursor });
-    automations.push(...page.data);
-    cursor = page.next_cursor ?? undefined;
-  } while (cursor !== undefined);
-  return automations;
 }
 
 function row(automation: AutomationView): Span[] {

@@ -2,18 +2,14 @@
 import type { EventContent } from "../../core/event/event.ts";
 import { isObject } from "../../core/json.ts";
 import type { RunView, StepView } from "../../core/run/view.ts";
-import type { HttpRequest } from "../../core/steps/http/http.ts";
-import type { HttpResponse } from "../../core/steps/http/response.ts";
 import { listWords, plural, shorten } from "../../core/wording.ts";
 import { type Line, type Span, styled } from "../output.ts";
+import { ACTION_TYPES, attemptLines, sendingLines } from "./action-lines.ts";
 import { cancellation } from "./run-state.ts";
 import { statusSpan } from "./status.ts";
 import { table } from "./table.ts";
 import { secondIn, timeBetween } from "./times.ts";
-
-const LONGEST_VALUE = 2000;
-const WIDEST_INLINE_JSON = 80;
-const MOST_LINES = 40;
+import { MOST_LINES, valueLines, WIDEST_INLINE_JSON } from "./value-lines.ts";
 
 export interface Telling {
   zone: string | null;
@@ -94,19 +90,25 @@ function momentsOf(step: StepView, run: RunView, telling: Telling): Moment[] {
         ...(isObject(output) ? [`takes the event ${output.type}`, ...valueLines(output.data)] : ["times out"]),
       );
     }
-  } else if (type === "http" && input !== null) {
-    add(started_at, ...requestLines(input as HttpRequest, telling));
+  } else if (ACTION_TYPES.includes(type) && input !== null) {
+    add(started_at, ...sendingLines(step, telling.isPreview));
+    const dropped = (step.attempts[0]?.number ?? 1) - 1;
+    if (dropped > 0) add(started_at, styled("dim", `… ${plural(dropped, "earlier attempt")}`));
     for (const attempt of step.attempts) {
-      add(attempt.finished_at ?? attempt.started_at, ...attemptLines(attempt, step, telling));
+      add(attempt.finished_at ?? attempt.started_at, ...attemptLines(attempt, step, telling.isPreview));
     }
     if (step.status === "waiting" && wake_at !== null) {
-      moments.at(-1)?.lines.push(statusSpan("waiting", `tries again at ${secondIn(telling.zone, wake_at)}`));
+      const verb = run.waiting?.reason === "poll" ? "asks" : "tries";
+      moments.at(-1)?.lines.push(statusSpan("waiting", `${verb} again at ${secondIn(telling.zone, wake_at)}`));
     }
   } else if (error === null) add(started_at, ...instantStepLines(type, input, output));
 
   if (error !== null) {
-    const { length } = step.attempts;
-    const words = length > 0 ? `fails after ${plural(length, "attempt")}` : `fails: ${error.message}`;
+    const last = step.attempts.at(-1);
+    const words =
+      last?.error?.message === error.message
+        ? `fails after ${plural(last.number, "attempt")}`
+        : `fails: ${error.message}`;
     add(finished_at ?? started_at, statusSpan("failed", words));
   }
   return moments;
@@ -134,26 +136,6 @@ function delayEntry(
   return lines;
 }
 
-function requestLines({ method, url, headers, json, body }: HttpRequest, { isPreview }: Telling): Span[] {
-  const content = json === undefined ? body : json;
-  return [
-    `${isPreview ? "would send" : "sends"} ${method} ${url}`,
-    ...Object.entries(headers).map(([name, value]) => styled("dim", `  ${name}: ${shorten(value, LONGEST_VALUE)}`)),
-    ...(content === undefined ? [] : valueLines(content)),
-  ];
-}
-
-function attemptLines(attempt: StepView["attempts"][number], step: StepView, { isPreview }: Telling): Span[] {
-  const { number, status, error, started_at, finished_at } = attempt;
-  if (status === "running") return [statusSpan("running", `attempt ${number} is in flight`)];
-  if (error !== null) return [styled("yellow", `attempt ${number} ${status}: ${error.message}`)];
-  const response = step.output as HttpResponse;
-  const words = isPreview
-    ? `supposing the answer ${response.status}`
-    : `attempt ${number} got the answer ${response.status} in ${timeBetween(started_at, finished_at ?? started_at)}`;
-  return [words, ...(response.body === null || response.body === "" ? [] : valueLines(response.body))];
-}
-
 function instantStepLines(type: string, input: unknown, output: unknown): Span[] {
   const { message, matched } = isObject(input) ? input : ({} as Record<string, unknown>);
   if (type === "branch") return [matched ? `matches ${matched}` : "matches no case"];
@@ -173,12 +155,4 @@ function emitLines(events: EventContent[]): Span[] {
     ...shown,
     ...(events.length > MOST_LINES ? ["  …; --json has all"] : []),
   ];
-}
-
-function valueLines(value: unknown): string[] {
-  const compact = JSON.stringify(value);
-  const json = compact.length > WIDEST_INLINE_JSON ? JSON.stringify(value, null, 2) : compact;
-  const lines = (typeof value === "string" ? value.trimEnd() : json).split(/\r?\n/);
-  const more = lines.length > MOST_LINES ? [`… ${plural(lines.length - MOST_LINES, "more line")}; --json has all`] : [];
-  return [...lines.slice(0, MOST_LINES), ...more].map((line) => `  ${shorten(line, LONGEST_VALUE)}`);
 }

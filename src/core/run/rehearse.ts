@@ -82,8 +82,9 @@ export function rehearse(automation: Automation, rehearsal: Rehearsal): { run: R
         ?.action?.suppose(results?.get(id), surroundings.now, record) as ActionResult;
       apply({ type: "result", of: attempt, result, random: 0 });
       // A long poll skips to its last request, so that a preview stays quick.
-      const isLong = attempt.attempt >= LIMITS.pollsPreviewed && run.progress.step?.id === id;
-      if (isLong && pollEndsAt !== undefined && run.status === "waiting") apply({ type: "wake", at: pollEndsAt });
+      const { step } = run.progress;
+      if (attempt.attempt >= LIMITS.pollsPreviewed && pollEndsAt !== undefined && step?.id === id && isActive(run))
+        step.wakeAt = pollEndsAt;
     } else if (run.status === "queued") apply({ type: "claim" });
     else if (event && event.at < (dueAtOf(run) as Instant)) accept(coming.shift() as SupposedEvent);
     else {

@@ -1,0 +1,33 @@
+import { createHash } from "node:crypto";
+import type { SendMailOptions } from "nodemailer";
+import { type Mailbox, parseMailbox } from "../../core/steps/email/address.ts";
+import type { Mail } from "../../core/steps/email/email.ts";
+
+/** Each once, in an order that is the same for every attempt. */
+export function recipientsOf({ to, cc, bcc }: Mail): string[] {
+  return [...new Set([to, cc, bcc].flatMap(mailboxesOf).map(({ address }) => address))];
+}
+
+/** Nothing in it is random or taken from the clock, so every attempt sends the same bytes. */
+export function composeMessage(mail: Mail, defaultFrom: string, recipients: string[]): SendMailOptions {
+  const from = parseMailbox(mail.from ?? defaultFrom);
+  return {
+    envelope: { from: from.address, to: recipients },
+    from,
+    to: mailboxesOf(mail.to),
+    cc: mailboxesOf(mail.cc),
+    replyTo: mailboxesOf(mail.reply_to),
+    subject: mail.subject,
+    text: mail.text,
+    html: mail.html,
+    messageId: mail.message_id,
+    date: new Date(mail.date),
+    baseBoundary: createHash("sha256").update(mail.message_id).digest("hex").slice(0, 16),
+    disableFileAccess: true,
+    disableUrlAccess: true,
+  };
+}
+
+function mailboxesOf(addresses: string | string[] | undefined): Mailbox[] {
+  return [addresses ?? []].flat().map(parseMailbox);
+}

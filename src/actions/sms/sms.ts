@@ -1,0 +1,42 @@
+import { isObject } from "../../core/json.ts";
+import type { BirdSettings, Connection, TwilioSettings } from "../../core/resources/connection.ts";
+import type { ActionResult } from "../../core/steps/action.ts";
+import type { HttpResponse } from "../../core/steps/http/response.ts";
+import type { Sms } from "../../core/steps/sms.ts";
+import { shorten } from "../../core/wording.ts";
+import type { HttpAction } from "../http/http.ts";
+import { bird } from "./bird.ts";
+import type { Provider } from "./provider.ts";
+import { twilio } from "./twilio.ts";
+
+export type SmsSettings = TwilioSettings | BirdSettings;
+
+const PROVIDERS: Record<SmsSettings["type"], Provider<SmsSettings>> = { twilio, bird };
+
+export async function sendSms(
+  http: HttpAction,
+  sms: Sms,
+  connection: Connection<SmsSettings>,
+  signal: AbortSignal,
+): Promise<ActionResult> {
+  const provider = PROVIDERS[connection.settings.type];
+  const result = await http.perform(provider.request(sms, connection), signal);
+  if (result.outcome === "interrupted" || result.output === undefined) return result;
+  const { status, body } = result.output as HttpResponse;
+  const fields = isObject(body) ? body : {};
+  if (result.outcome === "succeeded") {
+    const id = fields[provider.idField];
+    if (typeof id === "string") return { outcome: "succeeded", output: { message_id: id } };
+    const message = `The answer (${status}) has no message id, so it may not be from ${provider.name}. Check the base URL.`;
+    return { outcome: "failed", error: { code: "sms_status", message }, isRetryable: false };
+  }
+  const { code, message } = provider.readError(fields);
+  const itsCode = typeof code === "string" || typeof code === "number" ? ` (error ${shorten(String(code), 50)})` : "";
+  const words = typeof message === "string" && message !== "" ? `: ${shorten(message.replace(/\s+/g, " "), 300)}` : ".";
+  return {
+    outcome: "failed",
+    error: { code: "sms_status", message: `${provider.name} answered ${status}${itsCode}${words}` },
+    isRetryable: provider.isRetryable?.(status) ?? result.isRetryable,
+    retryAfterMs: result.retryAfterMs,
+  };
+}

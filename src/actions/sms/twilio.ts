@@ -1,0 +1,25 @@
+import type { TwilioSettings } from "../../core/resources/connection.ts";
+import type { Provider } from "./provider.ts";
+
+const MESSAGING_SERVICE = /^MG[\da-f]{32}$/i;
+
+/** Its Messages resource takes no idempotency key, so an attempt whose answer is lost can be sent twice. */
+export const twilio: Provider<TwilioSettings> = {
+  name: "Twilio",
+  idField: "sid",
+  readError: ({ code, message }) => ({ code, message }),
+  request({ to, from, text }, { settings, credentials }) {
+    const sender = from ?? settings.from;
+    const user = settings.api_key_sid ?? settings.account_sid;
+    const senderField = MESSAGING_SERVICE.test(sender) ? "MessagingServiceSid" : "From";
+    return {
+      method: "POST",
+      url: `${settings.base_url ?? "https://api.twilio.com"}/2010-04-01/Accounts/${settings.account_sid}/Messages.json`,
+      headers: {
+        authorization: `Basic ${Buffer.from(`${user}:${credentials?.password}`).toString("base64")}`,
+        "content-type": "application/x-www-form-urlencoded",
+      },
+      body: new URLSearchParams({ To: to, [senderField]: sender, Body: text }).toString(),
+    };
+  },
+};

@@ -1,0 +1,91 @@
+import { readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { belfry, serve } from "../support/cli.ts";
+import { scratchFolder } from "../support/folder.ts";
+import { startMailServer } from "../support/sending.ts";
+
+const REMINDER = `
+name: reminder
+trigger: { type: manual }
+steps:
+  - { id: mail, type: email, connection: mail, to: "{{ vars.desk }}", subject: Your code, text: "Code: {{ secrets.CODE }}." }
+`;
+
+async function start(cwd, args = [], env = {}) {
+  const server = await serve(["--log-level", "debug", ...args], { cwd, env });
+  onTestFinished(() => server.stop());
+  return server;
+}
+
+test("a secret, a variable and a connection are set, used and listed", async () => {
+  const cwd = scratchFolder();
+  const mail = await startMailServer();
+  const server = await start(cwd, ["--allow-host", mail.host]);
+  const said = [];
+  const run = async (args, input?) => {
+    const { status, stdout, stderr } = await belfry(args, { cwd, input });
+    said.push(stdout, stderr);
+    expect(status, stderr).toBe(0);
+    return stdout;
+  };
+  writeFileSync(join(cwd, "reminder.yaml"), REMINDER);
+  writeFileSync(join(cwd, "desk.txt"), "desk@example.com\n");
+  await Promise.all([
+    run(["secrets", "set", "CODE"], "open-sesame\n"),
+    run(["vars", "set", "desk", "--file", "desk.txt"]),
+    run(["connections", "set", "mail", "-"], `{ type: smtp, url: "${mail.url}", from: a@example.com }`),
+  ]);
+  await run(["publish", "reminder.yaml"]);
+  const { id } = JSON.parse(await run(["start", "reminder", "--json"]));
+  await expect.poll(() => run(["runs", "show", id]), { timeout: 20_000 }).toMatch(/attempt 1 was accepted/);
+  expect(mail.messages).toMatchObject([
+    { to: ["desk@example.com"], raw: expect.stringContaining("Code: open-sesame.") },
+  ]);
+
+  const [secrets, vars, connections, preview, tried] = await Promise.all([
+    run(["secrets", "list"]),
+    run(["vars", "list"]),
+    run(["connections", "list"]),
+    run(["preview", "reminder.yaml", "--var", "desk=b@example.com"]),
+    run(["connections", "test", "mail", "c@example.com"]),
+  ]);
+  expect(secrets).toContain("CODE");
+  expect(vars).toMatch(/desk +desk@example.com/);
+  expect(connections).toContain(mail.url);
+  expect(preview).toMatch(
+    /would send an email through mail\s+to: b@example.com\s+subject: Your code\s+Code: \*\*\*CODE\*\*\*\./,
+  );
+  expect([tried, mail.messages[1].to]).toEqual([expect.stringContaining("Sent a test"), ["c@example.com"]]);
+  expect(await belfry(["secrets", "delete", "CODE"], { cwd })).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('"reminder"'),
+  });
+  expect(JSON.stringify([said, await server.stop()])).not.toContain("sesame");
+}, 60_000);
+
+test("a wrong or missing secret key is named in one line and changes nothing, until it is given up", async () => {
+  const cwd = scratchFolder();
+  const keyFile = join(cwd, ".belfry", "secret-key");
+  const secretNames = async ({ url, key }) => {
+    const answer = await fetch(`${url}/v1/secrets`, { headers: { authorization: `Bearer ${key}` } });
+    return (await answer.json()).data.map(({ name }) => name);
+  };
+  const first = await start(cwd);
+  await belfry(["secrets", "set", "CODE", "open-sesame"], { cwd });
+  await first.stop();
+  const key = readFileSync(keyFile, "utf8");
+  expect(statSync(keyFile).mode & 0o777).toBe(0o600);
+  rmSync(keyFile);
+
+  for (const wrong of ["", "short", "x".repeat(32)]) {
+    await expect(start(cwd, [], { BELFRY_SECRET_KEY: wrong })).rejects.toThrow(
+      /exited with 1: .*BELFRY_SECRET_KEY.*\n$/,
+    );
+  }
+  expect(() => statSync(keyFile)).toThrow();
+  const second = await start(cwd, ["--forget-secrets"], { BELFRY_SECRET_KEY: key });
+  expect(await secretNames(second)).toEqual(["CODE"]);
+  await second.stop();
+  expect(await secretNames(await start(cwd, ["--forget-secrets"]))).toEqual([]);
+}, 60_000);
