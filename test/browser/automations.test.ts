@@ -18,7 +18,7 @@ test("the list tells each schedule and its next occurrence, and is searched and 
   await app.api.startRun("report");
   const page = await app.signIn("viewer", "/");
   expect(await rows(page).first().textContent()).toMatch(
-    /A morning report.*Active.*weekday.*Mon 3 May, 08:30 EDT in 4 hours.*14:30 for you.*1 succeeded/,
+    /A morning report.*Active.*weekday.*Mon 3 May, 08:30 EDT in 4 hours.*14:30 for you.*1\ssucceeded/,
   );
   await inspect(page, "automations");
   await button(page, "Page 2").click();

@@ -45,6 +45,9 @@ test("an operator moves, cancels, retries and wakes a run", async () => {
   expect((await app.api.getRun(id)).wake_at).toBe("2027-05-10T07:00:00.000Z");
 
   await button(page, "Cancel").click();
+  await button(page, "Go back").click();
+  await expect.poll(() => page.locator(":focus").textContent()).toBe("Cancel");
+  await page.keyboard.press("Enter");
   await button(page, "Cancel the run").click();
   await status(page, "Cancelled").waitFor();
   await button(page, "Retry from where it stopped").click();

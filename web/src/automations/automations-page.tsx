@@ -43,10 +43,10 @@ const COLUMNS: Column<ListedAutomation>[] = [
   },
   {
     title: "Next occurrence",
-    width: "23%",
+    width: "21%",
     cell: (automation) => automation.schedule && <NextOccurrence automation={automation} relative="below" />,
   },
-  { title: "Recent runs", width: "16%", cell: (automation) => <RecentOutcomes {...automation} /> },
+  { title: "Recent runs", width: "19%", cell: (automation) => <RecentOutcomes {...automation} /> },
 ];
 
 export function AutomationsPage(): ReactNode {

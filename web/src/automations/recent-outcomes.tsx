@@ -11,7 +11,7 @@ export function RecentOutcomes({ name, recent_statuses: statuses }: ListedAutoma
   if (statuses.length === 0) return <Remark>No recent runs</Remark>;
   const words = RUN_STATUSES.flatMap((status) => {
     const count = statuses.filter((each) => each === status).length;
-    return count === 0 ? [] : [`${count} ${status}`];
+    return count === 0 ? [] : [`${count}\u00a0${status}`];
   });
   return (
     <TextLink to="/automations/$name/runs" params={{ name }} display="block" c="dimmed">

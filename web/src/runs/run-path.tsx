@@ -82,7 +82,7 @@ const Step = memo(function Step({ step }: { step: StepView }): ReactNode {
         <Mark icon={kind?.icon ?? IconPoint} color={STATUS_LOOKS[step.status].color} />
         <span className={classes.words}>
           <b>{step.id}</b> <span className={classes.quiet}>{kind?.label ?? step.type}</span>
-          <span className={classes.summary}>{stepSummary(step)}</span>
+          <span className={classes.summary}>{isOpen && step.error ? null : stepSummary(step)}</span>
         </span>
         {step.status !== "succeeded" && <StatusBadge status={step.status} />}
         <IconChevronDown size={16} className={classes.chevron} />

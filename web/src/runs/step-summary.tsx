@@ -33,7 +33,7 @@ export function stepSummary(step: StepView): ReactNode {
 function delaySummary({ status, started_at, wake_at, moved_from, finished_at }: StepView): ReactNode {
   if (wake_at === null) return null;
   const time = <Time at={wake_at} relative="none" />;
-  if (finished_at === null) return <>Wakes {time}</>;
+  if (finished_at === null) return <>Set to wake {time}</>;
   if (status !== "succeeded") return <>Would have woken {time}</>;
   if (moved_from !== null) return `Waited ${timeBetween(started_at, finished_at)}, as an operator moved its wake time`;
   if (wake_at <= started_at) return <>Went on at once, since {time} had passed</>;

@@ -24,7 +24,7 @@ function SignIn(): ReactNode {
   const footer = (
     <>
       Forgot your password? Whoever runs this server can make you a link with{" "}
-      <Code display="inline-block">belfry reset-password EMAIL</Code>
+      <Code style={{ whiteSpace: "nowrap" }}>belfry reset-password EMAIL</Code>
     </>
   );
   return (

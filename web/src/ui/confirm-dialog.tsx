@@ -1,5 +1,5 @@
 import { Modal } from "@mantine/core";
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { FormFrame } from "./form-frame.tsx";
 import { useForm } from "./use-form.ts";
 
@@ -15,6 +15,9 @@ interface ConfirmDialogProps {
 /** Asks before something that cannot be undone. It is open for as long as it is rendered. */
 export function ConfirmDialog({ title, confirmLabel, onConfirm, onClose, children }: ConfirmDialogProps): ReactNode {
   const form = useForm({}, () => onConfirm().then(onClose));
+  // Mantine gives the focus back when a dialog closes, but not when it is removed.
+  const [opener] = useState(document.activeElement as HTMLElement | null);
+  useEffect(() => () => opener?.focus(), [opener]);
   return (
     <Modal opened title={title} onClose={onClose}>
       <FormFrame form={form} submitLabel={confirmLabel} color="red" onCancel={onClose}>
