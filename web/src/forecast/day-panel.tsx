@@ -69,7 +69,7 @@ export function DayPanel({ day, zone }: { day: Day; zone: Zone }): ReactNode {
             <StatusBadge status={stretch.outcome} />
           </Group>
           <Text size="xs" c="dimmed">
-            {stretch.count > 1 && `${formatCount(stretch.count)} ticks. `}
+            {stretch.count > 1 && `${formatCount(stretch.count)} ticks alike. `}
             {OUTCOME_WORDS[stretch.outcome].reason}
             {zone.name !== viewerZone.name && ` Your time: ${timesOf(stretch, viewerZone, "EEE HH:mm")}.`}
           </Text>

@@ -1,4 +1,4 @@
-import { Group, Text, UnstyledButton } from "@mantine/core";
+import { Group, Text, UnstyledButton, VisuallyHidden } from "@mantine/core";
 import { IconAlertTriangle, IconPlayerPause, IconPlugOff } from "@tabler/icons-react";
 import type { KeyboardEvent, ReactNode } from "react";
 import { formatCount } from "../../../src/core/limits.ts";
@@ -50,7 +50,6 @@ export function MonthGrid({ days, zone, today, chosen, onChoose }: Props): React
         <UnstyledButton
           key={day.date}
           className={classes.day}
-          aria-label={`${dateInWords(day.date)}: ${dayInWords(day)}`}
           aria-pressed={day.date === chosen}
           aria-current={day.date === today ? "date" : undefined}
           tabIndex={day.date === chosen ? 0 : -1}
@@ -58,6 +57,7 @@ export function MonthGrid({ days, zone, today, chosen, onChoose }: Props): React
           onClick={() => onChoose(day.date)}
           onKeyDown={(event) => moveFocus(event, index)}
         >
+          <VisuallyHidden>{`${dateInWords(day.date)}: ${dayInWords(day)}`}</VisuallyHidden>
           <DayContent day={day} zone={zone} />
         </UnstyledButton>
       ))}
@@ -87,7 +87,7 @@ function DayContent({ day, zone }: { day: Day; zone: Zone }): ReactNode {
           return { outcome, key: at, words: formatTime(at, zone, "HH:mm") + fate };
         });
   return (
-    <>
+    <span className={classes.content} aria-hidden>
       <Group component="span" gap={2} w="100%">
         <span className={classes.date}>{calendarDay(day.date).day}</span>
         {day.hasOutage && <IconPlugOff size={15} title="Supposed outage" />}
@@ -110,10 +110,10 @@ function DayContent({ day, zone }: { day: Day; zone: Zone }): ReactNode {
         );
       })}
       {day.reach === "beyond" && (
-        <Text span size="xs" c="dimmed" px={5} className={classes.words}>
-          Choose to see
+        <Text span size="xs" c="dimmed" px={5}>
+          <span className={classes.words}>Choose to see</span>…
         </Text>
       )}
-    </>
+    </span>
   );
 }

@@ -3,6 +3,7 @@ import { type ReactNode, useDeferredValue, useMemo } from "react";
 import { readParts } from "../../../src/core/automation/check.ts";
 import { longestWays, type Wait } from "../../../src/core/automation/longest-ways.ts";
 import { DEFAULT_TIME_LIMIT_MS } from "../../../src/core/automation/settings.ts";
+import type { JsonObject } from "../../../src/core/json.ts";
 import { durationInWords, formatDuration, parseDuration } from "../../../src/core/time/duration.ts";
 import { DurationField } from "./fields/duration-field.tsx";
 import { useScope } from "./fields/form.tsx";
@@ -13,6 +14,11 @@ import { asObject, attempt } from "./written.ts";
 const MOST_PATHS = 4;
 const MOST_NAMED = 4;
 
+export function timeLimitOf({ settings }: JsonObject): number | undefined {
+  const { time_limit } = asObject(settings);
+  return time_limit === undefined ? DEFAULT_TIME_LIMIT_MS : attempt(() => parseDuration(time_limit));
+}
+
 export function TimeLimitField({ description }: { description: string }): ReactNode {
   const usual = formatDuration(DEFAULT_TIME_LIMIT_MS);
   return <DurationField name="time_limit" label="Time limit" description={description} usual={usual} />;
@@ -22,8 +28,7 @@ export function TimeLimitField({ description }: { description: string }): ReactN
 export function TimeBudget({ index }: { index?: number }): ReactNode {
   const definition = useDeferredValue(useScope().definition);
   const ways = useMemo(() => longestWays(readParts(definition).flow, MOST_PATHS + 1, index), [definition, index]);
-  const { time_limit } = asObject(definition.settings);
-  const limitMs = time_limit === undefined ? DEFAULT_TIME_LIMIT_MS : attempt(() => parseDuration(time_limit));
+  const limitMs = timeLimitOf(definition);
   if (!limitMs || ways.every((waits) => waits.length === 0)) return null;
   return (
     <ControlGroup label="Time limit used" description="The waiting on each path from the trigger to the end.">
@@ -41,14 +46,20 @@ export function TimeBudget({ index }: { index?: number }): ReactNode {
   );
 }
 
+/** A wait for an event is on two paths, which differ in how it ends. */
+function nameOf({ node, waitMs }: Wait): string {
+  const hasTwoEnds = node.definition?.awaits?.fixedTimeoutMs !== undefined;
+  return hasTwoEnds ? `${node.id} (${waitMs === undefined ? "event" : "timeout"})` : node.id;
+}
+
 function PathBar({ waits, limitMs, index }: { waits: Wait[]; limitMs: number; index: number | undefined }): ReactNode {
   const totalMs = waits.reduce((sum, { waitMs = 0 }) => sum + waitMs, 0);
   const isOver = totalMs >= limitMs;
   const isOpen = waits.some(({ waitMs }) => waitMs === undefined);
-  const names = waits.map(({ node }) => node.id);
+  const names = waits.map(nameOf);
   const named = names.length > MOST_NAMED ? [...names.slice(0, MOST_NAMED - 1), "…", names.at(-1)] : names;
   const known = totalMs === 0 ? "None" : durationInWords(totalMs, 2);
-  const used = !isOpen ? known : totalMs === 0 ? "Known only in the run: part" : `At least ${known}`;
+  const used = !isOpen ? known : totalMs === 0 ? "An unknown part" : `At least ${known}`;
   return (
     <Stack gap={4}>
       <Group justify="space-between" gap="0 8px">

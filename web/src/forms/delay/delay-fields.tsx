@@ -3,6 +3,7 @@ import { parseTimestamp } from "../../../../src/core/time/timestamp.ts";
 import { DurationField } from "../fields/duration-field.tsx";
 import { useScope, Within } from "../fields/form.tsx";
 import { ModeSwitch } from "../fields/mode-switch.tsx";
+import { Section } from "../fields/section.tsx";
 import { OrMapped } from "../mapping/or-mapped.tsx";
 import { TemplateField } from "../mapping/template-field.tsx";
 import { TimeBudget, TimeLimitField } from "../time-budget.tsx";
@@ -42,7 +43,7 @@ export function DelayFields({ index }: { index: number }): ReactNode {
         <TemplateField
           name="until"
           label="Time"
-          description="From the trigger or an earlier step. It must carry its offset, as in 2027-03-28T09:00+02:00."
+          description="From the trigger or an earlier step. It must say its time zone, as the +02:00 in 2027-03-28T09:00+02:00 does."
           placeholder="Pick a field"
           whenEmpty="Pick the field that holds the time."
           single
@@ -57,11 +58,15 @@ export function DelayFields({ index }: { index: number }): ReactNode {
       )}
       {mode === "moment" && <WakeTime />}
       <TimeBudget index={index} />
-      {(mode !== "duration" || isMapped(fields.for)) && (
-        <Within path={["settings"]} fromRoot>
+      <Within path={["settings"]} fromRoot>
+        {mode === "duration" && !isMapped(fields.for) ? (
+          <Section title="Change the time limit" names={[]}>
+            <TimeLimitField description="For every run of this automation. At most 366 days." />
+          </Section>
+        ) : (
           <TimeLimitField description="If this delay ends after the run's time limit, the run expires first. Raise it for times that lie further ahead. This is the automation's time_limit setting." />
-        </Within>
-      )}
+        )}
+      </Within>
     </>
   );
 }

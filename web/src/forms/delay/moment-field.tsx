@@ -10,6 +10,7 @@ import { errorOf, Frame } from "../fields/frame.tsx";
 import { Notice } from "../fields/notice.tsx";
 import { useTyped } from "../fields/use-typed.ts";
 import { ZoneSelect } from "../fields/zone-select.tsx";
+import { timeLimitOf } from "../time-budget.tsx";
 import { asObject, attempt } from "../written.ts";
 import { explainMoment, readMoment, writeMoment } from "./moment.ts";
 
@@ -48,16 +49,19 @@ export function MomentField(): ReactNode {
 
 /** When a delay until a fixed time ends, for the viewer. */
 export function WakeTime(): ReactNode {
-  const { until, offset = "0s" } = useScope().fields;
+  const { fields, definition } = useScope();
+  const { until, offset = "0s" } = fields;
   const at = attempt(() => checkedInstant(parseTimestamp(until) + parseSignedDuration(offset)));
   if (at === undefined) return null;
   const hasPassed = at < Date.now();
+  const isTooFar = at >= Date.now() + (timeLimitOf(definition) ?? Number.POSITIVE_INFINITY);
   return (
-    <Notice tone={hasPassed ? "warning" : "info"}>
+    <Notice tone={hasPassed || isTooFar ? "warning" : "info"}>
       <Text inherit>
-        {hasPassed ? "This has passed, so a run does not wait here: " : "Runs go on at your time "}
+        {hasPassed ? "This has passed, so a run does not wait here: " : "In your time, the delay ends on "}
         <Time at={at} />
       </Text>
+      {isTooFar && <span>A run that starts now would expire before then. Raise the time limit below.</span>}
     </Notice>
   );
 }

@@ -109,7 +109,7 @@ export function NamedValuesField({ name, noun, textOnly, literal, keepsEmpty, ..
             onChange={(text) => change({ value: text })}
           />
         ) : (
-          <JsonInput {...valueProps} value={row.value} onChange={(json) => change({ value: json ?? row.value })} />
+          <JsonInput {...valueProps} isRequired value={row.value} onChange={(json) => change({ value: json })} />
         )}
       </Stack>
     );
@@ -123,7 +123,10 @@ export function NamedValuesField({ name, noun, textOnly, literal, keepsEmpty, ..
             aria-label={`${shown.label} as JSON`}
             minRows={4}
             value={value}
-            onChange={(json) => field.set(json === undefined ? empty : json)}
+            onChange={(json) => {
+              setPrefersJson(true);
+              field.set(json === undefined ? empty : json);
+            }}
             readOnly={readOnly}
           />
         ) : (

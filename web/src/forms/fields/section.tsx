@@ -19,7 +19,8 @@ export function Section({ title, hint, names, children }: Props): ReactNode {
   const { fields, problems, path } = useScope();
   const paths = names.map((name) => formatPath([...path, name]));
   const hasProblem = problems.some((problem) => paths.some((each) => isWithin(problem.path, each)));
-  const [isOpen, setOpen] = useState(() => names.some((name) => fields[name] !== undefined));
+  const isSet = names.some((name) => fields[name] !== undefined);
+  const [isOpen, setOpen] = useState(isSet);
   return (
     <details
       className={classes.section}
@@ -33,7 +34,7 @@ export function Section({ title, hint, names, children }: Props): ReactNode {
         </Text>
         {!isOpen && (
           <Text span size="xs" c="dimmed" ml="auto" truncate>
-            {hint}
+            {isSet ? "Changed" : hint}
           </Text>
         )}
       </summary>

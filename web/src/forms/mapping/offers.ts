@@ -78,9 +78,9 @@ function stepOffers(definition: JsonObject, index: number): Offer[] {
       asWord(type) === "set"
         ? sampleOffers(group, ["steps", id], values)
         : (read?.outputFields ?? []).map((name) =>
-            offer(group, ["steps", id, name], name, OUTPUT_HINTS[name] ?? "", name === "wake_at"),
+            offer(group, ["steps", id, name], `${id} › ${name}`, OUTPUT_HINTS[name] ?? "", name === "wake_at"),
           );
-    const error = offer(group, ["steps", id, "error", "message"], "error", "Why the step failed, if it did");
+    const error = offer(group, ["steps", id, "error", "message"], `${id} › error`, "Why the step failed, if it did");
     return onError === undefined ? outputs : [...outputs, error];
   });
 }

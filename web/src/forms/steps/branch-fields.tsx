@@ -49,7 +49,7 @@ export function BranchFields(): ReactNode {
   return (
     <>
       <Text size="xs" c="dimmed">
-        A run takes the first case that holds. If none does, it goes on by this step's own path.
+        A run takes the first case that holds. If none does, it takes the path “Otherwise”.
       </Text>
       {Array.isArray(fields.cases) && cases.map(renderCase)}
       <Button
@@ -76,7 +76,7 @@ function TargetField({ targets }: { targets: string[] }): ReactNode {
         searchable={targets.length > 8}
         limit={100}
         allowDeselect={false}
-        data={[{ value: END, label: "The end of the run" }, ...targets.map((id) => ({ value: id, label: id }))]}
+        data={[{ value: END, label: "End the run" }, ...targets.map((id) => ({ value: id, label: id }))]}
         value={asText(field.value) || null}
         onChange={(target) => field.set(target ?? END)}
         error={errorOf(field, "Choose a step.")}

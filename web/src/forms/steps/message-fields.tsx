@@ -1,7 +1,7 @@
 import { Button, CloseButton, Group, Stack } from "@mantine/core";
 import { IconPlus } from "@tabler/icons-react";
 import type { ReactNode } from "react";
-import { useField } from "../fields/form.tsx";
+import { useField, useScope } from "../fields/form.tsx";
 import { ControlGroup, errorOf, Frame, type Labelled } from "../fields/frame.tsx";
 import { NameField } from "../fields/plain-fields.tsx";
 import { Section } from "../fields/section.tsx";
@@ -46,9 +46,10 @@ export function SmsFields(): ReactNode {
 
 function ConnectionField({ stepType, what }: { stepType: "email" | "sms"; what: string }): ReactNode {
   const known = useConnectionNames(stepType);
+  const { connection } = useScope().fields;
   const description =
-    known?.length === 0
-      ? `There is no ${what} yet. An admin adds one under Connections; you can name it here already.`
+    known?.length === 0 && connection === undefined
+      ? `There is no ${what} yet. An admin adds one in the settings.`
       : `The ${what} that sends it.`;
   return <NameField name="connection" label="Connection" description={description} known={known ?? []} />;
 }

@@ -13,7 +13,11 @@ const USUAL = retryPolicy(undefined);
 export function RetryFields(): ReactNode {
   const { attempts, backoffMs } = retryPolicy(retryField.safeParse(useScope().fields.retry).data);
   return (
-    <Section title="Timeout and retries" hint={`Up to ${plural(attempts, "attempt")}`} names={["timeout", "retry"]}>
+    <Section
+      title="Timeout and retries"
+      hint={`Up to ${plural(USUAL.attempts, "attempt")}`}
+      names={["timeout", "retry"]}
+    >
       <DurationField name="timeout" label="Timeout" description="For one whole attempt." usual="30s" />
       <Text size="xs" c="dimmed">
         {attempts === 1
