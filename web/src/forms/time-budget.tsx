@@ -1,5 +1,6 @@
 import { Group, Stack, Text } from "@mantine/core";
-import { type ReactNode, useDeferredValue, useMemo } from "react";
+import { useDebouncedValue } from "@mantine/hooks";
+import { type ReactNode, useMemo } from "react";
 import { readParts } from "../../../src/core/automation/check.ts";
 import { longestWays, type Wait } from "../../../src/core/automation/longest-ways.ts";
 import { DEFAULT_TIME_LIMIT_MS } from "../../../src/core/automation/settings.ts";
@@ -13,6 +14,7 @@ import { asObject, attempt } from "./written.ts";
 
 const MOST_PATHS = 4;
 const MOST_NAMED = 4;
+const TYPING_PAUSE_MS = 200;
 
 export function timeLimitOf({ settings }: JsonObject): number | undefined {
   const { time_limit } = asObject(settings);
@@ -26,7 +28,8 @@ export function TimeLimitField({ description }: { description: string }): ReactN
 
 /** A bar for each path, showing how much of the limit its waiting uses. `index` is the step to point out. */
 export function TimeBudget({ index }: { index?: number }): ReactNode {
-  const definition = useDeferredValue(useScope().definition);
+  // Reading a flow of hundreds of steps at every key would slow typing down.
+  const [definition] = useDebouncedValue(useScope().definition, TYPING_PAUSE_MS);
   const ways = useMemo(() => longestWays(readParts(definition).flow, MOST_PATHS + 1, index), [definition, index]);
   const limitMs = timeLimitOf(definition);
   if (!limitMs || ways.every((waits) => waits.length === 0)) return null;
@@ -52,8 +55,20 @@ function nameOf({ node, waitMs }: Wait): string {
   return hasTwoEnds ? `${node.id} (${waitMs === undefined ? "event" : "timeout"})` : node.id;
 }
 
+/** The waiting before a step, at it and after it. A part for every step would not fit a long path. */
+function partsAround(waits: Wait[], index: number | undefined): Record<"before" | "own" | "after", number> {
+  const at = waits.findIndex(({ node }) => node.index === index);
+  if (index === undefined) return { before: 0, own: sumOf(waits), after: 0 };
+  if (at < 0) return { before: sumOf(waits), own: 0, after: 0 };
+  return { before: sumOf(waits.slice(0, at)), own: waits[at]?.waitMs ?? 0, after: sumOf(waits.slice(at + 1)) };
+}
+
+function sumOf(waits: Wait[]): number {
+  return waits.reduce((sum, { waitMs = 0 }) => sum + waitMs, 0);
+}
+
 function PathBar({ waits, limitMs, index }: { waits: Wait[]; limitMs: number; index: number | undefined }): ReactNode {
-  const totalMs = waits.reduce((sum, { waitMs = 0 }) => sum + waitMs, 0);
+  const totalMs = sumOf(waits);
   const isOver = totalMs >= limitMs;
   const isOpen = waits.some(({ waitMs }) => waitMs === undefined);
   const names = waits.map(nameOf);
@@ -72,13 +87,13 @@ function PathBar({ waits, limitMs, index }: { waits: Wait[]; limitMs: number; in
         </Text>
       </Group>
       <div className={classes.bar} data-over={isOver || undefined} aria-hidden>
-        {waits.map(({ node, waitMs }) =>
+        {Object.entries(partsAround(waits, index)).map(([part, waitMs]) =>
           waitMs ? (
             <div
-              key={node.index}
+              key={part}
               className={classes.part}
-              data-own={node.index === index || index === undefined || undefined}
-              title={`${node.id}: ${durationInWords(waitMs)}`}
+              data-own={part === "own" || undefined}
+              title={durationInWords(waitMs)}
               style={{ width: `${(100 * waitMs) / Math.max(limitMs, totalMs)}%` }}
             />
           ) : null,

@@ -1,6 +1,6 @@
 import { ActionIcon, Combobox, ScrollArea, Text, useCombobox } from "@mantine/core";
 import { IconBraces } from "@tabler/icons-react";
-import { createContext, type ReactNode, useContext, useState } from "react";
+import { createContext, type ReactNode, useContext, useEffect, useState } from "react";
 import type { Offer } from "./offers.ts";
 
 const MOST_SHOWN = 100;
@@ -43,6 +43,10 @@ export function FieldPicker({ target, prefersTimes, onPick }: Props): ReactNode 
     onDropdownClose: () => combobox.resetSelectedOption(),
   });
   const wanted = search.trim().toLowerCase();
+  const { selectFirstOption } = combobox;
+  useEffect(() => {
+    if (wanted !== "") selectFirstOption();
+  }, [wanted, selectFirstOption]);
   const found = offers
     .filter(({ label, expression }) => `${label} ${expression}`.toLowerCase().includes(wanted))
     .sort((a, b) => (prefersTimes ? Number(b.isTime) - Number(a.isTime) : 0))
@@ -76,11 +80,7 @@ export function FieldPicker({ target, prefersTimes, onPick }: Props): ReactNode 
           aria-label="Search fields"
           placeholder="Search fields"
           value={search}
-          onChange={({ target: input }) => {
-            setSearch(input.value);
-            combobox.updateSelectedOptionIndex();
-            requestAnimationFrame(combobox.selectFirstOption);
-          }}
+          onChange={({ target: input }) => setSearch(input.value)}
           onKeyDown={({ key }) => (key === "Escape" || key === "Tab") && combobox.focusTarget()}
         />
         <ScrollArea.Autosize mah={300} type="auto" scrollbars="y" viewportProps={{ tabIndex: 0 }}>
