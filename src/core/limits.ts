@@ -25,6 +25,7 @@ export const LIMITS = {
   pollsPreviewed: 100,
   recipients: 100,
   smsCharacters: 1600,
+  derivedValuesMasked: 50,
   secretCharacters: 16_384,
   variableCharacters: 8192,
   resourcesOfAKind: 500,

@@ -1,5 +1,5 @@
 // Takes secrets out of what an endpoint answers, in the spellings that an echo is likely to have.
-import { isObject, type Json, mapValues } from "../core/json.ts";
+import { isObject, type Json, type JsonObject, mapValues } from "../core/json.ts";
 import { placeholderFor } from "../core/resources/names.ts";
 import type { ActionResult } from "../core/steps/action.ts";
 import { escapeMarkup } from "../core/steps/http/body.ts";
@@ -8,6 +8,8 @@ import { encodeUrlPart, parseHttpUrl } from "../core/steps/http/url.ts";
 // Shorter pieces would be found in any answer by chance. A secret itself is masked however short it is.
 const SHORTEST = { derived: 4, encoded: 6, partOfUrl: 12, beforeCut: 3 };
 const CUT = "…";
+
+type Spellings = Iterable<[spelling: string, name: string]>;
 
 interface Span {
   start: number;
@@ -26,38 +28,32 @@ export class Mask {
   }
 
   /** For what an expression made of a secret. */
-  addDerived(name: string, value: Json): void {
-    if (typeof value === "object") for (const item of Object.values(value ?? [])) this.addDerived(name, item);
-    else if (typeof value !== "boolean" && String(value).length >= SHORTEST.derived) this.add(name, String(value));
+  addDerived(name: string, value: string): void {
+    if (value.length >= SHORTEST.derived) this.add(name, value);
   }
 
   result(result: ActionResult): ActionResult {
     if (result.outcome === "interrupted") return result;
     const masked = { ...result };
-    // The outermost names and the status are Belfry's own.
-    if (isObject(masked.output))
-      masked.output = mapValues(masked.output, (value, key) => (key === "status" ? value : this.#json(value)));
+    if (isObject(masked.output)) masked.output = this.#output(masked.output);
     if (masked.outcome === "failed") masked.error = { ...masked.error, message: this.#message(masked.error.message) };
     return masked;
   }
 
-  #json(value: Json): Json {
-    if (Array.isArray(value)) return value.map((item) => this.#json(item));
-    if (isObject(value))
-      return Object.fromEntries(Object.entries(value).map(([key, item]) => [this.#text(key), this.#json(item)]));
-    if (typeof value !== "string" && typeof value !== "number") return value;
-    const masked = this.#text(String(value));
-    return masked === String(value) ? value : masked;
-  }
-
-  #text(text: string): string {
-    return replaceSpans(text, this.#spansIn(foldCase(text)));
+  #output(output: JsonObject): JsonObject {
+    // One search of the whole answer spares one for each of its values, and most answers echo nothing.
+    const whole = foldCase(JSON.stringify(output));
+    const found = [...this.#spellings].filter(([spelling]) => whole.includes(escapeJson(spelling)));
+    // The outermost names and the status are Belfry's own.
+    return found.length === 0
+      ? output
+      : mapValues(output, (value, key) => (key === "status" ? value : maskJson(value, found)));
   }
 
   /** A message shortens what it quotes, which can leave the start of a secret. */
   #message(text: string): string {
     const folded = foldCase(text);
-    const spans = this.#spansIn(folded);
+    const spans = spansIn(folded, this.#spellings);
     for (let end = folded.indexOf(CUT); end >= 0; end = folded.indexOf(CUT, end + 1)) {
       for (const [spelling, name] of this.#spellings) {
         for (let start = Math.max(0, end - spelling.length); start <= end - SHORTEST.beforeCut; start++) {
@@ -67,20 +63,26 @@ export class Mask {
     }
     return replaceSpans(text, spans);
   }
+}
 
-  #spansIn(folded: string): Span[] {
-    const spans: Span[] = [];
-    for (const [spelling, name] of this.#spellings) {
-      for (
-        let start = folded.indexOf(spelling);
-        start >= 0;
-        start = folded.indexOf(spelling, start + spelling.length)
-      ) {
-        spans.push({ start, end: start + spelling.length, name });
-      }
+function maskJson(value: Json, spellings: Spellings): Json {
+  const mask = (text: string): string => replaceSpans(text, spansIn(foldCase(text), spellings));
+  if (Array.isArray(value)) return value.map((item) => maskJson(item, spellings));
+  if (isObject(value))
+    return Object.fromEntries(Object.entries(value).map(([key, item]) => [mask(key), maskJson(item, spellings)]));
+  if (typeof value !== "string" && typeof value !== "number") return value;
+  const masked = mask(String(value));
+  return masked === String(value) ? value : masked;
+}
+
+function spansIn(folded: string, spellings: Spellings): Span[] {
+  const spans: Span[] = [];
+  for (const [spelling, name] of spellings) {
+    for (let start = folded.indexOf(spelling); start >= 0; start = folded.indexOf(spelling, start + spelling.length)) {
+      spans.push({ start, end: start + spelling.length, name });
     }
-    return spans;
   }
+  return spans;
 }
 
 function replaceSpans(text: string, spans: Span[]): string {

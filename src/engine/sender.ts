@@ -48,7 +48,7 @@ export class Sender {
     for (const name of step.secrets) secrets.set(name, await reveal(name));
     const { input, derived } =
       secrets.size > 0 ? revealInput(run, step, secrets) : { input: record.input, derived: [] };
-    for (const [name, value] of derived) mask.addDerived(name, value);
+    for (const [value, name] of derived) mask.addDerived(name, value);
 
     const means: Means = { reached: record.reached };
     if (signedWith !== undefined) means.signingSecret = await reveal(signedWith);

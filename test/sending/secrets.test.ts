@@ -84,6 +84,16 @@ describe("a secret", () => {
     ]);
   });
 
+  test("does not take the data beside it into the mask, but what was made from it", async () => {
+    const rig = await startRig();
+    rig.onSend = (attempt) => attempt.answer(200, {}, attempt.input.json);
+    await put(rig, "/v1/secrets/LOGIN", { value: "someone:password" });
+    const json = '{{ trigger.data.skus.map(sku, [sku, "order", secrets.LOGIN.split(":")[1]]) }}';
+    await rig.publish(manual([{ ...CALL, json }]));
+    const run = await rig.run((await rig.start({ data: { skus: ["sku-1"] } })).id);
+    expect(run.steps[0].output.body).toEqual([["sku-1", "order", "***LOGIN***"]]);
+  });
+
   test("that is corrected takes effect on a retry, while all else stays as on entry", async () => {
     const rig = await startRig();
     rig.onSend = (attempt) => attempt.answer(rig.sent.length === 1 ? 401 : 200);

@@ -20,7 +20,7 @@ export interface Scope {
   variables: Record<string, Value>;
   meter: Meter;
   /** Is told what each expression that reads a secret gives. */
-  onSecretRead?(name: string, value: Value): void;
+  onSecretRead?(expression: Expression, value: Value): void;
 }
 
 /** One CEL expression, checked. Wrong source throws `InvalidValue`. */
@@ -69,7 +69,7 @@ export class Expression {
       // "||", "&&" and exists() can swallow an error, the meter's too.
       meter.spend(1);
       if (typeof value === "number" && !Number.isFinite(value)) throw notFinite(value);
-      if (secret !== undefined) onSecretRead?.(secret, value);
+      if (secret !== undefined) onSecretRead?.(this, value);
       return value;
     } catch (error) {
       if (secret !== undefined) {

@@ -9,7 +9,6 @@ import type { ActionResult, Poll } from "../steps/action.ts";
 import type { StepError } from "../steps/step.ts";
 import { durationInWords } from "../time/duration.ts";
 import type { Instant } from "../time/units.ts";
-import { quote } from "../wording.ts";
 import { isActive, type StepRecord } from "./run.ts";
 import { variablesOf } from "./variables.ts";
 import type { Walker } from "./walker.ts";
@@ -51,7 +50,7 @@ export function askAgainAt(walker: Walker, { until, timeoutMs }: Poll, at: Insta
     walker.setStatus("waiting");
     return;
   }
-  const message = `No answer met ${quote(until.source)} within ${durationInWords(timeoutMs)}.`;
+  const message = `No answer met ${until.shown} within ${durationInWords(timeoutMs)}.`;
   walker.failStep({ code: "poll_timeout", message }, record.output);
 }
 

@@ -12,19 +12,27 @@ import { variablesOf } from "./variables.ts";
 
 export interface Revealed {
   input: Json;
-  /** What the expressions that read a secret gave, each with that secret's name. */
-  derived: [string, Json][];
+  /** The values that expressions made from a secret, each with that secret's name. */
+  derived: Map<string, string>;
 }
 
 /** All but the secrets is as it was when the run entered the step, so every attempt sends the same content. */
 export function revealInput(run: Run, step: StepDefinition, secrets: Map<string, string>): Revealed {
   const { startedAt, vars = {} } = run.progress.step as StepRecord;
   const meter = new Meter(LIMITS.workPerStep);
-  const derived: Revealed["derived"] = [];
+  const derived: Revealed["derived"] = new Map();
+  let shown: Set<string> | undefined;
   const scope: Scope = {
     variables: { ...variablesOf(run, vars, startedAt), secrets },
     meter,
-    onSecretRead: (name, value) => derived.push([name, toJson(value, meter)]),
+    onSecretRead: ({ secrets: [name], source }, value) => {
+      for (const text of textsIn(toJson(value, meter))) {
+        if (text === secrets.get(name as string) || derived.size >= LIMITS.derivedValuesMasked) continue;
+        // Data that merely stands beside a secret, in a list or a map, is no secret.
+        shown ??= new Set(textsIn([run.trigger.data, run.progress.outputs, vars]));
+        if (!shown.has(text) && !source.includes(text)) derived.set(text, name as string);
+      }
+    },
   };
   try {
     const { input } = step.enter({
@@ -43,4 +51,9 @@ export function revealInput(run: Run, step: StepDefinition, secrets: Map<string,
       `The value of the secret ${names} does not fit its field. Correct it, and retry.`,
     );
   }
+}
+
+function textsIn(value: Json): string[] {
+  if (typeof value === "object") return Object.values(value ?? []).flatMap(textsIn);
+  return typeof value === "boolean" ? [] : [String(value)];
 }
