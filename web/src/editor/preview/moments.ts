@@ -78,7 +78,9 @@ function entryOf(step: StepView, input: JsonObject, run: RunView): Telling {
   }
   if (Array.isArray(input.events))
     return { words: [`Would send ${plural(input.events.length, "event")}`], details: input };
-  return { words: [attempts.length > 0 ? "Would send" : "Runs with"], details: input };
+  // A mail's own id and date say nothing about the draft.
+  const { message_id, date, ...details } = input;
+  return { words: [attempts.length > 0 ? "Would send" : "Runs with"], details };
 }
 
 function delayEntry({ started_at, wake_at }: StepView, input: JsonObject, { deadline }: RunView): Telling {

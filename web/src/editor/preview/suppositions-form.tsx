@@ -29,7 +29,7 @@ interface PartProps {
 
 export function SuppositionsForm({ preview, problems }: { preview: Previewing; problems: Problem[] }): ReactNode {
   const { definition } = useEditing();
-  const { supposed, setSupposed, zone, outcome } = preview;
+  const { supposed, setSupposed, zone, outcome, workspaceVars } = preview;
   const [isAskedFor, setAskedFor] = useState(false);
   const isOpen = isAskedFor || problems.some(({ path }) => path !== "at" && path !== "key");
   const change: PartProps["change"] = (changes) => setSupposed({ ...supposed, ...changes });
@@ -83,7 +83,7 @@ export function SuppositionsForm({ preview, problems }: { preview: Previewing; p
             error={errorAt("data")}
             onChange={({ target }) => change({ data: target.value })}
           />
-          <Variables {...part} />
+          <Variables {...part} usual={workspaceVars} />
           <Results {...part} />
           <Events {...part} />
         </Stack>
@@ -92,14 +92,14 @@ export function SuppositionsForm({ preview, problems }: { preview: Previewing; p
   );
 }
 
-function Variables({ definition, supposed: { vars }, change }: PartProps): ReactNode {
+function Variables({ definition, supposed: { vars }, change, usual }: PartProps & { usual: JsonObject }): ReactNode {
   const names = useMemo(() => variablesIn(definition), [definition]);
   return names.map((name) => (
     <TextInput
       key={name}
       size="xs"
       label={`vars.${name}`}
-      placeholder="The workspace's value"
+      placeholder={asText(valueAt(usual, [name])) || "Not set in this workspace"}
       value={asText(valueAt(vars, [name]))}
       onChange={({ target: { value } }) => change({ vars: value ? { ...vars, [name]: value } : without(vars, name) })}
     />

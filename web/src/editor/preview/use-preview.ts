@@ -1,7 +1,10 @@
+import { useQuery } from "@tanstack/react-query";
 import { useDeferredValue, useMemo, useState } from "react";
 import type { JsonObject } from "../../../../src/core/json.ts";
+import { LIMITS } from "../../../../src/core/limits.ts";
 import { MINUTE } from "../../../../src/core/time/units.ts";
 import { findZone, type Zone } from "../../../../src/core/time/zone.ts";
+import { api } from "../../api/client.ts";
 import { asObject, attempt } from "../../forms/written.ts";
 import { viewerZone } from "../../time/viewer-zone.ts";
 import { type PathTaken, pathTaken } from "./path-taken.ts";
@@ -13,6 +16,8 @@ export interface Previewing {
   /** They outlast the panel, so that one can edit and look again. */
   supposed: Suppositions;
   setSupposed(supposed: Suppositions): void;
+  /** They hold wherever no other value is supposed. */
+  workspaceVars: Record<string, string>;
   /** The schedule's, or else the viewer's. */
   zone: Zone;
   outcome: Outcome | undefined;
@@ -23,7 +28,17 @@ export function usePreview(definition: JsonObject): Previewing {
   // "Now" stands still while the preview is open, so that its times do not creep as one types.
   const [shownAt, setShownAt] = useState<number>();
   const [supposed, setSupposed] = useState(NOTHING_SUPPOSED);
-  const settled = useDeferredValue(supposed);
+  const { data: listed } = useQuery({
+    queryKey: ["vars", "previewed"],
+    queryFn: () => api.listVariables({ limit: LIMITS.pageSize }),
+    enabled: shownAt !== undefined,
+  });
+  const workspaceVars = useMemo(
+    () => Object.fromEntries(listed?.data.map(({ name, value }) => [name, value]) ?? []),
+    [listed],
+  );
+  const typed = useDeferredValue(supposed);
+  const settled = useMemo(() => ({ ...typed, vars: { ...workspaceVars, ...typed.vars } }), [typed, workspaceVars]);
   const { timezone } = asObject(definition.trigger);
   const zone = useMemo(() => (timezone && attempt(() => findZone(timezone))) || viewerZone, [timezone]);
   const outcome = useMemo(
@@ -35,6 +50,7 @@ export function usePreview(definition: JsonObject): Previewing {
     setShown: (isShown) => setShownAt(isShown ? Math.floor(Date.now() / MINUTE) * MINUTE : undefined),
     supposed,
     setSupposed,
+    workspaceVars,
     zone,
     outcome,
     taken: useMemo(() => outcome?.run && pathTaken(definition, outcome.run), [definition, outcome]),

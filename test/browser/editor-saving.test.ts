@@ -1,0 +1,126 @@
+import { expect, test } from "vitest";
+import { button, card, choose, field, log, manual, openEditor, PATH, save, showView, yaml } from "./editor-support.ts";
+import { inspect, PASSWORD } from "./support/app.ts";
+
+const saying = (message) => manual(log("hello", { message }));
+
+async function openEdited(options = {}) {
+  const opened = await openEditor(saying("first"), options);
+  await card(opened.page, "hello").click();
+  await field(opened.page, "Message").fill("mine");
+  return opened;
+}
+
+test("a conflicting save shows the difference, and overwrites only when told to", async () => {
+  const { app, page, saved } = await openEdited({ expectedFailures: [412, 404] });
+  await app.api.saveDraft("demo", saying("theirs"));
+  await button(page, "Save").click();
+  const dialog = page.getByRole("dialog", { name: "Someone else saved this draft" });
+  expect(await dialog.locator("del").innerText()).toContain("message: theirs");
+  expect(await dialog.locator("ins").innerText()).toContain("message: mine");
+  expect(await saved()).toEqual(saying("theirs"));
+  await inspect(page, "editor-conflict");
+  await button(page, "Replace theirs with mine").click();
+  await page.getByText("Draft saved").waitFor();
+  expect(await saved()).toEqual(saying("mine"));
+
+  await field(page, "Message").fill("mine again");
+  await app.api.saveDraft("demo", saying("theirs again"));
+  await button(page, "Publish").click();
+  await button(page, "Publish version 1").click();
+  await button(page, "Use theirs").click();
+  expect(await field(page, "Message").inputValue()).toBe("theirs again");
+  expect((await app.api.getAutomation("demo")).version).toBeNull();
+  await button(page, "Undo").click();
+  expect(await field(page, "Message").inputValue()).toBe("mine again");
+
+  await app.api.deleteAutomation("demo");
+  await button(page, "Save").click();
+  await button(page, "Save as new").click();
+  await page.getByText("Draft saved").waitFor();
+  expect(await saved()).toEqual(saying("mine again"));
+});
+
+test("leaving with unsaved work asks first", async () => {
+  const { page, saved } = await openEdited();
+  const tab = (name) => page.getByRole("navigation", { name: "Automation", exact: true }).getByRole("link", { name });
+  await tab("Versions").click();
+  await inspect(page, "editor-leaving");
+  await button(page, "Keep editing").click();
+  expect(new URL(page.url()).pathname).toBe(PATH);
+  await tab("Versions").click();
+  await button(page, "Discard and leave").click();
+  await page.getByText("Nothing is published yet").waitFor();
+  await inspect(page, "versions-empty");
+
+  await tab("Editor").click();
+  await card(page, "hello").click();
+  expect(await field(page, "Message").inputValue()).toBe("first");
+  await field(page, "Message").fill("kept");
+  await tab("Versions").click();
+  await button(page, "Save and leave").click();
+  await page.getByText("Nothing is published yet").waitFor();
+  expect(await saved()).toEqual(saying("kept"));
+});
+
+test("a reload asks first and keeps the draft, with its broken YAML", async () => {
+  const { page } = await openEdited();
+  await showView(page, "YAML");
+  await yaml(page).press("Control+End");
+  await page.keyboard.insertText("title: [unfinished");
+  const asked = [];
+  page.on("dialog", (dialog) => asked.push(dialog.type()) && dialog.accept());
+  await page.reload();
+  await page.getByText("These are your unsaved changes from last time.").waitFor();
+  expect(asked).toEqual(["beforeunload"]);
+  await button(page, "Fix the YAML").click();
+  expect(await yaml(page).innerText()).toMatch(/message: mine\s+title: \[unfinished/);
+  await button(page, "Discard them").click();
+  await page.getByText("Draft saved").waitFor();
+  expect(await yaml(page).innerText()).toContain("message: first");
+});
+
+test("a lost connection and an expired sign-in keep the draft", async () => {
+  const { app, page, saved } = await openEdited({
+    expectedFailures: ["ERR_CONNECTION_REFUSED", "ERR_CONNECTION_RESET", "ERR_EMPTY_RESPONSE", 401],
+  });
+  await app.stop();
+  await button(page, "Save").click();
+  await page.getByText("The draft was not saved.").waitFor();
+  await inspect(page, "editor-offline");
+  await page.context().clearCookies();
+  await app.start();
+  const dialog = page.getByRole("dialog", { name: "Sign in again" });
+  await dialog.getByLabel("Password", { exact: true }).fill(PASSWORD);
+  await button(page, "Sign in").click();
+  await dialog.waitFor({ state: "hidden" });
+  await save(page);
+  expect(await saved()).toEqual(saying("mine"));
+});
+
+test("publishing shows the difference, and versions are compared and restored", async () => {
+  const { app, page, saved } = await openEditor(saying("first"));
+  for (const message of ["first", "second"]) await app.publish(saying(message));
+  await page.reload();
+  await card(page, "hello").click();
+  await field(page, "Message").fill("third");
+  const changed = async (within) => (await within.locator("del, ins").allInnerTexts()).map((line) => line.trim());
+  await button(page, "Publish").click();
+  await expect.poll(() => changed(page.getByRole("dialog"))).toEqual(["message: second", "message: third"]);
+  await button(page, "Publish version 3").click();
+  await page.getByText("Version 3 is published.").waitFor();
+
+  await page.getByRole("link", { name: "Versions" }).click();
+  await choose(page, "From", "Version 1");
+  await expect.poll(() => changed(page)).toEqual(["message: first", "message: third"]);
+  await inspect(page, "versions");
+  await page
+    .getByRole("row", { name: /^Version 1/ })
+    .getByRole("button", { name: "Restore" })
+    .click();
+  await inspect(page, "versions-restore");
+  await button(page, "Restore as draft").click();
+  await card(page, "hello").getByText("first").waitFor();
+  expect(await saved()).toEqual(saying("first"));
+  expect((await app.api.getAutomation("demo")).version).toBe(3);
+});
