@@ -18,7 +18,7 @@ export async function openEditor(definition: object, options = {}) {
 
 export const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
 export const canvas = (page: Page) => page.getByRole("application", { name: "Flow" });
-export const card = (page: Page, id: string) => canvas(page).getByRole("button", { name: new RegExp(`^${id}: `) });
+export const card = (page: Page, id: string) => canvas(page).getByRole("button", { name: new RegExp(`^${id} `) });
 export const field = (page: Page, label: string) =>
   page.getByLabel(label, { exact: true }).and(page.locator("input, textarea, select"));
 export const yaml = (page: Page) => page.getByRole("textbox", { name: "YAML" });

@@ -151,7 +151,7 @@ test("a flow is edited by keyboard alone, with undo and redo", async () => {
   await press("Escape", "ArrowUp", "p");
   await focused(field(page, "Next"));
   await page.keyboard.type("b");
-  await page.getByRole("option", { name: "b", exact: true, selected: true }).waitFor();
+  await page.locator("[data-combobox-selected]", { hasText: /^b$/ }).waitFor();
   await press("Enter", "Tab", "Tab", "Tab", "Tab");
   await focused(field(page, "Step id"));
   await page.keyboard.type("first");

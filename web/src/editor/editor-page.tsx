@@ -78,7 +78,7 @@ function Editor({ automation }: { automation: AutomationView }): ReactNode {
       const isInYaml = view === "yaml" || draft.faults !== undefined;
       if (isInYaml) setView("yaml");
       if (draft.faults === undefined) open(placeOf(problem));
-      focus(isInYaml ? { inYaml: problem } : "problem");
+      focus(isInYaml ? { inYaml: problem } : { inForm: problem });
     },
   };
   const togglePreview = (): void => preview.setShown(!preview.isShown);
@@ -113,7 +113,7 @@ function Editor({ automation }: { automation: AutomationView }): ReactNode {
                 <YamlView ref={yaml} draft={draft} problems={problems} readOnly={!mayEdit} commands={commands} />
               )}
             </div>
-            <ProblemBar note={mayEdit ? NOTES[view] : ""} />
+            <ProblemBar note={canSave || (mayEdit && view === "yaml") ? NOTES[view] : ""} />
           </div>
           <section
             ref={panel}
@@ -121,7 +121,11 @@ function Editor({ automation }: { automation: AutomationView }): ReactNode {
             aria-label={preview.isShown ? "Preview" : "Details"}
             onKeyDown={({ key, target }) => key === "Escape" && !isExpanded(target) && focus("canvas")}
           >
-            {preview.isShown ? <PreviewPanel preview={preview} /> : <Inspector key={`${selection} ${revision}`} />}
+            {preview.isShown ? (
+              <PreviewPanel preview={preview} isBehind={draft.faults !== undefined} />
+            ) : (
+              <Inspector key={`${selection} ${revision}`} />
+            )}
           </section>
         </div>
       </div>

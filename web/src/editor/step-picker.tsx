@@ -5,7 +5,20 @@ import { STEP_KINDS, type StepKind } from "../forms/step-kinds.ts";
 import classes from "./editor.module.css";
 import { PartIcon } from "./parts.tsx";
 
-export function StepPicker({ onPick, onClose }: { onPick(type: string): void; onClose(): void }): ReactNode {
+interface StepPickerProps {
+  onPick(type: string): void;
+  onClose(): void;
+}
+
+export function StepPicker(props: StepPickerProps): ReactNode {
+  return (
+    <Modal opened title="Add a step" onClose={props.onClose} returnFocus={false} size={460}>
+      <Kinds {...props} />
+    </Modal>
+  );
+}
+
+function Kinds({ onPick, onClose }: StepPickerProps): ReactNode {
   const [search, setSearch] = useState("");
   const store = useCombobox({ opened: true });
   const kinds = kindsMatching(search);
@@ -16,40 +29,37 @@ export function StepPicker({ onPick, onClose }: { onPick(type: string): void; on
   }, [best, selectFirstOption]);
 
   return (
-    <Modal opened title="Add a step" onClose={onClose} returnFocus={false} size={460}>
-      <Combobox store={store} onOptionSubmit={onPick} classNames={{ option: classes.option }}>
-        <Combobox.EventsTarget>
-          <TextInput
-            aria-label="Search for a type of step"
-            placeholder="Search"
-            leftSection={<IconSearch size={16} />}
-            data-autofocus
-            data-mantine-stop-propagation={undefined}
-            value={search}
-            onChange={({ target }) => setSearch(target.value)}
-            onKeyDown={({ key }) => key === "Escape" && onClose()}
-          />
-        </Combobox.EventsTarget>
-        <Combobox.Options mt="sm" aria-label="Types of step">
-          {kinds.map((kind) => (
-            <Combobox.Option key={kind.type} value={kind.type}>
-              <Group gap="sm" wrap="nowrap">
-                <PartIcon look={kind} size={34} />
-                <div>
-                  <Text size="sm" fw={600}>
-                    {kind.label}
-                  </Text>
-                  <Text size="xs" c="dimmed">
-                    {kind.description}
-                  </Text>
-                </div>
-              </Group>
-            </Combobox.Option>
-          ))}
-        </Combobox.Options>
-        {kinds.length === 0 && <Combobox.Empty>No type of step matches.</Combobox.Empty>}
-      </Combobox>
-    </Modal>
+    <Combobox store={store} onOptionSubmit={onPick} classNames={{ option: classes.option }}>
+      <Combobox.EventsTarget>
+        <TextInput
+          aria-label="Search for a type of step"
+          placeholder="Search"
+          leftSection={<IconSearch size={16} />}
+          data-autofocus
+          value={search}
+          onChange={({ target }) => setSearch(target.value)}
+          onKeyDown={({ key }) => key === "Escape" && onClose()}
+        />
+      </Combobox.EventsTarget>
+      <Combobox.Options mt="sm" aria-label="Types of step">
+        {kinds.map((kind) => (
+          <Combobox.Option key={kind.type} value={kind.type}>
+            <Group gap="sm" wrap="nowrap">
+              <PartIcon look={kind} size={34} />
+              <div>
+                <Text size="sm" fw={600}>
+                  {kind.label}
+                </Text>
+                <Text size="xs" c="dimmed">
+                  {kind.description}
+                </Text>
+              </div>
+            </Group>
+          </Combobox.Option>
+        ))}
+      </Combobox.Options>
+      {kinds.length === 0 && <Combobox.Empty>No type of step matches.</Combobox.Empty>}
+    </Combobox>
   );
 }
 

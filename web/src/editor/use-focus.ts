@@ -1,8 +1,9 @@
 import { type RefObject, useEffect, useRef, useState } from "react";
 import type { Problem } from "../../../src/core/problem.ts";
+import { isWithin } from "../forms/written.ts";
 import type { YamlHandle } from "./yaml/yaml-view.tsx";
 
-export type FocusTarget = "canvas" | "fields" | "paths" | "problem" | { inYaml: Problem };
+export type FocusTarget = "canvas" | "fields" | "paths" | { inForm: Problem } | { inYaml: Problem };
 
 const CONTROL = ":is(input:not([type=hidden], [type=radio]), input:checked, textarea, select, button):not(:disabled)";
 
@@ -22,13 +23,23 @@ export function useFocus(): Focusing {
 
   useEffect(() => {
     const target = wish?.target;
-    const find = (selector: string): HTMLElement | null | undefined => panel.current?.querySelector(selector);
-    if (target === undefined) return;
-    if (typeof target === "object") yaml.current?.show(target.inYaml);
-    else if (target === "canvas") canvas.current?.focus({ preventScroll: true });
-    else if (target === "problem") (find(`${CONTROL}[aria-invalid=true]`) ?? find(`[data-part] ${CONTROL}`))?.focus();
-    else find(`[data-part=${target}] ${CONTROL}`)?.focus();
+    const form = panel.current;
+    if (target === undefined || form === null) return;
+    if (target === "canvas") (canvas.current ?? yaml.current)?.focus({ preventScroll: true });
+    else if (typeof target === "string") form.querySelector<HTMLElement>(`[data-part=${target}] ${CONTROL}`)?.focus();
+    else if ("inYaml" in target) yaml.current?.show(target.inYaml);
+    else controlOf(target.inForm, form)?.focus();
   }, [wish]);
 
   return { canvas, panel, yaml, focus: (target) => setWish({ target }) };
+}
+
+/** In the innermost field that holds the problem's path, or else the form's first. */
+function controlOf({ path }: Problem, form: HTMLElement): HTMLElement | null | undefined {
+  const fields = [...form.querySelectorAll<HTMLElement>("[data-field]")];
+  const field = fields.findLast(({ dataset }) => isWithin(path, dataset.field as string));
+  const within = field ?? form.querySelector("[data-part=fields]");
+  return (
+    field?.querySelector<HTMLElement>(`${CONTROL}[aria-invalid=true]`) ?? within?.querySelector<HTMLElement>(CONTROL)
+  );
 }

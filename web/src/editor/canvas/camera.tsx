@@ -7,7 +7,7 @@ import { CARD, type Layout, STUB } from "./layout.ts";
 
 const MARGIN = 28;
 /** A flow that would need less than this to fit starts at its top instead. */
-const LEAST_READABLE_ZOOM = 0.72;
+const LEAST_READABLE_ZOOM = 0.66;
 
 /** Frames the flow at first, keeps the selected card in view, and holds the zoom buttons. */
 export function Camera({ layout, selection }: { layout: Layout; selection: Selection }): ReactNode {

@@ -2,7 +2,7 @@
 // just to its right, so the main line stays straight and an edit moves little. Lines turn only between rows.
 import { type Exit, keyOf, type Origin } from "../draft/paths.ts";
 
-export const CARD = { width: 272, height: 68 };
+export const CARD = { width: 272, height: 72 };
 export const STUB = { width: 132, height: 28 };
 
 const GAP = 60;

@@ -1,4 +1,4 @@
-import { Tooltip } from "@mantine/core";
+import { Tooltip, VisuallyHidden } from "@mantine/core";
 import { IconFlag, IconUnlink } from "@tabler/icons-react";
 import { Handle, type NodeProps, Position } from "@xyflow/react";
 import type { ReactNode } from "react";
@@ -17,18 +17,13 @@ const MOST_PROBLEMS_IN_HINT = 3;
 export function Card({ data: { origin, ports } }: NodeProps<CardNode>): ReactNode {
   const { definition, selection, problemsAt, taken, readOnly, open, focus } = useEditing();
   const part = describePart(definition, origin);
-  const problems = problemsAt.get(origin) ?? [];
+  // A flow without steps is no fault of its trigger.
+  const problems = problemsAt.get(origin)?.filter(({ path }) => path !== "steps") ?? [];
   const entered = origin === "trigger" ? undefined : taken?.steps.get(origin);
   const outcome = entered && STATUS_LOOKS[entered.status];
   const outlets = origin === "trigger" ? [] : outletsOf(stepsOf(definition)[origin]);
   const labelOf = (port: Port): string =>
     outlets.find(({ field }) => JSON.stringify(field) === port.id)?.label ?? "First step";
-  const told = [
-    `${part.name}: ${part.kind}`,
-    part.summary,
-    problems.length > 0 && countProblems(problems),
-    outcome?.label,
-  ];
 
   return (
     <div
@@ -40,7 +35,6 @@ export function Card({ data: { origin, ports } }: NodeProps<CardNode>): ReactNod
         type="button"
         className={classes.card}
         tabIndex={-1}
-        aria-label={told.filter(Boolean).join(". ")}
         aria-current={selection === origin}
         data-wrong={problems.some(isError) || undefined}
         onClick={() => {
@@ -61,6 +55,7 @@ export function Card({ data: { origin, ports } }: NodeProps<CardNode>): ReactNod
         {outcome ? (
           <span className={classes.outcome} style={{ background: `var(--mantine-color-${outcome.color}-filled)` }}>
             <outcome.icon size={12} stroke={3} />
+            <VisuallyHidden>{outcome.label}</VisuallyHidden>
           </span>
         ) : (
           <ProblemMark problems={problems} />
@@ -91,6 +86,7 @@ function ProblemMark({ problems }: { problems: Problem[] }): ReactNode {
     <Tooltip label={hint.join("\n")} multiline maw={360} style={{ whiteSpace: "pre-line" }}>
       <span className={classes.mark}>
         <ProblemIcon isGrave={problems.some(isError)} size={20} />
+        <VisuallyHidden>{countProblems(problems)}</VisuallyHidden>
       </span>
     </Tooltip>
   );

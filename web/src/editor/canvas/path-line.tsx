@@ -19,6 +19,7 @@ export function PathLine({ id, data }: EdgeProps<PathEdge>): ReactNode {
   const source = from === "trigger" ? "the trigger" : nameOf(step, from);
   const preview = taken && (taken.exits.has(id) ? "taken" : "passed");
   const tip = points.at(-1) as Point;
+  const isEmpty = from === "trigger" && exit.to === "end";
   const isLabelled = label !== undefined && (!isNext(field) || label !== "Next");
 
   return (
@@ -31,13 +32,14 @@ export function PathLine({ id, data }: EdgeProps<PathEdge>): ReactNode {
         <div className={`${classes.signs} nopan`} style={{ left: anchor.x, top: anchor.y }} data-preview={preview}>
           {isLabelled && (
             <span className={classes.label} title={label}>
-              {label}
+              {label.replaceAll("trigger.data.", "")}
             </span>
           )}
           {!readOnly && !taken && (
             <button
               type="button"
               className={classes.add}
+              data-first={isEmpty || undefined}
               tabIndex={-1}
               aria-label={
                 isNext(field) ? `Add a step after ${source}` : `Add a step on the path “${label}” of ${source}`
@@ -45,6 +47,7 @@ export function PathLine({ id, data }: EdgeProps<PathEdge>): ReactNode {
               onClick={() => offerSteps(exit)}
             >
               <IconPlus size={14} stroke={2.2} />
+              {isEmpty && "Add a step"}
             </button>
           )}
         </div>

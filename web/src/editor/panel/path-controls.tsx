@@ -1,4 +1,15 @@
-import { ActionIcon, Group, Select, Stack, Title, Tooltip } from "@mantine/core";
+import {
+  ActionIcon,
+  Box,
+  Button,
+  type ComboboxItem,
+  Group,
+  type OptionsFilter,
+  Select,
+  Stack,
+  Title,
+  Tooltip,
+} from "@mantine/core";
 import { IconPlus } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { formatPath } from "../../../../src/core/problem.ts";
@@ -18,19 +29,29 @@ const DEFAULTS = new Map([
 ]);
 
 export function PathControls({ from }: { from: Origin }): ReactNode {
-  const { definition } = useEditing();
-  // A branch's cases are in its form.
-  const outlets =
-    from === "trigger"
-      ? [{ field: NEXT, label: "First step" }]
-      : outletsOf(stepsOf(definition)[from]).filter(({ field }) => field.length === 1);
+  const { definition, readOnly, offerSteps } = useEditing();
+  const outlets = from === "trigger" ? [{ field: NEXT, label: "First step" }] : outletsOf(stepsOf(definition)[from]);
+  // Where a branch's cases lead is chosen in its form.
+  const cases = readOnly ? [] : outlets.filter(({ field }) => field.length > 1);
   return (
     <Stack gap="sm" data-part="paths">
       <Title order={3} fz="sm">
         Where the run goes
       </Title>
-      {outlets.map((outlet) => (
-        <PathControl key={outlet.field.join()} from={from} {...outlet} />
+      {outlets.map(
+        (outlet) => outlet.field.length === 1 && <PathControl key={outlet.field.join()} from={from} {...outlet} />,
+      )}
+      {cases.map(({ field }, index) => (
+        <Button
+          key={field.join()}
+          variant="default"
+          size="xs"
+          mr="auto"
+          leftSection={<IconPlus size={14} />}
+          onClick={() => offerSteps({ from, field })}
+        >
+          Add a step on the path of case {index + 1}
+        </Button>
       ))}
     </Stack>
   );
@@ -54,10 +75,20 @@ function PathControl({ from, field, label }: NamedOutlet & { from: Origin }): Re
   const path = from === "trigger" ? "steps" : formatPath(["steps", from, ...field]);
   const hint = `Add a step on the path “${label}”`;
 
-  return (
+  const withButton = (input: ReactNode): ReactNode => (
     <Group gap={6} align="flex-start" wrap="nowrap">
+      <Box flex={1}>{input}</Box>
+      <Tooltip label={hint}>
+        <ActionIcon variant="default" size="input-sm" aria-label={hint} onClick={() => offerSteps(outlet)}>
+          <IconPlus size={16} />
+        </ActionIcon>
+      </Tooltip>
+    </Group>
+  );
+
+  return (
+    <div data-field={path}>
       <Select
-        flex={1}
         label={label}
         data={options}
         value={typeof target === "object" ? MISSING : String(target ?? UNSET)}
@@ -65,20 +96,23 @@ function PathControl({ from, field, label }: NamedOutlet & { from: Origin }): Re
         placeholder="No step yet"
         nothingFoundMessage="No such step"
         limit={MOST_OPTIONS}
+        filter={exactFirst}
         searchable
         selectFirstOptionOnChange
         allowDeselect={false}
         readOnly={readOnly}
+        inputContainer={readOnly ? undefined : withButton}
         onFocus={({ target: input }) => input.select()}
         onChange={choose}
       />
-      {!readOnly && (
-        <Tooltip label={hint}>
-          <ActionIcon variant="default" size="input-sm" mt={25} aria-label={hint} onClick={() => offerSteps(outlet)}>
-            <IconPlus size={16} />
-          </ActionIcon>
-        </Tooltip>
-      )}
-    </Group>
+    </div>
   );
 }
+
+/** Enter takes the first match, so "send" must come before "send_again", wherever they are in the flow. */
+const exactFirst: OptionsFilter = ({ options, search, limit }) => {
+  const typed = search.trim().toLowerCase();
+  const isExact = ({ label }: ComboboxItem): number => Number(label.toLowerCase() === typed);
+  const matches = (options as ComboboxItem[]).filter(({ label }) => label.toLowerCase().includes(typed));
+  return matches.sort((a, b) => isExact(b) - isExact(a)).slice(0, limit);
+};

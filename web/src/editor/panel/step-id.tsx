@@ -8,6 +8,7 @@ import { useEditing } from "../editor-context.ts";
 export function StepId({ index }: { index: number }): ReactNode {
   const { definition, problems, readOnly, commands } = useEditing();
   const id = idOf(stepsOf(definition)[index]) ?? "";
+  const path = `steps[${index}].id`;
   const [typed, setTyped] = useState<string>();
   const wanted = typed?.trim() ?? id;
   const refusal = wanted === id ? undefined : refusalOfId(definition, index, wanted);
@@ -19,13 +20,14 @@ export function StepId({ index }: { index: number }): ReactNode {
   return (
     <TextInput
       label="Step id"
+      wrapperProps={{ "data-field": path }}
       description="Paths and expressions that name this step follow a new id."
       inputWrapperOrder={["label", "input", "error", "description"]}
       spellCheck={false}
       autoComplete="off"
       readOnly={readOnly}
       value={typed ?? id}
-      error={refusal ?? problems.find(({ path }) => path === `steps[${index}].id`)?.message}
+      error={refusal ?? problems.find((problem) => problem.path === path)?.message}
       onChange={({ target }) => setTyped(target.value)}
       onBlur={commit}
       onKeyDown={({ key, ctrlKey, metaKey }) => (key === "Enter" || (key === "s" && (ctrlKey || metaKey))) && commit()}

@@ -9,7 +9,13 @@ import { SuppositionsForm } from "./suppositions-form.tsx";
 import { Timeline } from "./timeline.tsx";
 import type { Previewing } from "./use-preview.ts";
 
-export function PreviewPanel({ preview }: { preview: Previewing }): ReactNode {
+interface PreviewPanelProps {
+  preview: Previewing;
+  /** The YAML has been edited since, and cannot be read. */
+  isBehind: boolean;
+}
+
+export function PreviewPanel({ preview, isBehind }: PreviewPanelProps): ReactNode {
   const { showProblem } = useEditing();
   const { outcome, zone, setShown } = preview;
   const refused = outcome?.problems ?? [];
@@ -18,7 +24,9 @@ export function PreviewPanel({ preview }: { preview: Previewing }): ReactNode {
     <SidePanel
       look={{ icon: IconEye, color: "green" }}
       title="Preview"
-      subtitle="On a simulated clock. Nothing is sent or stored."
+      subtitle={
+        isBehind ? "Of the draft as it was before the YAML broke." : "On a simulated clock. Nothing is sent or stored."
+      }
       action={<CloseButton aria-label="Close the preview" onClick={() => setShown(false)} />}
     >
       <Stack>

@@ -164,7 +164,14 @@ function Events({ definition, supposed: { events }, change, errorAt }: PartProps
         change({ events: events.with(index, { ...event, [name]: target.value }) }),
     });
     return (
-      <Fieldset key={index} legend={`Event ${index + 1}`} p="xs" pt={4}>
+      <Fieldset
+        key={index}
+        legend={`Event ${index + 1}`}
+        p="xs"
+        pt={4}
+        m={0}
+        styles={{ legend: { fontSize: "var(--mantine-font-size-xs)", fontWeight: 600 } }}
+      >
         <SimpleGrid cols={2} spacing="xs" verticalSpacing={6}>
           <TextInput label="Type" {...field("type")} />
           <TextInput label="Time after the start" {...field("after", "at")} />

@@ -13,6 +13,7 @@ import { LOOK } from "./look.ts";
 import { changeBetween, markOf, offsetOf } from "./marks.ts";
 
 export interface YamlHandle {
+  focus(): void;
   /** Puts the cursor where the problem is. */
   show(problem: Problem & Partial<Position>): void;
 }
@@ -67,6 +68,7 @@ export function YamlView({ ref, draft, problems, readOnly, commands }: YamlViewP
   }, [text, problems]);
 
   useImperativeHandle(ref, () => ({
+    focus: () => editor.current?.focus(),
     show(problem) {
       const view = editor.current as EditorView;
       const anchor = offsetOf(view.state.doc, placed(text, [problem])[0] as Position);
