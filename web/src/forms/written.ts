@@ -9,11 +9,11 @@ export function isWithin(path: string, outer: string): boolean {
   return outer === "" || (path.startsWith(outer) && /^$|^[.[]/.test(path.slice(outer.length)));
 }
 
-export function valueAt(definition: JsonObject, path: FieldPath): Json | undefined {
-  return path.reduce<Json | undefined>(
-    (value, key) => (Array.isArray(value) && typeof key === "number" ? value[key] : asObject(value)[key]),
-    definition,
-  );
+export function valueAt(root: Json | undefined, path: Readonly<FieldPath>): Json | undefined {
+  return path.reduce<Json | undefined>((parent, key) => {
+    if (typeof key === "number") return Array.isArray(parent) ? parent[key] : undefined;
+    return isObject(parent) && Object.hasOwn(parent, key) ? parent[key] : undefined;
+  }, root);
 }
 
 export function asText(value: Json | undefined): string {

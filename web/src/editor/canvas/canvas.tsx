@@ -77,7 +77,7 @@ export function Canvas({ ref }: { ref: Ref<HTMLDivElement> }): ReactNode {
         minZoom={0.2}
         maxZoom={1.5}
       >
-        <Background gap={20} />
+        <Background gap={20} size={1.6} />
         <Camera layout={layout} selection={selection} />
       </ReactFlow>
       <VisuallyHidden aria-live="polite">{`${name}: ${kind}. ${summary}`}</VisuallyHidden>

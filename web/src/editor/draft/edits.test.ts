@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { valueAt } from "../../forms/written.ts";
 import { deleteStep, insertStep, routePath } from "./edits.ts";
-import { parsePath, valueAt, withField } from "./fields.ts";
+import { parsePath, withField } from "./fields.ts";
 import { exitsOf, NEXT, stepsOf } from "./paths.ts";
 import { refusalOfId, renameStep } from "./rename.ts";
 

@@ -1,5 +1,6 @@
-// Reads and writes one field of a definition. All else keeps its place and its identity.
+// Writes one field of a definition. All else keeps its place and its identity.
 import { isObject, type Json, type JsonObject } from "../../../../src/core/json.ts";
+import { valueAt } from "../../forms/written.ts";
 
 export type FieldPath = readonly (string | number)[];
 
@@ -12,15 +13,6 @@ export function parsePath(path: string): FieldPath {
   );
 }
 
-export function valueAt(root: Json | undefined, path: FieldPath): Json | undefined {
-  return path.reduce(childOf, root);
-}
-
-function childOf(parent: Json | undefined, key: string | number): Json | undefined {
-  if (typeof key === "number") return Array.isArray(parent) ? parent[key] : undefined;
-  return isObject(parent) && Object.hasOwn(parent, key) ? parent[key] : undefined;
-}
-
 /** Undefined removes the field. Whatever is missing on the way to it is made. */
 export function withField(root: JsonObject, path: FieldPath, value: Json | undefined): JsonObject {
   if (valueAt(root, path) === value) return root;
@@ -30,7 +22,7 @@ export function withField(root: JsonObject, path: FieldPath, value: Json | undef
 
 function replaced(parent: Json | undefined, [key, ...rest]: FieldPath, value: Json | undefined): Json | undefined {
   if (key === undefined) return value;
-  const child = replaced(childOf(parent, key), rest, value);
+  const child = replaced(valueAt(parent, [key]), rest, value);
   if (typeof key === "number") {
     const items = Array.isArray(parent) ? parent : [];
     return child === undefined ? items.toSpliced(key, 1) : items.toSpliced(key, 1, child);

@@ -1,7 +1,7 @@
 import { isObject, type Json } from "../../../../src/core/json.ts";
 import { findStepKind } from "../../forms/step-kinds.ts";
-import { asText } from "../../forms/written.ts";
-import { type FieldPath, valueAt } from "./fields.ts";
+import { asText, valueAt } from "../../forms/written.ts";
+import type { FieldPath } from "./fields.ts";
 import { continues, NEXT, typeOf, writtenPaths } from "./paths.ts";
 
 export interface NamedOutlet {

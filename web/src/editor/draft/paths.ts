@@ -2,7 +2,8 @@
 import { isObject, type Json, type JsonObject } from "../../../../src/core/json.ts";
 import { END } from "../../../../src/core/steps/step.ts";
 import { STEP_TYPES } from "../../../../src/core/steps/step-types.ts";
-import { type FieldPath, valueAt } from "./fields.ts";
+import { valueAt } from "../../forms/written.ts";
+import type { FieldPath } from "./fields.ts";
 
 /** A step by its place in the list, since ids may be missing or doubled. */
 export type Origin = number | "trigger";

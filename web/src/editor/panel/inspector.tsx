@@ -6,7 +6,7 @@ import { SettingsForm } from "../../forms/settings-form.tsx";
 import { StepForm } from "../../forms/step-form.tsx";
 import { findStepKind, STEP_KINDS } from "../../forms/step-kinds.ts";
 import { TriggerForm } from "../../forms/trigger-form.tsx";
-import { valueAt } from "../draft/fields.ts";
+import { valueAt } from "../../forms/written.ts";
 import { useEditing } from "../editor-context.ts";
 import { describePart } from "../parts.tsx";
 import { PathControls } from "./path-controls.tsx";

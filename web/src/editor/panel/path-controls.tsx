@@ -14,7 +14,7 @@ import { IconPlus } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { formatPath } from "../../../../src/core/problem.ts";
 import { type NamedOutlet, outletsOf } from "../draft/outlets.ts";
-import { isNext, NEXT, nameOf, type Origin, stepsOf, targetOf } from "../draft/paths.ts";
+import { indexById, isNext, NEXT, nameOf, type Origin, stepsOf, targetOf } from "../draft/paths.ts";
 import { useEditing } from "../editor-context.ts";
 
 const MOST_OPTIONS = 100;
@@ -61,7 +61,12 @@ function PathControl({ from, field, label }: NamedOutlet & { from: Origin }): Re
   const { definition, problems, readOnly, commands, offerSteps } = useEditing();
   const outlet = { from, field };
   const target = targetOf(definition, outlet);
-  const steps = stepsOf(definition).map((step, index) => ({ value: String(index), label: nameOf(step, index) }));
+  const indexes = indexById(stepsOf(definition));
+  const steps = stepsOf(definition).map((step, index) => {
+    const name = nameOf(step, index);
+    const isTwin = (indexes.get(name) ?? index) !== index;
+    return { value: String(index), label: isTwin ? `${name} (step ${index + 1})` : name };
+  });
   const options = [
     ...(isNext(field) ? [] : [{ value: UNSET, label: DEFAULTS.get(String(field[0])) ?? "Not set" }]),
     ...(from === "trigger" ? [] : [{ value: "end", label: "End the run" }]),
@@ -98,6 +103,8 @@ function PathControl({ from, field, label }: NamedOutlet & { from: Origin }): Re
         limit={MOST_OPTIONS}
         filter={exactFirst}
         searchable
+        openOnFocus={false}
+        comboboxProps={{ keepMounted: false }}
         selectFirstOptionOnChange
         allowDeselect={false}
         readOnly={readOnly}

@@ -1,6 +1,6 @@
 import { isObject, type JsonObject } from "../../../../src/core/json.ts";
 import type { RunView, StepView } from "../../../../src/core/run/view.ts";
-import { valueAt } from "../draft/fields.ts";
+import { valueAt } from "../../forms/written.ts";
 import { type Exit, exitsOf, indexById, isNext, keyOf, stepsOf } from "../draft/paths.ts";
 
 export interface PathTaken {
