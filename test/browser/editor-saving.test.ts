@@ -39,6 +39,10 @@ test("a conflicting save shows the difference, and overwrites only when told to"
   await button(page, "Save as new").click();
   await page.getByText("Draft saved").waitFor();
   expect(await saved()).toEqual(saying("mine again"));
+
+  await app.api.saveDraft("demo", saying("while nothing was unsaved"));
+  await page.clock.fastForward(10_000);
+  await card(page, "hello").getByText("while nothing was unsaved").waitFor();
 });
 
 test("leaving with unsaved work asks first", async () => {

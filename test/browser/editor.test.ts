@@ -215,6 +215,21 @@ test("supposed data, results, events and variables decide the path that the prev
   await inspect(page, "editor-suppositions");
 });
 
+// On the real clock: a simulated one replaces the page's Date, which expressions then do not know.
+test("expressions about time give the same in the browser as on the server", async () => {
+  const message =
+    "{{ format_time(now + duration('1h'), 'America/Vancouver', 'd MMMM HH:mm z') }} {{ now }} {{ 7 / 2 }} {{ run.?key.hasValue() }}";
+  const definition = manual(log("tell", { message }));
+  const app = await startApp();
+  await app.api.saveDraft("demo", definition);
+  const page = await app.signIn("viewer", PATH);
+  await button(page, "Preview").click();
+  await page.getByLabel("Start time").fill("2027-12-01T12:00");
+  const { steps } = await app.api.preview({ automation: definition, at: "2027-12-01T11:00:00Z" });
+  expect(steps[0].output.message).toMatch(/^1 December 05:00 /);
+  await page.getByText(`Logs: ${steps[0].output.message}`).waitFor();
+});
+
 test("an unfinished draft is drawn, with the problems that only the server knows", async () => {
   const call = { id: "call", type: "http", url: "https://example.com/", sign: "missing", on_error: "nowhere" };
   const { page } = await openEditor(

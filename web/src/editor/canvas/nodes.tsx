@@ -1,7 +1,7 @@
 import { Tooltip, VisuallyHidden } from "@mantine/core";
 import { IconFlag, IconUnlink } from "@tabler/icons-react";
 import { Handle, type NodeProps, Position } from "@xyflow/react";
-import type { ReactNode } from "react";
+import type { CSSProperties, ReactNode } from "react";
 import { isError, type Problem } from "../../../../src/core/problem.ts";
 import { STATUS_LOOKS } from "../../ui/status-badge.tsx";
 import { outletsOf } from "../draft/outlets.ts";
@@ -28,6 +28,7 @@ export function Card({ data: { origin, ports } }: NodeProps<CardNode>): ReactNod
   return (
     <div
       className={classes.frame}
+      style={outcome && ({ "--taken": `var(--mantine-color-${outcome.color}-outline)` } as CSSProperties)}
       data-selected={selection === origin || undefined}
       data-preview={taken && (origin === "trigger" || entered ? "taken" : "passed")}
     >

@@ -30,6 +30,8 @@ export function SuppositionsForm({ preview, problems }: { preview: Previewing; p
   const { definition } = useEditing();
   const { supposed, setSupposed, zone, outcome, workspaceVars } = preview;
   const [isAskedFor, setAskedFor] = useState(false);
+  // A half-typed time reads as blank, and must not jump back to the default meanwhile.
+  const [typedAt, setTypedAt] = useState<string>();
   const isOpen = isAskedFor || problems.some(({ path }) => path !== "at" && path !== "key");
   const change: PartProps["change"] = (changes) => setSupposed({ ...supposed, ...changes });
   const errorAt: PartProps["errorAt"] = (...path) =>
@@ -46,9 +48,13 @@ export function SuppositionsForm({ preview, problems }: { preview: Previewing; p
           flex={3}
           type="datetime-local"
           label={`Start time (${zone.name})`}
-          defaultValue={supposed.at || start}
+          value={typedAt ?? (supposed.at || start || "")}
           error={errorAt("at")}
-          onChange={({ target }) => change({ at: target.value })}
+          onChange={({ target }) => {
+            setTypedAt(target.value);
+            change({ at: target.value });
+          }}
+          onBlur={() => setTypedAt(undefined)}
         />
         <TextInput
           size="xs"

@@ -83,8 +83,7 @@ function Clocks({ at, zone }: { at: string; zone: Zone }): ReactNode {
       </Text>
       {zone.name !== viewerZone.name && (
         <Text span size="xs" c="dimmed">
-          <Time at={at} relative="none" />
-          for you
+          <Time at={at} relative="none" /> for you
         </Text>
       )}
     </div>
