@@ -24,15 +24,11 @@ export interface ServeFlags {
 }
 
 export function readServeSettings(flags: ServeFlags): ServerSettings {
-  readSetting(fromFlag("--database-url", flags.databaseUrl), () => {
-    throw invalidField(
-      "PostgreSQL is not supported yet. Leave this out, and Belfry uses SQLite in its data directory.",
-    );
-  });
   return {
     port: readSetting(fromFlag("--port", flags.port), (text) => readInteger(text, 0, 65_535)) ?? DEFAULT_PORT,
     host: readSetting(fromFlag("--host", flags.host), readFilled) ?? "127.0.0.1",
     dataDir: readSetting(fromFlag("--data-dir", flags.dataDir), readFilled) ?? DEFAULT_DATA_DIR,
+    databaseUrl: fromFlag("--database-url", flags.databaseUrl)?.text,
     allowHosts: fromFlag("--allow-host", flags.allowHost?.join(","))?.text.match(/[^\s,]+/g) ?? [],
     publicUrl: readSetting(fromFlag("--public-url", flags.publicUrl), readOrigin),
     trustedProxies: readSetting(fromFlag("--trust-proxy", flags.trustProxy?.join(",")), readRanges),

@@ -1,6 +1,8 @@
 // What a new run does while one with its key is active.
+
 import { withHold } from "../core/run/opening.ts";
 import type { StoredAutomation } from "../store/automations.ts";
+import { HELD } from "../store/metrics.ts";
 import type { StoredRun } from "../store/runs.ts";
 import { cancelOrExpire } from "./advance.ts";
 import { findBlocker } from "./overlap.ts";
@@ -34,10 +36,16 @@ export async function admit(batch: RunBatch, automation: StoredAutomation, order
 
 /** Lets the oldest held run go, for each key whose turn has become free. */
 export async function releaseLines(batch: RunBatch): Promise<void> {
-  const ended = batch.ended.splice(0);
-  const lines = new Map(ended.map((run) => [`${run.automationId} ${run.key ?? ""}`, run]));
-  const { runs } = await batch.saved();
+  const lines = new Map(batch.ended.splice(0).map((run) => [`${run.automationId} ${run.key ?? ""}`, run]));
+  const { runs, metrics } = await batch.saved();
+  const holdsRuns = new Map<number, boolean>();
   for (const { automationId, key } of lines.values()) {
+    if (!holdsRuns.has(automationId))
+      holdsRuns.set(
+        automationId,
+        (await metrics.counts(automationId)).some(({ step }) => step === HELD),
+      );
+    if (!holdsRuns.get(automationId)) continue;
     const next = await runs.nextInLine(automationId, key);
     if (next) batch.replace(next, withHold(next, false));
   }

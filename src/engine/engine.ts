@@ -41,7 +41,10 @@ export class Engine {
   readonly #slots = new Slots();
   readonly #ledger: Ledger;
   readonly #worker: Worker;
-  readonly #loops: Record<"dispatcher" | "claimer" | "scheduler" | "courier" | "watchdog" | "bulk" | "pruner", Loop>;
+  readonly #loops: Record<
+    "dispatcher" | "claimer" | "scheduler" | "leases" | "courier" | "watchdog" | "bulk" | "pruner",
+    Loop
+  >;
 
   constructor(environment: Environment) {
     const versions = new VersionCache();
@@ -61,6 +64,7 @@ export class Engine {
       dispatcher: new Loop(new Dispatcher(environment, ledger, this.#worker), environment),
       claimer: new Loop(new Claimer(environment, ledger, this.#slots), environment),
       scheduler: new Loop(new Scheduler(environment, ledger), environment),
+      leases: new Loop(this.#worker, environment),
       courier: new Loop(new Courier(environment, ledger), environment),
       watchdog: new Loop(new Watchdog(environment, ledger), environment),
       bulk: new Loop(this.bulk, environment),

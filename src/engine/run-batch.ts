@@ -192,7 +192,7 @@ export class RunBatch {
   /** How many more actions the automation may start now, under its live version's settings. */
   async allowance(automationId: number): Promise<number> {
     const automation = await this.automation(automationId);
-    return this.throttles.allowance(automation, automation.throttle);
+    return this.throttles.allowance(automation, async () => (await this.saved()).runs.countInFlight(automationId));
   }
 
   afterCommit(tell: () => void): void {

@@ -52,11 +52,20 @@ export class Scheduler implements Duty {
       await this.#ledger.change(async (batch) => {
         const { automations } = await batch.saved();
         const due = await automations.dueForTick(batch.now, SCHEDULES_PER_PASS);
+        if (due.length > 0) await this.#shareUpSince(batch);
         await this.#forEach(batch, due, (automation, schedule) => this.#decide(batch, automation, schedule));
       });
     }
     this.#lastPassAt = now;
     return next;
+  }
+
+  /** A node that joins during a backlog must not take its own start for the end of an outage. */
+  async #shareUpSince(batch: RunBatch): Promise<void> {
+    const { state } = await batch.saved();
+    const last = await state.get<{ upSince: Instant; at: Instant }>("scheduler");
+    if (last && Math.abs(batch.now - last.at) <= OUTAGE_MS) this.#upSince = Math.min(this.#upSince, last.upSince);
+    await state.set("scheduler", { upSince: this.#upSince, at: batch.now });
   }
 
   async #replanSome(afterId: number): Promise<void> {

@@ -15,23 +15,23 @@ export class Slots {
     return SLOTS - this.#free;
   }
 
-  heldBy(automationId: number): number {
+  #heldBy(automationId: number): number {
     return this.#held.get(automationId) ?? 0;
   }
 
   /** An automation may take a slot only while more are free than it holds, so some are always left for others. */
   availableTo(automationId: number): number {
-    const held = this.heldBy(automationId);
+    const held = this.#heldBy(automationId);
     return this.#isClosed ? 0 : Math.max(0, Math.min(SLOTS_PER_AUTOMATION - held, Math.ceil((this.#free - held) / 2)));
   }
 
   take(automationId: number): void {
-    this.#held.set(automationId, this.heldBy(automationId) + 1);
+    this.#held.set(automationId, this.#heldBy(automationId) + 1);
     this.#free--;
   }
 
   release(automationId: number): void {
-    const held = this.heldBy(automationId) - 1;
+    const held = this.#heldBy(automationId) - 1;
     if (held === 0) this.#held.delete(automationId);
     else this.#held.set(automationId, held);
     this.#free++;

@@ -1,4 +1,3 @@
-import type { Throttle } from "../core/automation/settings.ts";
 import type { Instant } from "../core/time/units.ts";
 import type { StoredAutomation } from "../store/automations.ts";
 import type { WatchWrites } from "../store/watches.ts";
@@ -25,10 +24,11 @@ export class Throttles {
     this.#now = now;
   }
 
-  async allowance(automation: StoredAutomation, throttle: Throttle | null): Promise<number> {
-    const { id } = automation;
+  /** `inFlight` counts the automation's attempts on all nodes. */
+  async allowance(automation: StoredAutomation, inFlight: () => Promise<number>): Promise<number> {
+    const { id, throttle } = automation;
     const available = this.#slots.availableTo(id);
-    if (throttle === null) return available;
+    if (throttle === null || available === 0) return available;
     const { concurrency, rate } = throttle;
     if (rate && !this.#windows.has(id)) {
       const { count, firstAt } = await this.#watches.actionsSince(id, this.#now - rate.perMs);
@@ -39,7 +39,7 @@ export class Throttles {
         freesAt: (firstAt ?? this.#now) + rate.perMs,
       });
     }
-    const belowCap = concurrency === null ? available : concurrency - this.#slots.heldBy(id);
+    const belowCap = concurrency === null ? available : concurrency - (await inFlight());
     return Math.max(0, Math.min(available, belowCap, this.#windows.get(id)?.left ?? available));
   }
 

@@ -1,26 +1,34 @@
 import { type AttemptRef, attemptInFlight } from "../core/run/run.ts";
+import type { RunInput } from "../core/run/transition.ts";
 import { type ActionResult, timedOut } from "../core/steps/action.ts";
-import { SECOND } from "../core/time/units.ts";
+import { type Instant, SECOND } from "../core/time/units.ts";
 import type { StoredRun } from "../store/runs.ts";
 import { StoreUnavailable } from "../store/store.ts";
 import { advance } from "./advance.ts";
 import { sleep } from "./clock.ts";
 import type { Environment } from "./environment.ts";
 import type { Ledger } from "./ledger.ts";
+import type { Duty } from "./loop.ts";
 import type { Claim } from "./run-batch.ts";
 import type { Sender } from "./sender.ts";
 
 export const SHUTDOWN_GRACE_MS = 5 * SECOND;
 const STORE_RETRY_MS = SECOND;
+// Leaves most of a lease for a database that is slow to answer.
+const RENEW_AFTER_MS = 2 * SECOND;
 
 interface Flight {
+  claim: Claim;
+  renewedAt: Instant;
   /** Ends the attempt with a result other than the action's own. */
   cutShort(result: ActionResult): void;
   stored: Promise<void>;
 }
 
-/** Performs claimed attempts outside any transaction, and stores their results. */
-export class Worker {
+/** Performs claimed attempts outside any transaction, and stores their results. Its duty is to keep their leases. */
+export class Worker implements Duty {
+  readonly name = "renewal of leases";
+  readonly longestSleepMs = SECOND;
   readonly #environment: Environment;
   readonly #ledger: Ledger;
   readonly #sender: Sender;
@@ -65,7 +73,15 @@ export class Worker {
       await storing;
       this.#flights.delete(key);
     });
-    this.#flights.set(key, { cutShort, stored });
+    this.#flights.set(key, { claim, renewedAt: startedAt, cutShort, stored });
+  }
+
+  async pass(): Promise<null> {
+    const now = this.#environment.clock.now();
+    const ageing = [...this.#flights.values()].filter(({ renewedAt }) => Math.abs(now - renewedAt) >= RENEW_AFTER_MS);
+    await Promise.all(ageing.map(({ claim }) => this.#tell(claim, { type: "renew", of: claim.ref })));
+    for (const flight of ageing) flight.renewedAt = now;
+    return null;
   }
 
   /** Lets attempts finish for a short while, and releases the rest to be tried again after a restart. */
@@ -78,15 +94,20 @@ export class Worker {
     cancelGrace();
   }
 
+  #tell({ runId }: Claim, input: RunInput): Promise<void> {
+    return this.#ledger.change(async (batch) => {
+      const run = batch.find(runId);
+      if (run) await advance(batch, run, input);
+    }, runId);
+  }
+
   /** A result is kept while the store is away, so that a full disk repeats no action. */
-  async #store({ runId, ref }: Claim, result: ActionResult): Promise<void> {
+  async #store(claim: Claim, result: ActionResult): Promise<void> {
+    const { runId, ref } = claim;
     const { clock, random, log } = this.#environment;
     for (;;) {
       try {
-        return await this.#ledger.change(async (batch) => {
-          const run = batch.find(runId);
-          if (run) await advance(batch, run, { type: "result", of: ref, result, random: random() });
-        }, runId);
+        return await this.#tell(claim, { type: "result", of: ref, result, random: random() });
       } catch (error) {
         if (this.#isStopping || !(error instanceof StoreUnavailable)) {
           return log.error(

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { accessSync, constants, existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { accessSync, constants, existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { getSystemErrorMap } from "node:util";
 import { dataFiles } from "./data-files.ts";
 import { StartFailure } from "./start-failure.ts";
@@ -10,10 +10,15 @@ export function prepareDataDirectory(dataDir: string): void {
   inDirectory(dataDir, () => {
     mkdirSync(dataDir, { recursive: true, mode: OWNER_ONLY.directory });
     accessSync(dataDir, constants.R_OK | constants.W_OK);
-    // Made here, because SQLite would let everyone read it. Its other files take the same mode.
-    const { database } = dataFiles(dataDir);
-    if (!existsSync(database)) writeFileSync(database, "", { flag: "a", mode: OWNER_ONLY.file });
   });
+}
+
+/** Made here, because SQLite would let everyone read it. Its other files take the same mode. */
+export function prepareDatabaseFile(dataDir: string): string {
+  const { database } = dataFiles(dataDir);
+  if (!existsSync(database))
+    inDirectory(dataDir, () => writeFileSync(database, "", { flag: "a", mode: OWNER_ONLY.file }));
+  return database;
 }
 
 export function readOrCreateApiKey(dataDir: string): string {
@@ -54,4 +59,9 @@ function inDirectory<Result>(dataDir: string, work: () => Result): Result {
       `Cannot write to the data directory ${dataDir}: ${reason}. Mend that, or choose another with --data-dir.`,
     );
   }
+}
+
+/** Otherwise the command line would send the key to whatever takes the port next. */
+export function forgetUrl(dataDir: string): void {
+  rmSync(dataFiles(dataDir).url, { force: true });
 }

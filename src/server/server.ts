@@ -6,16 +6,18 @@ import { createApp } from "../api/app.ts";
 import type { App } from "../api/services.ts";
 import { Telemetry } from "../api/telemetry.ts";
 import { InvalidValue } from "../core/problem.ts";
-import { type Clock, systemClock } from "../engine/clock.ts";
+import type { Clock } from "../engine/clock.ts";
 import { Engine } from "../engine/engine.ts";
 import type { Log } from "../engine/environment.ts";
+import { Loop } from "../engine/loop.ts";
 import { SHUTDOWN_GRACE_MS } from "../engine/worker.ts";
-import { SqliteStore } from "../store/sqlite/sqlite-store.ts";
 import { StoreRefused, StoreUnavailable } from "../store/store.ts";
-import { prepareDataDirectory, readOrCreateApiKey, recordUrl } from "./data-directory.ts";
+import { forgetUrl, prepareDataDirectory, readOrCreateApiKey, recordUrl } from "./data-directory.ts";
 import { dataFiles } from "./data-files.ts";
 import { publishDemo } from "./demo.ts";
+import { KeyAgreement } from "./key-agreement.ts";
 import { listen } from "./listen.ts";
+import { openStore } from "./open-store.ts";
 import { settleSecretKey } from "./secret-key.ts";
 import type { ServerSettings } from "./settings.ts";
 import { StartFailure } from "./start-failure.ts";
@@ -37,7 +39,7 @@ export interface RunningServer {
 }
 
 /** Throws `StartFailure` for what its user can mend. No run or tick moves until the port is bound. */
-export async function startServer(settings: ServerSettings, clock: Clock = systemClock): Promise<RunningServer> {
+export async function startServer(settings: ServerSettings, givenClock?: Clock): Promise<RunningServer> {
   const { dataDir, allowHosts, retentionMs, publicUrl, trustedProxies } = settings;
   const opened: (() => Promise<unknown>)[] = [];
   const close = async (): Promise<void> => {
@@ -45,12 +47,20 @@ export async function startServer(settings: ServerSettings, clock: Clock = syste
   };
   try {
     const log = createLog(settings);
+    prepareDataDirectory(dataDir);
+    const { store, clock: storeClock } = await openStore(settings);
+    opened.push(() => store.close());
+    const clock = givenClock ?? storeClock;
     const actions = createActions({ allowHosts, now: clock.now, userAgent: `Belfry/${VERSION}` });
     opened.push(() => actions.close());
-    prepareDataDirectory(dataDir);
-    const store = new SqliteStore(dataFiles(dataDir).database);
-    opened.push(() => store.close());
     const secretKey = await settleSecretKey(settings, store);
+    if (settings.databaseUrl !== undefined) {
+      const agreement = new KeyAgreement(store, clock, secretKey);
+      await agreement.pass();
+      const loop = new Loop(agreement, { clock, log });
+      opened.push(() => loop.stop());
+      loop.start();
+    }
     const apiKey = settings.apiKey ?? readOrCreateApiKey(dataDir);
 
     const telemetry = new Telemetry();
@@ -82,6 +92,7 @@ export async function startServer(settings: ServerSettings, clock: Clock = syste
     opened.push(() => Promise.all([stopListening(app), engine.stop()]));
     const { url, localUrl } = await listen(app, settings);
     recordUrl(dataDir, localUrl);
+    opened.push(async () => forgetUrl(dataDir));
     engine.start();
 
     const demoAutomations = settings.demo ? await publishDemo(engine, store.read) : [];

@@ -6,6 +6,8 @@ export interface ServerSettings {
   port: number;
   host: string;
   dataDir: string;
+  /** If given, PostgreSQL holds everything, and the data directory only this node's keys and address. */
+  databaseUrl?: string | undefined;
   /** Each as HOST or HOST:PORT. */
   allowHosts: string[];
   retentionMs: number;

@@ -33,6 +33,8 @@ export interface RunReads {
   findWithHistory(id: string): Promise<{ run: StoredRun; history: StepRecord[] } | undefined>;
   idByIdempotencyKey(automationId: number, key: string): Promise<string | undefined>;
   list(filter: RunFilter, page: PageRequest): Promise<Page<StoredRun>>;
+  /** How many attempts hold a lease, on any node. */
+  countInFlight(automationId: number): Promise<number>;
   /** By automation, newest first. */
   recentStatuses(automationIds: number[], limit: number): Promise<Map<number, RunStatus[]>>;
   /** `before` is a cursor from which a list has just the runs that were counted. */

@@ -1,4 +1,4 @@
-// What the engine needs of a database. Nothing here is particular to SQLite.
+// What the engine needs of a database. SQLite and PostgreSQL give the same.
 
 import type { AccessReads, AccessTransaction } from "./access.ts";
 import type { AutomationReads, AutomationWrites } from "./automations.ts";
@@ -9,6 +9,7 @@ import type { MetricsReads, MetricsWrites } from "./metrics.ts";
 import type { ResourceReads, ResourceWrites } from "./resources.ts";
 import type { RunReads, RunWrites } from "./runs.ts";
 import type { SourceReads, SourceWrites } from "./sources.ts";
+import type { StateReads, StateWrites } from "./state.ts";
 import type { TickReads, TickWrites } from "./ticks.ts";
 import type { WatchReads, WatchWrites } from "./watches.ts";
 
@@ -27,6 +28,7 @@ export interface Reads {
   bulkJobs: BulkJobReads;
   metrics: MetricsReads;
   resources: ResourceReads;
+  state: StateReads;
 }
 
 /** Its reads see its own writes, and no other transaction changes what it has read. */
@@ -42,13 +44,15 @@ export interface Transaction {
   bulkJobs: BulkJobReads & BulkJobWrites;
   metrics: MetricsReads & MetricsWrites;
   resources: ResourceReads & ResourceWrites;
+  state: StateReads & StateWrites;
 }
 
 export interface Store {
   /** Sees only what is committed. */
   readonly read: Reads;
   /**
-   * Resolves once all that `work` wrote is on disk. If it rejects, none of it is.
+   * Resolves once all that `work` wrote is on disk. If it rejects, none of it is, unless it is
+   * `StoreUnavailable` for a connection that broke during the commit.
    * `work` must wait for nothing but the transaction, since other writes wait for it.
    */
   write<Result>(work: (transaction: Transaction) => Promise<Result>): Promise<Result>;

@@ -8,6 +8,9 @@ export class Connection {
   readonly database: Database.Database;
   readonly statements = new Map<string, Database.Statement<unknown[]>>();
 
+  /** Set by a fault of the disk. Whoever sees a write succeed clears it. */
+  isFailing = false;
+
   constructor(database: Database.Database) {
     this.database = database;
   }
@@ -15,6 +18,12 @@ export class Connection {
   /** Gives the number of rows changed. */
   run(sql: string, ...values: unknown[]): number {
     return this.#use(sql, (statement) => statement.run(...values).changes);
+  }
+
+  runEach(sql: string, rows: unknown[][]): void {
+    this.#use(sql, (statement) => {
+      for (const row of rows) statement.run(row);
+    });
   }
 
   row<Row>(sql: string, ...values: unknown[]): Row | undefined {
@@ -47,6 +56,7 @@ export class Connection {
       return use(statement);
     } catch (error) {
       if (!(error instanceof Database.SqliteError && PASSING_FAULTS.test(error.code))) throw error;
+      this.isFailing = true;
       throw new StoreUnavailable(`The database cannot be used at present: ${error.message}.`, { cause: error });
     }
   }

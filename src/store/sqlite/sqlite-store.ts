@@ -1,26 +1,23 @@
 import Database from "better-sqlite3";
+import { GroupCommit } from "../sql/group-commit.ts";
+import { refuseIfNewer } from "../sql/migrations/migrations.ts";
+import { tablesOn } from "../sql/tables.ts";
 import { type Reads, type Store, StoreRefused, StoreUnavailable, type Transaction } from "../store.ts";
-import { accessTablesOn } from "./access/tables.ts";
-import { SqliteAutomations } from "./automations.ts";
-import { SqliteBulkJobs } from "./bulk-jobs.ts";
 import { Connection } from "./connection.ts";
-import { SqliteEvents } from "./events.ts";
-import { GroupCommit } from "./group-commit.ts";
-import { SqliteListeners } from "./listeners.ts";
 import { lockDatabase } from "./lock.ts";
-import { SqliteMetrics } from "./metrics.ts";
-import { migrate, refuseIfNewer } from "./migrations/migrate.ts";
-import { SqliteResources } from "./resources.ts";
-import { SqliteRuns } from "./runs.ts";
-import { SqliteSources } from "./sources.ts";
-import { SqliteTicks } from "./ticks.ts";
-import { SqliteWatches } from "./watches.ts";
+import { formatOf, migrate } from "./migrate.ts";
+import { SqliteSession } from "./session.ts";
+import { SqliteSql } from "./sqlite-sql.ts";
 
 // Waiting for a lock blocks the thread. Only another program could hold one, so the wait is short.
 const BUSY_TIMEOUT_MS = 100;
 const WAL_BYTES_KEPT = 64 * 1024 * 1024;
 // About as much as one busy commit writes, so that the last few free pages do not pass for room.
 const PROBE_BYTES = 128 * 1024;
+
+// Whoever held a lease on this database is gone, so its attempts need not wait for the leases to run out.
+const EXPIRE_LEASES =
+  "UPDATE runs INDEXED BY runs_leased SET lease_until = 0, due_at = 0 WHERE lease_until IS NOT NULL AND automation_id > 0";
 
 export class SqliteStore implements Store {
   readonly read: Reads;
@@ -36,7 +33,7 @@ export class SqliteStore implements Store {
       this.#opened.push(lockDatabase(path));
       this.writer = this.#connect(path);
       prepareForWriting(this.writer.database);
-      new SqliteRuns(this.writer).expireLeases();
+      this.writer.run(EXPIRE_LEASES);
       this.reader = this.#connect(path);
       this.reader.database.pragma("query_only = ON");
     } catch (error) {
@@ -45,9 +42,9 @@ export class SqliteStore implements Store {
       const { message } = error.cause instanceof Error ? error.cause : error;
       throw new StoreRefused(`Cannot open ${path}: ${message}. Check the file, its permissions and the free space.`);
     }
-    this.read = tablesOn(this.reader);
-    this.#transaction = tablesOn(this.writer);
-    this.#commits = new GroupCommit(this.writer);
+    this.read = tablesOn(new SqliteSql(this.reader));
+    this.#transaction = tablesOn(new SqliteSql(this.writer));
+    this.#commits = new GroupCommit(new SqliteSession(this.writer));
   }
 
   write<Result>(work: (transaction: Transaction) => Promise<Result>): Promise<Result> {
@@ -55,7 +52,7 @@ export class SqliteStore implements Store {
   }
 
   async checkHealth(): Promise<void> {
-    if (!this.#commits.isFailing) return;
+    if (!this.writer.isFailing) return;
     await this.write(async () => {
       this.writer.run("INSERT INTO health_probe (filler) VALUES (randomblob(?))", PROBE_BYTES);
     });
@@ -79,7 +76,7 @@ export class SqliteStore implements Store {
 }
 
 function prepareForWriting(database: Database.Database): void {
-  refuseIfNewer(database);
+  refuseIfNewer(formatOf(database), database.name);
   database.pragma("journal_mode = WAL");
   database.pragma("synchronous = FULL");
   // On macOS a plain fsync leaves the data in the drive's cache. Elsewhere this has no effect.
@@ -89,20 +86,4 @@ function prepareForWriting(database: Database.Database): void {
   database.pragma("temp_store = MEMORY");
   database.pragma(`journal_size_limit = ${WAL_BYTES_KEPT}`);
   migrate(database);
-}
-
-function tablesOn(connection: Connection): Transaction {
-  return {
-    access: accessTablesOn(connection),
-    automations: new SqliteAutomations(connection),
-    runs: new SqliteRuns(connection),
-    ticks: new SqliteTicks(connection),
-    events: new SqliteEvents(connection),
-    listeners: new SqliteListeners(connection),
-    sources: new SqliteSources(connection),
-    watches: new SqliteWatches(connection),
-    bulkJobs: new SqliteBulkJobs(connection),
-    metrics: new SqliteMetrics(connection),
-    resources: new SqliteResources(connection),
-  };
 }

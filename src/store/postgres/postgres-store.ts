@@ -1,0 +1,98 @@
+import type pg from "pg";
+import { type Instant, SECOND } from "../../core/time/units.ts";
+import { GroupCommit } from "../sql/group-commit.ts";
+import { readValue } from "../sql/paging.ts";
+import type { Sql } from "../sql/sql.ts";
+import { tablesOn } from "../sql/tables.ts";
+import { type Reads, type Store, StoreRefused, type Transaction } from "../store.ts";
+import { createPool, reaching, reasonOf } from "./connections.ts";
+import { DATABASE_TIME, DatabaseClock } from "./database-clock.ts";
+import { migrate } from "./migrate.ts";
+import { PostgresSql } from "./postgres-sql.ts";
+import { PostgresSession } from "./session.ts";
+
+const READERS = 4;
+const CLOCK_CHECK_MS = SECOND;
+
+export class PostgresStore implements Store {
+  readonly read: Reads;
+  /** For statements outside any transaction. */
+  readonly sql: Sql;
+  readonly #pools: pg.Pool[];
+  readonly #transaction: Transaction;
+  readonly #commits: GroupCommit;
+  readonly #clock = new DatabaseClock();
+  #clockCheck: NodeJS.Timeout | undefined;
+
+  /** Creates or upgrades the tables. Throws `StoreRefused`, whose message never shows the password. */
+  static async open(url: string): Promise<PostgresStore> {
+    const database = describe(url);
+    // A migration may take any time.
+    const pool = createPool(url, 1, 0);
+    const store = new PostgresStore(url);
+    try {
+      const client = await pool.connect();
+      await migrate(client, database).finally(() => client.release(true));
+      await store.#checkClock();
+      return store;
+    } catch (error) {
+      await store.close();
+      if (error instanceof StoreRefused) throw error;
+      throw new StoreRefused(
+        `Cannot use ${database}: ${reasonOf(error)}. Check the database's URL, and that its server is up.`,
+      );
+    } finally {
+      await pool.end();
+    }
+  }
+
+  private constructor(url: string) {
+    // The writer has a connection of its own, so that slow reads never keep timers waiting.
+    const [readers, writer] = [createPool(url, READERS), createPool(url, 1)];
+    const session = new PostgresSession(writer, this.#clock);
+    this.#pools = [readers, writer];
+    this.sql = new PostgresSql((config) => reaching(readers.query(config)));
+    this.read = tablesOn(this.sql);
+    this.#transaction = tablesOn(new PostgresSql(session.query));
+    this.#commits = new GroupCommit(session);
+  }
+
+  /** The database's time. */
+  now = (): Instant => this.#clock.now();
+
+  write<Result>(work: (transaction: Transaction) => Promise<Result>): Promise<Result> {
+    return this.#commits.write(() => work(this.#transaction));
+  }
+
+  checkHealth(): Promise<void> {
+    return this.write(async () => undefined);
+  }
+
+  async close(): Promise<void> {
+    clearTimeout(this.#clockCheck);
+    await this.#commits.settled();
+    await Promise.all(this.#pools.splice(0).map((pool) => pool.end()));
+  }
+
+  /** While the database is away, the last estimate runs on. */
+  async #checkClock(): Promise<void> {
+    try {
+      await this.#clock.follow(async () => (await readValue<Instant>(this.sql, `SELECT ${DATABASE_TIME}`)) as Instant);
+    } finally {
+      if (this.#pools.length > 0)
+        this.#clockCheck = setTimeout(() => this.#checkClock().catch(() => undefined), CLOCK_CHECK_MS).unref();
+    }
+  }
+}
+
+/** The URL without its password and options. */
+function describe(url: string): string {
+  const parsed = /^postgres(ql)?:\/\//i.test(url) && URL.canParse(url) ? new URL(url) : undefined;
+  // A password with an unencoded "/", "?" or "#" would be read, and shown, as another part.
+  if (parsed && !`${parsed.pathname}${parsed.search}${parsed.hash}`.includes("@")) {
+    return `the PostgreSQL database at ${parsed.host}${parsed.pathname}`;
+  }
+  throw new StoreRefused(
+    "The database's URL cannot be read. Write it as postgres://USER:PASSWORD@HOST:5432/DATABASE, with signs in the password percent-encoded.",
+  );
+}
