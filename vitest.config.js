@@ -1,10 +1,24 @@
 import { defineConfig } from "vitest/config";
 import { canRunBrowserTests } from "./scripts/setup/browser.js";
+import { canRunPgBouncerTests, canRunPostgresTests } from "./scripts/setup/postgres.js";
+
+const main = {
+  name: "main",
+  include: ["src/**/*.test.ts", "web/src/**/*.test.ts", "test/**/*.test.ts"],
+  exclude: ["test/postgres/**", ...(canRunBrowserTests() ? [] : ["test/browser/**"])],
+};
+
+/** What the store, the engine and the API do on SQLite, they must do on PostgreSQL. */
+const postgres = canRunPostgresTests() && {
+  name: "postgres",
+  include: ["test/{store,engine,api,postgres}/**/*.test.ts"],
+  exclude: ["test/store/sqlite*", ...(canRunPgBouncerTests() ? [] : ["test/postgres/pgbouncer.test.ts"])],
+  globalSetup: "test/support/postgres-setup.ts",
+};
 
 export default defineConfig({
   test: {
-    include: ["src/**/*.test.ts", "web/src/**/*.test.ts", "test/**/*.test.ts"],
-    exclude: canRunBrowserTests() ? [] : ["test/browser/**"],
+    projects: [main, postgres].filter(Boolean).map((test) => ({ extends: true, test })),
     // A zone with a half-hour offset and its own clock changes shows any leak of the host's zone.
     env: { TZ: "Australia/Adelaide" },
     // The built server is loaded as it is, without another pass through Vite.

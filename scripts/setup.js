@@ -6,6 +6,7 @@ import { installChromiumIfPossible } from "./setup/browser.js";
 import { buildIfNeeded } from "./setup/build.js";
 import { stop } from "./setup/console.js";
 import { installIfNeeded } from "./setup/install.js";
+import { installPostgresIfPossible } from "./setup/postgres.js";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 
@@ -16,4 +17,7 @@ if (process.versions.node.localeCompare(oldestNode, "en", { numeric: true }) < 0
 
 installIfNeeded();
 buildIfNeeded(process.argv.includes("--rebuild"));
-if (process.argv.includes("--browser")) installChromiumIfPossible();
+if (process.argv.includes("--for-tests")) {
+  installChromiumIfPossible();
+  installPostgresIfPossible();
+}

@@ -192,7 +192,7 @@ describe("serve", () => {
   });
 
   test("refuses a bad variable by its name", async () => {
-    expectOneLine(await serveIn("third", { BELFRY_DATABASE_URL: "postgres://" }), /BELFRY_DATABASE_URL: PostgreSQL/);
+    expectOneLine(await serveIn("third", { BELFRY_DATABASE_URL: "mysql://" }), /URL cannot be read/);
     expectOneLine(await serveIn("third", { BELFRY_RETENTION: "30" }), /BELFRY_RETENTION: .*Add a unit/);
   });
 

@@ -66,7 +66,7 @@ function addServe(program: Command): void {
     .option("--retention <duration>", "how long finished runs and ticks are kept (default: 30d)")
     .option("--log-level <level>", `${LOG_LEVELS.join(", ")} (default: info)`)
     .option("--forget-secrets", "after losing the secret key: delete what the present key cannot decrypt")
-    .addOption(new Option("--database-url <url>").hideHelp())
+    .option("--database-url <url>", "use this PostgreSQL database, which any number of nodes may share")
     .addHelpText(
       "after",
       "\nEach flag but --forget-secrets is also a variable, as in BELFRY_DATA_DIR.\nBELFRY_API_KEY sets the API key, and BELFRY_SECRET_KEY the key that encrypts secrets.",

@@ -91,7 +91,7 @@ describe("the audit log", () => {
 
   it("falls back on the server's log, since the change is made", async () => {
     const rig = await startRig();
-    rig.store.writer.database.exec("CREATE TRIGGER no BEFORE INSERT ON audit_log BEGIN SELECT raise(ABORT, 'no'); END");
+    await rig.sql.run("DROP TABLE audit_log");
     await rig.post("/v1/keys", { name: "Shop", role: "sender" });
     expect(rig.errors).toMatchObject([{ action: "key.created", changes: [{ target: "Shop" }] }]);
   });

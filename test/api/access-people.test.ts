@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { addKey, addMember, addWorkspace, PASSWORD, tokenOf, Visitor } from "../support/people.ts";
 import { startRig } from "../support/rig.ts";
@@ -118,10 +117,10 @@ describe("sessions", () => {
       vi.setSystemTime(Date.now() + days * DAY);
       return (await viewer.request("GET", "/v1/runs")).status;
     };
-    const mend = rig.breakDisk();
+    const mend = await rig.refuseWrites();
     expect(await statusAfter(2)).toBe(200);
     expect((await viewer.request("DELETE", "/v1/session")).status).toBe(503);
-    mend();
+    await mend();
     expect([await statusAfter(11), await statusAfter(13), await statusAfter(15)]).toEqual([200, 200, 401]);
   });
 
@@ -287,7 +286,7 @@ it("stores no password, key, link or session as it is", async () => {
     await invite(ada, "bo@example.com"),
     tokenOf((await rig.post("/v1/password-resets", { email: ada.email })).url),
   ];
-  const stored = readFileSync(rig.path, "latin1") + readFileSync(`${rig.path}-wal`, "latin1");
+  const stored = await rig.database.text();
   expect(stored).toContain("bo@example.com");
   expect(secrets.filter((secret) => stored.includes(secret))).toEqual([]);
 });

@@ -109,16 +109,10 @@ it("shows and changes nothing of another workspace", async () => {
     "POST /v1/password-resets": { email: "private@example.com" },
   };
 
-  const { database } = rig.store.reader;
-  const tables = database
-    .prepare("SELECT t.name FROM sqlite_schema t, pragma_table_info(t.name) c WHERE c.name = 'workspace_id'")
-    .pluck()
-    .all();
-  const firstWorkspace = () => [
-    database.prepare("SELECT * FROM workspaces WHERE id = 1").all(),
-    ...tables.map((table) => database.prepare(`SELECT * FROM ${table} WHERE workspace_id = 1`).all()),
-  ];
-  const before = firstWorkspace();
+  const tables = await rig.database.tablesWith(rig.sql, "workspace_id");
+  const queries = ["workspaces WHERE id = 1", ...tables.map((table) => `${table} WHERE workspace_id = 1`)];
+  const firstWorkspace = () => Promise.all(queries.map((rows) => rig.sql.rows(`SELECT * FROM ${rows}`)));
+  const before = await firstWorkspace();
 
   // The routes that create "job" in the other workspace come last, so that until then it is not found.
   const creates = ({ method, label }) => Number(method === "PUT" || label === "POST /v1/publish");
@@ -139,7 +133,7 @@ it("shows and changes nothing of another workspace", async () => {
     }
   }
   await rig.settle();
-  expect(firstWorkspace()).toEqual(before);
+  expect(await firstWorkspace()).toEqual(before);
   expect((await otherKey.get("/v1/automations")).data).toMatchObject([{ name: "job", title: "mine", version: 1 }]);
   for (const query of ["", "automation=job", "key=private", "status=waiting"])
     expect((await otherKey.get(`/v1/runs?${query}`)).data).toEqual([]);

@@ -138,7 +138,7 @@ describe("deleting", () => {
     expect([await rig.ticks(), await rig.runs("automation=job")]).toEqual([[], []]);
     expect(await rig.start()).toMatchObject({ version: 1, steps: [{ output: { message: "new" } }] });
     await rig.skipTo("2027-07-01T00:00:00Z");
-    expect(rig.store.reader.column("SELECT automation_id FROM versions")).toEqual([2]);
+    expect(await rig.sql.column("SELECT automation_id FROM versions")).toEqual([2]);
   });
 });
 

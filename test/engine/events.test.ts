@@ -216,7 +216,7 @@ describe("a wait", () => {
     expect(await rig.totals()).toMatchObject({ succeeded: 2300, waiting: 0 });
     expect((await rig.runs("automation=other")).map(({ trigger }) => trigger.event)).toEqual(["shipped", "paid"]);
     expect(await rig.get("/v1/events/paid")).toMatchObject({ is_delivered: true, effect_count: 2301 });
-    expect(rig.store.reader.column("SELECT count(*) FROM listeners")).toEqual([0]);
+    expect(await rig.sql.column("SELECT count(*) FROM listeners")).toEqual([0]);
   });
 
   it("keeps an early event past retention, for as long as the run may need it", async () => {

@@ -97,9 +97,21 @@ describe("after an outage", () => {
     await rig.crash();
     rig.clock.setTo(Date.parse(at("09:00")));
     const { now } = rig.clock;
-    // Each run that is stored takes 20 ms, so the last schedules have their turn seconds late.
-    rig.clock.now = () =>
-      now() + (rig.store.reader.database.open ? rig.store.reader.column("SELECT count(*) FROM runs")[0] * 20 : 0);
+    // Each batch takes four seconds, so the last schedules have their turn long after their grace.
+    let commits = 0;
+    rig.clock.now = () => now() + commits * 4000;
+    const { open } = rig.database;
+    rig.database.open = async () => {
+      const store = await open();
+      const write = store.write.bind(store);
+      store.write = (work) =>
+        write(async (transaction) => {
+          const result = await work(transaction);
+          commits = Math.ceil((await transaction.runs.count({ workspaceId: 1 })).count / 200);
+          return result;
+        });
+      return store;
+    };
     await rig.boot();
     const runs = await rig.runs();
     expect(runs).toHaveLength(450);
@@ -110,11 +122,12 @@ describe("after an outage", () => {
     const rig = await startRig();
     await rig.publish(scheduled({ repeat: "day", at: "12:00" }));
     const wrong = Date.parse(at("11:00"));
-    rig.store.writer.run(
-      "UPDATE automations SET tick_due_at = ?, plan = json_set(plan, '$.next', ?, '$.zoneData', '2020a')",
-      wrong,
-      wrong,
-    );
+    const plan = {
+      ...JSON.parse((await rig.sql.column("SELECT plan FROM automations"))[0]),
+      next: wrong,
+      zoneData: "2020a",
+    };
+    await rig.sql.run("UPDATE automations SET tick_due_at = ?, plan = ?", wrong, JSON.stringify(plan));
     await rig.restartAt(at("11:00"));
     expect((await rig.get("/v1/automations/job")).next_occurrence).toBe(at("12:00"));
     expect(await rig.ticks()).toEqual([]);
@@ -218,9 +231,7 @@ describe("faults", () => {
     const rig = await startRig();
     await rig.publish(scheduled(EVERY_MINUTE, [NOTE], { name: "broken" }));
     await rig.publish(scheduled(EVERY_MINUTE));
-    rig.store.writer.run(
-      "UPDATE versions SET definition = replace(definition, 'UTC', 'Nowhere') WHERE automation_id = 1",
-    );
+    await rig.sql.run("UPDATE versions SET definition = replace(definition, 'UTC', 'Nowhere') WHERE automation_id = 1");
     await rig.runTo(at("08:01:30"));
     expect(await rig.outcomes()).toEqual([[at("08:01"), "started"]]);
     expect(rig.errors[0]).toMatchObject({ automation: "broken" });
@@ -236,9 +247,9 @@ describe("faults", () => {
     const rig = await startRig();
     await rig.publish(scheduled(EVERY_MINUTE));
     await rig.runTo(at("08:00:59"));
-    const mend = rig.breakDisk();
+    const mend = await rig.refuseWrites();
     await rig.runTo(at("08:01:20"));
-    mend();
+    await mend();
     await rig.runTo(at("08:02"));
     expect(await rig.outcomes()).toEqual([
       [at("08:01"), "started"],

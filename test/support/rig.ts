@@ -1,5 +1,5 @@
 // The real engine, store and API in one process, on a simulated clock, with actions that a test answers.
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { createAccess } from "../../src/access/access.ts";
 import { createApp } from "../../src/api/app.ts";
@@ -7,7 +7,7 @@ import { Telemetry } from "../../src/api/telemetry.ts";
 import { judgeResponse } from "../../src/core/steps/http/response.ts";
 import { parseDuration } from "../../src/core/time/duration.ts";
 import { Engine } from "../../src/engine/engine.ts";
-import { SqliteStore } from "../../src/store/sqlite/sqlite-store.ts";
+import { newDatabase } from "./database.ts";
 import { scratchFolder } from "./folder.ts";
 import { SimulatedClock } from "./simulated-clock.ts";
 
@@ -31,9 +31,9 @@ export const onEvent = (trigger, steps = [NOTE], more = {}) =>
 /** A time on the day on which every rig starts. */
 export const at = (time) => new Date(`2027-05-03T${time}Z`).toISOString();
 
-export async function startRig({ start = at("08:00:30"), retention = "30d", ...site } = {}) {
-  const rig = new Rig(join(scratchFolder(), "belfry.db"), Date.parse(start), parseDuration(retention));
-  rig.site = site;
+export async function startRig({ start = at("08:00:30"), retention = "30d", database, ...site } = {}) {
+  const rig = new Rig(database ?? (await newDatabase()), Date.parse(start), parseDuration(retention));
+  rig.site = { webRoot: join(scratchFolder(), "web"), ...site };
   await rig.boot();
   onTestFinished(() => rig.crash());
   return rig;
@@ -47,22 +47,27 @@ class Rig {
   errors = [];
   /** `publicUrl`, `trustedProxies` and `webRoot`, if a test gives them. */
   site = {};
-  #writes = 0;
+  #pending = new Set();
+  #calls = 0;
 
-  constructor(path, start, retentionMs) {
-    this.path = path;
+  constructor(database, start, retentionMs) {
+    this.database = database;
     this.retentionMs = retentionMs;
     this.clock = new SimulatedClock(start);
   }
 
   async boot() {
     const { clock, retentionMs } = this;
-    this.store = new SqliteStore(this.path);
-    const write = this.store.write.bind(this.store);
-    this.store.write = (work) => {
-      this.#writes++;
-      return write(work);
-    };
+    this.store = await this.database.open();
+    /** For what no route shows or does. */
+    this.sql = this.database.sqlOf(this.store);
+    this.#watch(this.store, ["write"]);
+    for (const table of [...Object.values(this.store.read), ...Object.values(this.store.read.access)]) {
+      this.#watch(
+        table,
+        Object.getOwnPropertyNames(table.constructor === Object ? {} : Object.getPrototypeOf(table)).slice(1),
+      );
+    }
     const { store } = this;
     const telemetry = new Telemetry();
     const log = {
@@ -99,7 +104,7 @@ class Rig {
       access: this.access,
       secretKey: SECRET_KEY,
       version: "0.0.0",
-      webRoot: join(dirname(this.path), "web"),
+
       ...this.site,
     });
     this.engine.start();
@@ -126,11 +131,24 @@ class Rig {
   /** Waits until the engine has nothing more to do at this instant. */
   settle = async () => {
     for (let quiet = 0; quiet < 3; ) {
-      const before = this.#writes;
+      const before = this.#calls;
+      await Promise.allSettled(this.#pending);
       await new Promise(setImmediate);
-      quiet = this.#writes === before ? quiet + 1 : 0;
+      quiet = this.#calls === before ? quiet + 1 : 0;
     }
   };
+
+  #watch(target, methods) {
+    for (const name of methods) {
+      const method = target[name].bind(target);
+      target[name] = (...args) => {
+        const call = method(...args).finally(() => this.#pending.delete(call));
+        this.#calls++;
+        this.#pending.add(call);
+        return call;
+      };
+    }
+  }
 
   runTo(instant) {
     return this.clock.runTo(Date.parse(instant), this.settle);
@@ -179,9 +197,9 @@ class Rig {
   outcomes = async (name) => (await this.ticks(name)).map((tick) => [tick.at, tick.outcome]);
   totals = async (name = "job") => (await this.get(`/v1/automations/${name}/metrics`)).totals;
 
-  /** Makes every statement that writes fail as on a full disk, until the result is called. */
-  breakDisk() {
-    this.store.writer.database.pragma("query_only = ON");
-    return () => this.store.writer.database.pragma("query_only = OFF");
+  /** Makes every write fail, until the result is called. */
+  async refuseWrites() {
+    await this.database.refuseWrites(this.sql, true);
+    return () => this.database.refuseWrites(this.sql, false);
   }
 }
