@@ -118,7 +118,7 @@ describe("a store", () => {
   it("gets the lock from a node that froze while holding it, whose writes are then lost whole", async () => {
     const database = onPostgres(await newPostgresDatabase({ isWhole: true }));
     const [frozen, other] = [await openStore(database), await openStore(database)];
-    let taken;
+    let taken: Promise<unknown> | undefined;
     const stuck = frozen.write(async ({ state }) => {
       await state.set("scheduler", "frozen");
       taken = other.write(({ state }) => state.get("scheduler"));

@@ -1,5 +1,3 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { CALL, manual, NOTE, pause, startRig } from "../support/rig.ts";
 import { startEndpoint, startSendingRig } from "../support/sending.ts";
@@ -9,11 +7,6 @@ const SMTP = { type: "smtp", url: "smtp://mail.example.com:587", from: "desk@exa
 const MAIL = { id: "mail", type: "email", connection: "mail", to: "ada@example.com", subject: "Hello", text: "Hi" };
 
 const put = (rig, url, body) => rig.succeed("PUT", url, body);
-const bytesOnDisk = ({ path }) =>
-  readdirSync(dirname(path))
-    .filter((name) => /\.db(-wal)?$/.test(name))
-    .map((name) => readFileSync(join(dirname(path), name), "latin1"))
-    .join("");
 
 describe("a secret", () => {
   test("reaches the endpoint, and is in no answer, log or page of the database", async () => {
@@ -65,7 +58,7 @@ describe("a secret", () => {
       await rig.get("/v1/connections"),
       await rig.post("/v1/preview", manual(steps)),
     ];
-    const everything = JSON.stringify([answers, rig.errors]) + bytesOnDisk(rig);
+    const everything = JSON.stringify([answers, rig.errors]) + await rig.database.text();
     expect(everything).toContain(run.id);
     expect(everything).not.toMatch(/Tr0ub|horse|ttery/i);
     expect(everything).not.toContain(basic.slice(8, 24));
