@@ -26,18 +26,15 @@ describe("a key", () => {
     ]);
   });
 
-  it("is checked by one indexed read and no write, and the server's by neither", async () => {
+  it("is checked by one read and no write, and the server's by neither", async () => {
     const rig = await startRig();
     const viewer = await addKey(rig, "viewer");
-    const { reader } = rig.store;
+    const read = vi.spyOn(rig.store.read.access.keys, "findByHash");
     const write = vi.spyOn(rig.store, "write");
-    const automation = manual([NOTE]);
-    reader.statements.clear();
-    await rig.post("/v1/check", { automation });
-    expect(reader.statements.size).toBe(0);
-    await viewer.post("/v1/check", { automation });
-    const plans = [...reader.statements.keys()].map((sql) => reader.rows(`EXPLAIN QUERY PLAN ${sql}`, ""));
-    expect(plans).toMatchObject([[{ detail: expect.stringMatching(/USING INDEX .*token_hash=\?/) }]]);
+    await rig.get("/v1/runs");
+    expect(read).not.toHaveBeenCalled();
+    await viewer.get("/v1/runs");
+    expect(read).toHaveBeenCalledOnce();
     expect(write).not.toHaveBeenCalled();
   });
 });

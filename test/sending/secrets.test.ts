@@ -58,7 +58,7 @@ describe("a secret", () => {
       await rig.get("/v1/connections"),
       await rig.post("/v1/preview", manual(steps)),
     ];
-    const everything = JSON.stringify([answers, rig.errors]) + await rig.database.text();
+    const everything = JSON.stringify([answers, rig.errors]) + (await rig.database.text());
     expect(everything).toContain(run.id);
     expect(everything).not.toMatch(/Tr0ub|horse|ttery/i);
     expect(everything).not.toContain(basic.slice(8, 24));

@@ -1,18 +1,21 @@
 // Asks the database how it would carry out every statement of a varied workload.
+
 import pg from "pg";
 import { expect, it, vi } from "vitest";
 import { isOnPostgres, query } from "../support/database.ts";
+import { addKey } from "../support/people.ts";
 import { at, CALL, onEvent, pause, scheduled, startRig } from "../support/rig.ts";
 
 /** Each hot statement, and the index that it must use. */
 const HOT = [
   [/FROM runs WHERE due_at <=/, "runs_due"],
   [/min\(due_at\) FROM runs/, "runs_due"],
-  [/status = 'queued' ORDER BY seq/, "runs_of_automation"],
+  [/status = 'queued' ORDER BY seq(?! DESC)/, "runs_of_automation"],
   [/status = 'held' ORDER BY key/, "runs_in_line"],
   [/automation_id = \S+ AND lease_until IS NOT NULL/, "runs_leased"],
   [/AND idempotency_key =/, "runs_idempotent"],
   [/FROM runs WHERE finished_at </, "runs_finished"],
+  [/FROM api_keys WHERE token_hash/, "api_keys_"],
   [/WHERE tick_due_at <=/, "automations_due"],
   [/AND seq > \S+ AND type/, "events_of_key"],
   [/FROM event_triggers WHERE workspace_id/, "event_triggers_of_type"],
@@ -48,6 +51,7 @@ async function work(rig) {
   await rig.post("/v1/bulk", { action: "retry", filter: { automation: "other" } });
   await rig.post("/v1/automations/other/missed-events/replay");
   for (const query of ["", "?type=paid", "?key=a"]) await rig.get(`/v1/events${query}`);
+  await (await addKey(rig, "viewer")).get("/v1/runs");
   await rig.skipTo("2027-07-01T00:00:30Z");
 }
 
