@@ -49,7 +49,7 @@ export const EVENTS_SCHEMA = `
     workspace_id INTEGER NOT NULL,
     PRIMARY KEY (automation_id, type)
   ) STRICT, WITHOUT ROWID;
-  CREATE INDEX event_triggers_of_type ON event_triggers (workspace_id, type);
+  CREATE INDEX event_triggers_of_type ON event_triggers (workspace_id, type, automation_id);
 
   ALTER TABLE automations ADD COLUMN throttle TEXT;
   CREATE INDEX runs_in_line ON runs (automation_id, key, status) WHERE finished_at IS NULL;
