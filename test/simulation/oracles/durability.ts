@@ -1,0 +1,81 @@
+import { isDeepStrictEqual } from "node:util";
+import { FIRST_WORKSPACE_ID } from "../../../src/store/store.ts";
+import { demand } from "./demand.ts";
+
+const asStored = (value) => JSON.parse(JSON.stringify(value));
+
+/** What was acknowledged was committed, what was committed stays until retention, and a repeat adds nothing. */
+export class Durability {
+  #world;
+  #runsByKey = new Map();
+  #eventsById = new Map();
+  #latestReading = 0;
+
+  constructor(world) {
+    this.#world = world;
+  }
+
+  clockJumps() {
+    this.#latestReading = Math.max(this.#latestReading, this.#world.timeline.now());
+  }
+
+  acknowledged(request, answer) {
+    const { runs, automations, jobs } = this.#world.history;
+    const isCommitted = {
+      start: () => runs.has(answer.run.id),
+      send: () => request.events.every(({ id }) => this.#eventsById.has(id)),
+      publish: () => automations.get(answer[0].automation.id)?.version >= answer[0].automation.version,
+      bulk: () => jobs.has(answer.id),
+    }[request.type];
+    demand(isCommitted?.() ?? true, () => `A request to ${request.type} was acknowledged, but not committed.`);
+  }
+
+  automationChanged({ name, state }, before, { node }) {
+    if (state === before.state) return;
+    const explains = (request) =>
+      request.name === name &&
+      (request.state === state ||
+        (request.type === "remove" && state !== "active") ||
+        (request.type === "publish" && before.state === "draft"));
+    demand([...node.requests].some(explains), () => `${name} became ${state}, and nobody asked for that.`);
+  }
+
+  runChanged({ run, before, state }) {
+    if (before || !state.idempotency) return;
+    const key = `${run.automation.id} ${state.idempotency.key}`;
+    const earlier = this.#runsByKey.get(key);
+    demand(
+      !earlier || this.#mayBePruned(earlier.state.finishedAt),
+      () => `${run.id} and ${earlier.id} have one idempotency key.`,
+    );
+    this.#runsByKey.set(key, run);
+  }
+
+  committed({ entries }) {
+    for (const { event } of entries) {
+      if (event === undefined) continue;
+      const earlier = this.#eventsById.get(event.id);
+      demand(!earlier || this.#mayBePruned(earlier.acceptedAt), () => `${event.id} was accepted twice.`);
+      this.#eventsById.set(event.id, event);
+    }
+  }
+
+  async finish({ runs, events }) {
+    for (const { id, state, steps } of this.#world.history.runs.values()) {
+      const found = await runs.findWithHistory(id);
+      if (found === undefined) demand(this.#mayBePruned(state.finishedAt), () => `${id} is lost.`);
+      else {
+        const committed = asStored({ run: state, history: steps });
+        demand(isDeepStrictEqual(found, committed), () => `${id} is not stored as it was committed.`);
+      }
+    }
+    for (const { id, acceptedAt } of this.#eventsById.values()) {
+      demand(this.#mayBePruned(acceptedAt) || (await events.find(FIRST_WORKSPACE_ID, id)), () => `${id} is lost.`);
+    }
+  }
+
+  #mayBePruned(instant) {
+    const { timeline, retentionMs } = this.#world;
+    return instant !== null && instant < Math.max(this.#latestReading, timeline.now()) - retentionMs;
+  }
+}

@@ -1,0 +1,90 @@
+import { SECOND } from "../../../src/core/time/units.ts";
+import { isActive, shown } from "../history.ts";
+import { demand } from "./demand.ts";
+import { attemptsOf } from "./timing.ts";
+
+/** A loop that has failed rests for a second, and work that another node has left is found within one more. */
+const PATIENCE_MS = 2.5 * SECOND;
+
+/**
+ * Whatever is due happens promptly while a node and the database are well. It works out what is due from the
+ * history, never from the engine's own timers, and so also tells the world how much idle time it may skip.
+ */
+export class Progress {
+  #world;
+  #oracles;
+  #agenda;
+  /** By what is due: since when it has been, in undisturbed time. */
+  #overdue = new Map();
+
+  constructor(world, oracles) {
+    this.#world = world;
+    this.#oracles = oracles;
+  }
+
+  get nextDueAt() {
+    return this.#items()[0]?.at ?? Number.POSITIVE_INFINITY;
+  }
+
+  get idleMs() {
+    return this.#oracles.attempts.areUnderWay ? 0 : this.nextDueAt - this.#world.timeline.now();
+  }
+
+  committed() {
+    this.#agenda = undefined;
+  }
+
+  disturbed() {
+    this.#overdue.clear();
+  }
+
+  check() {
+    const { timeline, database, serving } = this.#world;
+    if (database.isRefusing || serving.length === 0) return;
+    const overdue = new Map();
+    for (const { at, what } of this.#items()) {
+      if (at > timeline.now()) break;
+      const since = this.#overdue.get(`${what} ${at}`) ?? timeline.passed;
+      demand(timeline.passed - since <= PATIENCE_MS, () => `${what} is overdue${at ? ` since ${shown(at)}` : ""}.`);
+      overdue.set(`${what} ${at}`, since);
+    }
+    this.#overdue = overdue;
+  }
+
+  finish() {
+    const [run] = this.#world.history.open;
+    demand(run === undefined, () => `${run.id} never finished.`);
+  }
+
+  #items() {
+    this.#agenda ??= [...this.#due()].sort((one, other) => one.at - other.at || 0);
+    return this.#agenda;
+  }
+
+  *#due() {
+    const { history } = this.#world;
+    yield* this.#oracles.ticks.due();
+    for (const run of history.open) yield* this.#dueOf(run);
+    for (const { id, status } of history.jobs.values()) if (status === "running") yield { at: 0, what: id };
+    for (const { id, isDone } of history.events.values()) if (!isDone) yield { at: 0, what: `The delivery of ${id}` };
+  }
+
+  *#dueOf(run) {
+    const { id, state, automation } = run;
+    const { step, isHeld } = state.progress;
+    if (state.leaseUntil !== null) yield { at: state.leaseUntil, what: `The end of the lease of ${id}` };
+    if (!isActive(state)) return;
+    yield { at: state.deadline, what: `The expiry of ${id}` };
+    if (state.status === "waiting" && step.wakeAt !== null) yield { at: step.wakeAt, what: `The wake of ${id}` };
+    if (state.status !== "queued") return;
+    if (step) {
+      const what = `Attempt ${attemptsOf(step) + 1} of ${id} at ${step.id}`;
+      yield { at: this.#oracles.throttles.roomAt(automation), what };
+      return;
+    }
+    const isAhead = (other) =>
+      other.state.key === state.key && (other.order < run.order || !other.state.progress.isHeld);
+    const mustWait = isHeld && this.#world.history.activeRunsOf(automation).some(isAhead);
+    if (!mustWait) yield { at: state.acceptedAt, what: `The first step of ${id}` };
+  }
+}
