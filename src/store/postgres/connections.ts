@@ -7,7 +7,8 @@ const CONNECT_TIMEOUT_MS = 5 * SECOND;
 const ANSWER_TIMEOUT_MS = 20 * SECOND;
 
 // Lost connections, refused sign-ins, a missing or read-only database, conflicts, exhausted resources and shutdowns.
-const PASSING_FAULTS = /^(08|25006|25P03|28|3D|40|53|55|57|58)/;
+// A standby that is not promoted yet refuses a write transaction as 0A000.
+const PASSING_FAULTS = /^(08|0A000|25006|25P03|28|3D|40|53|55|57|58)/;
 
 const { INT8, NUMERIC } = pg.types.builtins;
 const TYPES: pg.CustomTypesConfig = {
