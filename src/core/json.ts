@@ -20,7 +20,8 @@ export function mapValues<From, To>(
 
 export function isDeeperThan(value: unknown, levels: number): boolean {
   if (typeof value !== "object" || value === null) return false;
-  return levels === 0 || Object.values(value).some((child) => isDeeperThan(child, levels - 1));
+  const children = Array.isArray(value) ? value : Object.values(value);
+  return levels === 0 || children.some((child) => isDeeperThan(child, levels - 1));
 }
 
 /** Refuses a value that is too deep or too large to store. `what` starts the message. */

@@ -5,6 +5,7 @@ const MIB = 1024 * KIB;
 export const LIMITS = {
   automationBytes: MIB,
   steps: 500,
+  entries: 10_000,
   automationsPerPublish: 1000,
   publishBytes: 16 * MIB,
   dataBytes: 256 * KIB,

@@ -63,12 +63,20 @@ describe("limits", () => {
     expect(found(steps)).toEqual(["too_many_steps steps"]);
   });
 
+  test("a list or a set of fields has at most 10,000 entries", () => {
+    const set = (values) => [{ id: "a", type: "set", values }];
+    expect(found(set({ list: times(10_000, () => 0) }))).toEqual([]);
+    expect(found(set({ list: times(10_001, () => 0) }))).toEqual(["too_large steps[0].values.list"]);
+    expect(found(set(Object.fromEntries(times(10_001, (i) => [`k${i}`, 0]))))).toEqual(["too_large steps[0].values"]);
+    expect(found([{ ...fork("a"), cases: times(300_000, () => ({})) }])).toEqual(["too_large steps[0].cases"]);
+  });
+
   test("size is counted in bytes", () => {
     expect(found([log("a")], { description: "é".repeat(530_000) })).toEqual(["too_large "]);
   });
 
   test.each([
-    ["expressions", [{ id: "a", type: "set", values: { list: times(100_000, () => "{{x}}") } }]],
+    ["expressions", [{ id: "a", type: "set", values: { list: times(10, () => times(10_000, () => "{{x}}")) } }]],
     ["steps", times(400, (index) => ({ id: `s${index}`, type: "set", values: { list: times(200, () => "{{x}}") } }))],
     ["references", [log("a", { message: "{{steps.b}}".repeat(2000) })]],
     ["paths", [{ ...fork("a"), cases: times(2000, () => ({ when: true, next: "b" })) }]],
@@ -127,6 +135,11 @@ describe("the time limit", () => {
     expect(problemsOf([delay("a", "15d"), delay("b", "15d")])[0].message).toContain(
       'Every run would expire: "a" (15d) and "b" (15d) add up to 30 days',
     );
+  });
+
+  test("a higher limit is offered only where one would help", () => {
+    expect(problemsOf([delay("a", "31d")])[0].message).toContain("raise the time limit in the automation's settings");
+    expect(problemsOf([delay("a", "400d")])[0].message).toContain("no run can last longer than 366 days");
   });
 
   test.each([

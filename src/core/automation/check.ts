@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import { expressionsIn, type PlacedExpression } from "../expression/fields.ts";
 import { assertWithinLimits, isObject, type Json, type JsonObject } from "../json.ts";
-import { LIMITS } from "../limits.ts";
+import { formatCount, LIMITS } from "../limits.ts";
 import { capProblems, errorAt, InvalidInput, InvalidValue, isError, type Path, type Problem } from "../problem.ts";
 import { checkUses, type Inventory, type ResourceUse, usesIn } from "../resources/uses.ts";
 import { checkSchedule } from "../schedule/check.ts";
@@ -42,16 +42,26 @@ export function checkDraft(definition: unknown): Problem[] {
     return [errorAt([], "invalid_field", `Expected an automation with "name", "trigger" and "steps", not ${found}.`)];
   }
   if (Array.isArray(definition.steps) && definition.steps.length > LIMITS.steps) {
-    const message = `There are ${definition.steps.length} steps, and the limit is ${LIMITS.steps}. Split the automation.`;
+    const message = `There are ${formatCount(definition.steps.length)} steps, and the limit is ${LIMITS.steps}. Split the automation.`;
     return [errorAt(["steps"], "too_many_steps", message)];
   }
   try {
     assertWithinLimits(definition, LIMITS.automationBytes, "The automation");
-    return [];
+    return checkEntries(definition, []);
   } catch (error) {
     if (error instanceof InvalidValue) return [errorAt([], error.code, error.message)];
     throw error;
   }
+}
+
+/** A list is read whole before its problems are counted, which for a very long one would hold up the timers. */
+function checkEntries(value: Json, at: Path): Problem[] {
+  if (typeof value !== "object" || value === null) return [];
+  const keys = Array.isArray(value) ? [...value.keys()] : Object.keys(value);
+  if (keys.length <= LIMITS.entries)
+    return keys.flatMap((key) => checkEntries((value as JsonObject)[key] as Json, [...at, key]));
+  const [count, limit] = [keys.length, LIMITS.entries].map(formatCount);
+  return [errorAt(at, "too_large", `There are ${count} entries here, and the limit is ${limit}. Split them up.`)];
 }
 
 /** Finds every problem that publishing at `now` would report. Without an inventory, secrets and connections pass. */

@@ -9,6 +9,7 @@ import { validate } from "../schema/validate.ts";
 import { DAY, SECOND } from "../time/units.ts";
 
 export const DEFAULT_TIME_LIMIT_MS = 30 * DAY;
+export const LONGEST_TIME_LIMIT_MS = 366 * DAY;
 export const OVERLAP_POLICIES = ["allow", "skip", "queue", "replace"] as const;
 
 export interface CancelRule {
@@ -48,7 +49,7 @@ const cancelOn = field({ anyOf: [...oneRule, { type: "array", items: { anyOf: on
 });
 
 export const settingsSchema = z.strictObject({
-  time_limit: duration(SECOND, 366 * DAY)
+  time_limit: duration(SECOND, LONGEST_TIME_LIMIT_MS)
     .optional()
     .describe("How long a run may take in all. Default 30d."),
   overlap: choice(OVERLAP_POLICIES)

@@ -5,6 +5,7 @@ import { durationInWords, formatDuration } from "../time/duration.ts";
 import { DAY, HOUR } from "../time/units.ts";
 import { listWords } from "../wording.ts";
 import type { Flow, FlowNode } from "./flow.ts";
+import { LONGEST_TIME_LIMIT_MS } from "./settings.ts";
 
 /** A way through the flow, as its fixed delays from the last to the first. */
 interface Way {
@@ -18,7 +19,6 @@ interface Extremes {
 }
 
 const MOST_NAMED = 20;
-const FIX = "Shorten a delay, or raise settings.time_limit (at most 366d).";
 
 export function checkTimeBudget({ order }: Flow, limitMs: number): Problem[] {
   const [first] = order;
@@ -40,11 +40,11 @@ export function checkTimeBudget({ order }: Flow, limitMs: number): Problem[] {
   const limit = `the time limit of ${durationInWords(limitMs)}`;
   if (shortest.totalMs >= limitMs) {
     const which = shortest.totalMs === longest.totalMs ? "Every run" : "Even on the shortest path, a run";
-    const message = `${which} would expire: ${describe(shortest)}, which reaches ${limit}. ${FIX}`;
+    const message = `${which} would expire: ${describe(shortest)}, which reaches ${limit}. ${fixFor(shortest)}`;
     return [errorAt(pathOf(shortest), "exceeds_time_limit", message)];
   }
   if (longest.totalMs >= limitMs) {
-    const message = `A run expires on some paths: ${describe(longest)}, which reaches ${limit}. ${FIX}`;
+    const message = `A run expires on some paths: ${describe(longest)}, which reaches ${limit}. ${fixFor(longest)}`;
     return [warningAt(pathOf(longest), "may_exceed_time_limit", message)];
   }
   const waitBefore = (node: FlowNode): Way => (waysTo.get(node) as Extremes).longest;
@@ -52,8 +52,16 @@ export function checkTimeBudget({ order }: Flow, limitMs: number): Problem[] {
   if (limitMs <= DAY || hurried === undefined) return [];
   const way = waitBefore(hurried);
   const left = `${durationInWords(limitMs - way.totalMs)} of ${limit}`;
-  const message = `Only ${left} may be left for "${hurried.id}" and its retries: ${describe(way)}. ${FIX}`;
+  const message = `Only ${left} may be left for "${hurried.id}" and its retries: ${describe(way)}. ${fixFor(way)}`;
   return [warningAt(["steps", hurried.index], "may_exceed_time_limit", message)];
+}
+
+/** Worded for a form as well as a file, and offers a higher limit only where one would help. */
+function fixFor({ totalMs }: Way): string {
+  const longest = durationInWords(LONGEST_TIME_LIMIT_MS);
+  return totalMs + HOUR > LONGEST_TIME_LIMIT_MS
+    ? `Shorten the waiting: no run can last longer than ${longest}.`
+    : `Shorten the waiting, or raise the time limit in the automation's settings (time_limit), up to ${longest}.`;
 }
 
 function through(node: FlowNode, waitMs: number | undefined, earlier: Way): Way {
