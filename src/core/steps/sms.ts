@@ -1,9 +1,10 @@
-import { readText, text } from "../expression/fields.ts";
+import type { z } from "zod";
+import { readText } from "../expression/fields.ts";
 import type { Template } from "../expression/template.ts";
 import { formatCount, LIMITS } from "../limits.ts";
 import { InvalidValue } from "../problem.ts";
 import { resourceName } from "../resources/names.ts";
-import { field, invalidField } from "../schema/fields.ts";
+import { type Field, field, invalidField } from "../schema/fields.ts";
 import { quote } from "../wording.ts";
 import { actionSettings, retryField, timeoutField } from "./action.ts";
 import { supposeSent } from "./action-message.ts";
@@ -19,7 +20,7 @@ export function parsePhoneNumber(written: string): string {
   if (/^\+[1-9]\d{6,14}$/.test(number)) return number;
   throw new InvalidValue(
     "invalid_address",
-    `${quote(written)} is not a phone number with a country code. Write it in quotes, as in "+14155550123".`,
+    `${quote(written)} is not a phone number with a country code. Start with + and that code, as in +14155550123.`,
   );
 }
 
@@ -31,24 +32,32 @@ export function parseSender(written: string): string {
   throw new InvalidValue("invalid_address", `${quote(written)} is not a sender. Use a number or a short name.`);
 }
 
-const recipientField = field({ type: "string", examples: ["+14155550123"] }, (value): Template => {
-  const template = readText(value);
-  try {
-    if (template.literal !== undefined) parsePhoneNumber(template.literal);
-  } catch (error) {
-    throw invalidField((error as InvalidValue).message);
-  }
-  return template;
-});
+/** A literal that would fail every run is refused at publishing. */
+function checkedField(
+  check: (literal: string) => string,
+  jsonSchema: z.core.GlobalMeta = { type: ["string", "number", "boolean"] },
+): Field<Template> {
+  return field(jsonSchema, (value): Template => {
+    const template = readText(value);
+    try {
+      if (template.literal !== undefined) check(template.literal);
+    } catch (error) {
+      throw invalidField((error as InvalidValue).message);
+    }
+    return template;
+  });
+}
 
 export const sms = defineStep({
   type: "sms",
   summary: "Sends a text message.",
   fields: {
     connection: resourceName("texts").describe("The name of a Twilio or Bird connection."),
-    to: recipientField.describe("A number with its country code."),
-    from: text.optional().describe("Default: the connection's."),
-    text,
+    to: checkedField(parsePhoneNumber, { type: "string", examples: ["+14155550123"] }).describe(
+      "A number with its country code.",
+    ),
+    from: checkedField(parseSender).optional().describe("Default: the connection's."),
+    text: checkedField(checkedText),
     timeout: timeoutField,
     retry: retryField,
   },

@@ -57,6 +57,10 @@ export const addressesField = field({ type: ["string", "array"], items: { type: 
   }),
 );
 
+export function countLiteralAddresses(templates: Template[]): number {
+  return templates.flatMap(({ literal }) => entriesOf(literal ?? "")).length;
+}
+
 /** Only the author's own commas, or a mapped list, make several addresses. An empty value makes none. */
 export function renderAddresses(templates: Template[], scope: Scope): string[] {
   return templates.flatMap((template) => {

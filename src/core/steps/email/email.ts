@@ -9,7 +9,7 @@ import { actionSettings, retryField, timeoutField } from "../action.ts";
 import { supposeSent } from "../action-message.ts";
 import { escapeMarkup } from "../http/body.ts";
 import { defineStep, type Entry, type StepContext } from "../step.ts";
-import { addressesField, oneLine, renderAddresses } from "./address.ts";
+import { addressesField, countLiteralAddresses, oneLine, renderAddresses } from "./address.ts";
 
 /** One address, or a list of several. */
 type Addresses = string | string[];
@@ -57,6 +57,10 @@ export const email = defineStep({
     if (given.text === undefined && given.html === undefined) report(["text"], 'Add "text", "html" or both.');
     const isEmpty = Array.isArray(given.to) && given.to.every((each: Template) => each.literal === "");
     if (isEmpty) report(["to"], 'Name a recipient, as in "ada@example.com".');
+    for (const name of ADDRESS_FIELDS) {
+      const excess = Array.isArray(given[name]) && excessIn(name, countLiteralAddresses(given[name]));
+      if (excess) report([name], excess);
+    }
   },
   behaviour: (fields) => ({
     outputFields: ["message_id"],
@@ -84,15 +88,15 @@ function renderAddressFields(
   const rendered: Record<string, Addresses> = {};
   for (const name of ADDRESS_FIELDS) {
     const addresses = renderAddresses(fields[name] ?? [], context);
-    const most = name === "from" ? 1 : LIMITS.recipients;
-    if (addresses.length > most) {
-      throw new InvalidValue(
-        "invalid_address",
-        `"${name}" has ${addresses.length} addresses, and the limit is ${most}.`,
-      );
-    }
+    const excess = excessIn(name, addresses.length);
+    if (excess) throw new InvalidValue("invalid_address", excess);
     if (addresses.length > 0) rendered[name] = addresses.length === 1 ? (addresses[0] as string) : addresses;
     else if (name === "to") throw new InvalidValue("invalid_address", '"to" is empty, so there is nobody to write to.');
   }
   return rendered;
+}
+
+function excessIn(name: (typeof ADDRESS_FIELDS)[number], count: number): string | undefined {
+  const most = name === "from" ? 1 : LIMITS.recipients;
+  return count > most ? `"${name}" has ${count} addresses, and the limit is ${most}.` : undefined;
 }
