@@ -25,6 +25,8 @@ export class HttpFailure extends Error {
 export function sendFailure(error: Error, request: FastifyRequest, reply: FastifyReply, log: Log): void {
   const failure = describe(error, request);
   if (failure.status === 500) log.error({ err: error, route: request.routeOptions.url }, "A request failed.");
+  // Closing would break off a client that is still sending, before it reads why. Node discards the rest instead.
+  if (failure.status === 413) reply.removeHeader("connection");
   if (failure.status === 503) reply.header("retry-after", "1");
   if (error instanceof TooManyAttempts) reply.header("retry-after", Math.ceil(error.waitMs / SECOND));
   if (failure.status === 401) reply.header("www-authenticate", "Bearer");

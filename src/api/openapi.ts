@@ -8,6 +8,10 @@ import type { App } from "./services.ts";
 
 const FAILURE = { description: "A failure.", content: { "application/problem+json": { schema: failureView } } };
 
+interface Operation {
+  requestBody?: { required: boolean; content: Record<string, { schema: z.core.JSONSchema.BaseSchema }> };
+}
+
 /** Must come before the routes that it is to describe. */
 export async function describeRoutes(app: App, version: string): Promise<void> {
   await app.register(swagger, {
@@ -32,7 +36,7 @@ export async function describeRoutes(app: App, version: string): Promise<void> {
       const security = securityOf(route.config ?? {});
       return jsonSchemaTransform({ ...document, schema: { ...schema, security, response } });
     },
-    transformObject: jsonSchemaTransformObject,
+    transformObject: (document) => markOptionalBodies(jsonSchemaTransformObject(document)),
   });
   const schema = {
     operationId: "getOpenApi",
@@ -41,6 +45,16 @@ export async function describeRoutes(app: App, version: string): Promise<void> {
     response: { 200: z.unknown() },
   };
   app.get("/openapi.json", { schema, config: { isPublic: true } }, async () => app.swagger());
+}
+
+/** The plugin marks every body as required. One with no required field may be left out. */
+function markOptionalBodies<Document extends { paths?: object }>(document: Document): Document {
+  const operations: Operation[] = Object.values(document.paths ?? {}).flatMap(Object.values);
+  for (const { requestBody } of operations) {
+    const schema = requestBody?.content["application/json"]?.schema;
+    if (requestBody && schema?.type === "object" && !schema.required?.length) requestBody.required = false;
+  }
+  return document;
 }
 
 /** OpenAPI 3.1 lets a requirement name roles. Here it names the permission. */

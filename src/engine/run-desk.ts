@@ -76,11 +76,11 @@ export async function operateOn(batch: RunBatch, run: StoredRun, operation: Oper
 
 function assertOwn(run: StoredRun | undefined, workspaceId: number, id: string): asserts run is StoredRun {
   if (run?.workspaceId === workspaceId) return;
-  throw new Refusal(
-    "not_found",
-    "run_not_found",
-    `There is no run ${quote(id)}. Finished runs are removed after the retention period.`,
-  );
+  // The web app shows only the end of an id.
+  const why = id.startsWith("run_")
+    ? "Finished runs are removed after the retention period."
+    : 'Give the whole id, which starts with "run_".';
+  throw new Refusal("not_found", "run_not_found", `There is no run ${quote(id)}. ${why}`);
 }
 
 async function findEarlier(

@@ -1,5 +1,8 @@
+import { once } from "node:events";
+import { connect } from "node:net";
+import { text } from "node:stream/consumers";
 import { expect, it } from "vitest";
-import { at, CALL, manual, pause, scheduled, startRig } from "../support/rig.ts";
+import { API_KEY, at, CALL, manual, pause, scheduled, startRig } from "../support/rig.ts";
 
 it("describes its routes in an OpenAPI document", async () => {
   const rig = await startRig();
@@ -10,10 +13,37 @@ it("describes its routes in an OpenAPI document", async () => {
   ).toHaveProperty("scheduled_at");
 });
 
+it("marks a body as required unless it may be left out", async () => {
+  const rig = await startRig();
+  const operations = Object.values((await rig.get("/openapi.json")).paths).flatMap(Object.values);
+  const isRequired = Object.fromEntries(operations.map((each) => [each.operationId, each.requestBody?.required]));
+  expect(isRequired).toMatchObject({ startRun: false, wakeRun: false, replayEvent: false });
+  expect(isRequired).toMatchObject({ publishAll: true, sendEvents: true, next: true, setSecret: true });
+});
+
+it("tells a client that sends all of too large a body before it reads", async () => {
+  const rig = await startRig();
+  const { port } = new URL(await rig.app.listen({ port: 0, host: "127.0.0.1" }));
+  const socket = connect(Number(port), "127.0.0.1").pause();
+  const body = Buffer.alloc(32 * 1024 * 1024, " ");
+  const headers = `Host: 127.0.0.1\r\nAuthorization: Bearer ${API_KEY}\r\nContent-Length: ${body.length}`;
+  socket.write(`POST /v1/automations/job/runs HTTP/1.1\r\n${headers}\r\n\r\n`);
+  await once(socket.end(body), "finish");
+  expect(await text(socket)).toMatch(/^HTTP\/1.1 413 .*larger than the limit of 1 MiB/s);
+});
+
+it("blames the start of a period that has no end and lies ahead", async () => {
+  const rig = await startRig();
+  await rig.publish(manual([CALL]));
+  const { body } = await rig.request("GET", `/v1/automations/job/metrics?from=${at("10:00")}`);
+  expect(body.problems).toMatchObject([{ path: "from", message: expect.stringContaining("future") }]);
+});
+
 it("answers an unknown or malformed address with problem details", async () => {
   const rig = await startRig();
   expect((await rig.request("GET", "/v1/nothing")).body).toMatchObject({ status: 404, code: "route_not_found" });
   expect((await rig.request("GET", "/v1/runs/run_1")).body).toMatchObject({ status: 404, code: "run_not_found" });
+  expect((await rig.request("GET", "/v1/runs/abc123")).body.detail).toContain("Give the whole id");
   expect((await rig.request("GET", "/v1/runs/%zz")).body).toMatchObject({ status: 400, code: "bad_request" });
 });
 

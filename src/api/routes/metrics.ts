@@ -50,6 +50,8 @@ function layOut(
 ): { period: Period; intervalMs: number; points: number } {
   const to = query.to ?? now + 1;
   const from = Math.floor((query.from ?? to - DAY) / BUCKET_MS) * BUCKET_MS;
+  if (to <= from && query.to === undefined)
+    refuseAt(["from"], "invalid_field", "This is in the future. Give an earlier time.");
   if (to <= from) refuseAt(["to"], "invalid_field", "The period ends before it starts. Swap its ends.");
   const intervalMs = query.interval ?? USUAL_INTERVALS.find((ms) => (to - from) / ms <= USUAL_POINTS) ?? WEEK;
   if (intervalMs % BUCKET_MS !== 0)
