@@ -204,7 +204,7 @@ describe("serve", () => {
     const other = await serve([], { cwd, env });
     const { status, stdout } = await other.stop(signal);
     expect([status, stdout.includes("demo-")]).toEqual([0, hasDemo]);
-    expect(stdout).toContain(`belfry runs list --data-dir ${signal}\n`);
+    expect(stdout).toContain(` runs list --data-dir ${signal}\n`);
     expect(stdout).not.toContain(other.key);
     expectOneLine(await run("list", "--data-dir", signal), /No server/);
   });

@@ -7,10 +7,13 @@ import type { ServerSettings } from "../../server/settings.ts";
 import { StartFailure } from "../../server/start-failure.ts";
 import { table } from "../display/table.ts";
 import { Failure } from "../failure.ts";
+import { invocation, shellWord } from "../invocation.ts";
 import { type Line, print, styled } from "../output.ts";
 import { readServeSettings, type ServeFlags } from "../serve-settings.ts";
 
 const EXAMPLE = "examples/every-minute.yaml";
+const EXAMPLE_NEEDS =
+  'The example posts to "node examples/receiver.js", and needs --allow-host 127.0.0.1:8080 on this server.';
 // Under npm, one Ctrl-C arrives twice: from the terminal, and passed on by npm.
 const ECHO_MS = 100;
 
@@ -52,7 +55,7 @@ function greeting(
 ): Line[] {
   const hasExample = existsSync(EXAMPLE);
   const isDefaultDir = resolve(dataDir) === resolve(DEFAULT_DATA_DIR);
-  const dirFlag = isDefaultDir ? "" : ` --data-dir ${/^[\w./-]+$/.test(dataDir) ? dataDir : `"${dataDir}"`}`;
+  const dirFlag = isDefaultDir ? "" : ` --data-dir ${shellWord(dataDir)}`;
   const publish = `publish ${hasExample ? EXAMPLE : "FILE"}`;
   const commands = [demoAutomations.length > 0 ? "list" : publish, "runs list"];
   return [
@@ -70,7 +73,7 @@ function greeting(
       ? ["Open this link to create the first admin. It works once:", styled("cyan", `  ${setupUrl}`), ""]
       : []),
     `Try this in another terminal, in this directory${apiKeyFile === undefined ? " and with BELFRY_API_KEY set" : ""}:`,
-    // The example is there in a clone, where the command is not on the path.
-    ...commands.map((command) => styled("cyan", `  ${hasExample ? "npx " : ""}belfry ${command}${dirFlag}`)),
+    ...commands.map((command) => styled("cyan", `  ${invocation()} ${command}${dirFlag}`)),
+    ...(hasExample && commands.includes(publish) ? [EXAMPLE_NEEDS] : []),
   ];
 }
