@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=../automation.schema.json
 name: every-minute
 title: Say hello every minute
+description: Waits five seconds after each tick, then calls a receiver on this machine.
 trigger:
   type: schedule
   repeat: minute

@@ -1,19 +1,36 @@
 # yaml-language-server: $schema=../automation.schema.json
+# Publishing needs a mail connection called "mail".
 name: trial-follow-up
-title: Remind a customer three days before the trial ends
+title: Trial follow-up
+description: Offers help if a new account stays unused, and warns before its 14-day trial ends. A purchase stops it.
 trigger:
-  type: manual
-  sample: { account: acme, ends_at: "2030-06-15T12:00:00Z" }
+  type: event
+  event: trial.started
+  key: "{{ trigger.data.account }}"
+  sample: { account: acme, name: Grace, email: grace@example.com }
 settings:
-  time_limit: 90d # a trial may end later than the default 30 days allow
+  overlap: skip # a second sign-up does not start the mails again
+  cancel_on: [subscription.started, account.closed]
 steps:
-  - id: three_days_before
+  - id: first_project
+    type: wait
+    event: project.created
+    timeout: 3d
+    next: three_days_left
+    on_timeout: offer_help
+  - id: offer_help
+    type: email
+    connection: mail
+    to: "{{ trigger.data.email }}"
+    subject: Can we help you get started?
+    text: "Hello {{ trigger.data.name }}, reply to this mail and we will set up your first project with you."
+  - id: three_days_left
     type: delay
-    until: "{{ trigger.data.ends_at }}"
+    until: "{{ run.accepted_at + duration('14d') }}"
     offset: -3d
-    on_past: end # too late for a reminder
   - id: remind
-    type: http
-    url: https://app.example.com/accounts/{{ trigger.data.account }}/reminders
-    json: { kind: trial_ending }
-    retry: { attempts: 8, backoff: 1m }
+    type: email
+    connection: mail
+    to: "{{ trigger.data.email }}"
+    subject: Your trial ends in three days
+    text: "Hello {{ trigger.data.name }}, choose a plan to keep your work."

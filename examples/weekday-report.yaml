@@ -1,25 +1,25 @@
 # yaml-language-server: $schema=../automation.schema.json
+# Publishing needs a mail connection called "mail".
 name: weekday-report
-title: Post the open tickets every weekday morning
+title: Weekday report
+description: Fetches the number of open tickets every weekday morning, and mails it to the team.
 trigger:
   type: schedule
   repeat: weekday
   at: "08:30"
   timezone: America/New_York
   missed: latest # after an outage, a late report is better than none
+settings:
+  expect_success_every: 4d # longer than a weekend; the failure alert tells when it is overdue
 steps:
   - id: tickets
     type: http
     url: https://desk.example.com/tickets/summary
     query:
       day: "{{ format_time(trigger.scheduled_at, 'America/New_York', 'yyyy-MM-dd') }}"
-  - id: any_open
-    type: branch
-    cases:
-      - when: steps.tickets.body.?open.orValue(0) == 0
-        next: end
-  - id: post
-    type: http
-    url: https://chat.example.com/hooks/support
-    json:
-      text: "Good morning. {{ steps.tickets.body.open }} tickets are open."
+  - id: report
+    type: email
+    connection: mail
+    to: support@example.com
+    subject: "Tickets on {{ format_time(trigger.scheduled_at, 'America/New_York', 'EEEE, MMMM d') }}"
+    text: "Good morning. Open tickets: {{ steps.tickets.body.?open.orValue('not reported') }}."

@@ -1,8 +1,11 @@
-// Every command and flag. A command's code is imported only when it runs, so that each starts quickly.
+// The commands and their flags. A command's code is imported only when it runs, so that each starts quickly.
 import { Command, Option } from "commander";
 import { DEFAULT_DATA_DIR, DEFAULT_PORT } from "../server/data-files.ts";
 import { LOG_LEVELS } from "../server/settings.ts";
+import { collect, lazily, paged, remote, reporting } from "./command-kinds.ts";
+import { addEventCommands, addSourceCommands } from "./event-commands.ts";
 import { toTerminal } from "./output.ts";
+import { addRunCommands } from "./run-commands.ts";
 
 export function buildProgram(): Command {
   const program = new Command("belfry")
@@ -15,7 +18,9 @@ export function buildProgram(): Command {
   addFileCommands(program.commandsGroup("On a file, with no server:"));
   addServe(program.commandsGroup("The server:"));
   addAutomationCommands(program.commandsGroup("Against a server:"));
-  addRunCommands(program.command("runs").description("list, show, cancel, retry or wake runs"));
+  addRunCommands(program.command("runs").description("list, show, export, cancel, retry or wake runs"));
+  addEventCommands(program);
+  addSourceCommands(program.command("sources").description("list, set, renew or delete webhook sources"));
   addSecretCommands(program.command("secrets").description("list, set or delete secrets"));
   addVariableCommands(program.command("vars").description("list, set or delete variables"));
   addConnectionCommands(
@@ -111,26 +116,6 @@ function addAutomationCommands(program: Command): void {
     .action(lazily(async () => (await import("./commands/metrics.ts")).metrics));
 }
 
-function addRunCommands(runs: Command): void {
-  paged(runs, "list", "list runs, newest first")
-    .option("--automation <name>", "only this automation's")
-    .option("--status <status>", "only these, as in failed,expired")
-    .option("--key <key>", "only those with this key")
-    .action(lazily(async () => (await import("./commands/runs-list.ts")).listRuns));
-  remote(runs, "show <id>", "show a run's steps and attempts").action(
-    lazily(async () => (await import("./commands/runs-show.ts")).showRun),
-  );
-  remote(runs, "cancel <id>", "cancel an active run").action(
-    lazily(async () => (await import("./commands/runs-cancel.ts")).cancelRun),
-  );
-  remote(runs, "retry <id>", "go on with a failed or cancelled run from where it stopped").action(
-    lazily(async () => (await import("./commands/runs-retry.ts")).retryRun),
-  );
-  remote(runs, "wake <id>", "end a run's wait now, or move its wake time")
-    .option("--at <instant>", "the new wake time (default: now)")
-    .action(lazily(async () => (await import("./commands/runs-wake.ts")).wakeRun));
-}
-
 function addAccessCommands(program: Command): void {
   const keys = program.command("keys").description("list, create or revoke API keys");
   paged(keys, "list", "list the workspace's keys").action(
@@ -219,32 +204,4 @@ function addConnectionCommands(connections: Command): void {
   remote(connections, "delete <name>", "delete a connection that no live version uses").action(
     lazily(async () => (await import("./commands/connections.ts")).deleteConnection),
   );
-}
-
-function reporting(parent: Command, usage: string, description: string): Command {
-  return parent.command(usage).description(description).option("--json", "print only JSON, on failure too");
-}
-
-function remote(parent: Command, usage: string, description: string): Command {
-  return reporting(parent, usage, description)
-    .optionsGroup("Finding the server (BELFRY_API_KEY gives the key):")
-    .option("--url <url>", "its address (or BELFRY_URL)")
-    .option("--data-dir <directory>", `a local server's data (or BELFRY_DATA_DIR; default: ${DEFAULT_DATA_DIR})`)
-    .optionsGroup("Options:");
-}
-
-function paged(parent: Command, usage: string, description: string): Command {
-  return remote(parent, usage, description)
-    .option("--limit <n>", "how many (default: 50)")
-    .option("--cursor <cursor>", "go on from where an earlier page ended");
-}
-
-function lazily<Args extends unknown[]>(
-  load: () => Promise<(...args: Args) => Promise<void>>,
-): (...args: Args) => Promise<void> {
-  return async (...args) => (await load())(...args);
-}
-
-function collect(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
 }

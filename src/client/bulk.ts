@@ -2,7 +2,7 @@ import type { z } from "zod";
 import type { BulkJobView, bulkRequest } from "../contract/bulk.ts";
 import type { PageView, pageQuery } from "../contract/page.ts";
 import type { runFilter } from "../contract/runs.ts";
-import { type ClientOptions, segment, send } from "./transport.ts";
+import { type ClientOptions, download, segment, send } from "./transport.ts";
 
 /** Many runs at once, by a filter. */
 export class BulkClient {
@@ -28,8 +28,8 @@ export class BulkClient {
     return send(this.#options, "POST", `/v1/bulk/${segment(id)}/stop`, {});
   }
 
-  /** Without its byte order mark. */
-  async exportCsv(query: z.input<typeof runFilter> = {}): Promise<string> {
-    return send(this.#options, "GET", "/v1/runs.csv", { query, isText: true });
+  /** The answer's body is the CSV, to be read as it comes. */
+  async openCsv(query: z.input<typeof runFilter> = {}): Promise<Response> {
+    return download(this.#options, "/v1/runs.csv", "text/csv", { query });
   }
 }

@@ -24,9 +24,30 @@ export interface Call {
 
 /** Makes one request, and gives its answer or throws `ApiError` or `ConnectionError`. */
 export async function send<Answer>(options: ClientOptions, method: string, path: string, call: Call): Promise<Answer> {
-  const { url, apiKey, workspace, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
+  const { url, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
+  const response = await reach(
+    url,
+    fetch(requestOf(options, method, path, call), { signal: AbortSignal.timeout(timeoutMs) }),
+  );
+  const text = await reach(url, response.text());
+  if (response.status === 204) return undefined as Answer;
+  if (response.ok && call.isText) return text as Answer;
+  const answer = parseObject(text);
+  if (response.ok && answer) return answer as Answer;
+  throw refusal(url, response, answer);
+}
+
+/** For an answer of any length: its body is left to the caller to read, with no time limit. */
+export async function download(options: ClientOptions, path: string, type: string, call: Call): Promise<Response> {
+  const { url } = options;
+  const response = await reach(url, fetch(requestOf(options, "GET", path, call)));
+  if (response.ok && response.headers.get("content-type")?.startsWith(type)) return response;
+  throw refusal(url, response, parseObject(await reach(url, response.text())));
+}
+
+function requestOf({ url, apiKey, workspace }: ClientOptions, method: string, path: string, call: Call): Request {
   const query = String(new URLSearchParams(givenEntries(call.query ?? {})));
-  const request = new Request(`${url.replace(/\/+$/, "")}${path}${query && `?${query}`}`, {
+  return new Request(`${url.replace(/\/+$/, "")}${path}${query && `?${query}`}`, {
     method,
     headers: givenEntries({
       authorization: apiKey && `Bearer ${apiKey}`,
@@ -38,20 +59,14 @@ export async function send<Answer>(options: ClientOptions, method: string, path:
     // Following a redirect would turn a POST into a GET, which then seems to succeed.
     redirect: "manual",
   });
+}
 
-  let response: Response;
-  let text: string;
-  try {
-    response = await fetch(request, { signal: AbortSignal.timeout(timeoutMs) });
-    text = await response.text();
-  } catch (error) {
-    throw new ConnectionError(url, error as Error);
-  }
-  if (response.status === 204) return undefined as Answer;
-  if (response.ok && call.isText) return text as Answer;
-  const answer = parseObject(text);
-  if (response.ok && answer) return answer as Answer;
-  throw new ApiError(isFailure(answer) ? answer : foreignFailure(url, response));
+function reach<Result>(url: string, attempt: Promise<Result>): Promise<Result> {
+  return attempt.catch((error: Error) => Promise.reject(new ConnectionError(url, error)));
+}
+
+function refusal(url: string, response: Response, answer: object | undefined): ApiError {
+  return new ApiError(isFailure(answer) ? answer : foreignFailure(url, response));
 }
 
 /** A name or an id as one part of a path. */

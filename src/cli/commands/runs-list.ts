@@ -5,23 +5,14 @@ import { table } from "../display/table.ts";
 import { secondIn } from "../display/times.ts";
 import { report } from "../output.ts";
 import { nextPageHint, PAGE_ORIGINS, type PageFlags } from "../paging.ts";
+import { filterOf, filterOrigins, isFiltered, type RunFilterFlags } from "../run-filter.ts";
 
-interface ListFlags extends PageFlags {
-  automation?: string;
-  status?: string;
-  key?: string;
-}
-
-export async function listRuns(flags: ListFlags): Promise<void> {
-  const { automation, status, key, limit, cursor } = flags;
-  const origins = { ...PAGE_ORIGINS, automation: "--automation", status: "--status", key: "--key" };
-  const page = await callServer(
-    flags,
-    (client) => client.listRuns({ automation, status, key, limit, cursor }),
-    origins,
-  );
+export async function listRuns(flags: PageFlags & RunFilterFlags): Promise<void> {
+  const { limit, cursor } = flags;
+  const origins = { ...PAGE_ORIGINS, ...filterOrigins() };
+  const page = await callServer(flags, (client) => client.listRuns({ ...filterOf(flags), limit, cursor }), origins);
   report(flags, page, () => {
-    if (page.data.length === 0) return [(automation ?? status ?? key) ? "No run matches." : "There are no runs yet."];
+    if (page.data.length === 0) return [isFiltered(flags) ? "No run matches." : "There are no runs yet."];
     const rows = page.data.map((run) => [
       run.id,
       run.automation,

@@ -33,6 +33,7 @@ export const STARTERS: Starter[] = [
     const { value } = readDocument(text);
     if (!isObject(value)) return [];
     const { name, title = name, ...definition } = value;
-    return [{ id, label: String(title), title: String(title), description: triggerSummary(value.trigger), definition }];
+    const description = String(value.description ?? triggerSummary(value.trigger));
+    return [{ id, label: String(title), title: String(title), description, definition }];
   }),
 ];

@@ -1,0 +1,52 @@
+import type { SourceView } from "../../contract/sources.ts";
+import { callServer } from "../call-server.ts";
+import { table } from "../display/table.ts";
+import { fromNow } from "../display/times.ts";
+import { Refused } from "../failure.ts";
+import { findServer, type ServerFlags } from "../find-server.ts";
+import { report, styled } from "../output.ts";
+import { readAllByName } from "../paging.ts";
+import { assertReadable, readSource } from "../source-file.ts";
+
+export async function listSources(flags: ServerFlags): Promise<void> {
+  const data = await callServer(flags, (client) => readAllByName((query) => client.events.listSources(query)));
+  report(flags, { data, next_cursor: null }, () => {
+    if (data.length === 0) return ["There are no webhook sources yet. To add one: belfry sources set NAME FILE"];
+    const rows = data.map((source) => {
+      const refusal = source.last_refusal;
+      const refused = refusal ? styled("red", `${fromNow(refusal.at)}: ${refusal.message}`) : "";
+      return [source.name, addressOf(source, flags), refused];
+    });
+    return table(rows, ["name", "address", "last refusal"]);
+  });
+}
+
+export async function setSource(name: string, path: string, flags: ServerFlags): Promise<void> {
+  const file = await readSource(path);
+  assertReadable([file]);
+  try {
+    const source = await callServer(flags, (client) => client.events.saveSource(name, file.value));
+    report(flags, source, () => [`Stored the webhook source ${name}. Its address:`, addressOf(source, flags)]);
+  } catch (error) {
+    if (!(error instanceof Refused)) throw error;
+    // The file has no such field, so unless it wrongly has one, "name" is the argument.
+    const isArgument = (at: string): boolean => at === "name" && !Object.hasOwn(Object(file.value), at);
+    throw new Refused(
+      error.findings.map((each) => (isArgument(each.path) ? { ...each, flag: "NAME" } : file.place(each))),
+    );
+  }
+}
+
+export async function renewSource(name: string, flags: ServerFlags): Promise<void> {
+  const source = await callServer(flags, (client) => client.events.renewSource(name));
+  report(flags, source, () => [`The old address of ${name} no longer works. The new one:`, addressOf(source, flags)]);
+}
+
+export async function deleteSource(name: string, flags: ServerFlags): Promise<void> {
+  await callServer(flags, (client) => client.events.deleteSource(name));
+  report(flags, { name, deleted: true }, () => [`Deleted the webhook source ${name}.`]);
+}
+
+function addressOf({ path }: SourceView, flags: ServerFlags): string {
+  return findServer(flags).url.replace(/\/+$/, "") + path;
+}
