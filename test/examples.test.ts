@@ -27,7 +27,7 @@ test("the appointment reminder mails a day ahead, and tells the desk unless it i
   expect(pathOf(run)).toBe("day_before remind confirmation tell_desk: succeeded");
   expect(step(run, "remind")).toMatchObject({
     started_at: "2027-03-28T08:00:00.000Z",
-    input: { to: ["ada@example.com"], text: "Hello Ada, please confirm your appointment." },
+    input: { to: "ada@example.com", text: "Hello Ada, please confirm your appointment." },
   });
   expect(step(run, "tell_desk").started_at).toBe("2027-03-28T20:00:00.000Z");
   expect(JSON.stringify(step(run, "tell_desk").input)).toContain("apt-17");
@@ -55,7 +55,7 @@ test("the trial follow-up helps only an unused account, and stops at a purchase"
   expect(pathOf(after("project.created"))).toBe("first_project three_days_left remind: succeeded");
   expect(step(after("project.created"), "remind")).toMatchObject({
     started_at: "2027-04-02T09:00:00.000Z",
-    input: { to: ["grace@example.com"], subject: "Your trial ends in three days" },
+    input: { to: "grace@example.com", subject: "Your trial ends in three days" },
   });
   expect(pathOf(after("subscription.started"))).toBe("first_project: cancelled");
 });
@@ -99,7 +99,7 @@ test("the fan-out emits a booking for each appointment", () => {
 
 test("every minute calls the receiver five seconds after the tick", () => {
   expect(step(preview("every-minute"), "hello")).toMatchObject({
-    started_at: "2027-03-22T09:01:05.000Z",
+    started_at: "2027-03-22T09:00:05.000Z",
     input: { method: "POST", url: "http://127.0.0.1:8080/hello" },
   });
 });

@@ -16,14 +16,14 @@ test("a key that cannot be computed fails the run before its first step", () => 
   expect(previewOf(on({ key: "{{ event.data.id }}" }))).toMatchObject({
     status: "failed",
     steps: [],
-    error: { message: expect.stringMatching(/^The trigger's key: .*"id"/) },
+    error: { message: expect.stringMatching(/^The trigger's key: .*event.data.id is missing/) },
   });
 });
 
 test.each([
   ["event.data.order == 17", []],
   ["event.data.order > 17", [expect.stringContaining("does not pass")]],
-  ["event.data.total > 17", [expect.stringMatching(/would start no run.*"total"/)]],
+  ["event.data.total > 17", [expect.stringMatching(/would start no run.*event.data.total is missing/)]],
 ])("a preview says whether its data passes %s", (where, messages) => {
   expect(previewOf(on({ where })).problems.map(({ message }) => message)).toEqual(messages);
 });
