@@ -70,6 +70,26 @@ const settingsRoutes = settings.addChildren([
     path: "members",
     component: lazy(() => import("./settings/members-page.tsx"), "MembersPage"),
   }),
+  createRoute({
+    ...inSettings,
+    path: "connections",
+    component: lazy(() => import("./settings/connections/connections-page.tsx"), "ConnectionsPage"),
+  }),
+  createRoute({
+    ...inSettings,
+    path: "secrets",
+    component: lazy(() => import("./settings/secrets-page.tsx"), "SecretsPage"),
+  }),
+  createRoute({
+    ...inSettings,
+    path: "variables",
+    component: lazy(() => import("./settings/variables-page.tsx"), "VariablesPage"),
+  }),
+  createRoute({
+    ...inSettings,
+    path: "sources",
+    component: lazy(() => import("./settings/sources/sources-page.tsx"), "SourcesPage"),
+  }),
   createRoute({ ...inSettings, path: "keys", component: lazy(() => import("./settings/keys-page.tsx"), "KeysPage") }),
   createRoute({
     ...inSettings,
@@ -121,6 +141,18 @@ const routeTree = root.addChildren([
       path: "runs/$id",
       component: lazy(() => import("./runs/run-page.tsx"), "RunPage"),
       remountDeps: ({ params }) => params.id,
+    }),
+    createRoute({
+      ...inShell,
+      path: "events",
+      validateSearch: searchText("type", "key", "cursor"),
+      component: lazy(() => import("./events/events-page.tsx"), "EventsPage"),
+    }),
+    createRoute({
+      ...inShell,
+      path: "events/$id",
+      remountDeps: ({ params }) => params.id,
+      component: lazy(() => import("./events/event-page.tsx"), "EventPage"),
     }),
     settingsRoutes,
     createRoute({ ...inShell, path: "$", component: () => <NotFound /> }),

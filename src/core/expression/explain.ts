@@ -2,7 +2,7 @@
 import type { ASTNode } from "@marcbachmann/cel-js";
 import { InvalidValue } from "../problem.ts";
 import { nearest, shorten, suggest } from "../wording.ts";
-import { environment, OWN_PREFIX, VARIABLES } from "./environment.ts";
+import { environment, LOCAL_VARIABLES, OWN_PREFIX, VARIABLES } from "./environment.ts";
 import { fieldChain, writeChain } from "./syntax.ts";
 
 export interface CelError extends Error {
@@ -40,7 +40,8 @@ export function explainRefusal(error: CelError, source: string): string {
   if (habit) return habit;
   const { code, node } = error;
   if (code === "unknown_variable" && node?.op === "id") {
-    return `"${node.args}" is not known here. ${suggest(node.args, VARIABLES)}`;
+    const meant = nearest(node.args, [...VARIABLES, ...LOCAL_VARIABLES.keys()]);
+    return `"${node.args}" is not known here. ${suggest(node.args, meant ? [meant] : VARIABLES)}`;
   }
   if (code === "no_matching_overload" && (node?.op === "call" || node?.op === "rcall")) {
     const name = plainWords(node.args[0]);

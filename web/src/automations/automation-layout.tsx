@@ -3,6 +3,7 @@ import { Link, Outlet, useLocation, useParams } from "@tanstack/react-router";
 import type { ReactNode } from "react";
 import type { AutomationView } from "../../../src/contract/automations.ts";
 import { hasStatus } from "../api/failures.ts";
+import { MissedEvents } from "../events/missed-events.tsx";
 import { NotFound } from "../shell/failure-pages.tsx";
 import { LinkTabs } from "../ui/link-tabs.tsx";
 import { usePageTitle } from "../ui/page.tsx";
@@ -72,6 +73,7 @@ function Header({ automation, isGone }: { automation: AutomationView; isGone: bo
         </Box>
         <AutomationActions automation={automation} />
       </Group>
+      {!isGone && <MissedEvents automation={automation} />}
       <LinkTabs label="Automation">
         {TABS.map(({ to, label }) => (
           <Link key={to} to={to} params={{ name }} activeOptions={{ exact: true, includeSearch: false }}>

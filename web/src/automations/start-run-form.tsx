@@ -1,15 +1,14 @@
-import { Text, Textarea, TextInput } from "@mantine/core";
+import { Text, TextInput } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
 import { type ReactNode, useState } from "react";
 import type { AutomationView, VersionView } from "../../../src/contract/automations.ts";
-import { isObject, type Json } from "../../../src/core/json.ts";
-import { parseJson } from "../../../src/core/json-text.ts";
-import { refuseAt } from "../../../src/core/problem.ts";
+import { isObject } from "../../../src/core/json.ts";
 import { api } from "../api/client.ts";
 import { keys } from "../api/keys.ts";
 import { queryClient } from "../api/query-client.ts";
 import { FormFrame } from "../ui/form-frame.tsx";
+import { JsonTextarea, readJsonField } from "../ui/json-textarea.tsx";
 import { notifyDone } from "../ui/notify.ts";
 import { Loaded } from "../ui/states.tsx";
 import { useForm } from "../ui/use-form.ts";
@@ -36,7 +35,7 @@ function Fields({ automation, live, onCancel }: StartRunProps & { live: VersionV
   const form = useForm({ data: JSON.stringify(sample, null, 2), key: "" }, async ({ data, key }) => {
     const run = await api.startRun(
       automation.name,
-      { data: readData(data), key: key.trim() || undefined },
+      { data: readJsonField("data", data), key: key.trim() || undefined },
       { idempotencyKey },
     );
     queryClient.setQueryData(keys.run(run.id), run);
@@ -50,16 +49,7 @@ function Fields({ automation, live, onCancel }: StartRunProps & { live: VersionV
         This is a real run of version {live.version}, so its actions are carried out.
         {automation.has_unpublished_changes && " Unpublished changes play no part in it."}
       </Text>
-      <Textarea
-        label="Data"
-        description="JSON. The steps see it as trigger.data."
-        autosize
-        minRows={4}
-        maxRows={14}
-        spellCheck={false}
-        styles={{ input: { fontFamily: "var(--mantine-font-family-monospace)", fontSize: 13 } }}
-        {...form.field("data")}
-      />
+      <JsonTextarea label="Data" description="JSON. The steps see it as trigger.data." {...form.field("data")} />
       <TextInput
         label="Key"
         description="Optional. What the run is about, such as an order's id."
@@ -67,12 +57,4 @@ function Fields({ automation, live, onCancel }: StartRunProps & { live: VersionV
       />
     </FormFrame>
   );
-}
-
-function readData(text: string): Json {
-  try {
-    return parseJson(text.trim() || "{}");
-  } catch (error) {
-    return refuseAt(["data"], "invalid_field", `This is not JSON. ${(error as Error).message}.`);
-  }
 }

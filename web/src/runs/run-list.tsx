@@ -1,7 +1,7 @@
 import { Button, Group, MultiSelect, Stack } from "@mantine/core";
 import { IconListDetails, IconSearch } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { RUN_STATUSES } from "../../../src/core/run/run.ts";
 import type { RunSummaryView } from "../../../src/core/run/view.ts";
 import { api } from "../api/client.ts";
@@ -15,6 +15,8 @@ import { Panel } from "../ui/page.tsx";
 import { Pager } from "../ui/pager.tsx";
 import { EmptyState, Loaded } from "../ui/states.tsx";
 import { STATUS_LOOKS, StatusBadge } from "../ui/status-badge.tsx";
+import { BulkActions } from "./bulk/bulk-actions.tsx";
+import { BulkProgress } from "./bulk/bulk-progress.tsx";
 import { shortRunId } from "./run-link.tsx";
 import { RunStanding, triggerInWords } from "./run-standing.tsx";
 
@@ -36,7 +38,9 @@ export function RunList({ owner, filters, onChange, children }: RunListProps): R
   const { automation, key, cursor } = filters;
   const statuses = RUN_STATUSES.filter((each) => filters.status?.split(",").includes(each));
   const status = statuses.join(",") || undefined;
-  const asked = { automation: owner ?? automation, status, key: key?.trim() || undefined, cursor };
+  const filter = { automation: owner ?? automation, status, key: key?.trim() || undefined };
+  const asked = { ...filter, cursor };
+  const [bulkJobId, setBulkJobId] = useState<string>();
   const query = useQuery({
     queryKey: [...keys.runList, asked],
     queryFn: () => api.listRuns(asked),
@@ -75,7 +79,9 @@ export function RunList({ owner, filters, onChange, children }: RunListProps): R
           onChange={(text) => onChange({ automation, status, key: text })}
         />
         {isFiltered && clear}
+        <BulkActions filter={filter} onStart={setBulkJobId} />
       </Group>
+      <BulkProgress startedId={bulkJobId} />
       <Panel>
         <Loaded query={query}>
           {({ data }) =>

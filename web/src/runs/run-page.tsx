@@ -4,6 +4,7 @@ import { useParams } from "@tanstack/react-router";
 import type { ReactNode } from "react";
 import type { RunView } from "../../../src/core/run/view.ts";
 import { hasStatus } from "../api/failures.ts";
+import { EventLink } from "../events/event-link.tsx";
 import { NotFound } from "../shell/failure-pages.tsx";
 import { Time } from "../time/time.tsx";
 import { timeBetween } from "../time/words.ts";
@@ -115,7 +116,14 @@ function factsOf(run: RunView): Record<string, ReactNode> {
         Version {version}
       </TextLink>
     ),
-    Started: triggerInWords(run),
+    Started:
+      trigger.event_id === null ? (
+        triggerInWords(run)
+      ) : (
+        <>
+          By the event <EventLink id={trigger.event_id}>{trigger.event}</EventLink>
+        </>
+      ),
     Key: key !== null && (
       <TextLink to="/runs" search={{ key }}>
         {key}

@@ -2,6 +2,7 @@ import { Text } from "@mantine/core";
 import type { ReactNode } from "react";
 import type { RunSummaryView } from "../../../src/core/run/view.ts";
 import { listWords } from "../../../src/core/wording.ts";
+import { EventLink } from "../events/event-link.tsx";
 import { Time } from "../time/time.tsx";
 import { timeBetween } from "../time/words.ts";
 import { Remark } from "../ui/data-table.tsx";
@@ -13,7 +14,7 @@ const REASONS: Record<Waiting["reason"], (waiting: Waiting) => string> = {
   delay: ({ step }) => `Delay at step ${step}`,
   event: ({ step, events = [] }) => `Step ${step} goes on sooner if ${listWords(events, "or")} arrives`,
   retry: ({ step }) => `Step ${step} failed and is tried again`,
-  poll: ({ step }) => `Step ${step} asks again`,
+  poll: ({ step }) => `Step ${step} asks again, as its condition does not hold yet`,
 };
 
 export function waitingReason(waiting: Waiting): string {
@@ -27,7 +28,7 @@ export function triggerInWords({ trigger }: RunSummaryView): string {
 
 export function Cancellation({ reason, id }: NonNullable<RunSummaryView["cancelled_by"]>): ReactNode {
   if (reason === "operator") return "Cancelled by an operator";
-  if (reason === "event") return `Cancelled by the event ${id}`;
+  if (reason === "event") return <>Cancelled by {id === null ? "an event" : <EventLink id={id}>an event</EventLink>}</>;
   return <>Replaced by {id === null ? "a newer run" : <RunLink id={id} />}</>;
 }
 

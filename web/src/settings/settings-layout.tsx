@@ -1,5 +1,16 @@
 import { Stack } from "@mantine/core";
-import { type Icon, IconBuilding, IconHistory, IconKey, IconUserCircle, IconUsers } from "@tabler/icons-react";
+import {
+  type Icon,
+  IconBuilding,
+  IconHistory,
+  IconKey,
+  IconLock,
+  IconPlugConnected,
+  IconUserCircle,
+  IconUsers,
+  IconVariable,
+  IconWebhook,
+} from "@tabler/icons-react";
 import { Link, type LinkProps, Outlet } from "@tanstack/react-router";
 import type { ReactNode } from "react";
 import { Page } from "../ui/page.tsx";
@@ -9,6 +20,10 @@ const SECTIONS: { to: LinkProps["to"]; label: string; icon: Icon }[] = [
   { to: "/settings", label: "Workspace", icon: IconBuilding },
   { to: "/settings/members", label: "Members", icon: IconUsers },
   { to: "/settings/keys", label: "API keys", icon: IconKey },
+  { to: "/settings/connections", label: "Connections", icon: IconPlugConnected },
+  { to: "/settings/secrets", label: "Secrets", icon: IconLock },
+  { to: "/settings/variables", label: "Variables", icon: IconVariable },
+  { to: "/settings/sources", label: "Webhook sources", icon: IconWebhook },
   { to: "/settings/audit", label: "Audit log", icon: IconHistory },
   { to: "/settings/account", label: "Your account", icon: IconUserCircle },
 ];

@@ -1,0 +1,129 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { button, field } from "./editor-support.ts";
+import { inspect, PHONE, startApp } from "./support/app.ts";
+
+const ORDERS = {
+  name: "orders",
+  trigger: { type: "event", event: "order.placed", where: "event.data.total > 10" },
+  settings: { cancel_on: "order.voided", overlap: "queue" },
+  steps: [
+    { id: "tell", type: "emit", event: "order.seen" },
+    { id: "payment", type: "wait", event: "order.paid", timeout: "1d" },
+  ],
+};
+const placed = (key, fields = {}) => ({ type: "order.placed", key, data: { total: 20 }, ...fields });
+const rows = (page, name) => page.getByRole("table", { name }).locator("tbody tr");
+const effects = (page) => page.getByRole("region", { name: "What it did" });
+
+test("events are sent, followed to their runs and back, and say why they did nothing", async () => {
+  const app = await startApp();
+  await app.publish(ORDERS);
+  const page = await app.signIn("operator", "/events", { expectedFailures: [422] });
+  await page.getByText("No events yet").waitFor();
+  await button(page, "Send an event").click();
+  await field(page, "Type").fill("order.*");
+  await field(page, "Key").fill("0017");
+  await field(page, "Data").fill('{"total": 20}');
+  await button(page, "Send the event").click();
+  await page.getByText("is not an event type").waitFor();
+  await inspect(page, "event-send");
+  await field(page, "Type").fill("order.placed");
+  await button(page, "Send the event").click();
+  await effects(page)
+    .getByText(/^Started run \w+ of orders/)
+    .waitFor();
+  await inspect(page, "event");
+  const eventUrl = page.url();
+
+  await effects(page).getByRole("link", { name: /^run/ }).click();
+  await page.getByText("Waits for order.paid with the key 0017").waitFor();
+  await page.getByText("Sent 1 event: order.seen").waitFor();
+  await inspect(page, "run-wait");
+  expect(await page.getByRole("link", { name: "order.placed" }).evaluate((link) => link.href)).toBe(eventUrl);
+  const id = `shop:a/b?c=%2F #${"<b>".repeat(70)}.json`;
+  await app.api.events.send({ type: "order.voided", key: "0017", id });
+  await page.getByRole("link", { name: "an event" }).click();
+  await page.getByRole("heading", { name: "order.voided" }).waitFor();
+  await page.reload();
+  await effects(page)
+    .getByText(/^Cancelled run/)
+    .waitFor();
+
+  await page.goto("/events");
+  await app.api.events.sendMany([placed("17", { data: {} }), placed("18"), { type: "order.paid", key: "18" }]);
+  await rows(page, "Events").getByText("event.data.total is missing").waitFor();
+  await rows(page, "Events")
+    .getByText(/^Woke run/)
+    .waitFor();
+  await inspect(page, "events");
+  await field(page, "Key").fill("0017");
+  await page.waitForURL("/events?key=0017");
+  await expect.poll(() => rows(page, "Events").count()).toBe(3);
+  await page.setViewportSize(PHONE);
+  expect(await page.locator("html").evaluate((html) => html.scrollWidth - html.clientWidth)).toBe(0);
+  await inspect(page, "events-phone");
+});
+
+test("what came during a pause is replayed, one or all, and a viewer may do neither", async () => {
+  const app = await startApp();
+  await app.publish(ORDERS);
+  await app.api.pause("orders");
+  await app.api.events.sendMany([
+    placed("a", { id: "a" }),
+    placed("b"),
+    placed("c"),
+    { type: "order.voided", key: "c" },
+  ]);
+  const viewer = await app.signIn("viewer", "/events/a");
+  expect(await button(viewer, "Replay").getAttribute("aria-description")).toContain("viewer role may not");
+  await viewer.close();
+
+  const page = await app.signIn("operator", "/automations/orders/runs");
+  await page.getByText("3 events came while this was paused").waitFor();
+  expect(await button(page, "Replay").getAttribute("aria-description")).toBe("Resume the automation first.");
+  await inspect(page, "events-missed");
+  await button(page, "Resume").click();
+  await button(page, "Pause").waitFor();
+  await page.goto("/events/a");
+  await button(page, "Replay").click();
+  await effects(page)
+    .getByText(/^Started run/)
+    .waitFor();
+  await page.goBack();
+  await button(page, "Replay").click();
+  await button(page, "Replay 2 events").click();
+  await page.getByText(/1 event started a run. 1 event was not replayed/).waitFor();
+  await expect.poll(() => rows(page, "Runs").count()).toBe(2);
+  expect(await page.getByText("came while this was paused").count()).toBe(0);
+});
+
+test("the runs of a filter are counted, changed and exported", async () => {
+  const app = await startApp();
+  await app.publish(ORDERS);
+  await app.api.events.sendMany([placed("=a"), placed("=a"), placed("b")]);
+  const page = await app.signIn("operator", "/runs?key=%3Da");
+  const act = async (name) => {
+    await button(page, "Act on all").click();
+    await page.getByRole("menuitem", { name }).click();
+  };
+  await page.getByText("In line behind another run with its key").waitFor();
+  await act("Retry");
+  await page.getByText("No failed or cancelled run matches").waitFor();
+  await button(page, "Go back").click();
+  await act("Cancel");
+  await page.getByText("2 active runs match").waitFor();
+  await inspect(page, "bulk-count");
+  await button(page, "Cancel 2 runs").click();
+  await page.getByText("Cancelled 2 of 2 runs.").waitFor();
+  await button(page, "Dismiss").click();
+  await act("Retry");
+  await button(page, "Retry 2 runs").click();
+  await page.getByText(/Retried 1 of 2 runs.1 run left alone: another run is active/).waitFor();
+  await inspect(page, "bulk-done");
+  expect((await app.api.listRuns({ key: "b" })).data[0].status).toBe("waiting");
+
+  const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Export CSV").click()]);
+  const csv = readFileSync(await download.path(), "utf8");
+  expect(csv).toMatch(/^\uFEFFid,automation.*\r\n(run_\w+,orders,1,'=a,.*\r\n){2}$/);
+});

@@ -1,0 +1,101 @@
+import { Group, Stack, Text, ThemeIcon } from "@mantine/core";
+import {
+  type Icon,
+  IconAlarm,
+  IconAlertTriangle,
+  IconBan,
+  IconMinus,
+  IconPlayerPause,
+  IconPlayerPlay,
+} from "@tabler/icons-react";
+import type { ReactNode } from "react";
+import type { EffectView, EventView } from "../../../src/contract/events.ts";
+import type { EffectOutcome } from "../../../src/core/event/effect.ts";
+import { formatCount } from "../../../src/core/limits.ts";
+import { RunLink } from "../runs/run-link.tsx";
+import { Remark } from "../ui/data-table.tsx";
+import { TextLink } from "../ui/link.tsx";
+
+interface Look {
+  icon: Icon;
+  color: string;
+  /** For what was done to a run, whose link follows. */
+  verb?: string;
+}
+
+const NOTHING: Look = { icon: IconMinus, color: "gray" };
+const LOOKS: Partial<Record<EffectOutcome, Look>> = {
+  started: { icon: IconPlayerPlay, color: "green", verb: "Started" },
+  woke: { icon: IconAlarm, color: "violet", verb: "Woke" },
+  cancelled: { icon: IconBan, color: "orange", verb: "Cancelled" },
+  paused: { icon: IconPlayerPause, color: "yellow" },
+  error: { icon: IconAlertTriangle, color: "red" },
+};
+const EFFECTS_IN_BRIEF = 3;
+
+/** What an event did, or why it did nothing. */
+export function Effects({ event, isBrief }: { event: EventView; isBrief?: boolean }): ReactNode {
+  const { effects, effect_count, why_nothing, is_delivered } = event;
+  const shown = isBrief ? effects.slice(0, EFFECTS_IN_BRIEF) : effects;
+  const Reason = isBrief ? Remark : WholeReason;
+  return (
+    <Stack gap={isBrief ? 4 : "sm"} style={{ overflowWrap: "anywhere" }}>
+      {why_nothing !== null && (
+        <Marked {...NOTHING}>
+          Did nothing<Reason>{why_nothing}</Reason>
+        </Marked>
+      )}
+      {shown.map((effect, place) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: effects have no id, and are only ever added at the end.
+        <Marked key={place} {...(LOOKS[effect.outcome] ?? NOTHING)}>
+          <EffectWords {...effect} />
+          {effect.detail !== null && <Reason>{effect.detail}</Reason>}
+        </Marked>
+      ))}
+      {effect_count > shown.length && <Remark>And {formatCount(effect_count - shown.length)} more</Remark>}
+      {!is_delivered && <Remark>Still being delivered</Remark>}
+    </Stack>
+  );
+}
+
+function EffectWords({ outcome, message, automation, run_id }: EffectView): ReactNode {
+  const verb = LOOKS[outcome]?.verb;
+  const run = run_id !== null && <RunLink id={run_id} />;
+  const name = (
+    <TextLink to="/automations/$name/runs" params={{ name: automation }} underline="always">
+      {automation}
+    </TextLink>
+  );
+  if (verb) {
+    return (
+      <>
+        {verb} {run} of {name}
+      </>
+    );
+  }
+  return (
+    <>
+      In {name}, it {message}
+      {run && <> ({run})</>}
+    </>
+  );
+}
+
+function Marked({ icon: Picture, color, children }: Look & { children: ReactNode }): ReactNode {
+  return (
+    <Group gap={8} wrap="nowrap" align="flex-start">
+      <ThemeIcon variant="light" color={color} size={20} radius="xl">
+        <Picture size={12} stroke={2.4} />
+      </ThemeIcon>
+      <div>{children}</div>
+    </Group>
+  );
+}
+
+function WholeReason({ children }: { children: ReactNode }): ReactNode {
+  return (
+    <Text size="sm" c="dimmed">
+      {children}
+    </Text>
+  );
+}

@@ -1,0 +1,89 @@
+import { Alert, Stack, Text, TextInput } from "@mantine/core";
+import { useDisclosure } from "@mantine/hooks";
+import { IconWebhook } from "@tabler/icons-react";
+import type { ReactNode } from "react";
+import type { SourceView } from "../../../../src/contract/sources.ts";
+import { api } from "../../api/client.ts";
+import { keys } from "../../api/keys.ts";
+import { queryClient } from "../../api/query-client.ts";
+import { PermittedButton } from "../../session/permitted-button.tsx";
+import { Time } from "../../time/time.tsx";
+import { ConfirmDialog } from "../../ui/confirm-dialog.tsx";
+import { CopyIcon } from "../../ui/copy-icon.tsx";
+import { type Column, Remark } from "../../ui/data-table.tsx";
+import { CODE_INPUT } from "../../ui/json-textarea.tsx";
+import { NamedList, ROW_BUTTON } from "../named-list.tsx";
+import { SourceForm } from "./source-form.tsx";
+
+const COLUMNS: Column<SourceView>[] = [{ title: "Source", cell: (source) => <Summary {...source} /> }];
+
+export function SourcesPage(): ReactNode {
+  return (
+    <NamedList
+      noun="source"
+      title="Webhook sources"
+      description="Each turns another system's posts into events. Whoever knows an address can post to it."
+      icon={IconWebhook}
+      whenEmpty="Add one for a booking or payment system that posts in its own format, and give it the address."
+      whenDeleted="Its address stops working at once. Its events stay."
+      queryKey={keys.sources}
+      list={(page) => api.events.listSources(page)}
+      remove={(name) => api.events.deleteSource(name)}
+      columns={COLUMNS}
+      Form={SourceForm}
+      action={({ name }) => <RenewButton name={name} />}
+      isForAdmins
+    />
+  );
+}
+
+function Summary({ name, path, definition: { type, signature }, last_refusal }: SourceView): ReactNode {
+  const address = window.location.origin + path;
+  return (
+    <Stack gap={6}>
+      <div>
+        <b>{name}</b>
+        <Remark>
+          {String(type)} · {signature ? "Takes only signed posts" : "Checks no signature"}
+        </Remark>
+      </div>
+      <TextInput
+        aria-label={`Address of ${name}`}
+        size="xs"
+        readOnly
+        value={address}
+        onFocus={(event) => event.currentTarget.select()}
+        styles={CODE_INPUT}
+        rightSection={<CopyIcon text={address} label={`Copy the address of ${name}`} />}
+      />
+      {last_refusal && (
+        <Alert role="note" color="orange" py={6} px="sm">
+          <Text size="sm" fw={600}>
+            Last refused a post <Time at={last_refusal.at} />
+          </Text>
+          {last_refusal.message}
+        </Alert>
+      )}
+    </Stack>
+  );
+}
+
+function RenewButton({ name }: { name: string }): ReactNode {
+  const [isAsking, { open, close }] = useDisclosure();
+  async function renew(): Promise<void> {
+    await api.events.renewSource(name);
+    await queryClient.invalidateQueries({ queryKey: keys.sources });
+  }
+  return (
+    <>
+      <PermittedButton {...ROW_BUTTON} aria-label={`Renew the address of ${name}`} onClick={open}>
+        Renew
+      </PermittedButton>
+      {isAsking && (
+        <ConfirmDialog title={`Renew the address of ${name}?`} confirmLabel="Renew" onConfirm={renew} onClose={close}>
+          <Text size="sm">The old address stops working at once. Give the new one to the system that posts.</Text>
+        </ConfirmDialog>
+      )}
+    </>
+  );
+}
