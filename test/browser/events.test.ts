@@ -22,13 +22,13 @@ test("events are sent, followed to their runs and back, and say why they did not
   const page = await app.signIn("operator", "/events", { expectedFailures: [422] });
   await page.getByText("No events yet").waitFor();
   await button(page, "Send an event").click();
-  await field(page, "Type").fill("order.*");
-  await field(page, "Key").fill("0017");
-  await field(page, "Data").fill('{"total": 20}');
+  await page.getByRole("textbox", { name: "Type", exact: true }).fill("order.*");
+  await page.getByRole("textbox", { name: "Key", exact: true }).fill("0017");
+  await page.getByRole("textbox", { name: "Data", exact: true }).fill('{"total": 20}');
   await button(page, "Send the event").click();
   await page.getByText("is not an event type").waitFor();
   await inspect(page, "event-send");
-  await field(page, "Type").fill("order.placed");
+  await page.getByRole("textbox", { name: "Type", exact: true }).fill("order.placed");
   await button(page, "Send the event").click();
   await effects(page)
     .getByText(/^Started run \w+ of orders/)
@@ -111,7 +111,7 @@ test("the runs of a filter are counted, changed and exported", async () => {
   await act("Retry");
   await page.getByText("No failed or cancelled run matches").waitFor();
   await button(page, "Go back").click();
-  await act("Cancel");
+  await act("Cancel active");
   await page.getByText("2 active runs match").waitFor();
   await inspect(page, "bulk-count");
   await button(page, "Cancel 2 runs").click();

@@ -75,9 +75,9 @@ test("the appointment reminder is built in the editor, follows its events and se
 
   await page.getByRole("link", { name: "Events", exact: true }).click();
   await button(page, "Send an event").click();
-  await field(page, "Type").fill("appointment.booked");
-  await field(page, "Key").fill("apt-1");
-  await field(page, "Data").fill(JSON.stringify(booking("Ada", 10)));
+  await page.getByRole("textbox", { name: "Type", exact: true }).fill("appointment.booked");
+  await page.getByRole("textbox", { name: "Key", exact: true }).fill("apt-1");
+  await page.getByRole("textbox", { name: "Data", exact: true }).fill(JSON.stringify(booking("Ada", 10)));
   await button(page, "Send the event").click();
   await page.getByRole("link", { name: /^run / }).click();
   await app.api.events.sendMany([
