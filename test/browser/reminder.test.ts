@@ -61,7 +61,7 @@ test("the appointment reminder is built in the editor, follows its events and se
   await button(page, "Add a step on the path “If no event comes”").click();
   await page.getByRole("option", { name: /^HTTP request/ }).click();
   await field(page, "URL").fill(`${desk.url}/unconfirmed/`);
-  await pick("URL", "key");
+  await pick("URL", "Run key");
 
   await button(page, "Settings").click();
   await form.getByText("Two runs about one thing").click();

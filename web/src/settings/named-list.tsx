@@ -71,10 +71,10 @@ export function NamedList<Item extends { name: string }>(props: NamedListProps<I
 
   const buttons: Column<Item> = {
     title: "Actions",
-    width: action ? "17.5rem" : "11rem",
+    width: action ? "19rem" : "12.5rem",
     isTitleHidden: true,
     cell: (item) => (
-      <Group justify="flex-end" gap={6}>
+      <Group justify="flex-end" gap={6} wrap="nowrap">
         {action?.(item)}
         <PermittedButton
           {...ROW_BUTTON}

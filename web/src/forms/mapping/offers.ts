@@ -70,8 +70,11 @@ function stepOffers(definition: JsonObject, index: number): Offer[] {
   const earlier = new Set(sources.get(nodes[index] ?? null));
   for (const node of earlier) for (const source of sources.get(node) ?? []) earlier.add(source);
 
-  return [...earlier].flatMap(({ id, index: at, definition: read, onError }) => {
+  return [...earlier].flatMap(({ id, index: at, definition: read, onError, exits }) => {
     if (at === index) return [];
+    // A wait that timed out has no output.
+    const waysHere = exits.filter(({ to }) => to !== null && (to.index === index || earlier.has(to)));
+    if (waysHere.every(({ path }) => path[0] === "on_timeout")) return [];
     const group = `Step ${id}`;
     const { type, values } = asObject(asList(definition.steps)[at]);
     const outputs =

@@ -45,7 +45,7 @@ export function BulkProgress({ startedId }: { startedId: string | undefined }): 
           <Text size="sm" fw={600}>
             {BULK_WORDS[action].done} {done} of {plural(total, "run")}
             {filter.automation !== null && ` in ${filter.automation}`}
-            {status === "running" ? " so far." : status === "stopped" ? ", and was then stopped." : "."}
+            {status === "running" ? " so far." : status === "stopped" ? ". The job was then stopped." : "."}
           </Text>
           {refusals.join(" ")}
           {status === "running" && (
