@@ -12,7 +12,8 @@ export async function exportRuns(flags: ServerFlags & RunFilterFlags): Promise<v
   const csv = Readable.from(response.body ?? [], { objectMode: false });
   try {
     // A file gets the bytes as they are, and a terminal no control character of a user's.
-    if (process.stdout.isTTY) for await (const line of createInterface({ input: csv })) print([line]);
+    if (process.stdout.isTTY)
+      for await (const line of createInterface({ input: csv })) print([line.replace(/^\uFEFF/, "")]);
     else await pipeline(csv, process.stdout, { end: false });
   } catch (error) {
     // A failure to write is reported where all output is watched.
