@@ -64,7 +64,7 @@ test("a webhook source is set, posted to, renewed and deleted", async () => {
   expect(wrong).toMatchObject({ status: 1, stderr: expect.stringMatching(/<stdin>:2:.*"body"/s) });
   const set = await said("sources set shop -", { input: 'type: "shop.{{ body.action }}"' });
   expect([await post(set, '{"action":"paid"}'), await post(set, "{}")]).toEqual([202, 422]);
-  expect(await said("sources list")).toMatch(/shop +http.*"action"/);
+  expect(await said("sources list")).toMatch(/shop +http.*body.action is missing/);
   const renewed = await said("sources renew shop");
   expect([await post(set, "{}"), await post(renewed, '{"action":"paid"}')]).toEqual([404, 202]);
   await said("sources delete shop");
