@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { describe, expect, test } from "vitest";
 import { checkAutomation } from "../src/core/automation/check.ts";
+import { dayUsesIn, holidaysFor } from "../src/core/days/almanac.ts";
 import { answerForecast } from "../src/core/foresight/forecast.ts";
 import { answerNext } from "../src/core/foresight/next.ts";
 import { answerPreview } from "../src/core/foresight/preview.ts";
@@ -24,13 +25,14 @@ const FLAGS = {
   pause: many,
 };
 
-function answerTo({ automation, run: [command, ...args], data, events }) {
+async function answerTo({ automation, run: [command, ...args], data, events }) {
+  const almanac = { holidays: await holidaysFor(dayUsesIn(automation)) };
   const { "run-time": run_time, outage, pause, ...flags } = parseArgs({ args, options: FLAGS }).values;
   const commands = {
-    check: () => checkAutomation(automation, NOW),
-    next: () => answerNext({ automation, ...flags }, NOW),
-    preview: () => answerPreview({ automation, data, events, ...flags }, NOW),
-    forecast: () => answerForecast({ automation, run_time, outages: outage, pauses: pause, ...flags }, NOW),
+    check: () => checkAutomation(automation, NOW, undefined, almanac),
+    next: () => answerNext({ automation, ...flags }, NOW, almanac),
+    preview: () => answerPreview({ automation, data, events, ...flags }, NOW, almanac),
+    forecast: () => answerForecast({ automation, run_time, outages: outage, pauses: pause, ...flags }, NOW, almanac),
   };
   return commands[command]();
 }
@@ -55,7 +57,7 @@ function observe(answer, expected) {
 
 describe.each(readdirSync(FOLDER))("%s", (file) => {
   const cases = JSON.parse(readFileSync(new URL(file, FOLDER), "utf8"));
-  test.each(cases.map((each) => [each.name, each]))("%s", (_name, each) => {
-    expect(observe(answerTo(each), each.expect)).toEqual(each.expect);
+  test.each(cases.map((each) => [each.name, each]))("%s", async (_name, each) => {
+    expect(observe(await answerTo(each), each.expect)).toEqual(each.expect);
   });
 });

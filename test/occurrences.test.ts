@@ -7,36 +7,10 @@ import { parseCron } from "../src/core/schedule/cron.ts";
 import { describeCron } from "../src/core/schedule/describe.ts";
 import { lastOccurrence, occurrencesFrom } from "../src/core/schedule/occurrences.ts";
 import { findZone } from "../src/core/time/zone.ts";
+import { changesIn, YEARS_WITH_CHANGES } from "./support/clock-changes.ts";
 
 const MINUTE = 60_000;
 const REACH_MINUTES = 26 * 60;
-
-const YEARS_WITH_CHANGES = [
-  ["Europe/Berlin", 2027],
-  ["Europe/Dublin", 2027],
-  ["America/New_York", 2027],
-  ["America/St_Johns", 2010], // At one minute past midnight.
-  ["America/Vancouver", 2026],
-  ["America/Nuuk", 2027],
-  ["Australia/Adelaide", 2027],
-  ["Australia/Lord_Howe", 2027], // By half an hour.
-  ["Pacific/Chatham", 2027],
-  ["Antarctica/Troll", 2027], // By two hours.
-  ["America/Havana", 2027], // At midnight, as are the next five.
-  ["America/Santiago", 2027],
-  ["America/Sao_Paulo", 2018],
-  ["Asia/Beirut", 2027],
-  ["Africa/Cairo", 2024],
-  ["Asia/Pyongyang", 2018],
-  ["Africa/Casablanca", 2024],
-  ["Asia/Kathmandu", 1985], // By a quarter of an hour.
-  ["Pacific/Apia", 2011], // By a whole day.
-  ["Pacific/Kwajalein", 1969], // Back by 23 hours.
-];
-
-function changesIn(zone, year) {
-  return moment.tz.zone(zone).untils.filter((until) => new Date(until).getUTCFullYear() === year);
-}
 
 function readingsAround(zone, change) {
   return Array.from({ length: 2 * REACH_MINUTES }, (_, index) => {

@@ -11,6 +11,7 @@ import { describeRoutes } from "./openapi.ts";
 import { accessRoutes } from "./routes/access/routes.ts";
 import { automationRoutes } from "./routes/automations.ts";
 import { bulkRoutes } from "./routes/bulk.ts";
+import { calendarRoutes } from "./routes/calendars.ts";
 import { connectionRoutes } from "./routes/connections.ts";
 import { eventRoutes } from "./routes/events.ts";
 import { foresightRoutes } from "./routes/foresight.ts";
@@ -40,6 +41,7 @@ const ROUTES = [
   secretRoutes,
   variableRoutes,
   connectionRoutes,
+  calendarRoutes,
   serviceRoutes,
 ];
 

@@ -1,5 +1,7 @@
+import type { Almanac } from "../core/days/almanac.ts";
 import { InvalidInput, isError, type Problem } from "../core/problem.ts";
 import type { Instant } from "../core/time/units.ts";
+import { almanacFor, type CalendarFlags } from "./calendar-files.ts";
 import { checkSource } from "./check-source.ts";
 import { findingLines } from "./display/findings.ts";
 import { type Finding, forJson, Refused } from "./failure.ts";
@@ -12,23 +14,27 @@ export interface Question<Answer> {
   source: SourceFile | undefined;
   request: Record<string, unknown>;
   origins: Origins;
-  answer(request: unknown, now: Instant): Answer;
+  answer(request: unknown, now: Instant, almanac: Almanac): Answer;
   forPeople(answer: Answer): Line[];
 }
 
 /** Answers a question that needs no server, and prints the answer with its warnings. */
-export function ask<Answer extends { problems: Problem[] }>(flags: ReportFlags, question: Question<Answer>): void {
+export async function ask<Answer extends { problems: Problem[] }>(
+  flags: ReportFlags & CalendarFlags,
+  question: Question<Answer>,
+): Promise<void> {
   const { source, request, origins } = question;
   assertReadable([source, ...Object.values(origins).filter((origin) => typeof origin !== "string")]);
   const place = (problem: Problem): Finding => traceProblem(problem, origins) ?? source?.place(problem) ?? problem;
+  const almanac = await almanacFor([source], flags);
   const now = Date.now();
   let answer: Answer;
   try {
-    answer = question.answer(source ? { ...request, automation: source.value } : request, now);
+    answer = question.answer(source ? { ...request, automation: source.value } : request, now, almanac);
   } catch (error) {
     if (!(error instanceof InvalidInput)) throw error;
     // A refused file reads the same from every command, and its stray `count` is not taken for the flag.
-    const own = source ? checkSource(source, now) : [];
+    const own = source ? checkSource(source, now, almanac) : [];
     throw new Refused(own.some(isError) ? own : error.problems.map(place));
   }
   const warnings = answer.problems.map(place);

@@ -2,7 +2,8 @@
 import { Command, Option } from "commander";
 import { DEFAULT_DATA_DIR, DEFAULT_PORT } from "../server/data-files.ts";
 import { LOG_LEVELS } from "../server/settings.ts";
-import { collect, lazily, paged, remote, reporting } from "./command-kinds.ts";
+import { addCalendarCommands, withCalendars } from "./calendar-commands.ts";
+import { collect, lazily, paged, remote } from "./command-kinds.ts";
 import { addEventCommands, addSourceCommands } from "./event-commands.ts";
 import { toTerminal } from "./output.ts";
 import { addRunCommands } from "./run-commands.ts";
@@ -26,21 +27,22 @@ export function buildProgram(): Command {
   addConnectionCommands(
     program.command("connections").description("list, set, test or delete mail and SMS connections"),
   );
+  addCalendarCommands(program.command("calendars").description("list, show, import or delete calendars"));
   addAccessCommands(program.commandsGroup("Access, against a server:"));
   return program.commandsGroup("Help:").helpCommand(true);
 }
 
 function addFileCommands(program: Command): void {
-  reporting(program, "check <file...>", "find every problem that publishing would report").action(
+  withCalendars(program, "check <file...>", "find every problem that publishing would report").action(
     lazily(async () => (await import("./commands/check.ts")).check),
   );
-  reporting(program, "next [file]", "list a schedule's next occurrences")
+  withCalendars(program, "next [file]", "list a schedule's next occurrences")
     .option("--cron <expression>", 'in place of a file, as in "0 9 * * 1-5"')
     .option("--timezone <zone>", "the zone of --cron, as in Europe/Berlin")
     .option("--after <instant>", "as in 2027-03-28T09:00Z (default: now)")
     .option("--count <n>", "how many (default: 5)")
     .action(lazily(async () => (await import("./commands/next.ts")).next));
-  reporting(program, "preview <file>", "take one run to its end on a simulated clock")
+  withCalendars(program, "preview <file>", "take one run to its end on a simulated clock")
     .option("--at <instant>", "when the run starts (default: the next occurrence, or now)")
     .option("--data <file>", "the trigger's data, or - for standard input (default: its sample)")
     .option("--key <key>", "the run's key")
@@ -48,7 +50,7 @@ function addFileCommands(program: Command): void {
     .option("--results <file>", "what actions give, by step id (default: success)")
     .option("--var <name=value>", "a value for vars.NAME (repeatable)", collect)
     .action(lazily(async () => (await import("./commands/preview.ts")).preview));
-  reporting(program, "forecast <file>", "show what becomes of each tick in a period")
+  withCalendars(program, "forecast <file>", "show what becomes of each tick in a period")
     .requiredOption("--from <instant>", "when the automation is published")
     .requiredOption("--to <instant>", "the end of the period, which it leaves out")
     .option("--run-time <duration>", "how long each run takes (default: as in a preview)")

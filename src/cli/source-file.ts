@@ -41,9 +41,17 @@ export async function readSource(path: string): Promise<SourceFile> {
 }
 
 /** For a file that is one value, and no document. */
-export async function readPlainText(path: string): Promise<string> {
+export function readPlainText(path: string): Promise<string> {
+  return orRefuse(path, readText(path));
+}
+
+export function readPlainBytes(path: string, mostBytes: number): Promise<Buffer> {
+  return orRefuse(path, readBytes(path, mostBytes));
+}
+
+async function orRefuse<Content>(path: string, reading: Promise<Content>): Promise<Content> {
   try {
-    return await readText(path);
+    return await reading;
   } catch (error) {
     const { code, message } = explain(error);
     throw new Refused([{ ...errorAt([], code, message), file: path === STANDARD_INPUT ? "<stdin>" : path }]);
@@ -68,16 +76,20 @@ export function assertReadable(sources: (SourceFile | undefined)[]): void {
 }
 
 async function readText(path: string): Promise<string> {
+  return new TextDecoder("utf-8", { fatal: true }).decode(await readBytes(path, LARGEST_FILE_BYTES));
+}
+
+async function readBytes(path: string, mostBytes: number): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of path === STANDARD_INPUT ? process.stdin : createReadStream(path)) {
     size += chunk.length;
-    if (size > LARGEST_FILE_BYTES) {
-      throw new InvalidValue("too_large", `The file is larger than the limit of ${formatBytes(LARGEST_FILE_BYTES)}.`);
+    if (size > mostBytes) {
+      throw new InvalidValue("too_large", `The file is larger than the limit of ${formatBytes(mostBytes)}.`);
     }
     chunks.push(chunk);
   }
-  return new TextDecoder("utf-8", { fatal: true }).decode(Buffer.concat(chunks));
+  return Buffer.concat(chunks);
 }
 
 function explain(error: unknown): InvalidValue {

@@ -10,11 +10,13 @@ import type {
   TickView,
   VersionView,
 } from "../contract/automations.ts";
+import type { CalendarSummaryView, CalendarView, SavedCalendarView } from "../contract/calendars.ts";
 import type { ConnectionRequest, ConnectionTestView, ConnectionView } from "../contract/connections.ts";
 import type { MetricsView, metricsQuery } from "../contract/metrics.ts";
 import type { PageView, pageQuery } from "../contract/page.ts";
 import type { SecretView, VariableView } from "../contract/resources.ts";
 import type { runsQuery, startRequest, wakeRequest } from "../contract/runs.ts";
+import type { ListedDay } from "../core/days/calendar.ts";
 import type { ForecastView, forecastRequest } from "../core/foresight/forecast.ts";
 import type { NextView, nextRequest } from "../core/foresight/next.ts";
 import type { PreviewView, previewRequest } from "../core/foresight/preview.ts";
@@ -159,6 +161,27 @@ export class BelfryClient {
 
   async deleteVariable(name: string): Promise<void> {
     return this.#send("DELETE", `/v1/vars/${segment(name)}`);
+  }
+
+  async listCalendars(query: PageQuery = {}): Promise<PageView<CalendarSummaryView>> {
+    return this.#send("GET", "/v1/calendars", { query });
+  }
+
+  async getCalendar(name: string): Promise<CalendarView> {
+    return this.#send("GET", `/v1/calendars/${segment(name)}`);
+  }
+
+  async setCalendar(
+    name: string,
+    days: ListedDay[],
+    { ifMatch, ifNoneMatch }: SaveGuard = {},
+  ): Promise<SavedCalendarView> {
+    const headers = { "if-match": ifMatch, "if-none-match": ifNoneMatch };
+    return this.#send("PUT", `/v1/calendars/${segment(name)}`, { body: { days }, headers });
+  }
+
+  async deleteCalendar(name: string): Promise<void> {
+    return this.#send("DELETE", `/v1/calendars/${segment(name)}`);
   }
 
   async listConnections(query: PageQuery = {}): Promise<PageView<ConnectionView>> {

@@ -20,7 +20,7 @@ const PERMISSIONS: Record<Permission, { roles: readonly Role[]; deeds: string }>
 export const ROLE_DESCRIPTIONS: Record<Role, string> = {
   viewer: "Reads and previews.",
   operator: "Also starts, cancels, retries and wakes runs, sends events, pauses and resumes.",
-  editor: "Also saves, publishes and deletes.",
+  editor: "Also saves, publishes and deletes, and edits calendars.",
   admin: "Also manages members, keys, secrets, variables, connections and webhook sources.",
   sender: "Only sends events and starts runs.",
 };

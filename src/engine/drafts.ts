@@ -1,4 +1,5 @@
 // Writes drafts and versions within a transaction.
+
 import type { Automation } from "../core/automation/automation.ts";
 import type { JsonObject } from "../core/json.ts";
 import { Refusal } from "../core/problem.ts";
@@ -6,8 +7,9 @@ import { timetableSignature } from "../core/schedule/schedule.ts";
 import type { Instant } from "../core/time/units.ts";
 import type { DraftedAutomation, StoredAutomation } from "../store/automations.ts";
 import type { Transaction } from "../store/store.ts";
+import { Almanacs } from "./almanacs.ts";
 import { digestOf } from "./digest.ts";
-import { logDroppedTicks, plannedFrom } from "./planning.ts";
+import { logDroppedTicks, plannedFrom, scheduleIn } from "./planning.ts";
 import type { Versions } from "./versions.ts";
 
 /** The drafts that a caller expects to find, as digests, or any draft, or none. */
@@ -74,12 +76,13 @@ export async function saveDraft(
 export async function publishDraft(
   transaction: Transaction,
   before: DraftedAutomation,
-  { trigger, throttle, expectSuccessEveryMs }: Automation,
+  compiled: Automation,
   versions: Versions,
   now: Instant,
 ): Promise<{ automation: DraftedAutomation; change: Change }> {
   if (before.liveDigest === before.draftDigest) return { automation: before, change: "unchanged" };
-  const schedule = trigger.type === "schedule" ? trigger : null;
+  const { trigger, throttle, expectSuccessEveryMs } = compiled;
+  const schedule = await scheduleIn(compiled, before.workspaceId, new Almanacs(transaction));
   const version = (before.version ?? 0) + 1;
   let automation: DraftedAutomation = {
     ...before,
@@ -91,6 +94,7 @@ export async function publishDraft(
       description: schedule.description,
       timezone: schedule.zone.name,
       signature: timetableSignature(schedule),
+      ...(schedule.daysOff && { calendars: schedule.daysOff.exceptions.calendars }),
     },
     updatedAt: now,
   };

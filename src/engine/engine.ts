@@ -2,6 +2,7 @@ import { dueAtOf } from "../core/run/run.ts";
 import type { ActionResult } from "../core/steps/action.ts";
 import type { Instant } from "../core/time/units.ts";
 import { BulkWorker } from "./bulk.ts";
+import { Calendars } from "./calendars.ts";
 import { Claimer } from "./claimer.ts";
 import { tryConnection } from "./connection-trial.ts";
 import { Connections } from "./connections.ts";
@@ -37,6 +38,7 @@ export class Engine {
   readonly secrets: Secrets;
   readonly variables: Variables;
   readonly connections: Connections;
+  readonly calendars: Calendars;
   readonly #environment: Environment;
   readonly #slots = new Slots();
   readonly #ledger: Ledger;
@@ -73,6 +75,7 @@ export class Engine {
     const onPlanned = (dueAt: Instant | null): void => this.#loops.scheduler.wakeBy(dueAt ?? Number.POSITIVE_INFINITY);
     this.publisher = new Publisher(environment, versions, onPlanned);
     this.lifecycle = new Lifecycle(environment, ledger, versions, onPlanned);
+    this.calendars = new Calendars(environment, versions, onPlanned);
     this.runs = new RunDesk(ledger);
     this.events = new EventDesk(ledger);
     this.sources = new Sources(environment);

@@ -5,6 +5,7 @@ import { plural } from "../core/wording.ts";
 import type { DraftedAutomation, StoredAutomation } from "../store/automations.ts";
 import type { Reads } from "../store/store.ts";
 import { cancelOrExpire } from "./advance.ts";
+import { Almanacs } from "./almanacs.ts";
 import { assertExpected, type Expectation } from "./drafts.ts";
 import type { Environment } from "./environment.ts";
 import type { Ledger } from "./ledger.ts";
@@ -48,7 +49,7 @@ export class Lifecycle {
       const now = clock.now();
       const versions = this.#versions.within(transaction.automations);
       await logDroppedTicks(transaction, found, versions, now);
-      const schedule = state === "active" ? await liveSchedule(found, versions) : null;
+      const schedule = state === "active" ? await liveSchedule(found, versions, new Almanacs(transaction)) : null;
       const changed = plannedFrom({ ...found, state, updatedAt: now }, schedule, now);
       await transaction.automations.update(changed);
       return changed;

@@ -1,20 +1,43 @@
 // Keeps an automation's plan in step with its state and its live schedule.
-import { type Plan, planFrom } from "../core/schedule/plan.ts";
+import type { Automation } from "../core/automation/automation.ts";
+import { DaysOff } from "../core/days/days-off.ts";
+import { type Plan, planFrom, underPlan } from "../core/schedule/plan.ts";
 import type { Schedule } from "../core/schedule/schedule.ts";
 import { type TickStretch, ticksBefore } from "../core/schedule/tick.ts";
 import type { Instant } from "../core/time/units.ts";
 import type { StoredAutomation } from "../store/automations.ts";
 import { StoreUnavailable, type Transaction } from "../store/store.ts";
 import type { StoredTick } from "../store/ticks.ts";
+import { Almanacs } from "./almanacs.ts";
 import type { Versions } from "./versions.ts";
 
 export function withPlan<Record extends StoredAutomation>(automation: Record, plan: Plan | null): Record {
-  return { ...automation, plan, tickDueAt: plan?.next ?? null };
+  return { ...automation, plan, tickDueAt: plan?.startsAt ?? plan?.next ?? null };
 }
 
-export async function liveSchedule({ id, version }: StoredAutomation, versions: Versions): Promise<Schedule | null> {
-  const { trigger } = await versions.get(id, version as number);
-  return trigger.type === "schedule" ? trigger : null;
+/** With its holidays and calendars as they are now. */
+export async function scheduleIn(
+  { trigger, dayUses }: Automation,
+  workspaceId: number,
+  almanacs: Almanacs,
+): Promise<Schedule | null> {
+  if (trigger.type !== "schedule") return null;
+  if (trigger.daysOff === undefined) return trigger;
+  const almanac = await almanacs.of(
+    workspaceId,
+    dayUses.filter(({ path }) => path[0] === "trigger"),
+  );
+  return { ...trigger, daysOff: DaysOff.complete(trigger.daysOff.exceptions, almanac) };
+}
+
+export async function liveSchedule(
+  automation: StoredAutomation,
+  versions: Versions,
+  almanacs: Almanacs,
+): Promise<Schedule | null> {
+  const { id, version, workspaceId, plan } = automation;
+  const schedule = await scheduleIn(await versions.get(id, version as number), workspaceId, almanacs);
+  return schedule && underPlan(schedule, plan);
 }
 
 export function missedTicks({ at, until }: TickStretch, decidedAt: Instant): StoredTick {
@@ -39,7 +62,7 @@ export async function logDroppedTicks(
   const first = automation.plan?.next ?? now;
   if (first >= now) return;
   // A version that cannot be loaded must not keep its automation from being paused or mended.
-  const schedule = await liveSchedule(automation, versions).catch((error: unknown) => {
+  const schedule = await liveSchedule(automation, versions, new Almanacs(transaction)).catch((error: unknown) => {
     if (error instanceof StoreUnavailable) throw error;
     return null;
   });

@@ -1,6 +1,7 @@
 import { setImmediate as yieldTurn } from "node:timers/promises";
 import { type Checked, checkAutomation, checkDraft, checkedOrThrow } from "../core/automation/check.ts";
 import { automationName } from "../core/automation/schema.ts";
+import { checkDayUses, dayUsesIn } from "../core/days/almanac.ts";
 import { isObject, type JsonObject } from "../core/json.ts";
 import { errorAt, InvalidInput, isError, nestProblem, type Problem } from "../core/problem.ts";
 import { checkUses, type Inventory } from "../core/resources/uses.ts";
@@ -8,6 +9,7 @@ import { validate } from "../core/schema/validate.ts";
 import type { Instant } from "../core/time/units.ts";
 import { quote } from "../core/wording.ts";
 import type { DraftedAutomation } from "../store/automations.ts";
+import { Almanacs } from "./almanacs.ts";
 import { assertExpected, type Change, type Expectation, liveDefinition, publishDraft, saveDraft } from "./drafts.ts";
 import type { Environment } from "./environment.ts";
 import { existing } from "./refusals.ts";
@@ -57,7 +59,8 @@ export class Publisher {
       refused.push(errorAt(["name"], "invalid_field", message));
     }
     if (refused.length > 0) throw new InvalidInput(refused);
-    const { problems } = checkAutomation(written, clock.now(), await inventoryOf(store.read, workspaceId));
+    const almanac = await new Almanacs(store.read).of(workspaceId, dayUsesIn(written));
+    const { problems } = checkAutomation(written, clock.now(), await inventoryOf(store.read, workspaceId), almanac);
     const automation = await store.write(async (transaction) => {
       const found = await transaction.automations.find(workspaceId, name);
       assertExpected(found, expected);
@@ -75,6 +78,7 @@ export class Publisher {
         found.draft,
         clock.now(),
         await inventoryOf(transaction, workspaceId),
+        await new Almanacs(transaction).of(workspaceId, dayUsesIn(found.draft)),
       );
       const versions = this.#versions.within(transaction.automations);
       return { ...(await publishDraft(transaction, found, automation, versions, clock.now())), problems };
@@ -86,12 +90,13 @@ export class Publisher {
   /** Saves and publishes all, or none. */
   async publishAll(workspaceId: number, definitions: unknown[], isDryRun: boolean): Promise<Published[]> {
     const { store, clock } = this.#environment;
-    const checked = await this.#checkAll(definitions, await inventoryOf(store.read, workspaceId));
+    const checked = await this.#checkAll(workspaceId, definitions, await inventoryOf(store.read, workspaceId));
     try {
       const published = await store.write(async (transaction) => {
         const now = clock.now();
         const versions = this.#versions.within(transaction.automations);
-        assertStillThere(checked, await inventoryOf(transaction, workspaceId));
+        const calendarNames = await transaction.resources.names(workspaceId, "calendar");
+        assertStillThere(checked, await inventoryOf(transaction, workspaceId), calendarNames);
         const results: Published[] = [];
         for (const [index, { automation, problems }] of checked.entries()) {
           const { name } = automation;
@@ -116,12 +121,14 @@ export class Publisher {
     }
   }
 
-  async #checkAll(definitions: unknown[], inventory: Inventory): Promise<Required<Checked>[]> {
+  async #checkAll(workspaceId: number, definitions: unknown[], inventory: Inventory): Promise<Required<Checked>[]> {
+    const almanacs = new Almanacs(this.#environment.store.read);
     const checked: Checked[] = [];
     const problems: Problem[] = [];
     const names = new Set<unknown>();
     for (const [index, definition] of definitions.entries()) {
-      const each = checkAutomation(definition, this.#environment.clock.now(), inventory);
+      const almanac = await almanacs.of(workspaceId, dayUsesIn(definition));
+      const each = checkAutomation(definition, this.#environment.clock.now(), inventory, almanac);
       const name = isObject(definition) ? definition.name : undefined;
       const isTwin = typeof name === "string" && names.has(name);
       const twins = isTwin
@@ -138,10 +145,12 @@ export class Publisher {
   }
 }
 
-/** A secret or a connection may have been deleted since the check. */
-function assertStillThere(checked: Required<Checked>[], inventory: Inventory): void {
+/** A secret, a connection or a calendar may have been deleted since the check. */
+function assertStillThere(checked: Required<Checked>[], inventory: Inventory, calendarNames: string[]): void {
   const problems = checked.flatMap(({ automation }, index) =>
-    checkUses(automation.uses, inventory).map((problem) => nestProblem(["automations", index], problem)),
+    [...checkUses(automation.uses, inventory), ...checkDayUses(automation.dayUses, { calendarNames })].map((problem) =>
+      nestProblem(["automations", index], problem),
+    ),
   );
   if (problems.length > 0) throw new InvalidInput(problems);
 }

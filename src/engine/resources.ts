@@ -1,4 +1,4 @@
-// What secrets, variables and connections have in common.
+// What secrets, variables, connections and calendars have in common.
 import { loadAutomation } from "../core/automation/check.ts";
 import { formatCount, LIMITS } from "../core/limits.ts";
 import { Refusal } from "../core/problem.ts";
@@ -75,8 +75,8 @@ async function liveUsersOf({ automations }: Reads, { workspaceId, kind, name }: 
         automation.version === null ? undefined : await automations.version(automation.id, automation.version);
       // Compiling is slow, and most definitions do not even mention the name.
       if (live === undefined || !JSON.stringify(live.definition).includes(name)) continue;
-      if (loadAutomation(live.definition).uses.some((use) => use.kind === kind && use.name === name))
-        users.push(automation.name);
+      const { uses, dayUses } = loadAutomation(live.definition);
+      if ([...uses, ...dayUses].some((use) => use.kind === kind && use.name === name)) users.push(automation.name);
     }
     request = next === null ? undefined : { limit: LIMITS.pageSize, before: next };
   }

@@ -17,6 +17,7 @@ import type { StoredAutomation } from "../store/automations.ts";
 import type { Effect } from "../store/events.ts";
 import type { StoredRun } from "../store/runs.ts";
 import type { Transaction } from "../store/store.ts";
+import { Almanacs } from "./almanacs.ts";
 import type { Environment, Log } from "./environment.ts";
 import { withEventsHeard } from "./events/listening.ts";
 import { alertsOf, emittedBy, type Outgoing } from "./events/outbox.ts";
@@ -54,6 +55,7 @@ const DELIVERIES_PER_BATCH = 2000;
 export class RunBatch {
   readonly now: Instant;
   readonly versions: Versions;
+  readonly almanacs: Almanacs;
   readonly claims: Claim[] = [];
   /** The runs changed so far, each as it is now. */
   readonly changed = new Map<string, StoredRun>();
@@ -82,6 +84,7 @@ export class RunBatch {
   constructor(transaction: Transaction, versions: Versions, slots: Slots, environment: Environment) {
     this.now = environment.clock.now();
     this.versions = versions;
+    this.almanacs = new Almanacs(transaction);
     this.events = transaction.events;
     this.listeners = transaction.listeners;
     this.throttles = new Throttles(slots, transaction.watches, this.now);
@@ -135,7 +138,8 @@ export class RunBatch {
     version,
   }: Pick<StoredRun, "workspaceId" | "automationId" | "version">): Promise<Surroundings> {
     const automation = await this.versions.get(automationId, version);
-    return { automation, vars: automation.mayReadVars ? await this.varsOf(workspaceId) : {}, now: this.now };
+    const almanac = automation.dayUses.length > 0 ? await this.almanacs.of(workspaceId, automation.dayUses) : undefined;
+    return { automation, vars: automation.mayReadVars ? await this.varsOf(workspaceId) : {}, almanac, now: this.now };
   }
 
   async varsOf(workspaceId: number): Promise<Vars> {

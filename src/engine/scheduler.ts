@@ -1,5 +1,7 @@
 import { OWN_EVENTS } from "../core/event/event.ts";
 import { ACTIVE_STATUSES } from "../core/run/run.ts";
+import { startOf } from "../core/schedule/jitter.ts";
+import { firstOccurrence } from "../core/schedule/occurrences.ts";
 import { type Plan, planAfter, replan } from "../core/schedule/plan.ts";
 import type { Schedule } from "../core/schedule/schedule.ts";
 import { type DueTicks, outcomeOf, sortDueTicks } from "../core/schedule/tick.ts";
@@ -96,7 +98,7 @@ export class Scheduler implements Duty {
     const transaction = await batch.saved();
     for (const automation of automations) {
       try {
-        const schedule = (await liveSchedule(automation, batch.versions)) as Schedule;
+        const schedule = (await liveSchedule(automation, batch.versions, batch.almanacs)) as Schedule;
         await transaction.automations.update(withPlan(automation, await work(automation, schedule)));
       } catch (error) {
         if (error instanceof StoreUnavailable) throw error;
@@ -104,15 +106,19 @@ export class Scheduler implements Duty {
           { err: error, automation: automation.name },
           "A schedule failed, and will be tried again.",
         );
-        const tickDueAt = Math.max(automation.plan?.next ?? batch.now, batch.now + BROKEN_RETRY_MS);
+        const tickDueAt = Math.max(automation.tickDueAt ?? batch.now, batch.now + BROKEN_RETRY_MS);
         await transaction.automations.update({ ...automation, tickDueAt });
       }
     }
   }
 
   async #decide(batch: RunBatch, automation: StoredAutomation, schedule: Schedule): Promise<Plan> {
+    const plan = automation.plan as Plan;
+    // A plan can be older than its days: a node with other holidays may have made it.
+    if (schedule.daysOff && firstOccurrence(schedule, plan.next as Instant) !== plan.next)
+      return replan(schedule, plan);
     const { ticks } = await batch.saved();
-    const due = sortDueTicks(schedule, automation.plan?.next as Instant, batch.now, this.#upSince);
+    const due = sortDueTicks(schedule, plan.next as Instant, batch.now, this.#upSince);
     const decided = due.missed ? [missedTicks(due.missed, batch.now)] : [];
     // After the clock was set back, a resumed schedule can meet an occurrence that has had its turn.
     if (due.candidate && !(await ticks.has(automation.id, due.candidate.at))) {
@@ -143,7 +149,7 @@ export class Scheduler implements Duty {
     const filter = { workspaceId: automation.workspaceId, automationId: automation.id, statuses: ACTIVE_STATUSES };
     const active = async (limit: number): Promise<StoredRun[]> =>
       (await (await batch.saved()).runs.list(filter, { limit })).items;
-    const anyActive = schedule.overlap === "skip" ? await findBlocker(batch, active, at) : undefined;
+    const anyActive = schedule.overlap === "skip" ? await findBlocker(batch, active, startOf(schedule, at)) : undefined;
     const trigger = { type: "schedule" as const, data: {}, scheduledAt: at };
     const { started, blocker } = anyActive
       ? { started: undefined, blocker: anyActive }

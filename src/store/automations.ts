@@ -15,7 +15,7 @@ export interface StoredAutomation {
   draftDigest: string;
   liveDigest: string | null;
   /** The live version's, kept here so that a list compiles nothing. */
-  schedule: { description: string; timezone: string; signature: string } | null;
+  schedule: { description: string; timezone: string; signature: string; calendars?: string[] } | null;
   /** The live version's too. It binds the runs of every version. */
   throttle: Throttle | null;
   /** Set while the automation is active and has a schedule. */

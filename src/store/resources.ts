@@ -2,7 +2,7 @@ import type { Json } from "../core/json.ts";
 import type { Instant } from "../core/time/units.ts";
 import type { Page, PageRequest } from "./page.ts";
 
-export type ResourceKind = "secret" | "variable" | "connection";
+export type ResourceKind = "secret" | "variable" | "connection" | "calendar";
 
 /** What a workspace keeps under a name for its automations to use. */
 export interface StoredResource {

@@ -20,6 +20,8 @@ const RULES = [
   [/ \/v1\/(keys|members|invitations|workspaces?|audit|sources)\b/, holders("admin")],
   [/^(PUT|POST|DELETE) \/v1\/(secrets|vars|connections)\b/, holders("admin")],
   [/^GET \/(metrics$|v1\/(automations|runs|bulk|events|secrets|vars|connections)\b)/, holders(...MEMBER_ROLES)],
+  [/^GET \/v1\/calendars\b/, holders(...MEMBER_ROLES)],
+  [/^(PUT|DELETE) \/v1\/calendars\/\{name\}$/, holders("editor", "admin")],
   [/^POST \/v1\/(check|next|preview|forecast)$/, holders(...MEMBER_ROLES)],
   [/^POST \/v1\/(events|automations\/\{name\}\/runs)$/, holders("operator", "editor", "admin", "sender")],
   [/^POST \/v1\/automations\/\{name\}\/(pause|resume)$/, holders("operator", "editor", "admin")],
@@ -74,6 +76,7 @@ it("shows and changes nothing of another workspace", async () => {
   await rig.publish(scheduled({ repeat: "minute" }, [pause("1h"), NOTE], { title: "private" }));
   await rig.runFor("2m");
   await rig.succeed("PUT", "/v1/secrets/job", { value: "private" });
+  await rig.succeed("PUT", "/v1/calendars/job", { days: [{ date: "2027-12-24", name: "private" }] });
   await rig.succeed("PUT", "/v1/vars/job", { value: "private" });
   await rig.succeed("PUT", "/v1/connections/job", {
     type: "smtp",
@@ -99,6 +102,7 @@ it("shows and changes nothing of another workspace", async () => {
     "PUT /v1/automations/{name}": mine,
     "POST /v1/publish": { automations: [mine] },
     "PUT /v1/secrets/{name}": { value: "mine" },
+    "PUT /v1/calendars/{name}": { days: [] },
     "PUT /v1/vars/{name}": { value: "mine" },
     "PUT /v1/connections/{name}": { type: "smtp", url: "smtp://example.com", from: "mine@example.com" },
     "POST /v1/connections/{name}/test": { to: "mine@example.com" },
@@ -124,7 +128,7 @@ it("shows and changes nothing of another workspace", async () => {
     for (const outsider of [otherKey, otherMember]) {
       const { status, body } = await outsider.request(method, url, bodies[label]);
       expect(JSON.stringify(body), label).not.toMatch(/private|automation=\\"job/);
-      if (label.match(/^GET \/v1\/(secrets|vars|connections|automations|runs|sources)$/))
+      if (label.match(/^GET \/v1\/(secrets|vars|calendars|connections|automations|runs|sources)$/))
         expect(body.data, label).toEqual([]);
       if (url !== path && !creates(route)) expect(status, label).toBe(404);
       if (allowed === ANYONE || label === "POST /v1/session/password") continue;

@@ -154,6 +154,16 @@ const routeTree = root.addChildren([
       remountDeps: ({ params }) => params.id,
       component: lazy(() => import("./events/event-page.tsx"), "EventPage"),
     }),
+    createRoute({
+      ...inShell,
+      path: "calendars",
+      component: lazy(() => import("./calendars/calendars-page.tsx"), "CalendarsPage"),
+    }),
+    createRoute({
+      ...inShell,
+      path: "calendars/$name",
+      component: lazy(() => import("./calendars/calendar-page.tsx"), "CalendarPage"),
+    }),
     settingsRoutes,
     createRoute({ ...inShell, path: "$", component: () => <NotFound /> }),
   ]),

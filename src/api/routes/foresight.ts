@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { checkAutomation } from "../../core/automation/check.ts";
+import { type Almanac, dayUsesIn } from "../../core/days/almanac.ts";
 import { answerForecast, forecastRequest, forecastView } from "../../core/foresight/forecast.ts";
 import { answerNext, nextRequest, nextView } from "../../core/foresight/next.ts";
 import { answerPreview, previewRequest, previewView } from "../../core/foresight/preview.ts";
@@ -7,13 +8,14 @@ import { automationField, problemView } from "../../core/foresight/question.ts";
 import { isObject } from "../../core/json.ts";
 import type { Problem } from "../../core/problem.ts";
 import type { Instant } from "../../core/time/units.ts";
+import { Almanacs } from "../../engine/almanacs.ts";
 import { inventoryOf } from "../../engine/resources.ts";
 import { varsOf } from "../../engine/variables.ts";
 import type { Reads } from "../../store/store.ts";
 import { documentedAs, REQUEST_BYTES } from "../bodies.ts";
 import type { App, Services } from "../services.ts";
 
-type Answer = (request: unknown, now: Instant, read: Reads, workspaceId: number) => unknown;
+type Answer = (request: unknown, now: Instant, almanac: Almanac, read: Reads, workspaceId: number) => unknown;
 
 const QUESTIONS = [
   {
@@ -58,7 +60,11 @@ export function foresightRoutes(app: App, { clock, store: { read } }: Services):
     app.post(
       `/v1/${name}`,
       { config: { permission: "read" }, bodyLimit: REQUEST_BYTES.withAutomation, schema },
-      async ({ body, workspaceId }) => answer(wrapped(body), clock.now(), read, workspaceId),
+      async ({ body, workspaceId }) => {
+        const question = wrapped(body);
+        const almanac = await new Almanacs(read).of(workspaceId, dayUsesIn(isObject(question) && question.automation));
+        return answer(question, clock.now(), almanac, read, workspaceId);
+      },
     );
   }
 }
@@ -71,20 +77,23 @@ function wrapped(body: unknown): unknown {
 }
 
 /** The workspace's variables hold, but for those that the request gives. */
-function withVars(answer: (request: unknown, now: Instant) => unknown): Answer {
-  return async (request, now, read, workspaceId) => {
+function withVars(answer: (request: unknown, now: Instant, almanac: Almanac) => unknown): Answer {
+  return async (request, now, almanac, read, workspaceId) => {
     const given = isObject(request) ? (request.vars ?? {}) : undefined;
-    if (!isObject(request) || !isObject(given)) return answer(request, now);
-    return answer({ ...request, vars: { ...(await varsOf(read, workspaceId)), ...given } }, now);
+    if (!isObject(request) || !isObject(given)) return answer(request, now, almanac);
+    return answer({ ...request, vars: { ...(await varsOf(read, workspaceId)), ...given } }, now, almanac);
   };
 }
 
 async function answerCheck(
   request: unknown,
   now: Instant,
+  almanac: Almanac,
   read: Reads,
   workspaceId: number,
 ): Promise<{ problems: Problem[] }> {
   const inventory = await inventoryOf(read, workspaceId);
-  return { problems: checkAutomation(isObject(request) ? request.automation : request, now, inventory).problems };
+  return {
+    problems: checkAutomation(isObject(request) ? request.automation : request, now, inventory, almanac).problems,
+  };
 }

@@ -1,15 +1,17 @@
 import { isError } from "../../core/problem.ts";
 import { plural } from "../../core/wording.ts";
+import { almanacFor, type CalendarFlags } from "../calendar-files.ts";
 import { checkSource } from "../check-source.ts";
 import { findingLines } from "../display/findings.ts";
 import { forJson } from "../failure.ts";
 import { type ReportFlags, report, styled } from "../output.ts";
 import { readSources } from "../source-file.ts";
 
-export async function check(files: string[], flags: ReportFlags): Promise<void> {
+export async function check(files: string[], flags: ReportFlags & CalendarFlags): Promise<void> {
   const sources = await readSources(files);
+  const almanac = await almanacFor(sources, flags);
   const now = Date.now();
-  const findings = sources.flatMap((source) => checkSource(source, now));
+  const findings = sources.flatMap((source) => checkSource(source, now, almanac));
   const errors = findings.filter(isError).length;
   if (errors > 0) process.exitCode = 1;
   report(flags, { problems: forJson(findings) }, () => {

@@ -2,9 +2,10 @@ import { answerForecast, type ForecastView } from "../../core/foresight/forecast
 import { TICK_OUTCOMES, type TickOutcome } from "../../core/schedule/tick.ts";
 import { plural } from "../../core/wording.ts";
 import { ask } from "../ask.ts";
+import type { CalendarFlags } from "../calendar-files.ts";
 import { statusSpan } from "../display/status.ts";
 import { table } from "../display/table.ts";
-import { minuteIn } from "../display/times.ts";
+import { minuteIn, remarksOn } from "../display/times.ts";
 import { type Line, type ReportFlags, styled } from "../output.ts";
 import { readSource } from "../source-file.ts";
 
@@ -15,7 +16,7 @@ const REASONS: Record<TickOutcome, string> = {
   overlap: "does not run: an earlier run is still active",
 };
 
-interface ForecastFlags extends ReportFlags {
+interface ForecastFlags extends ReportFlags, CalendarFlags {
   from: string;
   to: string;
   runTime?: string;
@@ -24,7 +25,7 @@ interface ForecastFlags extends ReportFlags {
 }
 
 export async function forecast(file: string, flags: ForecastFlags): Promise<void> {
-  ask(flags, {
+  await ask(flags, {
     source: await readSource(file),
     request: { from: flags.from, to: flags.to, run_time: flags.runTime, outages: flags.outage, pauses: flags.pause },
     origins: { from: "--from", to: "--to", run_time: "--run-time", outages: "--outage", pauses: "--pause" },
@@ -38,7 +39,10 @@ function describe({ description, timezone, run_time, ticks, notes }: ForecastVie
     const count = ticks.filter((tick) => tick.outcome === outcome).length;
     return count > 0 ? [`${count} ${outcome.replace("_", " ")}`] : [];
   });
-  const rows = ticks.map(({ at, outcome }) => [minuteIn(timezone, at), statusSpan(outcome), REASONS[outcome]]);
+  const rows = ticks.map((tick) => {
+    const remarks = [REASONS[tick.outcome], ...remarksOn(tick, timezone)].filter(Boolean);
+    return [minuteIn(timezone, tick.at), statusSpan(tick.outcome), remarks.join("; ")];
+  });
   return [
     styled("bold", description),
     `Supposing that each run takes ${run_time}.`,

@@ -1,12 +1,13 @@
 import type { Command } from "commander";
 import { answerNext, type NextView } from "../../core/foresight/next.ts";
 import { ask } from "../ask.ts";
+import type { CalendarFlags } from "../calendar-files.ts";
 import { table } from "../display/table.ts";
-import { fromNow, minuteIn } from "../display/times.ts";
+import { fromNow, minuteIn, remarksOn } from "../display/times.ts";
 import { type Line, type ReportFlags, styled } from "../output.ts";
 import { readOptionalSource } from "../source-file.ts";
 
-interface NextFlags extends ReportFlags {
+interface NextFlags extends ReportFlags, CalendarFlags {
   cron?: string;
   timezone?: string;
   after?: string;
@@ -21,7 +22,7 @@ export async function next(file: string | undefined, flags: NextFlags, command: 
   if (file === undefined && (cron === undefined || timezone === undefined)) {
     command.error('error: give a file, or both --cron and --timezone, as in --cron "0 9 * * 1-5" --timezone UTC');
   }
-  ask(flags, {
+  await ask(flags, {
     source: await readOptionalSource(file),
     request: { after, count, ...(file === undefined ? { cron, timezone } : {}) },
     origins: { cron: "--cron", timezone: "--timezone", after: "--after", count: "--count" },
@@ -31,6 +32,14 @@ export async function next(file: string | undefined, flags: NextFlags, command: 
 }
 
 function describe({ description, timezone, occurrences }: NextView, isFromNow: boolean): Line[] {
-  const rows = occurrences.map(({ at }) => [minuteIn(timezone, at), styled("dim", at), isFromNow ? fromNow(at) : ""]);
+  const rows = occurrences.map((occurrence) => {
+    const { at } = occurrence;
+    return [
+      minuteIn(timezone, at),
+      styled("dim", at),
+      ...(isFromNow ? [fromNow(at)] : []),
+      ...remarksOn(occurrence, timezone),
+    ];
+  });
   return [styled("bold", description), "", ...(rows.length > 0 ? table(rows) : ["It does not occur again."])];
 }

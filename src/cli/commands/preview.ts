@@ -2,12 +2,13 @@ import { answerPreview } from "../../core/foresight/preview.ts";
 import { invalidField } from "../../core/schema/fields.ts";
 import { quote } from "../../core/wording.ts";
 import { ask } from "../ask.ts";
+import type { CalendarFlags } from "../calendar-files.ts";
 import { timeline } from "../display/timeline.ts";
 import { type ReportFlags, styled } from "../output.ts";
 import { readSetting } from "../setting.ts";
 import { readOptionalSource, readSource } from "../source-file.ts";
 
-interface PreviewFlags extends ReportFlags {
+interface PreviewFlags extends ReportFlags, CalendarFlags {
   at?: string;
   data?: string;
   key?: string;
@@ -22,13 +23,14 @@ export async function preview(file: string, flags: PreviewFlags): Promise<void> 
   const data = await readOptionalSource(flags.data);
   const events = await readOptionalSource(flags.events);
   const results = await readOptionalSource(flags.results);
-  ask(flags, {
+  await ask(flags, {
     source,
     request: { at: flags.at, key: flags.key, vars, data: data?.value, events: events?.value, results: results?.value },
     origins: { at: "--at", key: "--key", vars: "--var", data, events, results },
     answer: answerPreview,
     forPeople: (run) => [
       [styled("bold", `Preview of ${run.automation}.`), " Nothing is sent or stored."],
+      ...run.reasons.map((reason) => [styled("yellow", "note: "), reason]),
       "",
       ...timeline(run, { zone: run.timezone, isPreview: true }),
     ],

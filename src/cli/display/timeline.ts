@@ -115,7 +115,7 @@ function momentsOf(step: StepView, run: RunView, telling: Telling): Moment[] {
 }
 
 function delayEntry(
-  { input, started_at, moved_from }: StepView,
+  { input, started_at, finished_at, moved_from, is_past, reasons = [] }: StepView,
   wakeAt: string,
   run: RunView,
   { zone }: Telling,
@@ -123,14 +123,17 @@ function delayEntry(
   const given = input as { until?: string; offset?: string };
   const time = secondIn(zone, wakeAt);
   const lines: Span[] = [
-    wakeAt > started_at
-      ? `waits ${timeBetween(started_at, wakeAt)}, until ${time}`
-      : `goes on at once: ${time} ${wakeAt < started_at ? "has passed" : "is now"}`,
+    is_past && finished_at === started_at && wakeAt >= started_at
+      ? `does not wait: ${time} is too late`
+      : wakeAt > started_at
+        ? `waits ${timeBetween(started_at, wakeAt)}, until ${time}`
+        : `goes on at once: ${time} ${wakeAt < started_at ? "has passed" : "is now"}`,
   ];
   if (moved_from) lines.push(styled("dim", `  moved by an operator from ${secondIn(zone, moved_from)}`));
   if (given.until && given.offset)
     lines.push(styled("dim", `  ${secondIn(zone, given.until)}, offset ${given.offset}`));
-  if (wakeAt >= run.deadline) {
+  for (const reason of reasons) lines.push(styled("dim", `  ${reason}`));
+  if (wakeAt >= run.deadline && !is_past) {
     lines.push(styled("yellow", `the run's deadline, ${secondIn(zone, run.deadline)}, comes first`));
   }
   return lines;

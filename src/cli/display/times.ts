@@ -1,3 +1,4 @@
+import type { NextView } from "../../core/foresight/next.ts";
 import { durationInWords } from "../../core/time/duration.ts";
 import { formatTime } from "../../core/time/format.ts";
 import { findZone } from "../../core/time/zone.ts";
@@ -25,4 +26,9 @@ export function fromNow(instant: string): string {
 
 function roughly(ms: number): string {
   return durationInWords(Math.abs(ms) < 1000 ? ms : Math.round(ms / 1000) * 1000, 2);
+}
+
+/** What a schedule's options did to an occurrence. */
+export function remarksOn({ starts_at, reason }: NextView["occurrences"][number], zone: string): string[] {
+  return [...(starts_at ? [`starts ${secondIn(zone, starts_at)}`] : []), ...(reason ? [reason] : [])];
 }

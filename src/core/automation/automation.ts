@@ -1,3 +1,4 @@
+import type { DayUse } from "../days/almanac.ts";
 import type { EventTrigger } from "../event/trigger.ts";
 import type { ResourceUse } from "../resources/uses.ts";
 import type { Inbox } from "../run/run.ts";
@@ -26,6 +27,8 @@ export interface Automation extends Settings {
   firstStep: string;
   steps: Map<string, Step>;
   uses: ResourceUse[];
+  /** The regions and calendars that its exceptions name. */
+  dayUses: DayUse[];
   /** If false, its runs need none of the workspace's variables. */
   mayReadVars: boolean;
   /** The types of event that can concern a run, if there are any. */

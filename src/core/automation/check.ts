@@ -1,10 +1,12 @@
 import type { z } from "zod";
+import { type Almanac, checkDayUses, type DayUse, dayUsesIn, NO_ALMANAC } from "../days/almanac.ts";
 import { expressionsIn, type PlacedExpression } from "../expression/fields.ts";
 import { assertWithinLimits, isObject, type Json, type JsonObject } from "../json.ts";
 import { formatCount, LIMITS } from "../limits.ts";
 import { capProblems, errorAt, InvalidInput, InvalidValue, isError, type Path, type Problem } from "../problem.ts";
 import { checkUses, type Inventory, type ResourceUse, usesIn } from "../resources/uses.ts";
 import { checkSchedule } from "../schedule/check.ts";
+import { withAlmanac, withJitterOf } from "../schedule/schedule.ts";
 import { validate } from "../schema/validate.ts";
 import type { StepType } from "../steps/step.ts";
 import { STEP_TYPES } from "../steps/step-types.ts";
@@ -31,6 +33,7 @@ interface Parts {
   outerExpressions: PlacedExpression[];
   flow: Flow;
   uses: ResourceUse[];
+  dayUses: DayUse[];
   mayReadVars: boolean;
   problems: Problem[];
 }
@@ -64,16 +67,26 @@ function checkEntries(value: Json, at: Path): Problem[] {
   return [errorAt(at, "too_large", `There are ${count} entries here, and the limit is ${limit}. Split them up.`)];
 }
 
-/** Finds every problem that publishing at `now` would report. Without an inventory, secrets and connections pass. */
-export function checkAutomation(definition: unknown, now: Instant, inventory?: Inventory): Checked {
+/**
+ * Finds every problem that publishing at `now` would report. Without an inventory, secrets and connections pass,
+ * and without an almanac, regions and calendars do.
+ */
+export function checkAutomation(
+  definition: unknown,
+  now: Instant,
+  inventory?: Inventory,
+  almanac: Almanac = NO_ALMANAC,
+): Checked {
   const refused = checkDraft(definition);
   if (refused.length > 0) return { problems: refused };
   const written = definition as JsonObject;
   const parts = readParts(written);
+  if (parts.trigger?.type === "schedule") parts.trigger = withAlmanac(parts.trigger, almanac);
   const { trigger, flow, settings } = parts;
   const problems = capProblems([
     ...parts.problems,
     ...(trigger?.type === "schedule" ? checkSchedule(trigger, Object.keys(written.trigger as JsonObject), now) : []),
+    ...checkDayUses(parts.dayUses, almanac),
     ...checkOuterReferences(parts.outerExpressions),
     ...checkReferences(flow),
     ...(inventory ? checkUses(parts.uses, inventory) : []),
@@ -82,8 +95,13 @@ export function checkAutomation(definition: unknown, now: Instant, inventory?: I
   return problems.some(isError) ? { problems } : { automation: assemble(parts), problems };
 }
 
-export function checkedOrThrow(definition: unknown, now: Instant, inventory?: Inventory): Required<Checked> {
-  const { automation, problems } = checkAutomation(definition, now, inventory);
+export function checkedOrThrow(
+  definition: unknown,
+  now: Instant,
+  inventory?: Inventory,
+  almanac?: Almanac,
+): Required<Checked> {
+  const { automation, problems } = checkAutomation(definition, now, inventory, almanac);
   if (automation === undefined) throw new InvalidInput(problems);
   return { automation, problems };
 }
@@ -95,7 +113,7 @@ export function loadAutomation(definition: JsonObject): Automation {
   return assemble(parts);
 }
 
-function assemble({ name, trigger, settings, flow, uses, mayReadVars }: Parts): Automation {
+function assemble({ name, trigger, settings, flow, uses, dayUses, mayReadVars }: Parts): Automation {
   const firstStep = flow.nodes[0]?.id;
   const steps = linkSteps(flow);
   return {
@@ -105,6 +123,7 @@ function assemble({ name, trigger, settings, flow, uses, mayReadVars }: Parts): 
     firstStep,
     steps,
     uses,
+    dayUses,
     mayReadVars,
     hears: typesHeard(settings as Settings, steps),
   } as Automation;
@@ -140,11 +159,12 @@ export function readParts(definition: JsonObject): Parts {
   const outerExpressions = expressionsIn({ trigger: trigger?.type === "event" ? trigger : null, settings });
   return {
     name,
-    trigger,
+    trigger: trigger?.type === "schedule" ? withJitterOf(trigger, name ?? "") : trigger,
     settings: settings && settingsOf(settings),
     outerExpressions,
     flow: readFlow(steps, problems),
     uses: usesIn(steps),
+    dayUses: dayUsesIn(definition),
     // An expression anywhere in the file has to spell the word out.
     mayReadVars: JSON.stringify(definition).includes("vars"),
     problems,

@@ -79,24 +79,27 @@ export function holds(expression: Expression, scope: Scope): boolean {
   throw new InvalidValue("expression_failed", `${expression.shown} gives ${found}, not true or false. Compare it.`);
 }
 
-/** A time or a duration, read at publishing if it is literal and on entering the step if it is mapped. */
-export class Mappable {
-  readonly fixed: number | undefined;
+/** A time, a duration or a zone, read at publishing if it is literal and on entering the step if it is mapped. */
+export class Mappable<Read = number> {
+  readonly fixed: Read | undefined;
   readonly template: Template | undefined;
-  readonly #parse: (value: unknown) => number;
+  readonly #parse: (value: unknown) => Read;
 
-  constructor(value: unknown, parse: (value: unknown) => number) {
+  constructor(value: unknown, parse: (value: unknown) => Read) {
     this.#parse = parse;
     this.template = typeof value === "string" && value.includes("{{") ? new Template(value.trim()) : undefined;
     this.fixed = this.template ? undefined : parse(value);
   }
 
-  resolve(scope: Scope): number {
+  resolve(scope: Scope): Read {
     return this.fixed ?? this.#parse(quotable(this.template?.value(scope)));
   }
 }
 
-export function mappable(kind: "timestamp" | "duration", parse: (value: unknown) => number): Field<Mappable> {
+export function mappable<Read>(
+  kind: "timestamp" | "duration" | "timezone",
+  parse: (value: unknown) => Read,
+): Field<Mappable<Read>> {
   return field({ type: "string" }, (value) => {
     const result = new Mappable(value, parse);
     const sole = result.template?.sole;

@@ -1,22 +1,22 @@
 import { z } from "zod";
 import type { Automation } from "../automation/automation.ts";
+import { type Almanac, NO_ALMANAC } from "../days/almanac.ts";
 import { isObject } from "../json.ts";
 import { LIMITS } from "../limits.ts";
 import { refuseAt } from "../problem.ts";
-import { rehearse } from "../run/rehearse.ts";
-import type { Vars } from "../run/variables.ts";
+import { type Rehearsal, rehearse } from "../run/rehearse.ts";
 import { instantView } from "../run/view.ts";
 import { forecastTicks, type Suppositions } from "../schedule/forecast.ts";
 import { firstOccurrence } from "../schedule/occurrences.ts";
-import { clockChangesMet, shortMonthsMet } from "../schedule/surprises.ts";
+import { boundsMet, exceptionsMet, type Reason } from "../schedule/reasons.ts";
+import { clockChangesMet, type Surprise, shortMonthsMet } from "../schedule/surprises.ts";
 import { TICK_OUTCOMES } from "../schedule/tick.ts";
 import { duration, field, invalidField, timestamp } from "../schema/fields.ts";
 import { formatDuration } from "../time/duration.ts";
-import { formatLocal } from "../time/format.ts";
 import { formatInstant, parseTimestamp } from "../time/timestamp.ts";
 import type { Instant, Period } from "../time/units.ts";
 import { quote } from "../wording.ts";
-import { automationField, problemView, readQuestion, scheduleOf } from "./question.ts";
+import { automationField, occurrenceView, problemView, readQuestion, scheduleOf, viewOccurrence } from "./question.ts";
 
 const period = field({ type: ["string", "object"], description: '"FROM/TO", or {from, to}.' }, (value): Period => {
   const ends = isObject(value) ? [value.from, value.to] : typeof value === "string" ? value.split("/") : [];
@@ -43,22 +43,23 @@ export const forecastView = z.object({
   description: z.string(),
   timezone: z.string(),
   run_time: z.string(),
-  ticks: z.array(z.object({ at: instantView, local: instantView, outcome: z.enum(TICK_OUTCOMES) })),
+  ticks: z.array(occurrenceView.extend({ outcome: z.enum(TICK_OUTCOMES) })),
   notes: z.array(z.object({ code: z.string(), at: instantView, message: z.string() })),
   problems: z.array(problemView).describe("Warnings."),
 });
 export type ForecastView = z.output<typeof forecastView>;
 
+type Note = Surprise | Reason;
 type RunShape = Pick<Suppositions, "runTimeMs" | "endsWithAction">;
 
-export function answerForecast(request: unknown, now: Instant): ForecastView {
-  const { automation, options, problems } = readQuestion(forecastRequest, request, now);
+export function answerForecast(request: unknown, now: Instant, almanac: Almanac = NO_ALMANAC): ForecastView {
+  const { automation, options, problems } = readQuestion(forecastRequest, request, now, almanac);
   const { from, to, run_time, outages = [], pauses = [] } = options;
   if (to < from) refuseAt(["to"], "invalid_field", "The period ends before it starts. Swap its ends.");
   const schedule = scheduleOf(automation);
   const shape: RunShape =
     run_time === undefined
-      ? previewedShape(automation, firstOccurrence(schedule, from) ?? from, options.vars)
+      ? previewedShape(automation, { at: firstOccurrence(schedule, from) ?? from, vars: options.vars, almanac })
       : { runTimeMs: Math.min(run_time, automation.timeLimitMs), endsWithAction: false };
   // Ticks have no key, so a policy of skipping runs with one key skips them too.
   const overlap = automation.overlap === "skip" ? "skip" : schedule.overlap;
@@ -66,22 +67,24 @@ export function answerForecast(request: unknown, now: Instant): ForecastView {
     { ...schedule, overlap },
     { from, to, outages, pauses, timeLimitMs: automation.timeLimitMs, ...shape },
   );
-  const notes = [...clockChangesMet(schedule, options), ...shortMonthsMet(schedule, options)];
+  const notes = [clockChangesMet, shortMonthsMet, exceptionsMet, boundsMet].flatMap((find): Note[] =>
+    find(schedule, options),
+  );
   return {
     description: schedule.description,
     timezone: schedule.zone.name,
     run_time: formatDuration(shape.runTimeMs),
-    ticks: ticks.map(({ at, outcome }) => ({ at: formatInstant(at), local: formatLocal(at, schedule.zone), outcome })),
+    ticks: ticks.map(({ at, outcome }) => ({ ...viewOccurrence(schedule, at), outcome })),
     notes: notes.sort((a, b) => a.at - b.at).map((note) => ({ ...note, at: formatInstant(note.at) })),
     problems,
   };
 }
 
-function previewedShape(automation: Automation, at: Instant, vars: Vars | undefined): RunShape {
-  const { run, history } = rehearse(automation, { at, vars });
+function previewedShape(automation: Automation, rehearsal: Rehearsal): RunShape {
+  const { run, history } = rehearse(automation, rehearsal);
   const finishedAt = run.finishedAt as Instant;
   const endsWithAction = [...history, run.progress.step].some(
     (step) => step?.attempts.at(-1)?.startedAt === finishedAt,
   );
-  return { runTimeMs: finishedAt - at, endsWithAction };
+  return { runTimeMs: finishedAt - rehearsal.at, endsWithAction };
 }

@@ -1,17 +1,15 @@
 import { z } from "zod";
+import { type Almanac, NO_ALMANAC } from "../days/almanac.ts";
 import { isObject } from "../json.ts";
 import { LIMITS } from "../limits.ts";
 import { InvalidInput, isError, type Problem } from "../problem.ts";
-import { instantView } from "../run/view.ts";
 import { checkSchedule } from "../schedule/check.ts";
 import { occurrencesFrom } from "../schedule/occurrences.ts";
 import { cronExpression, type Schedule, scheduleSchema } from "../schedule/schedule.ts";
 import { integer, timestamp, timezone } from "../schema/fields.ts";
 import { validOrThrow } from "../schema/validate.ts";
-import { formatLocal } from "../time/format.ts";
-import { formatInstant } from "../time/timestamp.ts";
 import type { Instant } from "../time/units.ts";
-import { automationField, problemView, readQuestion, scheduleOf } from "./question.ts";
+import { automationField, occurrenceView, problemView, readQuestion, scheduleOf, viewOccurrence } from "./question.ts";
 
 const range = {
   after: timestamp.optional().describe("Occurrences come strictly after this. Default: now."),
@@ -25,7 +23,7 @@ export const nextRequest = z.union([ofAutomation, ofCron]);
 export const nextView = z.object({
   description: z.string(),
   timezone: z.string(),
-  occurrences: z.array(z.object({ at: instantView, local: instantView })),
+  occurrences: z.array(occurrenceView),
   problems: z.array(problemView).describe("Warnings."),
 });
 export type NextView = z.output<typeof nextView>;
@@ -36,20 +34,20 @@ interface Asked {
   problems: Problem[];
 }
 
-export function answerNext(request: unknown, now: Instant): NextView {
+export function answerNext(request: unknown, now: Instant, almanac: Almanac = NO_ALMANAC): NextView {
   const isBareCron =
     isObject(request) && request.automation === undefined && (request.cron ?? request.timezone) !== undefined;
-  const { schedule, options, problems } = isBareCron ? readCron(request, now) : readAutomation(request, now);
+  const { schedule, options, problems } = isBareCron ? readCron(request, now) : readAutomation(request, now, almanac);
   const { after = now, count = 5 } = options;
   const occurrences: NextView["occurrences"] = [];
   for (const at of occurrencesFrom(schedule, after + 1)) {
-    if (occurrences.push({ at: formatInstant(at), local: formatLocal(at, schedule.zone) }) === count) break;
+    if (occurrences.push(viewOccurrence(schedule, at)) === count) break;
   }
   return { description: schedule.description, timezone: schedule.zone.name, occurrences, problems };
 }
 
-function readAutomation(request: unknown, now: Instant): Asked {
-  const { automation, options, problems } = readQuestion(ofAutomation, request, now);
+function readAutomation(request: unknown, now: Instant, almanac: Almanac): Asked {
+  const { automation, options, problems } = readQuestion(ofAutomation, request, now, almanac);
   return { schedule: scheduleOf(automation), options, problems };
 }
 

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Automation } from "../automation/automation.ts";
+import { type Almanac, NO_ALMANAC } from "../days/almanac.ts";
 import { eventFields } from "../event/event.ts";
 import { passesTrigger } from "../event/trigger.ts";
 import { assertWithinLimits, isObject, type Json } from "../json.ts";
@@ -8,10 +9,15 @@ import { errorAt, InvalidInput, nestProblem, type Problem, warningAt } from "../
 import { type Rehearsal, rehearse, type SupposedEvent, supposedEvent } from "../run/rehearse.ts";
 import { runView, viewRun } from "../run/view.ts";
 import { firstOccurrence } from "../schedule/occurrences.ts";
+import { exceptionsMet } from "../schedule/reasons.ts";
+import type { Schedule } from "../schedule/schedule.ts";
 import { field, invalidField, key, runData, timestamp } from "../schema/fields.ts";
+import { durationInWords } from "../time/duration.ts";
 import type { Instant } from "../time/units.ts";
 import { quote, suggest } from "../wording.ts";
-import { automationField, problemView, readQuestion } from "./question.ts";
+import { automationField, problemView, readQuestion, viewOccurrence } from "./question.ts";
+
+const MOST_REASONS = 5;
 
 const resultsField = field({ type: "object" }, (value): Map<string, Json> => {
   if (!isObject(value)) throw invalidField('Expected outputs by step id, as in { "call": { "status": 200 } }.');
@@ -41,23 +47,33 @@ export const previewRequest = z.strictObject({
 
 export const previewView = runView.extend({
   timezone: z.string().nullable().describe("The schedule's zone, if there is one."),
+  reasons: z.array(z.string()).describe("Why the schedule's next occurrence, if the run starts at it, is no sooner."),
   problems: z.array(problemView).describe("Warnings."),
 });
 export type PreviewView = z.output<typeof previewView>;
 
-export function answerPreview(request: unknown, now: Instant): PreviewView {
-  const { automation, options, problems } = readQuestion(previewRequest, request, now);
+export function answerPreview(request: unknown, now: Instant, almanac: Almanac = NO_ALMANAC): PreviewView {
+  const { automation, options, problems } = readQuestion(previewRequest, request, now, almanac);
   const refused = checkResults(automation, options.results ?? new Map(), now);
   if (refused.length > 0) throw new InvalidInput(refused);
   const schedule = automation.trigger.type === "schedule" ? automation.trigger : undefined;
   const at = options.at ?? (schedule && firstOccurrence(schedule, now)) ?? now;
-  const rehearsal = { ...options, key: options.key ?? undefined, at };
+  const rehearsal = { ...options, key: options.key ?? undefined, at, almanac };
   const { run, history } = rehearse(automation, rehearsal);
   return {
     ...viewRun(run, history),
     timezone: schedule?.zone.name ?? null,
+    reasons: schedule && options.at === undefined ? reasonsForStart(schedule, now, at) : [],
     problems: [...problems, ...warnIfFiltered(automation, rehearsal)],
   };
+}
+
+function reasonsForStart(schedule: Schedule, now: Instant, at: Instant): string[] {
+  const passedOver = exceptionsMet(schedule, { from: now, to: at }).slice(0, MOST_REASONS);
+  const { reason, starts_at } = viewOccurrence(schedule, at);
+  const jitter = starts_at && `Jitter starts the real run ${durationInWords(Date.parse(starts_at) - at, 2)} later.`;
+  const reasons = [...passedOver.map(({ message }) => message), reason, jitter];
+  return [...new Set(reasons.filter((each) => each !== undefined))];
 }
 
 function checkResults({ steps }: Automation, results: Map<string, Json>, now: Instant): Problem[] {

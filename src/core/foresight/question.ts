@@ -1,12 +1,19 @@
 // The questions that need no store, asked alike by the command line and over HTTP.
+
 import { z } from "zod";
 import type { Automation } from "../automation/automation.ts";
 import { type Checked, checkAutomation } from "../automation/check.ts";
+import { type Almanac, checkAtHand } from "../days/almanac.ts";
 import { isObject } from "../json.ts";
 import { InvalidInput, refuseAt } from "../problem.ts";
+import { instantView } from "../run/view.ts";
+import { startOf } from "../schedule/jitter.ts";
+import { whyMoved } from "../schedule/reasons.ts";
 import type { Schedule } from "../schedule/schedule.ts";
 import { field } from "../schema/fields.ts";
 import { validate } from "../schema/validate.ts";
+import { formatLocal } from "../time/format.ts";
+import { formatInstant } from "../time/timestamp.ts";
 import type { Instant } from "../time/units.ts";
 
 export const automationField = field(
@@ -26,12 +33,19 @@ export interface Question<Options> extends Required<Checked> {
 }
 
 /** Reads a request and the automation in it, and refuses with the problems of both. */
-export function readQuestion<Options>(schema: z.ZodType<Options>, request: unknown, now: Instant): Question<Options> {
+export function readQuestion<Options>(
+  schema: z.ZodType<Options>,
+  request: unknown,
+  now: Instant,
+  almanac: Almanac,
+): Question<Options> {
   const { value, problems: refused = [] } = validate(schema, request);
   const definition = isObject(request) ? request.automation : undefined;
   const { automation, problems }: Checked =
-    definition === undefined ? { problems: [] } : checkAutomation(definition, now);
+    definition === undefined ? { problems: [] } : checkAutomation(definition, now, undefined, almanac);
   if (automation === undefined || value === undefined) throw new InvalidInput([...refused, ...problems]);
+  const lacking = checkAtHand(automation.dayUses, almanac);
+  if (lacking.length > 0) throw new InvalidInput(lacking);
   return { options: value, automation, problems };
 }
 
@@ -42,4 +56,21 @@ export function scheduleOf({ trigger }: Automation): Schedule {
     "invalid_field",
     `A ${trigger.type} trigger has no occurrences. This needs a schedule.`,
   );
+}
+
+export const occurrenceView = z.object({
+  at: instantView,
+  local: instantView,
+  starts_at: instantView.optional().describe("When its run is to start, if the schedule has jitter."),
+  reason: z.string().optional().describe("Why it is not where the pattern alone would put it."),
+});
+
+export function viewOccurrence(schedule: Schedule, at: Instant): z.output<typeof occurrenceView> {
+  const reason = whyMoved(schedule, at);
+  return {
+    at: formatInstant(at),
+    local: formatLocal(at, schedule.zone),
+    ...(schedule.jitter && { starts_at: formatInstant(startOf(schedule, at)) }),
+    ...(reason !== undefined && { reason }),
+  };
 }

@@ -3,7 +3,7 @@ import { quote } from "../wording.ts";
 
 export const RESOURCE_NAME = /^\w[\w-]{0,99}$/;
 
-/** Names a secret, a variable or a connection. */
+/** Names a secret, a variable, a connection or a calendar. */
 export function resourceName(example: string): Field<string> {
   return field({ type: "string", pattern: RESOURCE_NAME.source }, (value): string => {
     if (typeof value === "string" && RESOURCE_NAME.test(value)) return value;

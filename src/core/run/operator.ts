@@ -20,6 +20,7 @@ export function moveWakeTime(walker: Walker, at: Instant | undefined): void {
     throw conflict("waiting_for_event", "The run waits for an event. Send that event, or cancel the run.");
   walker.record.movedFrom ??= walker.record.wakeAt;
   walker.record.wakeAt = Math.max(at ?? now, now);
+  if (walker.record.heldUntil !== undefined) walker.record.heldUntil = undefined;
 }
 
 export function retryRun(walker: Walker): void {

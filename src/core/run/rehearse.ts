@@ -1,4 +1,5 @@
 import type { Automation } from "../automation/automation.ts";
+import type { Almanac } from "../days/almanac.ts";
 import type { AcceptedEvent, EventContent } from "../event/event.ts";
 import { type Opening, openingOf, passesTrigger } from "../event/trigger.ts";
 import type { Json } from "../json.ts";
@@ -30,6 +31,7 @@ export interface Rehearsal {
   data?: Json | undefined;
   key?: string | undefined;
   vars?: Vars | undefined;
+  almanac?: Almanac | undefined;
   /** What actions are supposed to give, by step id. */
   results?: Map<string, Json> | undefined;
   /** One at the run's own start counts as after it. */
@@ -38,11 +40,11 @@ export interface Rehearsal {
 
 /** Takes a run to its end on a simulated clock. Actions take no time, and back-offs have no jitter. */
 export function rehearse(automation: Automation, rehearsal: Rehearsal): { run: Run; history: StepRecord[] } {
-  const { at, vars = {}, results } = rehearsal;
+  const { at, vars = {}, results, almanac } = rehearsal;
   const coming = withoutRepeats(rehearsal.events ?? []).filter((event) => event.at >= at);
   const accepted: AcceptedEvent[] = [];
   const history: StepRecord[] = [];
-  const surroundings: Surroundings = { automation, vars, now: at };
+  const surroundings: Surroundings = { automation, vars, almanac, now: at };
   let run = newRun({ id: "run_preview", version: null, ...supposedOpening(automation, rehearsal) }, surroundings);
 
   const apply = (input: RunInput): void => {

@@ -53,6 +53,12 @@ export interface StepRecord {
   wakeAt: Instant | null;
   /** The wake time before an operator first moved it. */
   movedFrom?: Instant | null;
+  /** When the window opens next, for a delay that woke outside it. */
+  heldUntil?: Instant | undefined;
+  /** The delay counted as past, and so the run did not go on by `next`. */
+  isPast?: true;
+  /** Why a delay's time moved. */
+  reasons?: string[];
   listening?: Listening;
   finishedAt: Instant | null;
   /** Null if the step's fields could not be resolved. */
@@ -124,7 +130,8 @@ export function isActive({ status }: { status: RunStatus }): boolean {
 }
 
 export function wakeAtOf(run: Run): Instant | null {
-  return run.status === "waiting" ? (run.progress.step?.wakeAt ?? null) : null;
+  const { step } = run.progress;
+  return run.status === "waiting" ? (step?.heldUntil ?? step?.wakeAt ?? null) : null;
 }
 
 export function listeningOf({ status, progress }: Run): Listening | undefined {

@@ -1,7 +1,6 @@
 // The one way in which a run changes. It is pure, and the server and the preview both call it.
 import type { AcceptedEvent, EventContent } from "../event/event.ts";
 import type { ActionResult } from "../steps/action.ts";
-import { delayOutput } from "../steps/delay.ts";
 import type { StepError } from "../steps/step.ts";
 import { durationInWords } from "../time/duration.ts";
 import type { Instant } from "../time/units.ts";
@@ -89,7 +88,7 @@ function wakeIfDue(walker: Walker): void {
   const wakeAt = wakeAtOf(walker.run);
   // A wait times out only once it has been handed the events.
   if (wakeAt === null || wakeAt > walker.now || listeningOf(walker.run)) return;
-  if (walker.step.action === undefined) walker.finishStep(delayOutput(wakeAt));
+  if (walker.step.action === undefined) walker.wakeDelay();
   else {
     walker.record.wakeAt = null;
     walker.setStatus("queued");

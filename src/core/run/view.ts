@@ -16,6 +16,9 @@ const stepView = z.object({
     .nullable()
     .describe("The time that a delay computed, a wait's timeout, or the time of an action's next attempt."),
   moved_from: instantView.nullable().describe("The wake time before an operator changed it."),
+  held_until: instantView.optional().describe("When the window opens next, for a delay that woke outside it."),
+  is_past: z.literal(true).optional().describe("The delay counted as past: the run took `on_past`, or ended."),
+  reasons: z.array(z.string()).optional().describe("Why a delay's time moved."),
   finished_at: instantView.nullable(),
   input: z.unknown().describe("The step's fields, with every expression resolved."),
   output: z.unknown(),
@@ -108,7 +111,7 @@ function timedWaitOf({ attempts }: StepRecord): "delay" | "retry" | "poll" {
 function viewWaiting(run: Run): RunSummaryView["waiting"] {
   const { step } = run.progress;
   if (run.status !== "waiting" || step === null) return null;
-  const wakeAt = step.wakeAt ?? run.deadline;
+  const wakeAt = wakeAtOf(run) ?? run.deadline;
   const listening = listeningOf(run);
   return {
     reason: listening ? "event" : timedWaitOf(step),
@@ -132,6 +135,9 @@ function viewStep(record: StepRecord): StepView {
     started_at: formatInstant(record.startedAt),
     wake_at: formatInstant(record.wakeAt),
     moved_from: formatInstant(record.movedFrom ?? null),
+    ...(record.heldUntil !== undefined && { held_until: formatInstant(record.heldUntil) }),
+    ...(record.isPast && { is_past: true }),
+    ...(record.reasons && { reasons: record.reasons }),
     finished_at: formatInstant(record.finishedAt),
     input: record.input,
     output: record.output,

@@ -1,10 +1,12 @@
 import type { Automation, Step } from "../automation/automation.ts";
+import { type Almanac, NO_ALMANAC } from "../days/almanac.ts";
 import type { EventContent } from "../event/event.ts";
 import { Meter } from "../expression/meter.ts";
 import { assertStepValueFits, pack, packJson, toJson, unpack, type Value } from "../expression/values.ts";
 import { isObject, type Json } from "../json.ts";
 import { LIMITS } from "../limits.ts";
 import { InvalidValue } from "../problem.ts";
+import { delayOutput } from "../steps/delay.ts";
 import { type Awaiting, END, type Entry, type StepError } from "../steps/step.ts";
 import type { Instant } from "../time/units.ts";
 import { keepVars } from "./attempts.ts";
@@ -20,9 +22,13 @@ import {
 } from "./run.ts";
 import { type Variables, type Vars, variablesOf } from "./variables.ts";
 
+const REASONS_KEPT = 10;
+
 export interface Surroundings {
   automation: Automation;
   vars: Vars;
+  /** Needed if the automation names holidays or calendars. */
+  almanac?: Almanac | undefined;
   now: Instant;
 }
 
@@ -91,6 +97,21 @@ export class Walker<R extends Run = Run> {
     this.#leave(() => pack(output ?? {}, unlimited()), next ?? this.step.next);
   }
 
+  /** Ends a delay whose time has come, unless its window holds it. */
+  wakeDelay(): void {
+    const { record, step, now } = this;
+    const output = delayOutput(record.wakeAt as Instant);
+    try {
+      const waking = step.wake?.(record, now, this.#surroundings.almanac ?? NO_ALMANAC);
+      this.#explain(waking?.reasons, waking?.pastPath !== undefined);
+      if (waking && waking.pastPath === undefined && waking.goesOnAt > now) record.heldUntil = waking.goesOnAt;
+      else this.finishStep(output, waking?.pastPath);
+    } catch (error) {
+      if (!(error instanceof InvalidValue)) throw error;
+      this.failStep({ code: error.code, message: error.message });
+    }
+  }
+
   finishAction(output: Json): void {
     this.record.status = "succeeded";
     this.record.output = output;
@@ -132,6 +153,7 @@ export class Walker<R extends Run = Run> {
         now,
         key: run.key,
         idempotencyKey: idempotencyKeyOf(run, step.id),
+        almanac: this.#surroundings.almanac,
       });
       record.input = toStored(entry.input, meter);
       this.#follow(entry, meter);
@@ -146,6 +168,7 @@ export class Walker<R extends Run = Run> {
     switch (entry.kind) {
       case "finish":
         this.record.wakeAt = entry.wakeAt ?? null;
+        this.#explain(entry.reasons, entry.isPast);
         this.finishStep(entry.output, entry.next, toStored(entry.output, meter));
         for (const event of entry.events ?? []) this.emitted.push(event);
         break;
@@ -153,6 +176,7 @@ export class Walker<R extends Run = Run> {
         this.failStep(entry.error);
         break;
       case "sleep":
+        this.#explain(entry.reasons);
         this.record.wakeAt = entry.wakeAt;
         this.setStatus("waiting");
         break;
@@ -167,6 +191,12 @@ export class Walker<R extends Run = Run> {
         keepVars(this.record, this.step, this.#surroundings.vars);
         this.setStatus("queued");
     }
+  }
+
+  #explain(reasons: string[] | undefined, isPast?: boolean): void {
+    const { record } = this;
+    if (reasons?.length) record.reasons = [...(record.reasons ?? []), ...reasons].slice(-REASONS_KEPT);
+    if (isPast) record.isPast = true;
   }
 
   #leave(packOutput: () => Json, next: string): void {

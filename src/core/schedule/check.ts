@@ -4,10 +4,11 @@ import { DAY, type Instant } from "../time/units.ts";
 import { listWords } from "../wording.ts";
 import type { Cron } from "./cron.ts";
 import { firstMatch } from "./match.ts";
-import { firstOccurrence, type Timetable } from "./occurrences.ts";
-import { clockChangesMet, daysLackedBy } from "./surprises.ts";
+import { firstOccurrence, HORIZON_MS, type Timetable } from "./occurrences.ts";
+import { daysLackedBy, openClockChanges } from "./surprises.ts";
 
 const YEAR_MS = 366 * DAY;
+const CLOCK_CHANGE_OPTIONS = { dst_skipped: "dst: { skipped: shift }", dst_repeated: "dst: { repeated: once }" };
 // Enough years for each month to lack, at least once, every day that it can lack.
 const SAMPLE_YEARS = Array.from({ length: 12 }, (_, index) => 2001 + index);
 
@@ -18,7 +19,7 @@ export function checkSchedule(timetable: Timetable, given: string[], now: Instan
     "trigger",
     ...names.filter((name) => given.includes(name)).slice(0, 1),
   ];
-  if (firstOccurrence(timetable, now) === null) return [errorAt(pathOf("cron"), "never_occurs", whyNever(cron, now))];
+  if (firstOccurrence(timetable, now) === null) return [whyNoneAhead(timetable, pathOf("cron"), now)];
 
   const problems: Problem[] = [];
   if (cron.days !== null && cron.weekdays !== null) {
@@ -27,17 +28,35 @@ export function checkSchedule(timetable: Timetable, given: string[], now: Instan
       'use "#" (as in "MON#1") or a branch step.';
     problems.push(warningAt(pathOf("cron"), "either_day_field", message));
   }
-  if (cron.hours.length < 24) {
-    const changes = clockChangesMet(timetable, { from: now, to: now + YEAR_MS });
-    for (const code of ["dst_skipped", "dst_repeated"]) {
-      const first = changes.find((change) => change.code === code);
-      const fix = "To avoid that, choose another time of day or the zone UTC.";
-      if (first) problems.push(warningAt(pathOf("cron", "at"), code, `${first.message} ${fix}`));
-    }
+  const changes = openClockChanges(timetable, now);
+  for (const [code, option] of Object.entries(CLOCK_CHANGE_OPTIONS)) {
+    const first = changes.find((change) => change.code === code);
+    const fix = `To avoid that, add ${option}, or choose another time of day or the zone UTC.`;
+    if (first) problems.push(warningAt(pathOf("cron", "at"), code, `${first.message} ${fix}`));
   }
   const shortMonths = describeShortMonths(cron);
   if (shortMonths) problems.push(warningAt(pathOf("cron", "day", "nth"), "short_months", shortMonths));
   return problems;
+}
+
+/** One that has run its course is only warned of, so that a deploy which still holds it goes through. */
+function whyNoneAhead(timetable: Timetable, patternPath: string[], now: Instant): Problem {
+  const { cron, zone, startsAt, endsAt, daysOff, ...options } = timetable;
+  const never = (field: string, why: string): Problem =>
+    errorAt(["trigger", field], "never_occurs", `This schedule never occurs: ${why}`);
+  const plain = { cron, zone, ...options };
+  if (firstOccurrence(plain, now) === null) return errorAt(patternPath, "never_occurs", whyNever(cron, now));
+  if (endsAt !== undefined) {
+    // The recent past is tried first, since years of holidays are slow to work out.
+    const starts = [YEAR_MS, HORIZON_MS].map((ms) => Math.min(endsAt, now) - ms);
+    if (starts.some((from) => firstOccurrence(timetable, from) !== null)) {
+      return warningAt(["trigger", "ends_at"], "schedule_ended", 'This schedule has ended. To go on, move "ends_at".');
+    }
+  }
+  if (daysOff !== undefined && firstOccurrence({ ...timetable, daysOff: undefined }, startsAt ?? now) !== null) {
+    return never("except", "its exceptions remove every occurrence. Except fewer days.");
+  }
+  return never(endsAt === undefined ? "starts_at" : "ends_at", "none of its times lies within its bounds. Widen them.");
 }
 
 function whyNever(cron: Cron, now: Instant): string {

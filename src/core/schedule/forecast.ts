@@ -1,6 +1,7 @@
 import { formatCount, LIMITS } from "../limits.ts";
 import { refuseAt } from "../problem.ts";
 import type { Instant, Period } from "../time/units.ts";
+import { startOf } from "./jitter.ts";
 import { firstOccurrence, occurrencesFrom } from "./occurrences.ts";
 import type { Schedule } from "./schedule.ts";
 import { outcomeOf, sortDueTicks, type TickOutcome, type TickStretch, ticksBefore } from "./tick.ts";
@@ -43,7 +44,7 @@ export function forecastTicks(schedule: Schedule, supposed: Suppositions): Forec
   let next = firstOccurrence(schedule, supposed.from);
   while (next !== null && next < supposed.to) {
     const first = next;
-    const now = firstInstantOutside(supposed.outages, first);
+    const now = firstInstantOutside(supposed.outages, startOf(schedule, first));
     const pauseStarts = supposed.pauses.filter(({ from, to }) => from <= now && to > first).map(({ from }) => from);
     if (pauseStarts.length > 0) {
       const pausedAt = Math.max(first, Math.min(...pauseStarts));

@@ -19,6 +19,11 @@ export function firstMatch(cron: Cron, from: WallTime, to: WallTime): WallTime |
   return undefined;
 }
 
+export function matchesDate(cron: Cron, date: WallTime): boolean {
+  const day = calendarDay(date);
+  return cron.months.includes(day.month) && matchesDay(cron, day);
+}
+
 /** With both day fields set, either one is enough, as in classic cron. */
 function matchesDay({ days, weekdays }: Cron, { year, month, day, weekday }: CalendarDay): boolean {
   if (days === null && weekdays === null) return true;
@@ -30,7 +35,7 @@ function matchesDay({ days, weekdays }: Cron, { year, month, day, weekday }: Cal
   );
 }
 
-function firstTimeOfDay({ hours, minutes }: Cron, earliestMs: number): number | undefined {
+export function firstTimeOfDay({ hours, minutes }: Cron, earliestMs: number): number | undefined {
   for (const hour of hours) {
     if ((hour + 1) * HOUR <= earliestMs) continue;
     const minute = minutes.find((each) => hour * HOUR + each * MINUTE >= earliestMs);

@@ -1,29 +1,48 @@
 // An occurrence is every instant at which the zone's clock shows a matching minute. Walking the
 // zone's stretches of constant offset gives a skipped time none and a repeated time two.
 import { LAST_INSTANT } from "../time/timestamp.ts";
-import { DAY, type Instant } from "../time/units.ts";
+import { DAY, type Instant, type WallTime } from "../time/units.ts";
 import type { Zone } from "../time/zone.ts";
-import type { Cron } from "./cron.ts";
-import { firstMatch } from "./match.ts";
+import { firstDue, type Pattern } from "./due.ts";
 
-export interface Timetable {
-  cron: Cron;
+export interface Timetable extends Pattern {
   zone: Zone;
+  /** Both bounds are inclusive. */
+  startsAt?: Instant;
+  endsAt?: Instant;
+  /** The times that a clock change skips get one occurrence, at the end of the gap. */
+  shiftsSkipped?: boolean;
+  /** A time that a clock change repeats occurs only at its first reading. */
+  dropsRepeated?: boolean;
+  /** It delays starts, and moves no occurrence. `share` is the part of it that this schedule takes. */
+  jitter?: { mostMs: number; share: number };
 }
 
 // The rarest pattern, a fifth weekday in February, can go 40 years between two occurrences.
-const HORIZON_MS = 45 * 366 * DAY;
+export const HORIZON_MS = 45 * 366 * DAY;
 
 /** The first occurrence at or after `from`, or null if there is none. */
-export function firstOccurrence({ cron, zone }: Timetable, from: Instant): Instant | null {
-  const horizon = Math.min(from + HORIZON_MS, LAST_INSTANT);
-  for (let start = from; start < horizon; ) {
-    const { to, offsetMs } = zone.stretchAt(start);
-    const wall = firstMatch(cron, start + offsetMs, Math.min(to, horizon) + offsetMs);
+export function firstOccurrence(timetable: Timetable, from: Instant): Instant | null {
+  const { zone, startsAt = from, endsAt = LAST_INSTANT } = timetable;
+  const earliest = Math.max(from, startsAt);
+  const horizon = Math.min(earliest + HORIZON_MS, endsAt + 1, LAST_INSTANT);
+  for (let start = earliest; start < horizon; ) {
+    const stretch = zone.stretchAt(start);
+    const { to, offsetMs } = stretch;
+    if (timetable.shiftsSkipped && start === stretch.from && skippedTimeAt(timetable, start) !== undefined)
+      return start;
+    const shownBefore = timetable.dropsRepeated ? zone.wallTimeAt(stretch.from - 1) + 1 : Number.NEGATIVE_INFINITY;
+    const wall = firstDue(timetable, Math.max(start + offsetMs, shownBefore), Math.min(to, horizon) + offsetMs);
     if (wall !== undefined) return wall - offsetMs;
     start = to;
   }
   return null;
+}
+
+/** The first due time that the clock jumps over at this instant, if it jumps. */
+export function skippedTimeAt(timetable: Timetable, at: Instant): WallTime | undefined {
+  const [from, to] = [timetable.zone.wallTimeAt(at - 1) + 1, timetable.zone.wallTimeAt(at)];
+  return from < to ? firstDue(timetable, from, to) : undefined;
 }
 
 export function* occurrencesFrom(timetable: Timetable, from: Instant): Generator<Instant> {

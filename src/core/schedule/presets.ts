@@ -1,11 +1,7 @@
+import type { TimeOfDay } from "../schema/clock-fields.ts";
 import { pad, WEEKDAYS } from "../time/calendar.ts";
 import { listWords } from "../wording.ts";
 import type { Nth } from "./cron.ts";
-
-export interface TimeOfDay {
-  hour: number;
-  minute: number;
-}
 
 export type Preset =
   | { repeat: "minute" }

@@ -1,23 +1,16 @@
 import { z } from "zod";
-import {
-  choice,
-  duration,
-  field,
-  integer,
-  invalidField,
-  type Report,
-  readInteger,
-  timezone,
-  withRules,
-} from "../schema/fields.ts";
-import { indexOfName, WEEKDAYS } from "../time/calendar.ts";
+import type { Almanac } from "../days/almanac.ts";
+import { DaysOff } from "../days/days-off.ts";
+import { readTimeOfDay, weekday, weekdays } from "../schema/clock-fields.ts";
+import { choice, duration, field, integer, type Report, readInteger, timezone, withRules } from "../schema/fields.ts";
 import { MINUTE } from "../time/units.ts";
-import type { Zone } from "../time/zone.ts";
-import { listWords, quote, suggest } from "../wording.ts";
+import { listWords } from "../wording.ts";
 import { type Nth, parseCron } from "./cron.ts";
 import { describeCron } from "./describe.ts";
+import { jitterShareOf } from "./jitter.ts";
 import type { Timetable } from "./occurrences.ts";
-import { expandPreset, ORDINALS, type Preset, type TimeOfDay } from "./presets.ts";
+import { checkOptionFields, optionFields, optionsInWords, optionsOf, optionsSignature } from "./options.ts";
+import { expandPreset, ORDINALS, type Preset } from "./presets.ts";
 
 export interface Schedule extends Timetable {
   type: "schedule";
@@ -31,29 +24,12 @@ export interface Schedule extends Timetable {
 const REPEATS = ["minute", "hour", "day", "weekday", "week", "month", "custom"] as const;
 type Repeat = (typeof REPEATS)[number];
 
-const SHORT_WEEKDAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"];
-
-function readWeekday(value: unknown): number {
-  const text = typeof value === "string" ? value.trim() : "";
-  const weekday = indexOfName(WEEKDAYS, text);
-  if (weekday >= 0) return weekday;
-  throw invalidField(`${quote(value)} is not a weekday. ${suggest(text.slice(0, 3), SHORT_WEEKDAYS)}`);
-}
-
-function readTimeOfDay(value: unknown): TimeOfDay {
-  const match = typeof value === "string" ? /^([01]?\d|2[0-3]):([0-5]\d)(?::00)?$/.exec(value.trim()) : null;
-  if (match) return { hour: Number(match[1]), minute: Number(match[2]) };
-  throw invalidField(`${quote(value)} is not a time of day. Write it from "00:00" to "23:59", as in "09:30".`);
-}
-
 function numberOrLast(max: number, words: string[] = []): z.ZodType<Nth> {
   return field({ anyOf: [{ type: "integer", minimum: 1, maximum: max }, { enum: [...words, "last"] }] }, (value) => {
     const word = typeof value === "string" ? value.trim().toLowerCase() : "";
     return word === "last" ? word : words.indexOf(word) + 1 || readInteger(value, 1, max, ' or "last"');
   });
 }
-
-const weekday = field({ type: "string", examples: SHORT_WEEKDAYS }, readWeekday);
 
 export const cronExpression = field({ type: "string", examples: ["*/15 9-17 * * 1-5"] }, (value): string => {
   parseCron(value);
@@ -65,7 +41,7 @@ const timingFields = {
   at: field({ type: "string", examples: ["09:00"] }, readTimeOfDay)
     .optional()
     .describe("The local time of day, on the 24-hour clock."),
-  weekdays: z.array(weekday).min(1, "List at least one weekday, as in [mon, thu].").optional(),
+  weekdays: weekdays.optional(),
   day: numberOrLast(31).optional().describe("For `repeat: month`: the day of the month."),
   weekday: weekday.optional().describe("For `repeat: month`, with `nth`: the weekday."),
   nth: numberOrLast(5, ORDINALS).optional().describe("Which such weekday of the month."),
@@ -134,25 +110,38 @@ export const scheduleSchema = withRules(
     missed: choice(["skip", "latest"]).optional().describe("After an outage: skip (default), or run the latest tick."),
     overlap: choice(["skip", "allow"]).optional().describe("While a run is active: skip the tick (default), or allow."),
     grace: duration().optional().describe("How old a tick may be after an outage and still start. Default 60s."),
+    ...optionFields,
   }),
-  checkTimingFields,
+  (given, report) => {
+    checkTimingFields(given, report);
+    checkOptionFields(given, report);
+  },
 ).transform((fields): Schedule => {
   const preset = fields.cron === undefined ? expandPreset(fields as Preset) : undefined;
+  const cron = parseCron(preset?.expression ?? (fields.cron as string));
+  const timetable = { cron, zone: fields.timezone, ...optionsOf(fields) };
+  const pattern = `${preset?.words ?? describeCron(cron)} (${timetable.zone.name})`;
   return {
     type: "schedule",
-    ...describedTimetable(preset?.expression ?? (fields.cron as string), fields.timezone, preset?.words),
+    ...timetable,
+    description: [pattern, ...optionsInWords(timetable)].join(", "),
     missed: fields.missed ?? "skip",
     overlap: fields.overlap ?? "skip",
     graceMs: fields.grace ?? MINUTE,
   };
 });
 
-function describedTimetable(expression: string, zone: Zone, words?: string): Timetable & { description: string } {
-  const cron = parseCron(expression);
-  return { cron, zone, description: `${words ?? describeCron(cron)} (${zone.name})` };
+/** The schedule with the holidays and calendars that the almanac has. Until then they remove no day. */
+export function withAlmanac(schedule: Schedule, almanac: Almanac): Schedule {
+  return schedule.daysOff ? { ...schedule, daysOff: new DaysOff(schedule.daysOff.exceptions, almanac) } : schedule;
 }
 
-/** Equal for two schedules with the same pattern and zone, however each was written. */
-export function timetableSignature({ cron, zone }: Timetable): string {
-  return JSON.stringify([zone.name, cron]);
+/** An automation's name decides how much of its jitter it takes. */
+export function withJitterOf(schedule: Schedule, name: string): Schedule {
+  return schedule.jitter ? { ...schedule, jitter: { ...schedule.jitter, share: jitterShareOf(name) } } : schedule;
+}
+
+/** Equal for two schedules with the same pattern, zone and options, however each was written. */
+export function timetableSignature(timetable: Timetable): string {
+  return JSON.stringify([timetable.zone.name, timetable.cron, ...optionsSignature(timetable)]);
 }

@@ -2,11 +2,12 @@
 // them and the forecast notes them.
 import { calendarDay, daysInMonth, MONTHS, midnightOf, WEEKDAYS } from "../time/calendar.ts";
 import { wallTimeInWords } from "../time/format.ts";
-import type { Instant, Period } from "../time/units.ts";
+import { DAY, type Instant, type Period } from "../time/units.ts";
 import { listWords } from "../wording.ts";
 import type { Cron } from "./cron.ts";
-import { firstMatch } from "./match.ts";
+import { firstDue } from "./due.ts";
 import type { Timetable } from "./occurrences.ts";
+import { withinBounds } from "./reasons.ts";
 
 export interface Surprise {
   code: "dst_skipped" | "dst_repeated" | "short_months";
@@ -15,21 +16,23 @@ export interface Surprise {
 }
 
 /** One for each clock change in the period that skips or repeats a matching time. */
-export function clockChangesMet({ cron, zone }: Timetable, period: Period): Surprise[] {
+export function clockChangesMet(timetable: Timetable, whole: Period): Surprise[] {
+  const { zone, shiftsSkipped, dropsRepeated } = timetable;
+  const period = withinBounds(timetable, whole);
   const surprises: Surprise[] = [];
   for (let before = zone.stretchAt(period.from - 1); before.to < period.to; ) {
     const at = before.to;
     const after = zone.stretchAt(at);
     const [low, high] = [Math.min(before.offsetMs, after.offsetMs), Math.max(before.offsetMs, after.offsetMs)];
-    const wall = firstMatch(cron, at + low, at + high);
+    const wall = firstDue(timetable, at + low, at + high);
     if (wall !== undefined) {
       const more =
-        firstMatch(cron, wall + 1, at + high) === undefined ? "" : " The same holds for the rest of the change.";
+        firstDue(timetable, wall + 1, at + high) === undefined ? "" : " The same holds for the rest of the change.";
       const time = wallTimeInWords(wall);
       const isSkipped = after.offsetMs > before.offsetMs;
       const what = isSkipped
-        ? `${time} does not exist in ${zone.name}: the clocks go forward, so there is no tick then.`
-        : `${time} happens twice in ${zone.name}: the clocks go back, so there are two ticks.`;
+        ? `${time} does not exist in ${zone.name}: the clocks go forward, so ${shiftsSkipped ? "one tick comes at the end of the gap" : "there is no tick then"}.`
+        : `${time} happens twice in ${zone.name}: the clocks go back, ${dropsRepeated ? "and only the first is a tick" : "so there are two ticks"}.`;
       surprises.push({ code: isSkipped ? "dst_skipped" : "dst_repeated", at, message: what + more });
     }
     before = after;
@@ -37,8 +40,19 @@ export function clockChangesMet({ cron, zone }: Timetable, period: Period): Surp
   return surprises;
 }
 
+/** Those in the schedule's next year for which it has made no choice. One for every hour just keeps its pace. */
+export function openClockChanges(timetable: Timetable, now: Instant): Surprise[] {
+  const { cron, shiftsSkipped, dropsRepeated, startsAt = now } = timetable;
+  if (cron.hours.length === 24) return [];
+  const from = Math.max(now, startsAt);
+  const changes = clockChangesMet(timetable, { from, to: from + 366 * DAY });
+  return changes.filter(({ code }) => !(code === "dst_skipped" ? shiftsSkipped : dropsRepeated));
+}
+
 /** One for each month, among those that the period touches at their end, that lacks a day of the schedule. */
-export function shortMonthsMet({ cron, zone }: Timetable, period: Period): Surprise[] {
+export function shortMonthsMet(timetable: Timetable, whole: Period): Surprise[] {
+  const { cron, zone } = timetable;
+  const period = withinBounds(timetable, whole);
   const surprises: Surprise[] = [];
   const start = calendarDay(zone.wallTimeAt(period.from));
   for (let ahead = 1; ; ahead++) {

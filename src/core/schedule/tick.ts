@@ -1,5 +1,7 @@
 // What becomes of due ticks. The scheduler and the forecast both decide with these functions.
+
 import type { Instant } from "../time/units.ts";
+import { startOf } from "./jitter.ts";
 import { firstOccurrence, lastOccurrence, type Timetable } from "./occurrences.ts";
 import type { Schedule } from "./schedule.ts";
 
@@ -25,8 +27,10 @@ export interface DueTicks {
  * `upSince`, so a backlog in a running service makes none old.
  */
 export function sortDueTicks(schedule: Schedule, first: Instant, now: Instant, upSince: Instant): DueTicks {
-  const latest = lastOccurrence(schedule, first, now + 1);
-  const isOld = upSince - latest > schedule.graceMs;
+  const last = lastOccurrence(schedule, first, now + 1);
+  // Jitter can hold back only the last occurrence, since no start comes after the next one.
+  const latest = last > first && startOf(schedule, last) > now ? lastOccurrence(schedule, first, last) : last;
+  const isOld = upSince - startOf(schedule, latest) > schedule.graceMs;
   const isDropped = isOld && schedule.missed === "skip";
   return {
     missed: isDropped ? { at: first, until: latest } : ticksBefore(schedule, first, latest),

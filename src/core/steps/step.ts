@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Almanac } from "../days/almanac.ts";
 import type { EventContent } from "../event/event.ts";
 import type { Expression, Scope } from "../expression/expression.ts";
 import { expressionsIn, type PlacedExpression } from "../expression/fields.ts";
@@ -24,6 +25,7 @@ export interface StepContext extends Scope {
   key: string | null;
   /** The same for every attempt of this step in this run, and for no other. */
   idempotencyKey: string;
+  almanac?: Almanac | undefined;
 }
 
 /** What happens on entering a step. `input` is its fields with every expression resolved. */
@@ -35,9 +37,11 @@ export type Entry =
       next?: string | undefined;
       wakeAt?: Instant;
       events?: EventContent[];
+      isPast?: boolean;
+      reasons?: string[];
     }
   | { kind: "fail"; input: Value; error: StepError }
-  | { kind: "sleep"; input: Value; wakeAt: Instant }
+  | { kind: "sleep"; input: Value; wakeAt: Instant; reasons: string[] }
   | { kind: "listen"; input: Value; key: string; wakeAt: Instant | null }
   | { kind: "act"; input: Value };
 
@@ -49,10 +53,19 @@ export interface Awaiting {
   fixedTimeoutMs: number | undefined;
 }
 
+/** Decides on a delay whose time has come. With a `pastPath` the run leaves by it at once. */
+export type Waking = (
+  record: StepRecord,
+  now: Instant,
+  almanac: Almanac,
+) => { goesOnAt: Instant; pastPath: string | undefined; reasons: string[] };
+
 /** What one type of step does with its fields. */
 export interface Behaviour {
   /** Pure. A value that cannot be used throws `InvalidValue`, which fails the step. */
   enter(context: StepContext): Entry;
+  /** Missing if the run goes on whenever it wakes. It may throw as `enter` does. */
+  wake?: Waking;
   outputFields: string[];
   /** Waiting that is known at publishing. */
   fixedWaitMs?: number | undefined;

@@ -43,11 +43,16 @@ export function DayPanel({ day, zone }: { day: Day; zone: Zone }): ReactNode {
   const stretches = stretchesOf(day.ticks);
   return (
     <Panel title={dateInWords(day.date)}>
-      {(day.notes.length > 0 || day.hasPause || stretches.length === 0) && (
+      {(day.notes.length + day.reasons.length > 0 || day.hasPause || stretches.length === 0) && (
         <Stack gap="xs" px="md" py="sm">
           {day.notes.map((note) => (
             <Notice key={note} tone="warning">
               {note}
+            </Notice>
+          ))}
+          {day.reasons.map((reason) => (
+            <Notice key={reason} tone="info">
+              {reason}
             </Notice>
           ))}
           {day.hasPause && (

@@ -8,10 +8,11 @@ import { isError } from "../../../src/core/problem.ts";
 import { api } from "../api/client.ts";
 import { keys } from "../api/keys.ts";
 import { useAutomation } from "../automations/use-automation.ts";
+import { useAlmanac } from "../calendars/use-almanac.ts";
 import { Notice } from "../forms/fields/notice.tsx";
 import { ButtonLink } from "../ui/link.tsx";
 import { Page, Panel } from "../ui/page.tsx";
-import { EmptyState, Loaded } from "../ui/states.tsx";
+import { EmptyState, ErrorState, Loaded, LoadingState } from "../ui/states.tsx";
 import { ScheduleForecast } from "./schedule-forecast.tsx";
 
 const MOST_PROBLEMS = 5;
@@ -68,7 +69,12 @@ interface ForecastProps extends Pick<AutomationView, "name" | "state"> {
 
 function Forecast({ name, state, definition }: ForecastProps): ReactNode {
   const [now] = useState(Date.now);
-  const { automation, problems } = useMemo(() => checkAutomation(definition, now), [definition, now]);
+  const { almanac, isComplete, error, refetch } = useAlmanac(definition);
+  const { automation, problems } = useMemo(
+    () => checkAutomation(definition, now, undefined, almanac),
+    [definition, now, almanac],
+  );
+  if (!isComplete) return error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState />;
   const toEditor = (
     <ButtonLink variant="default" to="/automations/$name" params={{ name }}>
       Open the editor
@@ -115,7 +121,7 @@ function Forecast({ name, state, definition }: ForecastProps): ReactNode {
           Nothing runs at present. This is what happens if you {state === "paused" ? "resume" : "publish"} it now.
         </Notice>
       )}
-      <ScheduleForecast definition={definition} schedule={trigger} now={now} />
+      <ScheduleForecast definition={definition} schedule={trigger} almanac={almanac} now={now} />
     </>
   );
 }

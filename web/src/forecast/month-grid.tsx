@@ -1,5 +1,5 @@
 import { Group, Text, UnstyledButton, VisuallyHidden } from "@mantine/core";
-import { IconAlertTriangle, IconPlayerPause, IconPlugOff } from "@tabler/icons-react";
+import { IconAlertTriangle, IconCalendarOff, IconPlayerPause, IconPlugOff } from "@tabler/icons-react";
 import type { KeyboardEvent, ReactNode } from "react";
 import { formatCount } from "../../../src/core/limits.ts";
 import type { TickOutcome } from "../../../src/core/schedule/tick.ts";
@@ -70,10 +70,16 @@ function countInWords({ outcome, count }: { outcome: TickOutcome; count: number 
   return `${formatCount(count)} ${OUTCOME_WORDS[outcome].counted}`;
 }
 
-function dayInWords({ reach, ticks, notes, hasOutage, hasPause }: Day): string {
+function dayInWords({ reach, ticks, notes, exception, hasOutage, hasPause }: Day): string {
   if (reach !== "forecast") return reach === "past" ? "past" : "choose it to see its ticks";
   const counts = countOutcomes(ticks).map(countInWords).join(", ") || "no ticks";
-  return [counts, hasOutage && "outage", hasPause && "paused", notes.length > 0 && "with a note"]
+  return [
+    counts,
+    exception && "day off",
+    hasOutage && "outage",
+    hasPause && "paused",
+    notes.length > 0 && "with a note",
+  ]
     .filter(Boolean)
     .join(", ");
 }
@@ -92,6 +98,7 @@ function DayContent({ day, zone }: { day: Day; zone: Zone }): ReactNode {
         <span className={classes.date}>{calendarDay(day.date).day}</span>
         {day.hasOutage && <IconPlugOff size={15} title="Supposed outage" />}
         {day.hasPause && <IconPlayerPause size={15} title="Supposed pause" />}
+        {day.exception && <IconCalendarOff size={15} title={day.reasons.join(" ")} />}
         {day.notes.length > 0 && (
           <IconAlertTriangle size={15} color="var(--mantine-color-orange-6)" title={day.notes.join(" ")} />
         )}
@@ -109,6 +116,11 @@ function DayContent({ day, zone }: { day: Day; zone: Zone }): ReactNode {
           </span>
         );
       })}
+      {day.exception && (
+        <Text span size="xs" c="dimmed" px={5} ta="left">
+          <span className={classes.words}>{day.exception === "postponed" ? "Postponed" : "Day off"}</span>
+        </Text>
+      )}
       {day.reach === "beyond" && (
         <Text span size="xs" c="dimmed" px={5}>
           <span className={classes.words}>Choose to see</span>…

@@ -1,4 +1,5 @@
 // Asks the forecast about one month, and sorts its answer into the days of the schedule's zone.
+import type { Almanac } from "../../../src/core/days/almanac.ts";
 import { answerForecast, type ForecastView } from "../../../src/core/foresight/forecast.ts";
 import type { Json } from "../../../src/core/json.ts";
 import { LIMITS } from "../../../src/core/limits.ts";
@@ -6,6 +7,7 @@ import type { ForecastTick } from "../../../src/core/schedule/forecast.ts";
 import { occurrencesFrom } from "../../../src/core/schedule/occurrences.ts";
 import type { Schedule } from "../../../src/core/schedule/schedule.ts";
 import { calendarDay, midnightOf, startOfDay } from "../../../src/core/time/calendar.ts";
+import { durationInWords } from "../../../src/core/time/duration.ts";
 import { formatInstant } from "../../../src/core/time/timestamp.ts";
 import { DAY, type Instant, type Period, type WallTime } from "../../../src/core/time/units.ts";
 import type { Zone } from "../../../src/core/time/zone.ts";
@@ -21,7 +23,12 @@ export interface Day {
   date: WallTime;
   reach: "past" | "forecast" | "beyond";
   ticks: ForecastTick[];
+  /** What may come as a surprise. */
   notes: string[];
+  /** What the schedule's options did on this day. */
+  reasons: string[];
+  /** What became of its own ticks, if it is a day off. */
+  exception?: "excepted" | "postponed";
   hasOutage: boolean;
   hasPause: boolean;
 }
@@ -67,6 +74,7 @@ export function periodFor(schedule: Schedule, chosen: WallTime, now: Instant): P
 
 interface Question extends Period {
   definition: unknown;
+  almanac?: Almanac;
   zone: Zone;
   month: WallTime;
   supposed: Supposed;
@@ -77,7 +85,7 @@ function written({ from, to }: Period): { from: string; to: string } {
   return { from: formatInstant(from), to: formatInstant(to) };
 }
 
-export function forecastMonth({ definition, zone, month, from, to, supposed, now }: Question): Outlook {
+export function forecastMonth({ definition, almanac, zone, month, from, to, supposed, now }: Question): Outlook {
   const { outages, pauses, runTime } = supposed;
   const request = {
     automation: definition,
@@ -86,19 +94,29 @@ export function forecastMonth({ definition, zone, month, from, to, supposed, now
     pauses: pauses.map(written),
     run_time: runTime,
   };
-  const answer = answerForecast(request, now);
+  const answer = answerForecast(request, now, almanac);
   const days = new Map<WallTime, Day>();
   for (let date = month; date < monthOf(month, 1); date += DAY) {
     const [start, end] = [zone.instantOf(date), zone.instantOf(date + DAY)];
     const touches = (period: Period): boolean => period.from < end && period.to > start;
     const reach = end <= now ? "past" : touches({ from, to }) ? "forecast" : "beyond";
     const [hasOutage, hasPause] = [outages.some(touches), pauses.some(touches)];
-    days.set(date, { date, reach, ticks: [], notes: [], hasOutage, hasPause });
+    days.set(date, { date, reach, ticks: [], notes: [], reasons: [], hasOutage, hasPause });
   }
-  for (const { at, outcome } of answer.ticks) {
+  for (const { at, outcome, reason, starts_at } of answer.ticks) {
     const instant = Date.parse(at);
-    days.get(dayOf(instant, zone))?.ticks.push({ at: instant, outcome });
+    const day = days.get(dayOf(instant, zone));
+    if (day === undefined) continue;
+    const jitter = starts_at && day.ticks.length === 0 && durationInWords(Date.parse(starts_at) - instant, 2);
+    if (jitter) day.reasons.push(`Jitter starts the run ${jitter} later.`);
+    if (reason && !day.reasons.includes(reason)) day.reasons.push(reason);
+    day.ticks.push({ at: instant, outcome });
   }
-  for (const { at, message } of answer.notes) days.get(dayOf(Date.parse(at), zone))?.notes.push(message);
+  for (const { code, at, message } of answer.notes) {
+    const day = days.get(dayOf(Date.parse(at), zone));
+    const isExcepted = code === "excepted" || code === "postponed";
+    if (day && isExcepted) day.exception = code;
+    day?.[isExcepted ? "reasons" : "notes"].push(message);
+  }
   return { days: [...days.values()], runTime: answer.run_time };
 }

@@ -1,6 +1,7 @@
 import { ActionIcon, Button, Group, Stack, Text } from "@mantine/core";
 import { IconChevronLeft, IconChevronRight } from "@tabler/icons-react";
 import { type ReactNode, useDeferredValue, useMemo, useState } from "react";
+import type { Almanac } from "../../../src/core/days/almanac.ts";
 import { formatCount, LIMITS } from "../../../src/core/limits.ts";
 import { firstOccurrence } from "../../../src/core/schedule/occurrences.ts";
 import type { Schedule } from "../../../src/core/schedule/schedule.ts";
@@ -21,10 +22,11 @@ interface Props {
   /** One that passes the check. */
   definition: unknown;
   schedule: Schedule;
+  almanac: Almanac;
   now: Instant;
 }
 
-export function ScheduleForecast({ definition, schedule, now }: Props): ReactNode {
+export function ScheduleForecast({ definition, schedule, almanac, now }: Props): ReactNode {
   const { zone } = schedule;
   const today = dayOf(now, zone);
   const firstTickFrom = (date: WallTime): WallTime =>
@@ -36,8 +38,8 @@ export function ScheduleForecast({ definition, schedule, now }: Props): ReactNod
   const settled = useDeferredValue(suppositions);
   const { from, to } = useMemo(() => periodFor(schedule, chosen, now), [schedule, chosen, now]);
   const { days, runTime } = useMemo(
-    () => forecastMonth({ definition, zone, month, from, to, supposed: readSuppositions(settled, zone), now }),
-    [definition, zone, month, from, to, settled, now],
+    () => forecastMonth({ definition, almanac, zone, month, from, to, supposed: readSuppositions(settled, zone), now }),
+    [definition, almanac, zone, month, from, to, settled, now],
   );
   const turn = (ahead: number): void => {
     const first = monthOf(month, ahead);
@@ -63,6 +65,7 @@ export function ScheduleForecast({ definition, schedule, now }: Props): ReactNod
     </Group>
   );
   const { year, month: monthNumber } = calendarDay(month);
+  const daysOff = days.flatMap(({ exception, reasons }) => (exception ? reasons : []));
   const isPartial = days.some(({ reach }) => reach === "beyond");
   return (
     <div className={classes.columns}>
@@ -87,6 +90,13 @@ export function ScheduleForecast({ definition, schedule, now }: Props): ReactNod
               {note}
             </Notice>
           ))}
+        {daysOff.length > 0 && (
+          <Notice tone="info" title="Days off">
+            {daysOff.map((reason) => (
+              <span key={reason}>{reason}</span>
+            ))}
+          </Notice>
+        )}
         <Text size="xs" c="dimmed">
           A tick is a moment at which the schedule is due. Days and times are those of {zone.name.replaceAll("_", " ")}.
           Runs that are going now are not taken into account.

@@ -27,7 +27,7 @@ const VARIANTS = {
     { repeat: "month", nth: 1 },
     { repeat: "custom" },
   ],
-  delay: [{ for: "1h" }, { until: "" }],
+  delay: [{ for: "1h" }, { until: "" }, { window: {} }, { window: { timezone: "{{ vars.zone }}" } }],
   branch: [{ cases: [{}] }],
   http: [{ json: {} }, { form: {} }, { body: "" }],
   settings: [{ cancel_on: ["a"] }, { cancel_on: [{}] }],

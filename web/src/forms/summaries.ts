@@ -30,6 +30,13 @@ export function triggerSummary(trigger: Json | undefined): string {
 }
 
 export function delaySummary(step: JsonObject): string {
+  if (!isObject(step.window)) return timeSummary(step);
+  const { from = "00:00", to = "24:00" } = step.window;
+  const hours = step.window.from || step.window.to ? `between ${asText(from)} and ${asText(to)}` : "on an open day";
+  return step.for === undefined && step.until === undefined ? `Goes on ${hours}` : `${timeSummary(step)}, ${hours}`;
+}
+
+function timeSummary(step: JsonObject): string {
   if (step.for !== undefined) return step.for === "" ? "Choose how long" : `For ${lengthInWords(step.for)}`;
   if (!step.until) return "Choose until when";
   const side = asText(step.offset).trim().startsWith("-") ? "before" : "after";

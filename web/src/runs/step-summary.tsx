@@ -60,9 +60,33 @@ function attemptsInWords(attempts: StepView["attempts"]): string {
   return count > 1 ? `, ${plural(count, "attempt")}` : "";
 }
 
-function delaySummary({ status, started_at, wake_at, moved_from, finished_at }: StepView): ReactNode {
+function delaySummary(step: StepView): ReactNode {
+  return step.reasons ? (
+    <>
+      {wakeSummary(step)}. {step.reasons.join(" ")}
+    </>
+  ) : (
+    wakeSummary(step)
+  );
+}
+
+function wakeSummary({
+  status,
+  started_at,
+  wake_at,
+  moved_from,
+  finished_at,
+  held_until,
+  is_past,
+}: StepView): ReactNode {
   if (wake_at === null) return null;
   const time = <Time at={wake_at} relative="none" />;
+  if (finished_at === null && held_until)
+    return (
+      <>
+        Held by its window until <Time at={held_until} relative="none" />
+      </>
+    );
   if (finished_at === null)
     return (
       <>
@@ -70,6 +94,7 @@ function delaySummary({ status, started_at, wake_at, moved_from, finished_at }: 
       </>
     );
   if (status !== "succeeded") return <>Would have woken {time}</>;
+  if (is_past && wake_at >= started_at) return "It was too late to go on";
   if (moved_from !== null) return `Waited ${timeBetween(started_at, finished_at)}, as an operator moved its wake time`;
   if (wake_at <= started_at) return <>Went on at once, since {time} had passed</>;
   return (

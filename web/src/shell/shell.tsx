@@ -1,4 +1,4 @@
-import { type Icon, IconBolt, IconBroadcast, IconListDetails, IconSettings } from "@tabler/icons-react";
+import { type Icon, IconBolt, IconBroadcast, IconCalendar, IconListDetails, IconSettings } from "@tabler/icons-react";
 import { Link, type LinkProps, Outlet } from "@tanstack/react-router";
 import type { ReactNode } from "react";
 import { SessionGate } from "../session/session-gate.tsx";
@@ -12,6 +12,7 @@ const SECTIONS: { to: LinkProps["to"]; label: string; icon: Icon }[] = [
   { to: "/automations", label: "Automations", icon: IconBolt },
   { to: "/runs", label: "Runs", icon: IconListDetails },
   { to: "/events", label: "Events", icon: IconBroadcast },
+  { to: "/calendars", label: "Calendars", icon: IconCalendar },
   { to: "/settings", label: "Settings", icon: IconSettings },
 ];
 

@@ -1,9 +1,11 @@
 import { useDebouncedValue } from "@mantine/hooks";
-import { useCallback, useEffect, useMemo, useState } from "react";
+import { useCallback, useEffect, useMemo, useRef, useState } from "react";
 import { checkAutomation } from "../../../../src/core/automation/check.ts";
+import type { Almanac } from "../../../../src/core/days/almanac.ts";
 import type { JsonObject } from "../../../../src/core/json.ts";
 import { errorAt, type Problem } from "../../../../src/core/problem.ts";
 import { api } from "../../api/client.ts";
+import { useAlmanac } from "../../calendars/use-almanac.ts";
 import { beyond, type Findings, stillStanding } from "./findings.ts";
 import { stepsOf } from "./paths.ts";
 
@@ -23,12 +25,18 @@ export interface Checking {
 export function useProblems(name: string, definition: JsonObject): Checking {
   const [atPause] = useDebouncedValue(definition, TYPING_PAUSE_MS);
   const checked = stepsOf(definition).length > MOST_STEPS_CHECKED_AT_ONCE ? atPause : definition;
-  const own = useMemo(() => problemsOf(name, checked), [name, checked]);
+  const { almanac } = useAlmanac(checked);
+  const own = useMemo(() => problemsOf(name, checked, almanac), [name, checked, almanac]);
 
   const [servers, setServers] = useState<Findings>({ definition, problems: [] });
+  const almanacNow = useRef(almanac);
+  almanacNow.current = almanac;
   const onChecked = useCallback(
     (sent: JsonObject, found: Problem[]): void =>
-      setServers({ definition: sent, problems: found.length > 0 ? beyond(problemsOf(name, sent), found) : [] }),
+      setServers({
+        definition: sent,
+        problems: found.length > 0 ? beyond(problemsOf(name, sent, almanacNow.current), found) : [],
+      }),
     [name],
   );
   // Only the server knows the workspace's secrets and connections.
@@ -50,8 +58,8 @@ export function useProblems(name: string, definition: JsonObject): Checking {
   return { problems, checked, onChecked };
 }
 
-function problemsOf(name: string, definition: JsonObject): Problem[] {
-  const { problems } = checkAutomation(definition, Date.now());
+function problemsOf(name: string, definition: JsonObject, almanac: Almanac): Problem[] {
+  const { problems } = checkAutomation(definition, Date.now(), undefined, almanac);
   if (definition.name === name) return problems;
   const message = `The name must stay "${name}". To call the automation something else, give it a title.`;
   return [errorAt(["name"], "invalid_field", message), ...problems.filter(({ path }) => path !== "name")];

@@ -14,6 +14,8 @@ export interface Moment {
   kind: "start" | "entry" | "continuation" | "end";
   /** Text, with instants to be shown in the reader's zones. */
   words: (string | { at: string })[];
+  /** Why its time moved. */
+  reasons?: string[] | undefined;
   tone?: "warning" | "error";
   /** What is sent, set or received. */
   details?: JsonObject;
@@ -26,11 +28,11 @@ const STARTS = new Map([
   ["event", "Starts on an event"],
 ]);
 
-export function momentsOf(run: RunView): Moment[] {
+export function momentsOf(run: RunView & { reasons?: string[] }): Moment[] {
   const { trigger, key, accepted_at } = run;
   const start = `${STARTS.get(trigger.type) ?? "Starts by hand"}${key === null ? "" : `, with the key ${key}`}`;
   return [
-    { at: accepted_at, kind: "start", words: [start] },
+    { at: accepted_at, kind: "start", words: [start], reasons: run.reasons },
     ...run.steps.flatMap((step) => momentsOfStep(step, run)),
     { at: run.finished_at ?? accepted_at, kind: "end", ...endOf(run) },
   ];
@@ -62,7 +64,7 @@ function momentsOfStep(step: StepView, run: RunView): Moment[] {
 
 function entryOf(step: StepView, input: JsonObject, run: RunView): Telling {
   const { type, output, attempts } = step;
-  if (type === "delay") return delayEntry(step, input, run);
+  if (type === "delay") return { ...delayEntry(step, input, run), reasons: step.reasons };
   if (type === "wait") {
     const until = step.wake_at !== null && step.wake_at < run.deadline ? step.wake_at : run.deadline;
     const events = listWords(asList(input.event).map(asText), "or");
@@ -83,12 +85,19 @@ function entryOf(step: StepView, input: JsonObject, run: RunView): Telling {
   return { words: [attempts.length > 0 ? "Would send" : "Runs with"], details };
 }
 
-function delayEntry({ started_at, wake_at }: StepView, input: JsonObject, { deadline }: RunView): Telling {
+function delayEntry(
+  { started_at, finished_at, wake_at, is_past }: StepView,
+  input: JsonObject,
+  { deadline }: RunView,
+): Telling {
   const at = wake_at ?? started_at;
   const source =
     typeof input.until === "string" && input.offset
       ? [". That is ", { at: input.until }, ` moved by ${input.offset}`]
       : [];
+  if (is_past && finished_at === started_at && at >= started_at) {
+    return { words: ["Does not wait, as ", { at }, " is too late"], tone: "warning" };
+  }
   if (at <= started_at) {
     return { words: ["Does not wait, as ", { at }, at < started_at ? " has passed" : " is now", ...source] };
   }

@@ -34,7 +34,7 @@ export function hasTimedOut({ type, status, output }: StepView): boolean {
 
 function isCalledFor({ field }: Exit, step: StepView, written: JsonObject): boolean {
   if (step.error !== null) return field[0] === "on_error";
-  if (field[0] === "on_past") return step.wake_at !== null && step.wake_at < step.started_at;
+  if (field[0] === "on_past") return step.is_past === true;
   if (field[0] === "on_timeout") return hasTimedOut(step);
   if (field[0] !== "cases" || !isObject(step.input)) return false;
   const when = String(valueAt(written, [...field.slice(0, 2), "when"]));

@@ -1,4 +1,5 @@
 // Turns what was typed into the preview's form into a question for the core.
+import type { Almanac } from "../../../../src/core/days/almanac.ts";
 import { answerPreview, type PreviewView } from "../../../../src/core/foresight/preview.ts";
 import { isObject, type Json, type JsonObject } from "../../../../src/core/json.ts";
 import { errorAt, InvalidInput, InvalidValue, isError, type Path, type Problem } from "../../../../src/core/problem.ts";
@@ -36,7 +37,13 @@ export function isAboutSuppositions({ path }: Problem): boolean {
   return /^(at|data|key|results|events|vars)\b/.test(path);
 }
 
-export function previewWith(automation: JsonObject, supposed: Suppositions, zone: Zone, now: Instant): Outcome {
+export function previewWith(
+  automation: JsonObject,
+  supposed: Suppositions,
+  zone: Zone,
+  now: Instant,
+  almanac?: Almanac,
+): Outcome {
   const problems: Problem[] = [];
   const read = <Value>(path: Path, text: string, parse: (text: string) => Value): Value | undefined => {
     try {
@@ -65,7 +72,7 @@ export function previewWith(automation: JsonObject, supposed: Suppositions, zone
   if (problems.length > 0) return { problems };
 
   try {
-    const run = answerPreview(request, now);
+    const run = answerPreview(request, now, almanac);
     if (events.length === 0) return { run };
     // Events take their time and their key from the run, so it has to be known first.
     const placed = events.map(({ afterMs, key, ...event }) => ({
@@ -73,7 +80,7 @@ export function previewWith(automation: JsonObject, supposed: Suppositions, zone
       at: formatInstant(Date.parse(run.accepted_at) + afterMs),
       key: key || run.key,
     }));
-    return { run: answerPreview({ ...request, events: placed }, now) };
+    return { run: answerPreview({ ...request, events: placed }, now, almanac) };
   } catch (error) {
     if (error instanceof InvalidInput) return { problems: error.problems.filter(isError) };
     throw error;

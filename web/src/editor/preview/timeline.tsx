@@ -25,7 +25,7 @@ export function Timeline({ run, zone }: { run: RunView; zone: Zone }): ReactNode
   const indexes = indexById(stepsOf(definition));
 
   const row = (moment: Moment, place: number): ReactNode => {
-    const { at, step, kind, words, tone, details } = moment;
+    const { at, step, kind, words, tone, details, reasons } = moment;
     const before = moments[place - 1]?.at;
     const index = step && indexes.get(step.id);
     let look: Look = describePart(definition, index ?? "trigger");
@@ -51,6 +51,11 @@ export function Timeline({ run, zone }: { run: RunView; zone: Zone }): ReactNode
               </Anchor>
             )}{" "}
             <span className={classes.words}>{words.map((word, order) => wordOf(word, order, zone))}</span>
+            {reasons?.map((reason) => (
+              <Text key={reason} size="xs" c="dimmed" mt={2}>
+                {reason}
+              </Text>
+            ))}
             {details && <Details details={details} />}
           </div>
         </div>

@@ -5,6 +5,7 @@ import { LIMITS } from "../../../../src/core/limits.ts";
 import { MINUTE } from "../../../../src/core/time/units.ts";
 import { findZone, type Zone } from "../../../../src/core/time/zone.ts";
 import { api } from "../../api/client.ts";
+import { useAlmanac } from "../../calendars/use-almanac.ts";
 import { asObject, attempt } from "../../forms/written.ts";
 import { viewerZone } from "../../time/viewer-zone.ts";
 import { type PathTaken, pathTaken } from "./path-taken.ts";
@@ -41,9 +42,10 @@ export function usePreview(definition: JsonObject): Previewing {
   const settled = useMemo(() => ({ ...typed, vars: { ...workspaceVars, ...typed.vars } }), [typed, workspaceVars]);
   const { timezone } = asObject(definition.trigger);
   const zone = useMemo(() => (timezone && attempt(() => findZone(timezone))) || viewerZone, [timezone]);
+  const { almanac } = useAlmanac(definition);
   const outcome = useMemo(
-    () => (shownAt === undefined ? undefined : previewWith(definition, settled, zone, shownAt)),
-    [definition, settled, zone, shownAt],
+    () => (shownAt === undefined ? undefined : previewWith(definition, settled, zone, shownAt, almanac)),
+    [definition, settled, zone, shownAt, almanac],
   );
   return {
     isShown: shownAt !== undefined,

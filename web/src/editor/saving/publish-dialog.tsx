@@ -2,11 +2,13 @@ import { Alert, Button, Group, Modal, Stack, Text } from "@mantine/core";
 import { IconAlertCircle, IconCalendarTime } from "@tabler/icons-react";
 import { type ReactNode, useMemo } from "react";
 import type { AutomationView } from "../../../../src/contract/automations.ts";
+import type { Almanac } from "../../../../src/core/days/almanac.ts";
 import { answerNext, type NextView } from "../../../../src/core/foresight/next.ts";
 import type { JsonObject } from "../../../../src/core/json.ts";
 import { InvalidInput, isError, type Problem } from "../../../../src/core/problem.ts";
 import { findZone } from "../../../../src/core/time/zone.ts";
 import { plural } from "../../../../src/core/wording.ts";
+import { useAlmanac } from "../../calendars/use-almanac.ts";
 import { Time } from "../../time/time.tsx";
 import { viewerZone } from "../../time/viewer-zone.ts";
 import { Loaded } from "../../ui/states.tsx";
@@ -89,7 +91,8 @@ function consequences(version: number | null, state: AutomationView["state"]): s
 }
 
 function FirstRun({ definition }: { definition: JsonObject }): ReactNode {
-  const next = useMemo(() => nextOf(definition), [definition]);
+  const { almanac } = useAlmanac(definition);
+  const next = useMemo(() => nextOf(definition, almanac), [definition, almanac]);
   const at = next?.occurrences[0]?.at;
   if (next === undefined || at === undefined) return null;
   return (
@@ -105,9 +108,9 @@ function FirstRun({ definition }: { definition: JsonObject }): ReactNode {
 }
 
 /** Undefined unless the trigger is a schedule. */
-function nextOf(automation: JsonObject): NextView | undefined {
+function nextOf(automation: JsonObject, almanac: Almanac): NextView | undefined {
   try {
-    return answerNext({ automation, count: 1 }, Date.now());
+    return answerNext({ automation, count: 1 }, Date.now(), almanac);
   } catch (error) {
     if (error instanceof InvalidInput) return undefined;
     throw error;

@@ -1,3 +1,4 @@
+import { Checkbox } from "@mantine/core";
 import { type ReactNode, useState } from "react";
 import { parseTimestamp } from "../../../../src/core/time/timestamp.ts";
 import { DurationField } from "../fields/duration-field.tsx";
@@ -10,6 +11,7 @@ import { TimeBudget, TimeLimitField } from "../time-budget.tsx";
 import { attempt, isMapped } from "../written.ts";
 import { MomentField, WakeTime } from "./moment-field.tsx";
 import { OffsetField } from "./offset-field.tsx";
+import { WindowFields } from "./window-fields.tsx";
 
 const MODES = {
   duration: { label: "For a duration", blank: { for: "1h" } },
@@ -19,16 +21,17 @@ const MODES = {
 type Mode = keyof typeof MODES;
 
 export function DelayFields({ index }: { index: number }): ReactNode {
-  const { fields } = useScope();
+  const { fields, update, readOnly } = useScope();
   // An empty or unfinished time does not say whether it is to be fixed or mapped.
   const [chosen, setChosen] = useState<Mode>(isMapped(fields.until) ? "mapped" : "moment");
   const isFixed = attempt(() => parseTimestamp(fields.until)) !== undefined;
   const isPicking = isMapped(fields.until) || (chosen === "mapped" && !isFixed);
   const mode = fields.until === undefined ? "duration" : isPicking ? "mapped" : "moment";
+  const isOnlyWindow = mode === "duration" && fields.for === undefined && fields.window !== undefined;
   return (
     <>
       <ModeSwitch<Mode> label="Kind of delay" modes={MODES} value={mode} onChange={setChosen} />
-      {mode === "duration" && (
+      {mode === "duration" && !isOnlyWindow && (
         <OrMapped name="for" label="Duration" keepsEmpty>
           <DurationField
             name="for"
@@ -57,6 +60,26 @@ export function DelayFields({ index }: { index: number }): ReactNode {
         </OrMapped>
       )}
       {mode === "moment" && <WakeTime />}
+      <WindowFields isAll={isOnlyWindow} />
+      {mode === "duration" && fields.window !== undefined && (
+        <Checkbox
+          label="Wait only for these hours"
+          description="With no duration first: a run that comes within them goes on at once."
+          checked={isOnlyWindow}
+          onChange={() => update({ for: isOnlyWindow ? "1h" : undefined })}
+          disabled={readOnly}
+        />
+      )}
+      <Section title="Give up if it gets too late" hint="Never" names={["not_after"]}>
+        <TemplateField
+          name="not_after"
+          label="Not after"
+          description='A run that would go on after this time takes "If the time has passed", or ends. So no reminder follows its appointment.'
+          placeholder="Pick a field, or write 2027-03-28T09:00+02:00"
+          single
+          prefersTimes
+        />
+      </Section>
       <TimeBudget index={index} />
       <Within path={["settings"]} fromRoot>
         {mode === "duration" && !isMapped(fields.for) ? (

@@ -55,15 +55,17 @@ interface WithinProps {
   path: FieldPath;
   /** The path starts at the draft's root. */
   fromRoot?: boolean;
+  /** The object stays when its last field is removed. */
+  isKept?: boolean;
   /** The fields that a value written in short stands for. The first change writes them out. */
   standsFor?: JsonObject | undefined;
   children: ReactNode;
 }
 
 /** Its children name the fields of a nested object. */
-export function Within({ path, fromRoot, standsFor, children }: WithinProps): ReactNode {
+export function Within({ path, fromRoot, isKept, standsFor, children }: WithinProps): ReactNode {
   const outer = useContext(PlaceContext) as Place;
-  const isOptional = typeof path.at(-1) === "string";
+  const isOptional = !isKept && typeof path.at(-1) === "string";
   const place = { ...outer, path: fromRoot ? path : [...outer.path, ...path], isOptional, standsFor };
   return <PlaceContext value={place}>{children}</PlaceContext>;
 }

@@ -1,6 +1,7 @@
 import { Button, Stack, Table, Text } from "@mantine/core";
 import { type ReactNode, useState } from "react";
 import { firstOccurrence, occurrencesFrom } from "../../../../src/core/schedule/occurrences.ts";
+import { whyMoved } from "../../../../src/core/schedule/reasons.ts";
 import type { Schedule } from "../../../../src/core/schedule/schedule.ts";
 import type { Instant } from "../../../../src/core/time/units.ts";
 import { Time } from "../../time/time.tsx";
@@ -10,8 +11,15 @@ import classes from "./schedule.module.css";
 
 const FOLLOWING = 10;
 
-export function Occurrences({ schedule }: { schedule: Schedule | undefined }): ReactNode {
+export function Occurrences({
+  schedule,
+  isLoading,
+}: {
+  schedule: Schedule | undefined;
+  isLoading: boolean;
+}): ReactNode {
   const next = useNow((now) => (schedule && firstOccurrence(schedule, now + 1)) ?? false);
+  const reason = schedule && next !== false && whyMoved(schedule, next);
   const [showsFollowing, setShowsFollowing] = useState(false);
   return (
     <Stack component="section" aria-label="Next occurrence" gap={4} className={classes.occurrences}>
@@ -28,6 +36,7 @@ export function Occurrences({ schedule }: { schedule: Schedule | undefined }): R
               Your time: <Time at={next} relative="none" />
             </Text>
           )}
+          {reason && <Text size="sm">{reason}</Text>}
           <Text size="xs" c="dimmed" aria-live="polite">
             {schedule.description}
           </Text>
@@ -44,12 +53,16 @@ export function Occurrences({ schedule }: { schedule: Schedule | undefined }): R
           </Button>
         </>
       ) : (
-        <Text size="sm">
-          {schedule ? "None: this schedule never occurs." : "It shows once the schedule is complete."}
-        </Text>
+        <Text size="sm">{whyNone(schedule, isLoading)}</Text>
       )}
     </Stack>
   );
+}
+
+function whyNone(schedule: Schedule | undefined, isLoading: boolean): string {
+  if (isLoading) return "It shows once the holidays and calendars are loaded.";
+  if (schedule === undefined) return "It shows once the schedule is complete.";
+  return schedule.endsAt === undefined ? "None: this schedule never occurs." : "None before the schedule's end.";
 }
 
 function Following({ schedule, after }: { schedule: Schedule; after: Instant }): ReactNode {

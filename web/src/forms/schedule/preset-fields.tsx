@@ -4,7 +4,7 @@ import type { Json } from "../../../../src/core/json.ts";
 import { ORDINALS } from "../../../../src/core/schedule/presets.ts";
 import { indexOfName, WEEKDAYS } from "../../../../src/core/time/calendar.ts";
 import { useField, useScope } from "../fields/form.tsx";
-import { ControlGroup, errorOf, Frame } from "../fields/frame.tsx";
+import { ControlGroup, errorOf, Frame, type Labelled } from "../fields/frame.tsx";
 import { ModeSwitch } from "../fields/mode-switch.tsx";
 import { SelectField, WholeNumberField } from "../fields/plain-fields.tsx";
 import { asList, asText, asWord } from "../written.ts";
@@ -33,21 +33,21 @@ export function PresetFields({ repeat }: { repeat: Exclude<Repeat, "custom"> }):
   if (repeat === "hour") return <WholeNumberField name="minute" label="Minutes past the hour" placeholder="0" />;
   return (
     <>
-      {repeat === "week" && <WeekdaysField />}
+      {repeat === "week" && <WeekdaysField label="Weekdays" />}
       {repeat === "month" && <DayOfMonthFields />}
-      <TimeField />
+      <TimeField name="at" label="Time" />
     </>
   );
 }
 
-function TimeField(): ReactNode {
-  const field = useField("at");
+export function TimeField({ name, label }: Labelled): ReactNode {
+  const field = useField(name);
   const [, hour, minute] = /^([01]?\d|2[0-3]):([0-5]\d)/.exec(asText(field.value).trim()) ?? [];
   return (
     <Frame field={field}>
       <TextInput
         type="time"
-        label="Time"
+        label={label}
         value={hour ? `${hour.padStart(2, "0")}:${minute}` : ""}
         onChange={({ target }) => field.set(target.value || undefined)}
         error={errorOf(field, "Choose a time of day.")}
@@ -57,7 +57,7 @@ function TimeField(): ReactNode {
   );
 }
 
-function WeekdaysField(): ReactNode {
+export function WeekdaysField(shown: Omit<Labelled, "name">): ReactNode {
   const field = useField("weekdays");
   const choose = (chosen: string[]): void => {
     const inOrder = WEEKDAY_OPTIONS.map(({ value }) => value).filter((value) => chosen.includes(value));
@@ -65,7 +65,7 @@ function WeekdaysField(): ReactNode {
   };
   return (
     <Frame field={field}>
-      <ControlGroup label="Weekdays" error={errorOf(field, "Choose at least one day.")}>
+      <ControlGroup {...shown} error={errorOf(field, "Choose at least one day.")}>
         <Chip.Group multiple value={asList(field.value).flatMap((day) => readWeekday(day) ?? [])} onChange={choose}>
           <Group gap={4} grow wrap="nowrap">
             {WEEKDAY_OPTIONS.map(({ value, label }) => (

@@ -1,5 +1,6 @@
 import { Button, Select, Stack } from "@mantine/core";
 import { type ReactNode, useMemo, useState } from "react";
+import { useAlmanac } from "../../calendars/use-almanac.ts";
 import { DurationField } from "../fields/duration-field.tsx";
 import { useField, useScope } from "../fields/form.tsx";
 import { errorOf, Frame } from "../fields/frame.tsx";
@@ -9,17 +10,19 @@ import { ZoneSelect } from "../fields/zone-select.tsx";
 import { asText } from "../written.ts";
 import { CronField } from "./cron-field.tsx";
 import { Occurrences } from "./occurrences.tsx";
+import { OptionFields } from "./option-fields.tsx";
 import { PresetFields } from "./preset-fields.tsx";
 import { Surprises } from "./surprises.tsx";
 import { changeRepeat, REPEATS, type Repeat, readTiming, repeatOf } from "./timing.ts";
 
 export function ScheduleFields(): ReactNode {
-  const { fields, update, readOnly } = useScope();
+  const { fields, update, readOnly, definition } = useScope();
   const [repeatField, zone] = [useField("repeat"), useField("timezone")];
   const [prefersCron, setPrefersCron] = useState(false);
   const repeat = repeatOf(fields);
   const showsCron = prefersCron && repeat === "custom";
-  const schedule = useMemo(() => readTiming(fields), [fields]);
+  const { almanac, isComplete } = useAlmanac(definition);
+  const schedule = useMemo(() => readTiming(fields, almanac), [fields, almanac]);
   const change = (to: Repeat, asCron: boolean): void => {
     if (to !== repeat) update(changeRepeat(fields, to));
     setPrefersCron(asCron);
@@ -61,8 +64,9 @@ export function ScheduleFields(): ReactNode {
           {showsCron ? "Choose from lists" : "Edit cron expression"}
         </Button>
       </Stack>
-      <Occurrences schedule={schedule} />
+      <Occurrences schedule={isComplete ? schedule : undefined} isLoading={!isComplete} />
       {schedule && <Surprises schedule={schedule} />}
+      <OptionFields />
       <Section title="If Belfry was down" hint="Skip what was missed" names={["missed", "grace"]}>
         <RadioField
           name="missed"

@@ -1,22 +1,29 @@
 import { Button } from "@mantine/core";
 import type { ReactNode } from "react";
+import type { JsonObject } from "../../../../src/core/json.ts";
 import type { Schedule } from "../../../../src/core/schedule/schedule.ts";
-import { clockChangesMet, shortMonthsMet } from "../../../../src/core/schedule/surprises.ts";
+import { openClockChanges, shortMonthsMet } from "../../../../src/core/schedule/surprises.ts";
 import { formatTime } from "../../../../src/core/time/format.ts";
 import { DAY } from "../../../../src/core/time/units.ts";
 import { listWords } from "../../../../src/core/wording.ts";
 import { useScope } from "../fields/form.tsx";
 import { Notice } from "../fields/notice.tsx";
+import { asObject } from "../written.ts";
 
 /** The check's warnings that are explained here, at more length. */
 export const SURPRISE_CODES = ["dst_skipped", "dst_repeated", "short_months"];
+
+const REMEDIES: { code: string; label: string; option: JsonObject }[] = [
+  { code: "dst_skipped", label: "Run when the gap ends", option: { skipped: "shift" } },
+  { code: "dst_repeated", label: "Run only the first time", option: { repeated: "once" } },
+];
 
 export function Surprises({ schedule }: { schedule: Schedule }): ReactNode {
   const { fields, update, readOnly } = useScope();
   const now = Date.now();
   const year = { from: now, to: now + 366 * DAY };
-  // A schedule for every hour keeps its pace over a clock change.
-  const changes = schedule.cron.hours.length < 24 ? clockChangesMet(schedule, year) : [];
+  const changes = openClockChanges(schedule, now);
+  const remedies = REMEDIES.filter(({ code }) => changes.some((change) => change.code === code));
   const [shortMonth, ...laterMonths] = shortMonthsMet(schedule, year);
   const dayField = ["day", "nth"].find((name) => name in fields);
   return (
@@ -26,8 +33,19 @@ export function Surprises({ schedule }: { schedule: Schedule }): ReactNode {
           {changes.map(({ at, message }) => (
             <span key={at}>{message}</span>
           ))}
+          {remedies.map(({ label, option }) => (
+            <Button
+              key={label}
+              size="compact-xs"
+              variant="default"
+              disabled={readOnly}
+              onClick={() => update({ dst: { ...asObject(fields.dst), ...option } })}
+            >
+              {label}
+            </Button>
+          ))}
           <span>
-            Choose another time, or use UTC. Its clock never changes, so nothing is skipped or doubled, but the local
+            Or choose another time, or use UTC. Its clock never changes, so nothing is skipped or doubled, but the local
             time of the run then moves with the seasons.
           </span>
           <Button size="compact-xs" variant="default" disabled={readOnly} onClick={() => update({ timezone: "UTC" })}>

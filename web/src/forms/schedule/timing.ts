@@ -1,7 +1,8 @@
 // Changes between presets. A preset refuses the fields that it does not use, so each change names them all.
+import { type Almanac, NO_ALMANAC } from "../../../../src/core/days/almanac.ts";
 import type { Json, JsonObject } from "../../../../src/core/json.ts";
 import { expandPreset, type Preset } from "../../../../src/core/schedule/presets.ts";
-import { type Schedule, scheduleSchema } from "../../../../src/core/schedule/schedule.ts";
+import { type Schedule, scheduleSchema, withAlmanac } from "../../../../src/core/schedule/schedule.ts";
 import { asWord } from "../written.ts";
 
 export const REPEATS = {
@@ -23,8 +24,12 @@ export function repeatOf({ repeat, cron }: JsonObject): Repeat | undefined {
 }
 
 /** Reads when a schedule occurs, even while one of its other choices is wrong. */
-export function readTiming({ missed, overlap, grace, ...timing }: JsonObject): Schedule | undefined {
-  return scheduleSchema.safeParse(timing).data;
+export function readTiming(
+  { missed, overlap, grace, ...timing }: JsonObject,
+  almanac: Almanac = NO_ALMANAC,
+): Schedule | undefined {
+  const schedule = scheduleSchema.safeParse(timing).data;
+  return schedule && withAlmanac(schedule, almanac);
 }
 
 function cronOf(trigger: JsonObject): string {

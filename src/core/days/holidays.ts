@@ -1,0 +1,115 @@
+// The only module that reads date-holidays, whose data is under CC BY-SA 4.0. It gives dates and names, and no instants.
+import type Library from "date-holidays";
+import { calendarDay } from "../time/calendar.ts";
+import { parseDate } from "../time/date.ts";
+import { DAY, HOUR, type WallTime } from "../time/units.ts";
+import { nearest, quote, shorten } from "../wording.ts";
+
+/** Beyond these the library lacks the lunar calendars, and for some years it does not return. */
+export const HOLIDAY_YEARS = { first: 1970, last: 2099 };
+const LONGEST_HOLIDAY_DAYS = 10;
+
+export class Holidays {
+  /** English names by code, as in "DE-BY". */
+  readonly regions = new Map<string, string>();
+  readonly #Library: typeof Library;
+  readonly #places = new Map<string, [country: string, state?: string, region?: string]>();
+  readonly #years = new Map<string, Map<WallTime, string>>();
+  readonly #rules = new Map<string, Library>();
+
+  constructor(library: typeof Library) {
+    this.#Library = library;
+    const index = new library();
+    const add = (name: string, ...place: [string, string?, string?]): void => {
+      const code = place.join("-").toUpperCase();
+      this.regions.set(code, name);
+      this.#places.set(code, place);
+    };
+    for (const [country, countryName] of Object.entries(index.getCountries("en"))) {
+      add(countryName, country);
+      for (const [state, stateName] of Object.entries(index.getStates(country, "en") ?? {})) {
+        add(`${countryName}, ${stateName}`, country, state);
+        for (const [region, regionName] of Object.entries(index.getRegions(country, state, "en") ?? {})) {
+          add(`${countryName}, ${stateName}, ${regionName}`, country, state, region);
+        }
+      }
+    }
+  }
+
+  /** The public holiday that takes up the whole of a day in a known region. */
+  nameOf(code: string, date: WallTime): string | undefined {
+    const { year, month, day } = calendarDay(date);
+    const mayHaveBegunEarlier = month === 1 && day <= LONGEST_HOLIDAY_DAYS;
+    return this.#year(code, year).get(date) ?? (mayHaveBegunEarlier ? this.#year(code, year - 1).get(date) : undefined);
+  }
+
+  /** Undefined if the region is known. */
+  whyUnknown(code: string): string | undefined {
+    return this.regions.has(code)
+      ? undefined
+      : `No public holidays are known for ${quote(code)}. ${this.#fixFor(code)}`;
+  }
+
+  #fixFor(code: string): string {
+    const typed = code.replace(/[\s_./]+/g, "-").replace(/^UK\b/, "GB");
+    const [country = "", ...rest] = typed.split("-");
+    const within = [...this.regions.keys()].filter((each) => each.startsWith(`${country}-`));
+    const named = (text: string, codes: string[]): string | undefined => {
+      const byName = new Map(codes.map((each) => [this.regions.get(each)?.split(", ").at(-1) as string, each]));
+      return byName.get(nearest(text, byName.keys()) ?? "");
+    };
+    const all = [...this.regions.keys()];
+    const guess = this.regions.has(typed)
+      ? typed
+      : this.regions.has(country)
+        ? (named(rest.join("-"), within) ?? nearest(typed, within))
+        : (named(code, all) ?? nearest(typed, all));
+    const offer = guess === undefined ? "" : `Did you mean "${guess}" (${this.regions.get(guess)})? `;
+    if (this.regions.has(country)) return `${offer}Use ${shorten([country, ...within].join(", "), 400)}.`;
+    return `${offer}Use a country's code, alone or with a region's, as in "US", "DE-BY" or "GB-SCT".`;
+  }
+
+  #year(code: string, year: number): Map<WallTime, string> {
+    if (year < HOLIDAY_YEARS.first || year > HOLIDAY_YEARS.last) return new Map();
+    const key = `${code} ${year}`;
+    const known = this.#years.get(key);
+    if (known) return known;
+    const names = new Map<WallTime, string>();
+    for (const { date, start, end, name } of this.#rulesOf(code).getHolidays(year)) {
+      const first = parseDate(date.slice(0, 10));
+      // The library counts in the host's zone, where a day can be short. A half day comes to none.
+      const days = Math.floor((end.getTime() - start.getTime() + 2 * HOUR) / DAY);
+      for (let day = first; day < first + days * DAY; day += DAY) if (!names.has(day)) names.set(day, name);
+    }
+    this.#years.set(key, names);
+    return names;
+  }
+
+  #rulesOf(code: string): Library {
+    const [country, state, region] = this.#places.get(code) ?? [code];
+    const rules =
+      this.#rules.get(code) ??
+      new this.#Library({ country, state, region } as { country: string }, {
+        timezone: "UTC",
+        types: ["public"],
+        languages: ["en"],
+      });
+    this.#rules.set(code, rules);
+    return rules;
+  }
+}
+
+let loading: Promise<Holidays> | undefined;
+
+/** The library is larger than the rest of core, so nothing imports it until a region is named. */
+export function loadHolidays(): Promise<Holidays> {
+  loading ??= import("date-holidays").then(
+    (library) => new Holidays(library.default),
+    (error: unknown) => {
+      // In a browser this is a download, which may work the next time.
+      loading = undefined;
+      throw error;
+    },
+  );
+  return loading;
+}

@@ -1,0 +1,39 @@
+import type { ListedDay } from "../../core/days/calendar.ts";
+import { formatCount, LIMITS } from "../../core/limits.ts";
+import { InvalidValue } from "../../core/problem.ts";
+import { formatDate } from "../../core/time/date.ts";
+import { DAY, type WallTime } from "../../core/time/units.ts";
+import { shorten } from "../../core/wording.ts";
+
+/** A calendar's file is refused whole, so that no import keeps only a part of it. */
+export class CalendarFault extends InvalidValue {
+  readonly line: number | undefined;
+
+  constructor(message: string, line?: number, code = "invalid_calendar") {
+    super(code, message);
+    this.line = line;
+  }
+}
+
+/** Gathers what a file holds. */
+export class Reading {
+  /** What was left out or cut short, for the reader to see. */
+  readonly notes: string[] = [];
+  readonly #names = new Map<WallTime, string>();
+
+  /** From the first day up to, and without, `end`. */
+  add(first: WallTime, end: WallTime, name: string, line?: number): void {
+    const shown = shorten(name.replace(/[\s\p{Cc}]+/gu, " ").trim(), LIMITS.dayNameCharacters - 1);
+    for (let date = first; date < end; date += DAY) {
+      if (!this.#names.get(date)) this.#names.set(date, shown.normalize());
+      if (this.#names.size > LIMITS.calendarDays) {
+        const message = `The file has more than ${formatCount(LIMITS.calendarDays)} days. Check its end dates, or remove past years.`;
+        throw new CalendarFault(message, line, "too_large");
+      }
+    }
+  }
+
+  get days(): ListedDay[] {
+    return [...this.#names].sort(([a], [b]) => a - b).map(([date, name]) => ({ date: formatDate(date), name }));
+  }
+}
