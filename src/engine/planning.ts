@@ -1,13 +1,14 @@
 // Keeps an automation's plan in step with its state and its live schedule.
 import type { Automation } from "../core/automation/automation.ts";
 import { DaysOff } from "../core/days/days-off.ts";
+import { occurrencesFrom } from "../core/schedule/occurrences.ts";
 import { type Plan, planFrom, underPlan } from "../core/schedule/plan.ts";
 import type { Schedule } from "../core/schedule/schedule.ts";
 import { type TickStretch, ticksBefore } from "../core/schedule/tick.ts";
 import type { Instant } from "../core/time/units.ts";
 import type { StoredAutomation } from "../store/automations.ts";
 import { StoreUnavailable, type Transaction } from "../store/store.ts";
-import type { StoredTick } from "../store/ticks.ts";
+import type { StoredTick, TickReads } from "../store/ticks.ts";
 import { Almanacs } from "./almanacs.ts";
 import type { Versions } from "./versions.ts";
 
@@ -44,6 +45,20 @@ export function missedTicks({ at, until }: TickStretch, decidedAt: Instant): Sto
   return { at, outcome: "missed", runId: null, blockedBy: null, until, decidedAt };
 }
 
+/** After the clock was set back, a stretch can begin with ticks that have had their turn. The log would refuse it whole. */
+export async function undecidedPart(
+  ticks: TickReads,
+  automationId: number,
+  schedule: Schedule,
+  { at, until }: TickStretch,
+): Promise<TickStretch | null> {
+  for (const first of occurrencesFrom(schedule, at)) {
+    if (first > until) break;
+    if (!(await ticks.has(automationId, first))) return { at: first, until };
+  }
+  return null;
+}
+
 export function plannedFrom<Record extends StoredAutomation>(
   automation: Record,
   schedule: Schedule | null,
@@ -66,6 +81,7 @@ export async function logDroppedTicks(
     if (error instanceof StoreUnavailable) throw error;
     return null;
   });
-  const stretch = (schedule && ticksBefore(schedule, first, now)) ?? { at: first, until: first };
-  await transaction.ticks.add(automation, missedTicks(stretch, now));
+  const due = (schedule && ticksBefore(schedule, first, now)) ?? { at: first, until: first };
+  const stretch = schedule ? await undecidedPart(transaction.ticks, automation.id, schedule, due) : due;
+  if (stretch) await transaction.ticks.add(automation, missedTicks(stretch, now));
 }

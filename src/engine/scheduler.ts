@@ -18,7 +18,7 @@ import { ownEvent } from "./events/outbox.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Duty } from "./loop.ts";
 import { findBlocker } from "./overlap.ts";
-import { liveSchedule, missedTicks, withPlan } from "./planning.ts";
+import { liveSchedule, missedTicks, undecidedPart, withPlan } from "./planning.ts";
 import type { RunBatch } from "./run-batch.ts";
 
 const SCHEDULES_PER_PASS = 200;
@@ -119,7 +119,8 @@ export class Scheduler implements Duty {
       return replan(schedule, plan);
     const { ticks } = await batch.saved();
     const due = sortDueTicks(schedule, plan.next as Instant, batch.now, this.#upSince);
-    const decided = due.missed ? [missedTicks(due.missed, batch.now)] : [];
+    const missed = due.missed && (await undecidedPart(ticks, automation.id, schedule, due.missed));
+    const decided = missed ? [missedTicks(missed, batch.now)] : [];
     // After the clock was set back, a resumed schedule can meet an occurrence that has had its turn.
     if (due.candidate && !(await ticks.has(automation.id, due.candidate.at))) {
       decided.push(await this.#startOrSkip(batch, automation, schedule, due.candidate));

@@ -43,6 +43,42 @@ describe("a schedule", () => {
     expect((await rig.runs()).map((run) => run.trigger.scheduled_at)).toEqual([at("08:03"), at("08:02"), at("08:01")]);
   });
 
+  it.each(["an outage", "a pause"])(
+    "logs what %s drops after the clock was set back, and nothing twice",
+    async (cause) => {
+      const rig = await startRig();
+      await rig.publish(scheduled(HOURLY));
+      await rig.skipTo(at("09:00"));
+      rig.clock.setTo(Date.parse(at("08:30")));
+      await rig.post("/v1/automations/job/pause");
+      await rig.post("/v1/automations/job/resume");
+      if (cause === "an outage") await rig.restartAt(at("11:30"));
+      else {
+        rig.clock.setTo(Date.parse(at("11:30")));
+        await rig.post("/v1/automations/job/pause");
+      }
+      expect(await rig.ticks()).toMatchObject([
+        { at: at("09:00"), outcome: "started" },
+        { at: at("10:00"), until: at("11:00"), outcome: "missed" },
+      ]);
+    },
+  );
+
+  it("keeps the second reading of a repeated time when its calendar is edited between the two", async () => {
+    const rig = await startRig({ start: "2027-10-31T00:29:58Z" });
+    await rig.succeed("PUT", "/v1/calendars/closures", { days: [] });
+    const timing = { repeat: "day", at: "02:30", timezone: "Europe/Berlin" };
+    await rig.publish(scheduled({ ...timing, except: { calendar: "closures" } }));
+    await rig.runTo("2027-10-31T00:30:01Z");
+    await rig.skipTo("2027-10-31T01:10:00Z");
+    await rig.succeed("PUT", "/v1/calendars/closures", { days: [{ date: "2027-12-24", name: "Christmas Eve" }] });
+    await rig.skipTo("2027-10-31T01:30:00Z");
+    expect(await rig.outcomes()).toEqual([
+      ["2027-10-31T00:30:00.000Z", "started"],
+      ["2027-10-31T01:30:00.000Z", "started"],
+    ]);
+  });
+
   it("lets a start by hand redo an occurrence", async () => {
     const rig = await startRig();
     await rig.publish(scheduled(EVERY_MINUTE));

@@ -51,7 +51,10 @@ export function replanForDays(before: Timetable, after: Timetable, plan: Plan, n
   const stranded = plan.next === null ? [] : strandedSpans(underPlan(before, plan), after, plan.next, from);
   const { settled = null, owed = [] } = plan.backlog ?? {};
   const backlog = stranded.length > 0 && { backlog: { settled, owed: [...owed, ...stranded] } };
-  return replan(after, { ...plan, from, ...backlog });
+  // It moves on with `from`, or a clock change since the last tick would pass for a change of the zone's rules.
+  const { zone } = after;
+  const lastWall = plan.lastWall === zone.wallTimeAt(plan.from - 1) ? zone.wallTimeAt(from - 1) : plan.lastWall;
+  return replan(after, { ...plan, from, lastWall, ...backlog });
 }
 
 /** Postponed times that the change would put back into the past, and so lose. They keep the day that they were given. */
