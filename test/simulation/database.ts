@@ -1,5 +1,5 @@
 // The real SQLite store, with a tap on what each transaction writes and a hook around each COMMIT.
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
@@ -19,11 +19,13 @@ const TAPS = {
     setDelivery: ([seq, delivery]) => ({ kind: "delivery", seq, isDone: delivery === null }),
     addEffects: ([effects]) => ({ kind: "effects", effects }),
   },
+  resources: { save: ([{ plain }]) => ({ kind: "calendar", dates: plain.days.map(({ date }) => date) }) },
   bulkJobs: { save: ([job]) => ({ kind: "job", job: { ...job } }) },
 };
 
-let migrated = null;
+const TABLES = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name != 'workspaces' ORDER BY rowid DESC";
 
+/** One serves seed after seed, since making a database takes as long as a short seed. */
 export class Database {
   pendingWrites = 0;
   #folder = mkdtempSync(join(existsSync(MEMORY_FOLDER) ? MEMORY_FOLDER : tmpdir(), "belfry-simulation-"));
@@ -34,20 +36,21 @@ export class Database {
   #entries = [];
   #isRefusing = false;
 
-  /** `aroundCommit(transactions, commit)` may throw before or after it calls `commit`. */
-  constructor(aroundCommit) {
-    this.#aroundCommit = aroundCommit;
+  constructor() {
+    // Small pages make a commit write less.
+    new Sqlite(this.#path).exec("PRAGMA page_size = 1024; VACUUM").close();
+    this.#open();
   }
 
-  async create() {
-    if (migrated === null) {
-      // Small pages make a commit write less.
-      new Sqlite(this.#path).exec("PRAGMA page_size = 1024; VACUUM").close();
-      await new SqliteStore(this.#path).close();
-      migrated = readFileSync(this.#path);
-    }
-    writeFileSync(this.#path, migrated);
-    this.#open();
+  /** Empties it. `aroundCommit(transactions, commit)` may throw before or after it calls `commit`. */
+  async reset(aroundCommit) {
+    const { writer } = this.store;
+    this.refuseWrites(false);
+    this.#aroundCommit = (_transactions, commit) => commit();
+    await this.store.write(async () => {
+      for (const table of writer.column(TABLES)) writer.run(`DELETE FROM "${table}"`);
+    });
+    this.#aroundCommit = aroundCommit;
   }
 
   async reopen() {

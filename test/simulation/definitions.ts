@@ -1,6 +1,6 @@
 // Random automations. Durations are written in milliseconds, so that the oracles need no parser.
 import { DAY, HOUR, MINUTE, SECOND } from "../../src/core/time/units.ts";
-import { randomSchedule } from "./schedules.ts";
+import { randomSchedule, randomWindow } from "./schedules.ts";
 
 export const NAMES = ["first", "second", "third"];
 export const KEYS = ["a", "a", "b", "c"];
@@ -32,7 +32,10 @@ export function randomDefinition(name, dice, world) {
     const later = () => dice.pick([...steps.slice(index + 1).map(({ id }) => id), "end"]);
     if (dice.chance(0.2)) step.on_error = later();
     if (step.type === "wait" && step.timeout && dice.chance(0.6)) step.on_timeout = later();
-    if (step.until && dice.chance(0.5)) step.on_past = later();
+    if (step.type !== "delay") continue;
+    if (dice.chance(0.4)) step.on_past = later();
+    if (dice.chance(periodMs < HOUR ? 0.05 : 0.4)) step.window = randomWindow(dice, world);
+    if (dice.chance(0.2)) step.not_after = `{{ trigger.scheduled_at + duration("${written(2 * span())}") }}`;
   }
   // A limit that the fixed waits alone would reach is refused. One just above them is often reached.
   const fixedMs = steps.reduce((sum, step) => sum + (step.for || step.timeout ? msOf(step.for ?? step.timeout) : 0), 0);

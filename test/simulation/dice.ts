@@ -41,6 +41,11 @@ export class Dice {
     return undefined;
   }
 
+  /** Makes some choices rare and others common for a whole seed, so that unlikely ones meet. */
+  skewed(weights, factors) {
+    return Object.fromEntries(Object.entries(weights).map(([name, weight]) => [name, weight * this.pick(factors)]));
+  }
+
   /** The fields or none, for spreading. */
   maybe(probability, fields) {
     return this.chance(probability) ? fields : {};

@@ -14,11 +14,10 @@ export class Faults {
   #commitChance;
 
   constructor(world, dice) {
-    const some = (weights) => Object.fromEntries(Object.entries(weights).filter(() => dice.chance(0.7)));
     this.#world = world;
     this.#dice = dice;
-    this.#atAnyMoment = some(AT_ANY_MOMENT);
-    this.#atACommit = some(AT_A_COMMIT);
+    this.#atAnyMoment = dice.skewed(AT_ANY_MOMENT, [0, 1, 1, 4]);
+    this.#atACommit = dice.skewed(AT_A_COMMIT, [0, 1, 1, 4]);
     this.#commitChance = dice.pick([0.01, 0.03, 0.06]);
   }
 

@@ -9,6 +9,8 @@ export class History {
   open = new Set();
   events = new Map();
   jobs = new Map();
+  /** The dates in the one calendar. */
+  calendar = [];
   transactions = [];
   #tell;
 
@@ -58,6 +60,10 @@ export class History {
         break;
       case "delivery":
         this.events.get(entry.seq).isDone = entry.isDone;
+        break;
+      case "calendar":
+        this.calendar = entry.dates;
+        this.#tell("calendarChanged", entry.dates, transaction);
         break;
       case "job":
         this.jobs.set(entry.job.id, entry.job);

@@ -26,6 +26,8 @@ function told(entry) {
       return `tick ${shown(entry.tick.at)} to ${shown(entry.tick.until)} of automation ${entry.id}: ${entry.tick.outcome}`;
     case "event":
       return `event ${entry.event.seq} is ${entry.event.type}, key ${entry.event.key}, ${JSON.stringify(entry.event.data)}`;
+    case "calendar":
+      return `the calendar has ${entry.dates.join(", ")}`;
     case "job":
       return `bulk ${entry.job.action} is ${entry.job.status}`;
     default:

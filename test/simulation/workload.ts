@@ -1,10 +1,22 @@
-import { Refusal } from "../../src/core/problem.ts";
+import { InvalidInput, Refusal } from "../../src/core/problem.ts";
 import { SECOND } from "../../src/core/time/units.ts";
 import { StoreUnavailable, FIRST_WORKSPACE_ID as WORKSPACE } from "../../src/store/store.ts";
 import { KEYS, NAMES, randomDefinition } from "./definitions.ts";
+import { CALENDAR, randomDates } from "./schedules.ts";
 
 const MOVES = [12, 24, 24, 48];
-const WEIGHTS = { start: 9, send: 11, repeat: 3, operate: 6, bulk: 1.5, publish: 2, pause: 2, remove: 0.4, fault: 4 };
+const WEIGHTS = {
+  start: 9,
+  send: 11,
+  repeat: 3,
+  operate: 6,
+  bulk: 1.5,
+  publish: 2,
+  pause: 2,
+  remove: 0.4,
+  calendar: 2,
+  fault: 4,
+};
 /** More events than one commit delivers. */
 const FLOOD = 2000;
 
@@ -13,17 +25,22 @@ export class Workload {
   isOver = false;
   #world;
   #dice;
+  #weights;
   #repeatable = [];
   #serial = 0;
 
   constructor(world, dice) {
     this.#world = world;
     this.#dice = dice;
+    this.#weights = dice.skewed(WEIGHTS, [0.2, 1, 1, 5]);
   }
 
   begin() {
-    for (const name of NAMES) this.#publish(name);
-    this.#moveLater(this.#dice.pick(MOVES));
+    this.#editCalendar();
+    this.#world.timeline.after(1, () => {
+      for (const name of NAMES) this.#publish(name);
+      this.#moveLater(this.#dice.pick(MOVES));
+    });
   }
 
   /** Gives whether every automation is paused already. */
@@ -57,7 +74,7 @@ export class Workload {
     const name = dice.pick(NAMES);
     const at = dice.chance(0.5) ? undefined : timeline.now() + dice.between(-pace.periodMs, pace.periodMs);
     const automation = history.automationNamed(name);
-    switch (automation ? dice.weighted(WEIGHTS) : "publish") {
+    switch (automation ? dice.weighted(this.#weights) : "publish") {
       case "start":
         for (let count = dice.pick([1, 1, 1, 3]); count > 0; count--) {
           const idempotencyKey = dice.chance(0.7) ? `start${++this.#serial}` : undefined;
@@ -97,9 +114,16 @@ export class Workload {
       case "remove":
         this.#ask({ type: "remove", name, cancelRuns: dice.chance(0.7) });
         break;
+      case "calendar":
+        this.#editCalendar();
+        break;
       case "fault":
         faults.strike();
     }
+  }
+
+  #editCalendar() {
+    this.#ask({ type: "calendar", dates: randomDates(this.#dice, this.#world) });
   }
 
   #resume(name) {
@@ -135,14 +159,27 @@ export class Workload {
       .then(
         (answer) => world.tell("acknowledged", request, answer),
         (error) => {
-          if (!(error instanceof Refusal || error instanceof StoreUnavailable)) world.fail(error);
+          if (!isFairRefusal(error)) world.fail(error);
         },
       )
       .finally(() => node.requests.delete(request));
   }
 }
 
+function isFairRefusal(error) {
+  if (!(error instanceof InvalidInput)) return error instanceof Refusal || error instanceof StoreUnavailable;
+  // A fault can keep the calendar from being made, and random bounds can leave no occurrence.
+  const isFair = ({ severity, code }) => severity !== "error" || ["unknown_calendar", "never_occurs"].includes(code);
+  return error.problems.every(isFair);
+}
+
 const CALLS = {
+  calendar: ({ calendars }, { dates }) =>
+    calendars.set(
+      WORKSPACE,
+      CALENDAR,
+      dates.map((date) => ({ date, name: "" })),
+    ),
   publish: ({ publisher }, { definition }) => publisher.publishAll(WORKSPACE, [definition], false),
   state: ({ lifecycle }, { name, state }) => lifecycle.setState(WORKSPACE, name, state),
   remove: ({ lifecycle }, { name, cancelRuns }) => lifecycle.delete(WORKSPACE, name, cancelRuns),

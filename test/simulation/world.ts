@@ -1,5 +1,5 @@
+import { loadHolidays } from "../../src/core/days/holidays.ts";
 import { DAY, SECOND } from "../../src/core/time/units.ts";
-import { Database } from "./database.ts";
 import { PACES } from "./definitions.ts";
 import { Dice } from "./dice.ts";
 import { Endpoints } from "./endpoints.ts";
@@ -7,6 +7,7 @@ import { Faults } from "./faults.ts";
 import { History } from "./history.ts";
 import { Node } from "./node.ts";
 import { Attempts } from "./oracles/attempts.ts";
+import { Delays } from "./oracles/delays.ts";
 import { Durability } from "./oracles/durability.ts";
 import { Events } from "./oracles/events.ts";
 import { Metrics } from "./oracles/metrics.ts";
@@ -35,22 +36,23 @@ export class World {
   #nodesStarted = 0;
   #oracles;
 
-  constructor(seed) {
+  constructor(seed, database) {
     const dice = new Dice(seed, 0);
     this.pace = dice.pick(PACES);
     this.size = dice.pick([1, 1, 2, 2, 3]);
     this.retentionMs = dice.pick([10, 30, 400]) * DAY;
-    this.timeline = new Timeline(dice.pick(LANDMARKS) - dice.between(0, 8 * this.pace.periodMs));
+    this.landmark = dice.pick(LANDMARKS);
+    this.timeline = new Timeline(this.landmark.at - dice.between(0, 5 * this.pace.periodMs));
     this.engineDice = new Dice(seed, 1);
     this.faults = new Faults(this, new Dice(seed, 2));
     this.endpoints = new Endpoints(this, new Dice(seed, 3));
     this.workload = new Workload(this, new Dice(seed, 4));
     this.history = new History((...news) => this.tell(...news));
-    this.database = new Database((transactions, commit) => this.#aroundCommit(transactions, commit));
+    this.database = database;
     const [attempts, ticks] = [new Attempts(this), new Ticks(this)];
     const throttles = new Throttles(this);
     this.progress = new Progress(this, { attempts, ticks, throttles });
-    const others = [Durability, Timing, Steps, Overlap, Events, Metrics].map((Oracle) => new Oracle(this));
+    const others = [Durability, Timing, Delays, Steps, Overlap, Events, Metrics].map((Oracle) => new Oracle(this));
     this.#oracles = [attempts, ticks, throttles, ...others, this.progress];
   }
 
@@ -59,7 +61,9 @@ export class World {
   }
 
   async run() {
-    await this.database.create();
+    // Loading takes real time, which must not decide what happens first.
+    await loadHolidays();
+    await this.database.reset((transactions, commit) => this.#aroundCommit(transactions, commit));
     try {
       while (this.nodes.length < this.size) this.#startNode();
       this.workload.begin();
@@ -71,7 +75,6 @@ export class World {
       for (const oracle of this.#oracles) await oracle.finish?.(this.database.store.read);
     } finally {
       for (const node of this.nodes) node.kill();
-      await this.database.remove();
     }
   }
 

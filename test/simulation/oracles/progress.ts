@@ -75,7 +75,8 @@ export class Progress {
     if (state.leaseUntil !== null) yield { at: state.leaseUntil, what: `The end of the lease of ${id}` };
     if (!isActive(state)) return;
     yield { at: state.deadline, what: `The expiry of ${id}` };
-    if (state.status === "waiting" && step.wakeAt !== null) yield { at: step.wakeAt, what: `The wake of ${id}` };
+    if (state.status === "waiting" && step.wakeAt !== null)
+      yield { at: step.heldUntil ?? step.wakeAt, what: `The wake of ${id}` };
     if (state.status !== "queued") return;
     if (step) {
       const what = `Attempt ${attemptsOf(step) + 1} of ${id} at ${step.id}`;

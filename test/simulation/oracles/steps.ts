@@ -38,5 +38,5 @@ export class Steps {
 function pathFrom(step, record) {
   if (record.status === "failed") return step.on_error;
   if (step.type === "wait" && record.output === null) return step.on_timeout ?? "end";
-  return step.type === "delay" && record.wakeAt < record.startedAt ? step.on_past : undefined;
+  return record.isPast ? (step.on_past ?? "end") : undefined;
 }

@@ -1,44 +1,83 @@
-// A schedule's occurrences, worked out day by day from the zone data alone.
-import moment from "moment-timezone";
+import { jitterShareOf } from "../../../src/core/schedule/jitter.ts";
 import { DAY, MINUTE } from "../../../src/core/time/units.ts";
-import { WEEKDAYS } from "../schedules.ts";
+import { msOf } from "../definitions.ts";
+import { clockOf, isExcepted, minuteOf, weekdayOf } from "./days.ts";
 
-export const minuteOf = (time) => Number(time.slice(0, 2)) * 60 + Number(time.slice(3));
+const NEVER = Number.POSITIVE_INFINITY;
 
+/** A schedule's occurrences, worked out day by day from the zone data alone. */
 export class Timetable {
+  #name;
   #trigger;
-  #zone;
+  #calendar;
   #days = new Map();
 
-  constructor(trigger) {
+  constructor({ name, trigger }, calendar) {
+    this.#name = name;
     this.#trigger = trigger;
-    this.#zone = moment.tz.zone(trigger.timezone);
+    this.#calendar = calendar;
   }
 
   /** The first occurrence at or after an instant. */
   from(instant) {
-    for (let day = Math.floor(instant / DAY) - 1; ; day++) {
+    const { starts_at, ends_at } = this.#trigger;
+    const earliest = Math.max(instant, starts_at ? Date.parse(starts_at) : 0);
+    if (earliest === NEVER) return NEVER;
+    const latest = ends_at ? Date.parse(ends_at) : NEVER;
+    for (let day = Math.floor(earliest / DAY) - 1; (day - 1) * DAY < latest; day++) {
       if (!this.#days.has(day)) this.#days.set(day, this.#occurrencesOn(day));
-      const found = this.#days.get(day).find((at) => at >= instant);
-      if (found !== undefined) return found;
+      const found = this.#days.get(day).find((at) => at >= earliest);
+      if (found !== undefined) return found <= latest ? found : NEVER;
     }
+    return NEVER;
   }
 
-  /** `day` counts local days from 1970. */
+  /** Which share of the jitter a name takes is the product's free choice. */
+  startOf(at) {
+    const { jitter } = this.#trigger;
+    if (jitter === undefined || at === NEVER) return at;
+    return at + Math.floor(jitterShareOf(this.#name) * Math.min(msOf(jitter), this.from(at + 1) - at));
+  }
+
+  firstDayOn(day) {
+    return this.#isOff(day) ? this.firstDayOn(day + 1) : day;
+  }
+
+  #isOff(day) {
+    return isExcepted(day, this.#trigger.except, this.#calendar);
+  }
+
+  #matches(day) {
+    const { repeat, weekdays, day: wanted } = this.#trigger;
+    if (repeat === "week") return weekdays.includes(weekdayOf(day));
+    const dayOfMonth = (each) => new Date(each * DAY).getUTCDate();
+    return repeat !== "month" || (wanted === "last" ? dayOfMonth(day + 1) === 1 : dayOfMonth(day) === wanted);
+  }
+
+  #isOwed(day) {
+    const postpones = this.#trigger.except?.then === "postpone";
+    return this.#matches(day) || (postpones && this.#isOff(day - 1) && this.#isOwed(day - 1));
+  }
+
   #occurrencesOn(day) {
-    const { repeat, minute, at, weekdays } = this.#trigger;
-    if (weekdays && !weekdays.includes(WEEKDAYS[new Date(day * DAY).getUTCDay()])) return [];
-    const isDay = { last: new Date((day + 1) * DAY).getUTCDate() === 1, [new Date(day * DAY).getUTCDate()]: true };
-    if (repeat === "month" && !isDay[this.#trigger.day]) return [];
+    if (!this.#isOwed(day) || this.#isOff(day)) return [];
+    const { repeat, minute, at, timezone, dst } = this.#trigger;
     const minutes = {
       minute: () => Array.from({ length: 24 * 60 }, (_, index) => index),
       hour: () => Array.from({ length: 24 }, (_, hour) => hour * 60 + minute),
     }[repeat]?.() ?? [minuteOf(at)];
-    const westMs = (instant) => this.#zone.utcOffset(instant) * MINUTE;
-    const [before, after] = [westMs((day - 1) * DAY), westMs((day + 2) * DAY)];
     const walls = minutes.map((each) => day * DAY + each * MINUTE);
-    if (before === after) return walls.map((wall) => wall + before);
-    const readingsOf = (wall) => [wall + before, wall + after].filter((instant) => instant - westMs(instant) === wall);
-    return walls.flatMap(readingsOf).sort((one, other) => one - other);
+    const clock = clockOf(timezone);
+    const [before, after] = [(day - 1) * DAY, (day + 2) * DAY].map((instant) => clock(instant) - instant);
+    if (before === after) return walls.map((wall) => wall - before);
+
+    const instantsOf = (wall) => {
+      const readings = [wall - before, wall - after].filter((instant) => clock(instant) === wall);
+      if (readings.length > 0 || dst?.skipped !== "shift") return readings.slice(0, dst?.repeated === "once" ? 1 : 2);
+      let endOfGap = wall - after;
+      while (clock(endOfGap) < wall) endOfGap += MINUTE;
+      return endOfGap;
+    };
+    return walls.flatMap(instantsOf).sort((one, other) => one - other);
   }
 }

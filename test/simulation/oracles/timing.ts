@@ -3,7 +3,7 @@ import { msOf } from "../definitions.ts";
 import { isActive, ordersFor, shown } from "../history.ts";
 import { demand } from "./demand.ts";
 
-/** Nothing happens early, only an operator moves a wake time, and nothing starts past the deadline. */
+/** A run expires at its deadline and starts nothing past it, and a failed action waits out its back-off. */
 export class Timing {
   #world;
 
@@ -26,23 +26,7 @@ export class Timing {
       const begins = !earlier || record.startedAt !== earlier.startedAt || attemptsOf(record) > attemptsOf(earlier);
       demand(!begins || now < deadline, () => `${run.id} started ${record.id} past its deadline.`);
       if (record.type === "http") this.#checkBackoff(run, change, transaction);
-      else if (record.input !== null && ["delay", "wait"].includes(record.type))
-        this.#checkWake(run, change, transaction);
     }
-  }
-
-  #checkWake(run, { record, step, earlier, isFinished }, transaction) {
-    const { now } = transaction;
-    const expected = earlier ? earlier.wakeAt : wakeTimeOf(step, run.state, now);
-    if (record.wakeAt !== expected) {
-      demand(
-        movedTo(run, transaction).includes(record.wakeAt),
-        () => `${run.id} wakes from ${record.id} at ${shown(record.wakeAt)}, not at ${shown(expected)}.`,
-      );
-      this.#world.note("wake time moved");
-    }
-    const endsByTime = isFinished && (step.type === "delay" || record.output === null);
-    demand(!endsByTime || now >= record.wakeAt, () => `${run.id} left ${record.id} ${record.wakeAt - now} ms early.`);
   }
 
   #checkBackoff(run, { record, step, earlier }, transaction) {
@@ -60,12 +44,6 @@ export class Timing {
 
 export const attemptsOf = ({ attempts, attemptsDropped = 0 }) => attempts.length + attemptsDropped;
 
-function wakeTimeOf(step, { trigger }, now) {
-  if (step.until) return trigger.scheduledAt + msOf(step.offset);
-  const duration = step.for ?? step.timeout;
-  return duration === undefined ? null : now + msOf(duration);
-}
-
-function movedTo(run, transaction) {
+export function movedTo(run, transaction) {
   return ordersFor(run, "wake", transaction).map(({ at }) => Math.max(at ?? 0, transaction.now));
 }
