@@ -27,4 +27,3 @@ export const YEARS_WITH_CHANGES = [
 export function changesIn(zone, year) {
   return moment.tz.zone(zone).untils.filter((until) => new Date(until).getUTCFullYear() === year);
 }
-

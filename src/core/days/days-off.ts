@@ -36,7 +36,7 @@ export class DaysOff {
       this.exceptions.weekdays.includes(calendarDay(date).weekday) ||
       this.#dates.has(date) ||
       this.#calendarWith(date) !== undefined ||
-      this.#holidayOn(date) !== undefined
+      this.#regions.some((code) => this.#almanac.holidays?.has(code, date))
     );
   }
 

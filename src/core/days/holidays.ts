@@ -1,13 +1,15 @@
 // The only module that reads date-holidays, whose data is under CC BY-SA 4.0. It gives dates and names, and no instants.
 import type Library from "date-holidays";
 import { calendarDay } from "../time/calendar.ts";
-import { parseDate } from "../time/date.ts";
+import { formatDate, parseDate } from "../time/date.ts";
 import { DAY, HOUR, type WallTime } from "../time/units.ts";
 import { nearest, quote, shorten } from "../wording.ts";
 
 /** Beyond these the library lacks the lunar calendars, and for some years it does not return. */
-export const HOLIDAY_YEARS = { first: 1970, last: 2099 };
+const HOLIDAY_YEARS = { first: 1970, last: 2099 };
 const LONGEST_HOLIDAY_DAYS = 10;
+
+type WrittenRule = { type?: string; active?: unknown; disable?: unknown };
 
 export class Holidays {
   /** English names by code, as in "DE-BY". */
@@ -34,6 +36,13 @@ export class Holidays {
         }
       }
     }
+  }
+
+  /** A lunar year is slow to work out, and a date that is a holiday in every year needs none. */
+  has(code: string, date: WallTime): boolean {
+    const rule = this.#rulesOf(code).getRule(formatDate(date).slice(5)) as WrittenRule | undefined;
+    const isEveryYear = rule?.type === "public" && !rule.active && !rule.disable;
+    return (isEveryYear && isCovered(calendarDay(date).year)) || this.nameOf(code, date) !== undefined;
   }
 
   /** The public holiday that takes up the whole of a day in a known region. */
@@ -70,7 +79,7 @@ export class Holidays {
   }
 
   #year(code: string, year: number): Map<WallTime, string> {
-    if (year < HOLIDAY_YEARS.first || year > HOLIDAY_YEARS.last) return new Map();
+    if (!isCovered(year)) return new Map();
     const key = `${code} ${year}`;
     const known = this.#years.get(key);
     if (known) return known;
@@ -97,6 +106,10 @@ export class Holidays {
     this.#rules.set(code, rules);
     return rules;
   }
+}
+
+function isCovered(year: number): boolean {
+  return year >= HOLIDAY_YEARS.first && year <= HOLIDAY_YEARS.last;
 }
 
 let loading: Promise<Holidays> | undefined;

@@ -116,12 +116,11 @@ function findTable(all: Row[]): { columns: Columns; rows: Row[] } {
   }
   const first = all[firstDated];
   if (first === undefined) {
-    const suspect = all.find(({ cells }) => cells.some((cell) => /^\d/.test(cell)));
-    const found = suspect ? ` ${quote(suspect.cells.find((cell) => /^\d/.test(cell)))} is not one.` : "";
-    throw new CalendarFault(
-      `The file has no dates.${found} Give one a row, as in 2027-12-24,Christmas Eve`,
-      suspect?.line,
-    );
+    for (const { cells, line } of all) {
+      const suspect = cells.find((cell) => /^\d/.test(cell));
+      if (suspect) throw notADate(suspect, line);
+    }
+    throw new CalendarFault("The file has no dates. Give one a row, as in 2027-12-24,Christmas Eve");
   }
   const [start = 0, end = -1] = dateColumnsOf(first);
   // A mistyped date at the top must not pass for a title.
@@ -158,11 +157,14 @@ function dateIn({ cells, line }: Row, column: number): WrittenDate {
   const cell = cells[column] ?? "";
   const date = writtenDate(cell, line);
   if (date) return date;
-  const fix = /^\d{5}$/.test(cell)
-    ? "Format the column as dates, and save the file again."
-    : "Write it as in 2027-12-24.";
-  throw new CalendarFault(
-    cell === "" ? "This row has no date. Add one, or remove the row." : `${quote(cell)} is not a date. ${fix}`,
-    line,
-  );
+  throw cell === ""
+    ? new CalendarFault("This row has no date. Add one, or remove the row.", line)
+    : notADate(cell, line);
+}
+
+function notADate(cell: string, line: number): CalendarFault {
+  // A spreadsheet's own count of days.
+  const isSerial = /^\d{5}$/.test(cell);
+  const fix = isSerial ? "Format the column as dates, and save the file again." : "Write it as in 2027-12-24.";
+  return new CalendarFault(`${quote(cell)} is not a date. ${fix}`, line);
 }

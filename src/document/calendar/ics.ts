@@ -18,6 +18,8 @@ interface Expansion {
   cut: Set<string>;
 }
 
+const WHOLE_DAY_FREQUENCIES = ["DAILY", "WEEKLY", "MONTHLY", "YEARLY"];
+
 /** Stops the library's search, which has no end of its own for a rule that never matches. */
 class BeyondHorizon extends Error {}
 
@@ -65,7 +67,7 @@ export function readIcs(text: string, now: Instant): Reading {
 
 function eventsIn(text: string): Component[] {
   try {
-    const parsed = ICAL.parse(text.trim());
+    const parsed = ICAL.parse(withoutPadding(text));
     const calendars: unknown[][] = typeof parsed[0] === "string" ? [parsed] : parsed;
     return calendars.flatMap((calendar) => new ICAL.Component(calendar).getAllSubcomponents("vevent"));
   } catch (error) {
@@ -73,6 +75,12 @@ function eventsIn(text: string): Component[] {
       `The file is not whole iCalendar text: ${shorten((error as Error).message, 200)}. Export it again.`,
     );
   }
+}
+
+/** A blank before a folded line is part of its text. */
+function withoutPadding(text: string): string {
+  const lines = text.trim().split("\n");
+  return lines.map((line, index) => (/^[ \t]+\S/.test(lines[index + 1] ?? "") ? line : line.trimEnd())).join("\n");
 }
 
 /** The library reads values only when they are asked for, and throws plain errors. */
@@ -141,7 +149,12 @@ function startsOf(event: Component, first: WallTime, expansion: Expansion): Wall
 }
 
 function repeatsOf(written: Recur, first: WallTime, name: string, expansion: Expansion): WallTime[] {
-  const { until, count } = written;
+  const { until, count, freq } = written;
+  if (!WHOLE_DAY_FREQUENCIES.includes(freq)) {
+    throw new CalendarFault(
+      "It lasts whole days, so it can repeat only daily, weekly, monthly or yearly. Correct RRULE.",
+    );
+  }
   const untilWall = until && midnightOf(until.year, until.month, until.day) + until.hour * HOUR;
   // A round hour is a local midnight in UTC. Any other time is the last second of a day.
   const last = untilWall !== null && until?.second === 0 ? nearestMidnight(untilWall) : untilWall;
