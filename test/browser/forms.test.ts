@@ -87,7 +87,7 @@ test("clock changes and short months are explained with their dates, and each ha
   await shown(form).toContain("02:30 on 14 March 2027 does not exist in America/New_York");
 
   await choose("Repeat", "Every week");
-  await form.getByText("Sun", { exact: true }).click();
+  await form.getByRole("group", { name: "Weekdays", exact: true }).getByText("Sun", { exact: true }).click();
   await form.getByText("If Belfry was down").click();
   await form.getByRole("radio", { name: "Run the latest once" }).check();
   await inspect(page, "form-clock-change");
