@@ -13,6 +13,10 @@ export default defineConfig({
     // The zone rules alone are most of a megabyte, and compress to a twentieth of that.
     chunkSizeWarningLimit: 1200,
     rolldownOptions: {
+      // Otherwise each component or icon that two pages share is a request of its own.
+      output: {
+        codeSplitting: { groups: [{ name: "ui", test: /node_modules.@(mantine|tabler|tanstack)/, minShareCount: 2 }] },
+      },
       // Libraries mark files for server rendering and for React's compiler, neither of which is used here.
       onLog(level, log, report): void {
         if (log.code !== "MODULE_LEVEL_DIRECTIVE") report(level, log);

@@ -2,9 +2,18 @@
 import { type Browser, chromium, type Page } from "playwright-core";
 import { afterAll, expect, onTestFinished } from "vitest";
 import { findChromium } from "../../../scripts/setup/browser.js";
-import { accessibilityFaults } from "./inspect.ts";
+import { uninspectedFaults } from "./inspect.ts";
 
 const QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"];
+const FRUGAL = [
+  // Without a graphics card, Chromium would emulate one.
+  "--disable-gpu",
+  "--disable-software-rasterizer",
+  // A page lives for seconds, which does not repay optimising its code.
+  "--js-flags=--no-maglev --no-turbofan",
+];
+/** Intercepting requests would stop them too, but slows every one down and turns the cache off. */
+const NO_OTHER_HOSTS = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1";
 const PATIENCE_MS = 30_000;
 
 export const PHONE = { width: 390, height: 800 };
@@ -23,7 +32,7 @@ afterAll(async () => (await launched)?.close());
 /** Its test fails on a console error, a request to another host, or a serious fault in what it shows last. */
 export async function watchedPage(origin: string, options: PageOptions = {}): Promise<Page> {
   const { viewport = { width: 1360, height: 860 }, zone = "Europe/Berlin", expectedFailures = [] } = options;
-  launched ??= chromium.launch({ executablePath: findChromium(), args: QUIET });
+  launched ??= chromium.launch({ executablePath: findChromium(), args: [...QUIET, ...FRUGAL, NO_OTHER_HOSTS] });
   const context = await (await launched).newContext({
     baseURL: origin,
     viewport,
@@ -40,18 +49,14 @@ export async function watchedPage(origin: string, options: PageOptions = {}): Pr
     if (message.type() !== "error" || expectedFailures.map(String).includes(failure)) return;
     faults.push(`Console error: ${message.text()} (${message.location().url})`);
   });
-  await context.route(
-    (url) => url.origin !== origin,
-    (route) => {
-      faults.push(`Request to another host: ${route.request().url()}`);
-      return route.abort();
-    },
-  );
+  context.on("request", (request) => {
+    if (new URL(request.url()).origin !== origin) faults.push(`Request to another host: ${request.url()}`);
+  });
 
   const page = await context.newPage();
   onTestFinished(async () => {
     try {
-      if (!page.isClosed() && page.url().startsWith(origin)) faults.push(...(await accessibilityFaults(page)));
+      if (!page.isClosed() && page.url().startsWith(origin)) faults.push(...(await uninspectedFaults(page)));
     } finally {
       await context.close();
     }

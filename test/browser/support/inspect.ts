@@ -1,7 +1,12 @@
 import { join } from "node:path";
-import axe from "axe-core";
+import axe from "axe-core/axe.min.js";
 import type { Page } from "playwright-core";
 import { expect } from "vitest";
+
+/** A theme changes nothing but colours, and only these rules read them. */
+const COLOUR_RULES = ["color-contrast", "link-in-text-block"];
+
+const lastInspected = new WeakMap<Page, string>();
 
 /** Checks what the page shows now, in both themes. With BELFRY_SCREENSHOTS set to a folder, it saves pictures there. */
 export async function inspect(page: Page, name: string): Promise<void> {
@@ -9,24 +14,41 @@ export async function inspect(page: Page, name: string): Promise<void> {
   for (const theme of ["dark", "light"] as const) {
     await page.emulateMedia({ colorScheme: theme });
     await page.locator(`html[data-mantine-color-scheme=${theme}]`).waitFor();
-    const faults = await accessibilityFaults(page);
+    const faults = await accessibilityFaults(page, theme === "dark" ? COLOUR_RULES : undefined);
     if (folder) await page.screenshot({ path: join(folder, `${name}-${theme}.png`) });
     expect.soft(faults, `${name}, ${theme}`).toEqual([]);
   }
 }
 
-/** What axe finds serious or critical. */
-export async function accessibilityFaults(page: Page): Promise<string[]> {
+/** None if the page is still as `inspect` saw it. */
+export async function uninspectedFaults(page: Page): Promise<string[]> {
+  const markup = await page.evaluate(() => document.documentElement.outerHTML);
+  return markup === lastInspected.get(page) ? [] : accessibilityFaults(page);
+}
+
+/** What axe finds serious or critical, by the given rules or by all. */
+async function accessibilityFaults(page: Page, runOnly?: string[]): Promise<string[]> {
   if (!(await page.evaluate("'axe' in window"))) await page.evaluate(axe.source);
-  const { violations } = await page.evaluate(async () => {
+  const { markup, faults } = await page.evaluate(async (runOnly) => {
     // Halfway through a fade, any text lacks contrast.
     await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
     for (const animation of document.getAnimations()) {
       if (animation.effect.getComputedTiming().endTime !== Number.POSITIVE_INFINITY) animation.finish();
     }
-    return window.axe.run({ resultTypes: ["violations"], preload: false });
-  });
-  return violations
-    .filter(({ impact }) => impact === "serious" || impact === "critical")
-    .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html}\n${failureSummary}`));
+    const markup = document.documentElement.outerHTML;
+    const { violations } = await window.axe.run({
+      ...(runOnly && { runOnly }),
+      // It visits every element, and its findings are never more than moderate.
+      rules: { region: { enabled: false } },
+      resultTypes: ["violations"],
+      selectors: false,
+      preload: false,
+    });
+    const faults = violations
+      .filter(({ impact }) => impact === "serious" || impact === "critical")
+      .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html}\n${failureSummary}`));
+    return { markup, faults };
+  }, runOnly);
+  if (!runOnly) lastInspected.set(page, markup);
+  return faults;
 }
