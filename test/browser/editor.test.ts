@@ -215,12 +215,11 @@ test("supposed data, results, events and variables decide the path that the prev
   await inspect(page, "editor-suppositions");
 });
 
-// On the real clock: a simulated one replaces the page's Date, which expressions then do not know.
-test("expressions about time give the same in the browser as on the server", async () => {
+test("expressions about time give the same in the browser as on the server, also with a wrapped Date", async () => {
   const message =
     "{{ format_time(now + duration('1h'), 'America/Vancouver', 'd MMMM HH:mm z') }} {{ now }} {{ 7 / 2 }} {{ run.?key.hasValue() }}";
   const definition = manual(log("tell", { message }));
-  const app = await startApp();
+  const app = await startApp({ now: NOW });
   await app.api.saveDraft("demo", definition);
   const page = await app.signIn("viewer", PATH);
   await button(page, "Preview").click();

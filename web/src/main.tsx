@@ -1,4 +1,5 @@
 import "./no-eval.ts";
+import "./wrapped-date.ts";
 import "@fontsource-variable/inter";
 import "@mantine/core/styles.css";
 import "@mantine/notifications/styles.css";
