@@ -82,6 +82,9 @@ test("clock changes and short months are explained with their dates, and each ha
   await field("Time").fill("02:30");
   await shown(form).toContain("02:30 on 28 March 2027 does not exist in Europe/Berlin");
   await shown(form).toContain("02:30 on 31 October 2027 happens twice in Europe/Berlin");
+  await field("Time zone").fill("america");
+  await page.getByRole("option", { name: "America/Adak" }).waitFor();
+  await inspect(page, "form-zone-list");
   await field("Time zone").fill("new york");
   await page.getByRole("option", { name: "America/New York" }).click();
   await shown(form).toContain("02:30 on 14 March 2027 does not exist in America/New_York");

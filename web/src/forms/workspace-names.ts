@@ -7,19 +7,25 @@ import { api } from "../api/client.ts";
 import { type Offer, offer } from "./mapping/offers.ts";
 
 const ALL = { limit: LIMITS.pageSize };
+/** Every step's form asks, so without this each click on the canvas would fetch the lists again. */
+const staleTime = 30_000;
 
 export function useVariableOffers(): Offer[] {
-  const { data } = useQuery({ queryKey: ["vars", "offered"], queryFn: () => api.listVariables(ALL) });
+  const { data } = useQuery({ queryKey: ["vars", "offered"], queryFn: () => api.listVariables(ALL), staleTime });
   return data?.data.map(({ name, value }) => offer("Variables", ["vars", name], name, shorten(value, 60))) ?? [];
 }
 
 export function useSecretNames(): string[] {
-  const { data } = useQuery({ queryKey: ["secrets", "offered"], queryFn: () => api.listSecrets(ALL) });
+  const { data } = useQuery({ queryKey: ["secrets", "offered"], queryFn: () => api.listSecrets(ALL), staleTime });
   return data?.data.map(({ name }) => name) ?? [];
 }
 
 /** Undefined until they are known. */
 export function useConnectionNames(stepType: string): string[] | undefined {
-  const { data } = useQuery({ queryKey: ["connections", "offered"], queryFn: () => api.listConnections(ALL) });
+  const { data } = useQuery({
+    queryKey: ["connections", "offered"],
+    queryFn: () => api.listConnections(ALL),
+    staleTime,
+  });
   return data?.data.filter(({ type }) => STEP_TYPE_OF[type] === stepType).map(({ name }) => name);
 }

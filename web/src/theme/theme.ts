@@ -3,6 +3,11 @@ import { PALETTE } from "./palette.ts";
 
 const FONT = '"Inter Variable", system-ui, sans-serif';
 const CLOSE_BUTTON = { "aria-label": "Close" };
+/** The list itself scrolls. A scroll area inside it would pass for a region that the keyboard cannot reach. */
+const WITH_LIST = {
+  defaultProps: { withScrollArea: false },
+  styles: { options: { maxHeight: 280, overflowY: "auto", scrollbarWidth: "thin" } },
+};
 
 export const theme: MantineThemeOverride = createTheme({
   colors: PALETTE,
@@ -25,7 +30,10 @@ export const theme: MantineThemeOverride = createTheme({
   respectReducedMotion: true,
   components: {
     Alert: { defaultProps: { closeButtonLabel: "Close" } },
+    Autocomplete: WITH_LIST,
     Badge: { defaultProps: { variant: "light", radius: "sm", tt: "none", fw: 600, lts: 0 } },
+    // A closed list of zones or steps would be drawn again at every key typed beside it.
+    Combobox: { defaultProps: { keepMounted: false } },
     Drawer: { defaultProps: { closeButtonProps: CLOSE_BUTTON } },
     Modal: {
       defaultProps: { closeButtonProps: CLOSE_BUTTON, overlayProps: { backgroundOpacity: 0.45 }, padding: "lg" },
@@ -33,7 +41,10 @@ export const theme: MantineThemeOverride = createTheme({
     },
     // The placeholder is a focusable element that is no menu item, which a menu may not hold.
     Menu: { defaultProps: { shadow: "md", withInitialFocusPlaceholder: false } },
+    MultiSelect: WITH_LIST,
     Notification: { defaultProps: { closeButtonProps: CLOSE_BUTTON, withBorder: true } },
+    Select: WITH_LIST,
+    TagsInput: WITH_LIST,
     Tooltip: { defaultProps: { withArrow: true, events: { hover: true, focus: true, touch: true } } },
   },
 });
@@ -46,6 +57,8 @@ const DARK_TINTS = Object.fromEntries(
     return [
       [`--mantine-color-${name}-light`, tint(17)],
       [`--mantine-color-${name}-light-hover`, tint(24)],
+      // Mantine's own is all but white, so a subtle button reads as plain text.
+      [`--mantine-color-${name}-light-color`, `var(--mantine-color-${name}-2)`],
     ];
   }),
 );

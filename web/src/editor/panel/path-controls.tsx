@@ -104,7 +104,6 @@ function PathControl({ from, field, label }: NamedOutlet & { from: Origin }): Re
         filter={exactFirst}
         searchable
         openOnFocus={false}
-        comboboxProps={{ keepMounted: false }}
         selectFirstOptionOnChange
         allowDeselect={false}
         readOnly={readOnly}

@@ -34,7 +34,6 @@ export function ScheduleFields(): ReactNode {
           label="Repeat"
           placeholder="Choose how often"
           allowDeselect={false}
-          maxDropdownHeight={280}
           data={Object.entries(REPEATS).map(([value, label]) => ({ value, label }))}
           value={repeat ?? null}
           onChange={(value) => change(value as Repeat, false)}
