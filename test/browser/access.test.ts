@@ -175,3 +175,22 @@ test("work in progress outlasts an ended sign-in and a lost connection", async (
   await button(page, "Create").click();
   await heading(page, "Half done").waitFor();
 });
+
+test("a link to a run in another of one's workspaces leads there", async () => {
+  const app = await startApp();
+  await app.publish(manual([NOTE]));
+  const { id } = await app.api.startRun("job");
+  const page = await app.signIn("admin", "/settings", { expectedFailures: [404] });
+  await button(page, "Workspace: Main").click();
+  await page.getByRole("menuitem", { name: "New workspace" }).click();
+  await page.getByRole("dialog").getByLabel("Name").fill("Shop");
+  await button(page, "Create workspace").click();
+  await page.getByText("No automations yet").waitFor();
+
+  await page.goto(`/runs/${id}`);
+  await page.getByText("You are in Shop, and it is in Main.").waitFor();
+  await inspect(page, "run-elsewhere");
+  await page.getByRole("link", { name: "Open it in Main" }).click();
+  await page.getByRole("heading", { name: `Run ${id.slice(-6)}` }).waitFor();
+  await button(page, "Workspace: Main").waitFor();
+});

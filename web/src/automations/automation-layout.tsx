@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import type { AutomationView } from "../../../src/contract/automations.ts";
 import { hasStatus } from "../api/failures.ts";
 import { MissedEvents } from "../events/missed-events.tsx";
-import { NotFound } from "../shell/failure-pages.tsx";
+import { NotInWorkspace } from "../shell/not-in-workspace.tsx";
 import { LinkTabs } from "../ui/link-tabs.tsx";
 import { usePageTitle } from "../ui/page.tsx";
 import { Loaded } from "../ui/states.tsx";
@@ -27,7 +27,11 @@ export function AutomationLayout(): ReactNode {
   const query = useAutomation(name);
   const isGone = hasStatus(query.error, 404);
   if (isGone && query.data === undefined) {
-    return <NotFound title="There is no such automation">This workspace has none called "{name}".</NotFound>;
+    return (
+      <NotInWorkspace what="automation" find={(client) => client.getAutomation(name)}>
+        This workspace has none called "{name}".
+      </NotInWorkspace>
+    );
   }
   return (
     <Loaded query={query}>

@@ -5,7 +5,7 @@ import type { ReactNode } from "react";
 import type { RunView } from "../../../src/core/run/view.ts";
 import { hasStatus } from "../api/failures.ts";
 import { EventLink } from "../events/event-link.tsx";
-import { NotFound } from "../shell/failure-pages.tsx";
+import { NotInWorkspace } from "../shell/not-in-workspace.tsx";
 import { Time } from "../time/time.tsx";
 import { timeBetween } from "../time/words.ts";
 import { CopyIcon } from "../ui/copy-icon.tsx";
@@ -22,12 +22,13 @@ import { Cancellation, triggerInWords, waitingReason } from "./run-standing.tsx"
 import { useRun } from "./use-run.ts";
 
 export function RunPage(): ReactNode {
-  const query = useRun(useParams({ from: "/shell/runs/$id" }).id);
+  const { id } = useParams({ from: "/shell/runs/$id" });
+  const query = useRun(id);
   if (hasStatus(query.error, 404)) {
     return (
-      <NotFound title="There is no such run">
-        It may belong to another workspace, or have ended so long ago that it is no longer kept.
-      </NotFound>
+      <NotInWorkspace what="run" find={(client) => client.getRun(id)}>
+        It may belong to a workspace that you are not in, or have ended so long ago that it is no longer kept.
+      </NotInWorkspace>
     );
   }
   return <Loaded query={query}>{(run) => <RunDetails run={run} />}</Loaded>;

@@ -19,8 +19,8 @@ export function chooseWorkspace(id: number): void {
 }
 
 /** Loading this address switches the tab: nothing of the old workspace stays, and unsaved work asks first. */
-export function workspaceAddress(id: number): string {
-  return `/automations?${PARAMETER}=${id}`;
+export function workspaceAddress(id: number, path = "/automations"): string {
+  return `${path}?${PARAMETER}=${id}`;
 }
 
 function takeFromAddress(): string | undefined {

@@ -8,10 +8,11 @@ import { EmptyState } from "../ui/states.tsx";
 
 interface NotFoundProps {
   title?: string;
+  action?: ReactNode;
   children?: ReactNode;
 }
 
-export function NotFound({ title = "There is no such page", children }: NotFoundProps): ReactNode {
+export function NotFound({ title = "There is no such page", action, children }: NotFoundProps): ReactNode {
   usePageTitle("Not found");
   const home = (
     <ButtonLink to="/automations" variant="default">
@@ -19,7 +20,7 @@ export function NotFound({ title = "There is no such page", children }: NotFound
     </ButtonLink>
   );
   return (
-    <EmptyState title={title} icon={IconMapQuestion} action={home}>
+    <EmptyState title={title} icon={IconMapQuestion} action={action ?? home}>
       {children ?? "Check the address for a typing mistake."}
     </EmptyState>
   );
