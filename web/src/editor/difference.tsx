@@ -1,8 +1,13 @@
-import { Group, Text } from "@mantine/core";
+import { Group, List, Text } from "@mantine/core";
 import { type ReactNode, useMemo } from "react";
-import { plural } from "../../../src/core/wording.ts";
+import { isObject, type Json } from "../../../src/core/json.ts";
+import { plural, shorten } from "../../../src/core/wording.ts";
 import { differenceOf } from "../../../src/document/difference.ts";
+import { changesInWords } from "./changes.ts";
 import classes from "./difference.module.css";
+
+const MOST_CHANGES = 6;
+const LONGEST_CHANGE = 200;
 
 interface DifferenceProps {
   /** Undefined if there was nothing before. */
@@ -13,9 +18,13 @@ interface DifferenceProps {
   maxHeight?: string;
 }
 
-/** Two definitions, compared line by line as YAML. */
+/** Two definitions, compared in words and line by line as YAML. */
 export function Difference({ before, after, caption, maxHeight }: DifferenceProps): ReactNode {
   const lines = useMemo(() => differenceOf(before, after, ["", ""]).split("\n").slice(2, -1), [before, after]);
+  const changes = useMemo(() => {
+    const [from, to] = [before as Json, after as Json];
+    return isObject(from) && isObject(to) ? changesInWords(from, to) : [];
+  }, [before, after]);
   const count = (sign: string): number => lines.filter((line) => line.startsWith(sign)).length;
   return (
     <div>
@@ -27,6 +36,14 @@ export function Difference({ before, after, caption, maxHeight }: DifferenceProp
           {lines.length === 0 ? "No difference" : `${plural(count("+"), "line")} added, ${count("-")} removed`}
         </Text>
       </Group>
+      {changes.length > 0 && (
+        <List size="sm" mb="xs" style={{ overflowWrap: "anywhere" }}>
+          {changes.slice(0, MOST_CHANGES).map((change) => (
+            <List.Item key={change}>{shorten(change, LONGEST_CHANGE)}</List.Item>
+          ))}
+          {changes.length > MOST_CHANGES && <List.Item>And {changes.length - MOST_CHANGES} more.</List.Item>}
+        </List>
+      )}
       {lines.length > 0 && (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and the keyboard must be able to do that.
         <figure className={classes.frame} style={{ maxHeight }} tabIndex={0} aria-label={caption}>

@@ -5,7 +5,7 @@ import type { JsonObject } from "../../../src/core/json.ts";
 import { isError, type Problem } from "../../../src/core/problem.ts";
 import { plural } from "../../../src/core/wording.ts";
 import type { Position } from "../../../src/document/read.ts";
-import { placeOf } from "./draft/findings.ts";
+import { placeOf, plainMessage } from "./draft/findings.ts";
 import classes from "./editor.module.css";
 import { useEditing } from "./editor-context.ts";
 import { describePart } from "./parts.tsx";
@@ -44,7 +44,7 @@ export function ProblemList({ problems, onShow, isFramed }: ProblemListProps): R
         <Text span inherit fw={600} truncate>
           {whereIs(problem, definition)}
         </Text>
-        <span>{problem.message}</span>
+        <span>{plainMessage(problem, definition)}</span>
       </UnstyledButton>
     </li>
   );

@@ -1,5 +1,6 @@
 import { canonicalJson, type JsonObject } from "../../../../src/core/json.ts";
 import type { Problem } from "../../../../src/core/problem.ts";
+import { isUnfilled } from "../../forms/unfilled.ts";
 import { valueAt } from "../../forms/written.ts";
 import { parsePath } from "./fields.ts";
 import type { Selection } from "./history.ts";
@@ -15,6 +16,24 @@ export function placeOf({ path }: Pick<Problem, "path">): Selection {
   const [part, index] = parsePath(path);
   if (part === "steps") return typeof index === "number" ? index : "trigger";
   return part === "trigger" ? "trigger" : "settings";
+}
+
+/** The fields whose names do not read as nouns. */
+const NOUNS = new Map([
+  ["at", "time"],
+  ["for", "duration"],
+  ["to", "recipient"],
+  ["until", "time"],
+  ["url", "URL"],
+  ["when", "condition"],
+]);
+
+/** A problem's message for someone who fills in forms, and has not seen the YAML. */
+export function plainMessage(problem: Problem, definition: JsonObject): string {
+  const path = parsePath(problem.path);
+  const name = path.at(-1);
+  if (typeof name !== "string" || !isUnfilled(problem, valueAt(definition, path))) return problem.message;
+  return `Fill in the ${NOUNS.get(name) ?? name.replaceAll("_", " ")}.`;
 }
 
 export function problemsByPlace(problems: Problem[]): Map<Selection, Problem[]> {

@@ -1,6 +1,7 @@
 import { Input, Stack } from "@mantine/core";
 import type { ReactNode } from "react";
 import { isError } from "../../../../src/core/problem.ts";
+import { isUnfilled } from "../unfilled.ts";
 import type { Field } from "./form.tsx";
 import { Notice } from "./notice.tsx";
 
@@ -10,12 +11,10 @@ export interface Labelled {
   description?: ReactNode;
 }
 
-/** The check tells a file's author which field to add. In a form the field is there, and only empty. */
 export function errorOf({ problems, value }: Pick<Field, "problems" | "value">, whenEmpty = "Fill this in."): string {
-  const messages = problems.filter(isError).map(({ message }) => {
-    const isEmpty = value === "" || (value === undefined && /is missing\.|Add it|^Add "|needs "repeat"/.test(message));
-    return isEmpty ? whenEmpty : message;
-  });
+  const messages = problems
+    .filter(isError)
+    .map((problem) => (isUnfilled(problem, value) ? whenEmpty : problem.message));
   return [...new Set(messages)].join(" ");
 }
 
