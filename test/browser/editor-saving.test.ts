@@ -84,6 +84,21 @@ test("a reload asks first and keeps the draft, with its broken YAML", async () =
   expect(await yaml(page).innerText()).toContain("message: first");
 });
 
+test("signing out asks first, and takes one's own unsaved drafts out of the browser", async () => {
+  const { page } = await openEdited({ expectedFailures: [401] });
+  await page.evaluate(() => localStorage.setItem("belfry-draft someone-else 1 demo", "{}"));
+  page.on("dialog", (dialog) => dialog.accept());
+  await button(page, "Account").click();
+  await page.getByRole("menuitem", { name: "Sign out" }).click();
+  await page.getByText("Your changes to demo are not saved.").waitFor();
+  await inspect(page, "sign-out-unsaved");
+  await button(page, "Discard and sign out").click();
+  await page.waitForURL("/sign-in");
+  await button(page, "Sign in").waitFor();
+  const stored = await page.evaluate(() => Object.keys(localStorage));
+  expect(stored.filter((key) => key.startsWith("belfry-draft"))).toEqual(["belfry-draft someone-else 1 demo"]);
+});
+
 test("a lost connection and an expired sign-in keep the draft", async () => {
   const { app, page, saved } = await openEdited({
     expectedFailures: ["ERR_CONNECTION_REFUSED", "ERR_CONNECTION_RESET", "ERR_EMPTY_RESPONSE", 401],
@@ -111,6 +126,7 @@ test("publishing shows the difference, and versions are compared and restored", 
   const changed = async (within) => (await within.locator("del, ins").allInnerTexts()).map((line) => line.trim());
   await button(page, "Publish").click();
   await expect.poll(() => changed(page.getByRole("dialog"))).toEqual(["message: second", "message: third"]);
+  await page.getByText("Step hello changes from “second” to “third”.").waitFor();
   await button(page, "Publish version 3").click();
   await page.getByText("Version 3 is published.").waitFor();
 

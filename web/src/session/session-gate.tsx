@@ -1,7 +1,7 @@
 import { Anchor, Button, Modal, Stack, Text } from "@mantine/core";
 import { Navigate, useRouter } from "@tanstack/react-router";
 import { type ReactNode, useState } from "react";
-import type { SessionView } from "../../../src/contract/access.ts";
+import type { PersonView, SessionView } from "../../../src/contract/access.ts";
 import { Loaded } from "../ui/states.tsx";
 import { EntryCard } from "./entry-card.tsx";
 import { type Membership, MembershipContext, useSession } from "./session.ts";
@@ -26,7 +26,7 @@ function Gate({ session, children }: { session: SessionView; children: ReactNode
     setAdmitted(session as Membership);
     return null;
   }
-  if (admitted === null) return person ? <NoWorkspace email={person.email} /> : <ToSignIn />;
+  if (admitted === null) return person ? <NoWorkspace {...person} /> : <ToSignIn />;
   return (
     <MembershipContext value={admitted}>
       {children}
@@ -50,10 +50,10 @@ function ToSignIn(): ReactNode {
   return <Navigate to="/sign-in" search={search} replace />;
 }
 
-function NoWorkspace({ email }: { email: string }): ReactNode {
+function NoWorkspace({ id, email }: PersonView): ReactNode {
   return (
     <EntryCard title="No workspace" description={`${email} belongs to no workspace. Ask an admin for an invitation.`}>
-      <Button variant="default" onClick={signOut}>
+      <Button variant="default" onClick={() => signOut(id)}>
         Sign out
       </Button>
     </EntryCard>

@@ -1,16 +1,11 @@
 // Unsaved work is kept in the browser, so that it outlasts a reload or a crash.
 import { isObject } from "../../../../src/core/json.ts";
-import type { Membership } from "../../session/session.ts";
 import { type Draft, draftFromText } from "../draft/draft.ts";
 
 export interface KeptDraft {
   draft: Draft;
   /** Of the saved draft that it was made from. */
   etag: string;
-}
-
-export function storageKeyOf({ person, workspace }: Membership, name: string): string {
-  return `belfry-draft ${person.id} ${workspace.id} ${name}`;
 }
 
 export function readKept(key: string): KeptDraft | undefined {
