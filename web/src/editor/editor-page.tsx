@@ -1,4 +1,4 @@
-import { type ReactNode, useMemo, useState } from "react";
+import { type ReactNode, useCallback, useMemo, useState } from "react";
 import type { AutomationView } from "../../../src/contract/automations.ts";
 import type { JsonObject } from "../../../src/core/json.ts";
 import { useAutomation } from "../automations/use-automation.ts";
@@ -74,7 +74,7 @@ function Editor({ automation }: { automation: AutomationView }): ReactNode {
     commands,
     open,
     focus,
-    offerSteps: (addingOn) => setDialog({ addingOn }),
+    offerSteps: useCallback((addingOn: Outlet) => setDialog({ addingOn }), []),
     showProblem(problem) {
       const isInYaml = view === "yaml" || draft.faults !== undefined;
       if (isInYaml) setView("yaml");

@@ -11,11 +11,12 @@ import {
   Tooltip,
 } from "@mantine/core";
 import { IconPlus } from "@tabler/icons-react";
-import type { ReactNode } from "react";
+import { memo, type ReactNode } from "react";
+import type { JsonObject } from "../../../../src/core/json.ts";
 import { formatPath } from "../../../../src/core/problem.ts";
 import { type NamedOutlet, outletsOf } from "../draft/outlets.ts";
 import { indexById, isNext, NEXT, nameOf, type Origin, stepsOf, targetOf } from "../draft/paths.ts";
-import { useEditing } from "../editor-context.ts";
+import { type Editing, useEditing } from "../editor-context.ts";
 
 const MOST_OPTIONS = 100;
 const UNSET = "unset";
@@ -59,25 +60,60 @@ export function PathControls({ from }: { from: Origin }): ReactNode {
 
 function PathControl({ from, field, label }: NamedOutlet & { from: Origin }): ReactNode {
   const { definition, problems, readOnly, commands, offerSteps } = useEditing();
-  const outlet = { from, field };
-  const target = targetOf(definition, outlet);
+  const target = targetOf(definition, { from, field });
+  const path = from === "trigger" ? "steps" : formatPath(["steps", from, ...field]);
+  return (
+    <div data-field={path}>
+      <PathSelect
+        {...{ from, label, readOnly, commands, offerSteps }}
+        name={String(field[0])}
+        stepLabels={JSON.stringify(labelsOf(definition))}
+        value={typeof target === "object" ? MISSING : String(target ?? UNSET)}
+        missing={typeof target === "object" ? target.unknown : undefined}
+        error={problems.find((problem) => problem.path === path)?.message}
+      />
+    </div>
+  );
+}
+
+function labelsOf(definition: JsonObject): string[] {
   const indexes = indexById(stepsOf(definition));
-  const steps = stepsOf(definition).map((step, index) => {
+  return stepsOf(definition).map((step, index) => {
     const name = nameOf(step, index);
     const isTwin = (indexes.get(name) ?? index) !== index;
-    return { value: String(index), label: isTwin ? `${name} (step ${index + 1})` : name };
+    return isTwin ? `${name} (step ${index + 1})` : name;
   });
+}
+
+interface PathSelectProps extends Pick<Editing, "readOnly" | "commands" | "offerSteps"> {
+  from: Origin;
+  /** Of the path's field. */
+  name: string;
+  label: string;
+  /** A list, as JSON. */
+  stepLabels: string;
+  value: string;
+  /** The id that the path names, if no step has it. */
+  missing: string | undefined;
+  error: string | undefined;
+}
+
+/** Its props stay equal while the step's other fields are typed in, so hundreds of options are not built at every key. */
+const PathSelect = memo(function PathSelect(props: PathSelectProps): ReactNode {
+  const { from, name, label, stepLabels, value, missing, error, readOnly, commands, offerSteps } = props;
+  const field = [name];
+  const outlet = { from, field };
+  const steps = (JSON.parse(stepLabels) as string[]).map((label, index) => ({ value: String(index), label }));
   const options = [
-    ...(isNext(field) ? [] : [{ value: UNSET, label: DEFAULTS.get(String(field[0])) ?? "Not set" }]),
+    ...(isNext(field) ? [] : [{ value: UNSET, label: DEFAULTS.get(name) ?? "Not set" }]),
     ...(from === "trigger" ? [] : [{ value: "end", label: "End the run" }]),
-    ...(typeof target === "object" ? [{ value: MISSING, label: target.unknown, disabled: true }] : []),
-    ...steps.filter((_, index) => index !== from || index === target),
+    ...(missing === undefined ? [] : [{ value: MISSING, label: missing, disabled: true }]),
+    ...steps.filter((_, index) => index !== from || String(index) === value),
   ];
-  const choose = (value: string | null): void => {
-    if (value === UNSET) commands.setField(["steps", from, ...field], undefined);
-    else if (value !== null) commands.route(outlet, value === "end" ? value : Number(value));
+  const choose = (chosen: string | null): void => {
+    if (chosen === UNSET) commands.setField(["steps", from, name], undefined);
+    else if (chosen !== null) commands.route(outlet, chosen === "end" ? chosen : Number(chosen));
   };
-  const path = from === "trigger" ? "steps" : formatPath(["steps", from, ...field]);
   const hint = `Add a step on the path “${label}”`;
 
   const withButton = (input: ReactNode): ReactNode => (
@@ -92,28 +128,26 @@ function PathControl({ from, field, label }: NamedOutlet & { from: Origin }): Re
   );
 
   return (
-    <div data-field={path}>
-      <Select
-        label={label}
-        data={options}
-        value={typeof target === "object" ? MISSING : String(target ?? UNSET)}
-        error={problems.find((problem) => problem.path === path)?.message}
-        placeholder="No step yet"
-        nothingFoundMessage="No such step"
-        limit={MOST_OPTIONS}
-        filter={exactFirst}
-        searchable
-        openOnFocus={false}
-        selectFirstOptionOnChange
-        allowDeselect={false}
-        readOnly={readOnly}
-        inputContainer={readOnly ? undefined : withButton}
-        onFocus={({ target: input }) => input.select()}
-        onChange={choose}
-      />
-    </div>
+    <Select
+      label={label}
+      data={options}
+      value={value}
+      error={error}
+      placeholder="No step yet"
+      nothingFoundMessage="No such step"
+      limit={MOST_OPTIONS}
+      filter={exactFirst}
+      searchable
+      openOnFocus={false}
+      selectFirstOptionOnChange
+      allowDeselect={false}
+      readOnly={readOnly}
+      inputContainer={readOnly ? undefined : withButton}
+      onFocus={({ target: input }) => input.select()}
+      onChange={choose}
+    />
   );
-}
+});
 
 /** Enter takes the first match, so "send" must come before "send_again", wherever they are in the flow. */
 const exactFirst: OptionsFilter = ({ options, search, limit }) => {
