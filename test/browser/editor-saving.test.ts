@@ -85,7 +85,9 @@ test("a reload asks first and keeps the draft, with its broken YAML", async () =
 });
 
 test("signing out asks first, and takes one's own unsaved drafts out of the browser", async () => {
-  const { page } = await openEdited({ expectedFailures: [401] });
+  const { app, page } = await openEdited({ expectedFailures: [401] });
+  // Without an admin, the sign-in page asks for one.
+  await app.signIn("admin", "about:blank");
   await page.evaluate(() => localStorage.setItem("belfry-draft someone-else 1 demo", "{}"));
   page.on("dialog", (dialog) => dialog.accept());
   await button(page, "Account").click();
