@@ -4,6 +4,7 @@ import { conclude } from "./conclusion.ts";
 import type { Environment } from "./environment.ts";
 import { RunBatch } from "./run-batch.ts";
 import type { Slots } from "./slots.ts";
+import type { StartKey } from "./start-keys.ts";
 import type { VersionCache } from "./versions.ts";
 
 const MOST_JOBS = 1000;
@@ -11,6 +12,7 @@ const MOST_JOBS = 1000;
 interface Job {
   work(batch: RunBatch): Promise<unknown>;
   runId: string | undefined;
+  startKey: StartKey | undefined;
   resolve(result: unknown): void;
   reject(error: unknown): void;
 }
@@ -33,11 +35,12 @@ export class Ledger {
 
   /**
    * Resolves once the changes are on disk. `work` may throw `Refusal` only while what it has
-   * changed may stand, and may be called again if other work spoils its batch. `runId` is loaded for it.
+   * changed may stand, and may be called again if other work spoils its batch. `runId` is loaded for it,
+   * and `startKey` is looked up with those of the other jobs.
    */
-  change<Result>(work: (batch: RunBatch) => Promise<Result>, runId?: string): Promise<Result> {
+  change<Result>(work: (batch: RunBatch) => Promise<Result>, runId?: string, startKey?: StartKey): Promise<Result> {
     return new Promise<Result>((resolve, reject) => {
-      const job = { work, runId, resolve, reject };
+      const job = { work, runId, startKey, resolve, reject };
       if (this.#gathering !== undefined && this.#gathering.length < MOST_JOBS) this.#gathering.push(job);
       else {
         this.#gathering = [job];
@@ -82,6 +85,7 @@ export class Ledger {
 
 async function runJobs(jobs: Job[], batch: RunBatch): Promise<(() => void)[]> {
   await batch.load(jobs.flatMap(({ runId }) => runId ?? []));
+  batch.startKeys.expect(jobs.flatMap(({ startKey }) => startKey ?? []));
   const outcomes: (() => void)[] = [];
   for (const { work, resolve, reject } of jobs) {
     try {

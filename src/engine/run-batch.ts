@@ -23,6 +23,7 @@ import { withEventsHeard } from "./events/listening.ts";
 import { alertsOf, emittedBy, type Outgoing } from "./events/outbox.ts";
 import { newId } from "./ids.ts";
 import type { Slots } from "./slots.ts";
+import { StartKeys } from "./start-keys.ts";
 import { Throttles } from "./throttles.ts";
 import { UnsavedRuns } from "./unsaved-runs.ts";
 import { varsOf } from "./variables.ts";
@@ -69,6 +70,7 @@ export class RunBatch {
   readonly events: Transaction["events"];
   readonly listeners: Pick<Transaction["listeners"], "automations">;
   readonly throttles: Throttles;
+  readonly startKeys: StartKeys;
   readonly log: Log;
   deliveriesLeft = DELIVERIES_PER_BATCH;
   hasUndelivered = false;
@@ -88,6 +90,7 @@ export class RunBatch {
     this.events = transaction.events;
     this.listeners = transaction.listeners;
     this.throttles = new Throttles(slots, transaction.watches, this.now);
+    this.startKeys = new StartKeys(transaction.runs);
     this.log = environment.log;
     this.#transaction = transaction;
     this.#slots = slots;

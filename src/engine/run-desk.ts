@@ -4,6 +4,7 @@ import { ACTIVE_STATUSES, isActive, type StepRecord } from "../core/run/run.ts";
 import type { RunInput } from "../core/run/transition.ts";
 import type { Instant } from "../core/time/units.ts";
 import { quote } from "../core/wording.ts";
+import type { StoredAutomation } from "../store/automations.ts";
 import type { StoredRun } from "../store/runs.ts";
 import type { Reads } from "../store/store.ts";
 import { admit } from "./admission.ts";
@@ -47,16 +48,18 @@ export class RunDesk {
     const { data = {}, key = null, scheduledAt, idempotencyKey } = request;
     const idempotency =
       idempotencyKey === undefined ? null : { key: idempotencyKey, digest: digestOf([data, key, scheduledAt ?? null]) };
-    return this.#ledger.change(async (batch) => {
+    const start = async (batch: RunBatch): Promise<RunWithHistory> => {
       const automation = existing(await batch.automationNamed(workspaceId, name), name);
-      const earlier = idempotency && (await findEarlier(batch, workspaceId, automation.id, idempotency));
+      const earlier = idempotency && (await findEarlier(batch, automation, idempotency));
       if (earlier) return earlier;
       assertTakesRuns(automation);
       const trigger = { type: "manual" as const, data, scheduledAt: scheduledAt ?? batch.now };
       const { started, blocker } = await admit(batch, automation, { key, trigger, idempotency });
       if (blocker) throw overlapWith(blocker);
+      if (idempotency) (await batch.startKeys.runIdsOf(automation)).set(idempotency.key, started.run.id);
       return { run: started.run, history: started.finished };
-    });
+    };
+    return this.#ledger.change(start, undefined, idempotency ? { workspaceId, name, key: idempotency.key } : undefined);
   }
 
   operate(workspaceId: number, id: string, operation: Operation): Promise<RunWithHistory> {
@@ -85,14 +88,12 @@ function assertOwn(run: StoredRun | undefined, workspaceId: number, id: string):
 
 async function findEarlier(
   batch: RunBatch,
-  workspaceId: number,
-  automationId: number,
+  automation: StoredAutomation,
   { key, digest }: NonNullable<StoredRun["idempotency"]>,
 ): Promise<RunWithHistory | undefined> {
-  const transaction = await batch.saved();
-  const id = await transaction.runs.idByIdempotencyKey(automationId, key);
+  const id = (await batch.startKeys.runIdsOf(automation)).get(key);
   if (id === undefined) return undefined;
-  const earlier = await findRun(transaction, workspaceId, id);
+  const earlier = await findRun(await batch.saved(), automation.workspaceId, id);
   if (earlier.run.idempotency?.digest === digest) return earlier;
   const message = `The idempotency key ${quote(key)} started ${id} with other content. Use a new key for a new run.`;
   throw new Refusal("conflict", "idempotency_key_reused", message);

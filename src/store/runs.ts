@@ -31,7 +31,8 @@ export interface RunReads {
   findMany(ids: string[]): Promise<StoredRun[]>;
   /** Both parts are from one moment. */
   findWithHistory(id: string): Promise<{ run: StoredRun; history: StepRecord[] } | undefined>;
-  idByIdempotencyKey(automationId: number, key: string): Promise<string | undefined>;
+  /** The id of the run that each key has started, if any. */
+  idsByIdempotencyKey(automationId: number, keys: string[]): Promise<Map<string, string>>;
   list(filter: RunFilter, page: PageRequest): Promise<Page<StoredRun>>;
   /** How many attempts hold a lease, on any node. */
   countInFlight(automationId: number): Promise<number>;

@@ -13,7 +13,7 @@ const HOT = [
   [/status = 'queued' ORDER BY seq(?! DESC)/, "runs_of_automation"],
   [/status = 'held' ORDER BY key/, "runs_in_line"],
   [/automation_id = \S+ AND lease_until IS NOT NULL/, "runs_leased"],
-  [/AND idempotency_key =/, "runs_idempotent"],
+  [/AND idempotency_key IS NOT NULL/, "runs_idempotent"],
   [/FROM runs WHERE finished_at </, "runs_finished"],
   [/FROM api_keys WHERE token_hash/, "api_keys_"],
   [/WHERE tick_due_at <=/, "automations_due"],

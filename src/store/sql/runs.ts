@@ -43,13 +43,12 @@ export class SqlRuns implements RunReads, RunWrites {
     };
   }
 
-  idByIdempotencyKey(automationId: number, key: string): Promise<string | undefined> {
-    return readValue(
-      this.#sql,
-      "SELECT id FROM runs WHERE automation_id = ? AND idempotency_key = ?",
-      automationId,
-      key,
-    );
+  async idsByIdempotencyKey(automationId: number, keys: string[]): Promise<Map<string, string>> {
+    const sql = `
+      SELECT idempotency_key AS key, id FROM runs INDEXED BY runs_idempotent
+      WHERE automation_id = @automationId AND idempotency_key IS NOT NULL AND idempotency_key IN @keys`;
+    const rows = await this.#sql.rows<{ key: string; id: string }>(sql, { automationId, keys });
+    return new Map(rows.map(({ key, id }) => [key, id]));
   }
 
   async list(filter: RunFilter, page: PageRequest): Promise<Page<StoredRun>> {
