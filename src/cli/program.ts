@@ -18,6 +18,7 @@ export function buildProgram(): Command {
     .showHelpAfterError("Add --help to see the usage.");
   addFileCommands(program.commandsGroup("On a file, with no server:"));
   addServe(program.commandsGroup("The server:"));
+  addDataCommands(program.commandsGroup("On a server's SQLite database:"));
   addAutomationCommands(program.commandsGroup("Against a server:"));
   addRunCommands(program.command("runs").description("list, show, export, cancel, retry or wake runs"));
   addEventCommands(program);
@@ -79,6 +80,26 @@ function addServe(program: Command): void {
       "\nEach flag but --forget-secrets is also a variable, as in BELFRY_DATA_DIR.\nBELFRY_API_KEY sets the API key, and BELFRY_SECRET_KEY the key that encrypts secrets.",
     )
     .action(lazily(async () => (await import("./commands/serve.ts")).serve));
+}
+
+function addDataCommands(program: Command): void {
+  local(program, "backup <file>", "copy the database to a file, while the server runs or not")
+    .option("--force", "replace the file if it exists")
+    .action(lazily(async () => (await import("./commands/backup.ts")).backup));
+  local(program, "restore <file>", "put a backup in place, with the server stopped")
+    .option("--force", "replace the database if there is one")
+    .action(lazily(async () => (await import("./commands/backup.ts")).restore));
+  local(program, "move", "move everything to PostgreSQL, with the server stopped")
+    .option("--database-url <url>", "an empty PostgreSQL database (or BELFRY_DATABASE_URL)")
+    .addOption(new Option("--undo", "let the SQLite database start again, as it was before").conflicts("databaseUrl"))
+    .action(lazily(async () => (await import("./commands/move.ts")).move));
+}
+
+function local(parent: Command, usage: string, description: string): Command {
+  return reporting(parent, usage, description).option(
+    "--data-dir <directory>",
+    `the server's data (or BELFRY_DATA_DIR; default: ${DEFAULT_DATA_DIR})`,
+  );
 }
 
 function addAutomationCommands(program: Command): void {

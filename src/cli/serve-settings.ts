@@ -27,7 +27,7 @@ export function readServeSettings(flags: ServeFlags): ServerSettings {
   return {
     port: readSetting(fromFlag("--port", flags.port), (text) => readInteger(text, 0, 65_535)) ?? DEFAULT_PORT,
     host: readSetting(fromFlag("--host", flags.host), readFilled) ?? "127.0.0.1",
-    dataDir: readSetting(fromFlag("--data-dir", flags.dataDir), readFilled) ?? DEFAULT_DATA_DIR,
+    dataDir: readDataDir(flags.dataDir),
     databaseUrl: fromFlag("--database-url", flags.databaseUrl)?.text,
     allowHosts: fromFlag("--allow-host", flags.allowHost?.join(","))?.text.match(/[^\s,]+/g) ?? [],
     publicUrl: readSetting(fromFlag("--public-url", flags.publicUrl), readOrigin),
@@ -39,6 +39,10 @@ export function readServeSettings(flags: ServeFlags): ServerSettings {
     secretKey: readSetting(fromVariable("BELFRY_SECRET_KEY"), readSecretKey),
     forgetSecrets: flags.forgetSecrets,
   };
+}
+
+export function readDataDir(flag: string | undefined): string {
+  return readSetting(fromFlag("--data-dir", flag), readFilled) ?? DEFAULT_DATA_DIR;
 }
 
 /** An empty host would listen on every address, and an empty directory is the current one. */

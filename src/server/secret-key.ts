@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { Sealer } from "../engine/sealer.ts";
+import type { StoredResource } from "../store/resources.ts";
 import type { Store } from "../store/store.ts";
 import { readOrCreateSecretKey } from "./data-directory.ts";
 import { dataFiles } from "./data-files.ts";
@@ -21,17 +22,23 @@ export async function settleSecretKey(
     );
   }
   const key = secretKey ?? readOrCreateSecretKey(dataDir);
-  const sealer = new Sealer(key);
-  const unreadable = stored.filter((each) => sealer.open(each, each.sealed as string) === undefined);
-  if (forgetSecrets) {
-    await store.write(async ({ resources }) => {
-      for (const { workspaceId, kind, name } of unreadable) await resources.remove(workspaceId, kind, name);
-    });
-  } else if (stored.length > 0 && unreadable.length === stored.length) {
+  if (!forgetSecrets && stored.length > 0 && unreadableOf(stored, key).length === stored.length) {
     const origin = secretKey === undefined ? `The key in ${path}` : "BELFRY_SECRET_KEY";
     throw new StartFailure(
       `${origin} is not the key that the stored secrets were encrypted with. Set BELFRY_SECRET_KEY to that key. ${IF_LOST}`,
     );
   }
   return key;
+}
+
+export async function forgetUnreadableSecrets(store: Store, key: string): Promise<void> {
+  await store.write(async ({ resources }) => {
+    for (const { workspaceId, kind, name } of unreadableOf(await resources.sealed(), key))
+      await resources.remove(workspaceId, kind, name);
+  });
+}
+
+function unreadableOf(stored: StoredResource[], key: string): StoredResource[] {
+  const sealer = new Sealer(key);
+  return stored.filter((each) => sealer.open(each, each.sealed as string) === undefined);
 }

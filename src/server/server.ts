@@ -18,7 +18,7 @@ import { publishDemo } from "./demo.ts";
 import { KeyAgreement } from "./key-agreement.ts";
 import { listen } from "./listen.ts";
 import { openStore } from "./open-store.ts";
-import { settleSecretKey } from "./secret-key.ts";
+import { forgetUnreadableSecrets, settleSecretKey } from "./secret-key.ts";
 import type { ServerSettings } from "./settings.ts";
 import { StartFailure } from "./start-failure.ts";
 import { VERSION } from "./version.ts";
@@ -29,6 +29,8 @@ export interface RunningServer {
   url: string;
   /** Where a browser finds the web app. */
   webUrl: string;
+  /** Which database it uses. It shows no password. */
+  database: string;
   /** The link that creates the first admin, while there is none. */
   setupUrl: string | undefined;
   /** Where the key is, unless it was given. */
@@ -48,7 +50,7 @@ export async function startServer(settings: ServerSettings, givenClock?: Clock):
   try {
     const log = createLog(settings);
     prepareDataDirectory(dataDir);
-    const { store, clock: storeClock } = await openStore(settings);
+    const { store, clock: storeClock, database } = await openStore(settings);
     opened.push(() => store.close());
     const clock = givenClock ?? storeClock;
     const actions = createActions({ allowHosts, now: clock.now, userAgent: `Belfry/${VERSION}` });
@@ -61,6 +63,8 @@ export async function startServer(settings: ServerSettings, givenClock?: Clock):
       opened.push(() => loop.stop());
       loop.start();
     }
+    // Only now, so that a stray node cannot delete the secrets of those that are running.
+    if (settings.forgetSecrets) await forgetUnreadableSecrets(store, secretKey);
     const apiKey = settings.apiKey ?? readOrCreateApiKey(dataDir);
 
     const telemetry = new Telemetry();
@@ -101,6 +105,7 @@ export async function startServer(settings: ServerSettings, givenClock?: Clock):
     return {
       url,
       webUrl,
+      database,
       setupUrl: setup && webUrl + setup.path,
       apiKeyFile: settings.apiKey === undefined ? dataFiles(dataDir).apiKey : undefined,
       demoAutomations,

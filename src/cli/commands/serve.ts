@@ -4,10 +4,9 @@ import { resolve } from "node:path";
 import { DEFAULT_DATA_DIR } from "../../server/data-files.ts";
 import type { RunningServer } from "../../server/server.ts";
 import type { ServerSettings } from "../../server/settings.ts";
-import { StartFailure } from "../../server/start-failure.ts";
 import { table } from "../display/table.ts";
-import { Failure } from "../failure.ts";
 import { invocation, shellWord } from "../invocation.ts";
+import { failingAs } from "../local-data.ts";
 import { type Line, print, styled } from "../output.ts";
 import { readServeSettings, type ServeFlags } from "../serve-settings.ts";
 
@@ -21,18 +20,10 @@ export async function serve(flags: ServeFlags): Promise<void> {
   const settings = readServeSettings(flags);
   // Listening first lets a signal that comes during the start close the server in order too.
   const stopped = stopSignal();
-  const server = await start(settings);
+  const server = await failingAs("start_failed", (await import("../../server/server.ts")).startServer(settings));
   print(greeting(server, settings));
   await stopped;
   await server.close();
-}
-
-async function start(settings: ServerSettings): Promise<RunningServer> {
-  try {
-    return await (await import("../../server/server.ts")).startServer(settings);
-  } catch (error) {
-    throw error instanceof StartFailure ? new Failure("start_failed", error.message) : error;
-  }
 }
 
 /** Resolves on the first signal. A second one ends the process at once. */
@@ -50,7 +41,7 @@ function stopSignal(): Promise<void> {
 }
 
 function greeting(
-  { url, webUrl, setupUrl, apiKeyFile, demoAutomations }: RunningServer,
+  { url, webUrl, database, setupUrl, apiKeyFile, demoAutomations }: RunningServer,
   { dataDir }: ServerSettings,
 ): Line[] {
   const hasExample = existsSync(EXAMPLE);
@@ -63,6 +54,7 @@ function greeting(
     `Belfry is listening on ${url}`,
     ...table([
       ["  Web app", webUrl],
+      ["  Database", database],
       ["  Data", resolve(dataDir)],
       ["  API key", apiKeyFile === undefined ? "from BELFRY_API_KEY" : resolve(apiKeyFile)],
       ["  API", `${url}/openapi.json`],

@@ -2,7 +2,7 @@ import type pg from "pg";
 import { MIGRATIONS, refuseIfNewer } from "../sql/migrations/migrations.ts";
 import { StoreRefused } from "../store.ts";
 import { translateMigrations } from "./dialect.ts";
-import { WRITE_LOCK } from "./session.ts";
+import { COMMIT_DURABLY, WRITE_LOCK } from "./session.ts";
 
 const OLDEST_SERVER = 15;
 
@@ -17,22 +17,34 @@ const TUNE = "ALTER TABLE runs SET (autovacuum_vacuum_scale_factor = 0.02, autov
 export async function migrate(client: pg.PoolClient, database: string): Promise<void> {
   await checkServer(client, database);
   if ((await formatOf(client, database)) === MIGRATIONS.length) return;
-  await client.query(`
-    BEGIN ISOLATION LEVEL READ COMMITTED;
-    SET LOCAL idle_in_transaction_session_timeout = '10s';
-    SELECT pg_advisory_xact_lock(${WRITE_LOCK})`);
-  const format = await formatOf(client, database);
-  if (format === undefined) await client.query(CREATE_FORMAT);
-  for (const migration of translateMigrations(MIGRATIONS).slice(format)) await client.query(migration);
-  await client.query(`${TUNE}; UPDATE belfry_format SET format = ${MIGRATIONS.length}; COMMIT`);
+  await beginMigrating(client, "10s");
+  await upgrade(client, await formatOf(client, database));
+  await client.query("COMMIT");
 }
 
-async function checkServer(client: pg.PoolClient, database: string): Promise<void> {
+/** `patience` is how long this process may stay silent before the server takes the lock back. */
+export async function beginMigrating(client: pg.PoolClient, patience: string): Promise<void> {
+  await client.query(`
+    BEGIN ISOLATION LEVEL READ COMMITTED;
+    SET LOCAL idle_in_transaction_session_timeout = '${patience}';
+    SET LOCAL statement_timeout = 0;
+    SELECT ${COMMIT_DURABLY};
+    SELECT pg_advisory_xact_lock(${WRITE_LOCK})`);
+}
+
+/** A database without Belfry's tables has no format. */
+export async function upgrade(client: pg.PoolClient, format: number | undefined): Promise<void> {
+  if (format === undefined) await client.query(CREATE_FORMAT);
+  for (const migration of translateMigrations(MIGRATIONS).slice(format)) await client.query(migration);
+  await client.query(`${TUNE}; UPDATE belfry_format SET format = ${MIGRATIONS.length}`);
+}
+
+export async function checkServer(client: pg.PoolClient, database: string): Promise<void> {
   const sql =
     "SELECT current_setting('server_version_num')::int / 10000 AS major, current_setting('server_encoding') AS encoding";
   const [{ major, encoding }] = (await client.query(sql)).rows;
   if (major < OLDEST_SERVER)
-    throw new StoreRefused(`${database} is on PostgreSQL ${major}. Belfry needs ${OLDEST_SERVER} or later.`);
+    throw new StoreRefused(`${database} has version ${major}. Belfry needs ${OLDEST_SERVER} or later.`);
   if (encoding !== "UTF8")
     throw new StoreRefused(`${database} has the encoding ${encoding}. Create one with ENCODING 'UTF8'.`);
 }

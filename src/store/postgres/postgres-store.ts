@@ -4,12 +4,13 @@ import { GroupCommit } from "../sql/group-commit.ts";
 import { readValue } from "../sql/paging.ts";
 import type { Sql } from "../sql/sql.ts";
 import { tablesOn } from "../sql/tables.ts";
-import { type Reads, type Store, StoreRefused, type Transaction } from "../store.ts";
-import { createPool, reaching, reasonOf } from "./connections.ts";
+import type { Reads, Store, Transaction } from "../store.ts";
+import { createPool, reaching } from "./connections.ts";
 import { DATABASE_TIME, DatabaseClock } from "./database-clock.ts";
 import { migrate } from "./migrate.ts";
 import { PostgresSql } from "./postgres-sql.ts";
 import { PostgresSession } from "./session.ts";
+import { cannotUse, describeDatabase } from "./url.ts";
 
 const READERS = 4;
 const CLOCK_CHECK_MS = SECOND;
@@ -26,7 +27,7 @@ export class PostgresStore implements Store {
 
   /** Creates or upgrades the tables. Throws `StoreRefused`, whose message never shows the password. */
   static async open(url: string): Promise<PostgresStore> {
-    const database = describe(url);
+    const database = describeDatabase(url);
     // A migration may take any time.
     const pool = createPool(url, 1, 0);
     const store = new PostgresStore(url);
@@ -37,10 +38,7 @@ export class PostgresStore implements Store {
       return store;
     } catch (error) {
       await store.close();
-      if (error instanceof StoreRefused) throw error;
-      throw new StoreRefused(
-        `Cannot use ${database}: ${reasonOf(error)}. Check the database's URL, and that its server is up.`,
-      );
+      throw cannotUse(database, error);
     } finally {
       await pool.end();
     }
@@ -83,16 +81,4 @@ export class PostgresStore implements Store {
         this.#clockCheck = setTimeout(() => this.#checkClock().catch(() => undefined), CLOCK_CHECK_MS).unref();
     }
   }
-}
-
-/** The URL without its password and options. */
-function describe(url: string): string {
-  const parsed = /^postgres(ql)?:\/\//i.test(url) && URL.canParse(url) ? new URL(url) : undefined;
-  // A password with an unencoded "/", "?" or "#" would be read, and shown, as another part.
-  if (parsed && !`${parsed.pathname}${parsed.search}${parsed.hash}`.includes("@")) {
-    return `the PostgreSQL database at ${parsed.host}${parsed.pathname}`;
-  }
-  throw new StoreRefused(
-    "The database's URL cannot be read. Write it as postgres://USER:PASSWORD@HOST:5432/DATABASE, with signs in the password percent-encoded.",
-  );
 }

@@ -22,11 +22,14 @@ const SETTINGS = {
   jit: "off",
 };
 
+export const COMMIT_DURABLY =
+  "CASE current_setting('synchronous_commit') WHEN 'off' THEN set_config('synchronous_commit', 'on', true) END";
+
 // Each statement takes its snapshot after the one before, so the last sees all that the lock's previous holder wrote.
 const BEGIN = `
   BEGIN ISOLATION LEVEL READ COMMITTED READ WRITE;
   SELECT ${Object.entries(SETTINGS).map(([name, value]) => `set_config('${name}', '${value}', true)`)},
-    CASE current_setting('synchronous_commit') WHEN 'off' THEN set_config('synchronous_commit', 'on', true) END;
+    ${COMMIT_DURABLY};
   SELECT pg_advisory_xact_lock(${WRITE_LOCK});
   SELECT ${DATABASE_TIME} AS now, format FROM belfry_format`;
 

@@ -6,6 +6,7 @@ import { type Reads, type Store, StoreRefused, StoreUnavailable, type Transactio
 import { Connection } from "./connection.ts";
 import { lockDatabase } from "./lock.ts";
 import { formatOf, migrate } from "./migrate.ts";
+import { refuseIfMoved } from "./moved.ts";
 import { SqliteSession } from "./session.ts";
 import { SqliteSql } from "./sqlite-sql.ts";
 
@@ -32,6 +33,7 @@ export class SqliteStore implements Store {
     try {
       this.#opened.push(lockDatabase(path));
       this.writer = this.#connect(path);
+      refuseIfMoved(this.writer.database);
       prepareForWriting(this.writer.database);
       this.writer.run(EXPIRE_LEASES);
       this.reader = this.#connect(path);
@@ -75,7 +77,7 @@ export class SqliteStore implements Store {
   }
 }
 
-function prepareForWriting(database: Database.Database): void {
+export function prepareForWriting(database: Database.Database): void {
   refuseIfNewer(formatOf(database), database.name);
   database.pragma("journal_mode = WAL");
   database.pragma("synchronous = FULL");
