@@ -76,7 +76,7 @@ export class Engine {
     this.publisher = new Publisher(environment, versions, onPlanned);
     this.lifecycle = new Lifecycle(environment, ledger, versions, onPlanned);
     this.calendars = new Calendars(environment, versions, onPlanned);
-    this.runs = new RunDesk(ledger);
+    this.runs = new RunDesk(ledger, environment.store.read);
     this.events = new EventDesk(ledger);
     this.sources = new Sources(environment);
   }

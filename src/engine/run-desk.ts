@@ -4,7 +4,6 @@ import { ACTIVE_STATUSES, isActive, type StepRecord } from "../core/run/run.ts";
 import type { RunInput } from "../core/run/transition.ts";
 import type { Instant } from "../core/time/units.ts";
 import { quote } from "../core/wording.ts";
-import type { StoredAutomation } from "../store/automations.ts";
 import type { StoredRun } from "../store/runs.ts";
 import type { Reads } from "../store/store.ts";
 import { admit } from "./admission.ts";
@@ -27,6 +26,8 @@ export interface RunWithHistory {
   history: StepRecord[];
 }
 
+type Idempotency = NonNullable<StoredRun["idempotency"]>;
+
 export type Operation = Extract<RunInput, { type: "cancel" | "wake" | "retry" }>;
 
 export async function findRun({ runs }: Reads, workspaceId: number, id: string): Promise<RunWithHistory> {
@@ -38,20 +39,22 @@ export async function findRun({ runs }: Reads, workspaceId: number, id: string):
 /** What callers and operators do to single runs. */
 export class RunDesk {
   readonly #ledger: Ledger;
+  readonly #reads: Reads;
 
-  constructor(ledger: Ledger) {
+  constructor(ledger: Ledger, reads: Reads) {
     this.#ledger = ledger;
+    this.#reads = reads;
   }
 
   /** A repeated idempotency key gives the run that it first started, as that is now. */
-  start(workspaceId: number, name: string, request: StartRequest): Promise<RunWithHistory> {
+  async start(workspaceId: number, name: string, request: StartRequest): Promise<RunWithHistory> {
     const { data = {}, key = null, scheduledAt, idempotencyKey } = request;
     const idempotency =
       idempotencyKey === undefined ? null : { key: idempotencyKey, digest: digestOf([data, key, scheduledAt ?? null]) };
-    const start = async (batch: RunBatch): Promise<RunWithHistory> => {
+    const start = async (batch: RunBatch): Promise<RunWithHistory | string> => {
       const automation = existing(await batch.automationNamed(workspaceId, name), name);
-      const earlier = idempotency && (await findEarlier(batch, automation, idempotency));
-      if (earlier) return earlier;
+      const earlierId = idempotency && (await batch.startKeys.runIdsOf(automation)).get(idempotency.key);
+      if (earlierId) return earlierId;
       assertTakesRuns(automation);
       const trigger = { type: "manual" as const, data, scheduledAt: scheduledAt ?? batch.now };
       const { started, blocker } = await admit(batch, automation, { key, trigger, idempotency });
@@ -59,7 +62,11 @@ export class RunDesk {
       if (idempotency) (await batch.startKeys.runIdsOf(automation)).set(idempotency.key, started.run.id);
       return { run: started.run, history: started.finished };
     };
-    return this.#ledger.change(start, undefined, idempotency ? { workspaceId, name, key: idempotency.key } : undefined);
+    const startKey = idempotency ? { workspaceId, name, key: idempotency.key } : undefined;
+    const outcome = await this.#ledger.change(start, undefined, startKey);
+    if (typeof outcome !== "string") return outcome;
+    // Read after the commit, so that the repeats which follow an outage do not hold up every writer.
+    return repeatOf(await findRun(this.#reads, workspaceId, outcome), idempotency as Idempotency);
   }
 
   operate(workspaceId: number, id: string, operation: Operation): Promise<RunWithHistory> {
@@ -86,16 +93,9 @@ function assertOwn(run: StoredRun | undefined, workspaceId: number, id: string):
   throw new Refusal("not_found", "run_not_found", `There is no run ${quote(id)}. ${why}`);
 }
 
-async function findEarlier(
-  batch: RunBatch,
-  automation: StoredAutomation,
-  { key, digest }: NonNullable<StoredRun["idempotency"]>,
-): Promise<RunWithHistory | undefined> {
-  const id = (await batch.startKeys.runIdsOf(automation)).get(key);
-  if (id === undefined) return undefined;
-  const earlier = await findRun(await batch.saved(), automation.workspaceId, id);
+function repeatOf(earlier: RunWithHistory, { key, digest }: Idempotency): RunWithHistory {
   if (earlier.run.idempotency?.digest === digest) return earlier;
-  const message = `The idempotency key ${quote(key)} started ${id} with other content. Use a new key for a new run.`;
+  const message = `The idempotency key ${quote(key)} started ${earlier.run.id} with other content. Use a new key for a new run.`;
   throw new Refusal("conflict", "idempotency_key_reused", message);
 }
 
