@@ -6,6 +6,13 @@ export function reporting(parent: Command, usage: string, description: string): 
   return parent.command(usage).description(description).option("--json", "print only JSON, on failure too");
 }
 
+export function local(parent: Command, usage: string, description: string): Command {
+  return reporting(parent, usage, description).option(
+    "--data-dir <directory>",
+    `the server's data (or BELFRY_DATA_DIR; default: ${DEFAULT_DATA_DIR})`,
+  );
+}
+
 export function remote(parent: Command, usage: string, description: string): Command {
   return withServerFlags(reporting(parent, usage, description));
 }

@@ -3,7 +3,7 @@ import { Command, Option } from "commander";
 import { DEFAULT_DATA_DIR, DEFAULT_PORT } from "../server/data-files.ts";
 import { LOG_LEVELS } from "../server/settings.ts";
 import { addCalendarCommands, withCalendars } from "./calendar-commands.ts";
-import { collect, lazily, paged, remote } from "./command-kinds.ts";
+import { collect, lazily, local, paged, remote } from "./command-kinds.ts";
 import { addEventCommands, addSourceCommands } from "./event-commands.ts";
 import { toTerminal } from "./output.ts";
 import { addRunCommands } from "./run-commands.ts";
@@ -93,13 +93,6 @@ function addDataCommands(program: Command): void {
     .option("--database-url <url>", "an empty PostgreSQL database (or BELFRY_DATABASE_URL)")
     .addOption(new Option("--undo", "let the SQLite database start again, as it was before").conflicts("databaseUrl"))
     .action(lazily(async () => (await import("./commands/move.ts")).move));
-}
-
-function local(parent: Command, usage: string, description: string): Command {
-  return reporting(parent, usage, description).option(
-    "--data-dir <directory>",
-    `the server's data (or BELFRY_DATA_DIR; default: ${DEFAULT_DATA_DIR})`,
-  );
 }
 
 function addAutomationCommands(program: Command): void {

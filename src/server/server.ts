@@ -18,6 +18,7 @@ import { publishDemo } from "./demo.ts";
 import { KeyAgreement } from "./key-agreement.ts";
 import { listen } from "./listen.ts";
 import { openStore } from "./open-store.ts";
+import { patiently } from "./patience.ts";
 import { forgetUnreadableSecrets, settleSecretKey } from "./secret-key.ts";
 import type { ServerSettings } from "./settings.ts";
 import { StartFailure } from "./start-failure.ts";
@@ -58,13 +59,13 @@ export async function startServer(settings: ServerSettings, givenClock?: Clock):
     const secretKey = await settleSecretKey(settings, store);
     if (settings.databaseUrl !== undefined) {
       const agreement = new KeyAgreement(store, clock, secretKey);
-      await agreement.pass();
+      await patiently(() => agreement.pass());
       const loop = new Loop(agreement, { clock, log });
       opened.push(() => loop.stop());
       loop.start();
     }
     // Only now, so that a stray node cannot delete the secrets of those that are running.
-    if (settings.forgetSecrets) await forgetUnreadableSecrets(store, secretKey);
+    if (settings.forgetSecrets) await patiently(() => forgetUnreadableSecrets(store, secretKey));
     const apiKey = settings.apiKey ?? readOrCreateApiKey(dataDir);
 
     const telemetry = new Telemetry();
@@ -99,9 +100,9 @@ export async function startServer(settings: ServerSettings, givenClock?: Clock):
     opened.push(async () => forgetUrl(dataDir));
     engine.start();
 
-    const demoAutomations = settings.demo ? await publishDemo(engine, store.read) : [];
+    const demoAutomations = settings.demo ? await patiently(() => publishDemo(engine, store.read)) : [];
     const webUrl = publicUrl ?? localUrl;
-    const setup = await access.links.issueSetup();
+    const setup = await patiently(() => access.links.issueSetup());
     return {
       url,
       webUrl,

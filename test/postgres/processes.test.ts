@@ -1,7 +1,9 @@
 // Real processes, the real clock and real signals.
-import { expect, it } from "vitest";
+import pg from "pg";
+import { expect, it, onTestFinished } from "vitest";
+import { WRITE_LOCK } from "../../src/store/postgres/session.ts";
 import { belfry } from "../support/cli.ts";
-import { newPostgresDatabase } from "../support/database.ts";
+import { newPostgresDatabase, onPostgres, openStore } from "../support/database.ts";
 import { scratchFolder } from "../support/folder.ts";
 import { KEYS, startNode } from "../support/nodes.ts";
 import { PASSWORD } from "../support/postgres-server.js";
@@ -42,6 +44,19 @@ it("three nodes, two with clocks hours off, keep one time and take over a killed
   const inTime = runs.map((run) => sentFor(run).map(({ at }) => at >= Date.parse(run.wake_at)));
   expect(inTime).toEqual([[true], [], [true], [], [true], []]);
   for (const node of nodes.slice(1)) expect(await node.stop()).toMatchObject({ status: 0, stderr: "" });
+});
+
+it("a node starts although another has frozen with the write lock", async () => {
+  const url = await newPostgresDatabase();
+  await openStore(onPostgres(url));
+  const frozen = new pg.Client(url);
+  const cutOff = new Promise((resolve) => frozen.on("error", resolve));
+  await frozen.connect();
+  onTestFinished(() => frozen.end());
+  await frozen.query(`BEGIN; SELECT pg_advisory_xact_lock(${WRITE_LOCK})`);
+  const node = await startNode(["--database-url", url]);
+  expect(await node.get("/readyz")).toEqual({ status: "ok" });
+  expect(await cutOff).toMatchObject({ code: "57P01" });
 });
 
 async function refusal(url, env = {}, ...more) {
