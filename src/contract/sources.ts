@@ -3,9 +3,8 @@ import { instantView } from "../core/run/view.ts";
 
 export const sourceView = z.object({
   name: z.string(),
-  path: z
-    .string()
-    .describe("Where the other system posts, below the server's address. Whoever knows it can send events."),
+  url: z.string().describe("Where the other system posts. Whoever knows it can send events."),
+  path: z.string().describe("The same, below the server's address."),
   definition: z.record(z.string(), z.unknown()),
   last_refusal: z
     .object({ at: instantView, code: z.string(), message: z.string() })

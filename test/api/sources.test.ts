@@ -18,6 +18,13 @@ async function setUp(definition) {
 }
 
 describe("a webhook source", () => {
+  it("has its address under the public URL", async () => {
+    const rig = await startRig({ publicUrl: "https://belfry.example.com" });
+    const { url, path } = await rig.succeed("PUT", "/v1/sources/shop", MAPPING);
+    expect(url).toBe(`https://belfry.example.com${path}`);
+    expect((await rig.get("/v1/sources")).data).toMatchObject([{ url }]);
+  });
+
   it("turns JSON into an event, without a key, and once for an id", async () => {
     const { rig, post } = await setUp({ ...MAPPING, id: "{{ headers['x-delivery'] }}" });
     expect(await post(BODY, { "X-Delivery": "1" })).toMatchObject({

@@ -1,3 +1,4 @@
+import type { FastifyRequest } from "fastify";
 import { z } from "zod";
 import { pageQuery, pageView } from "../../contract/page.ts";
 import { type SourceView, sourceView } from "../../contract/sources.ts";
@@ -6,6 +7,7 @@ import { formatInstant } from "../../core/time/timestamp.ts";
 import { findSource } from "../../engine/events/sources.ts";
 import type { StoredSource } from "../../store/sources.ts";
 import { documentedAs } from "../bodies.ts";
+import { originOf } from "../browsers.ts";
 import { pageRequest, viewPage } from "../pages.ts";
 import type { App, Services } from "../services.ts";
 
@@ -14,7 +16,10 @@ const params = z.object({ name: z.string().describe("The webhook source's name."
 // Even reading takes an admin, because a source's address is what lets a sender in.
 const permission = "administer";
 
-export function sourceRoutes(app: App, { engine, store: { read } }: Services): void {
+export function sourceRoutes(app: App, { engine, store: { read }, publicUrl }: Services): void {
+  const view = (request: FastifyRequest, source: StoredSource): SourceView =>
+    viewSource(source, originOf(request, publicUrl));
+
   app.get(
     "/v1/sources",
     {
@@ -27,7 +32,10 @@ export function sourceRoutes(app: App, { engine, store: { read } }: Services): v
         response: { 200: pageView(sourceView) },
       },
     },
-    async ({ workspaceId, query }) => viewPage(await read.sources.list(workspaceId, pageRequest(query)), viewSource),
+    async (request) => {
+      const page = await read.sources.list(request.workspaceId, pageRequest(request.query));
+      return viewPage(page, (source) => view(request, source));
+    },
   );
 
   app.get(
@@ -42,7 +50,7 @@ export function sourceRoutes(app: App, { engine, store: { read } }: Services): v
         response: { 200: sourceView },
       },
     },
-    async ({ workspaceId, params: { name } }) => viewSource(await findSource(read.sources, workspaceId, name)),
+    async (request) => view(request, await findSource(read.sources, request.workspaceId, request.params.name)),
   );
 
   app.put(
@@ -58,7 +66,7 @@ export function sourceRoutes(app: App, { engine, store: { read } }: Services): v
         response: { 200: sourceView },
       },
     },
-    async ({ workspaceId, params: { name }, body }) => viewSource(await engine.sources.save(workspaceId, name, body)),
+    async (request) => view(request, await engine.sources.save(request.workspaceId, request.params.name, request.body)),
   );
 
   app.post(
@@ -73,7 +81,7 @@ export function sourceRoutes(app: App, { engine, store: { read } }: Services): v
         response: { 200: sourceView },
       },
     },
-    async ({ workspaceId, params: { name } }) => viewSource(await engine.sources.renewAddress(workspaceId, name)),
+    async (request) => view(request, await engine.sources.renewAddress(request.workspaceId, request.params.name)),
   );
 
   app.delete(
@@ -95,10 +103,15 @@ export function sourceRoutes(app: App, { engine, store: { read } }: Services): v
   );
 }
 
-function viewSource({ name, token, definition, lastRefusal, createdAt, updatedAt }: StoredSource): SourceView {
+function viewSource(
+  { name, token, definition, lastRefusal, createdAt, updatedAt }: StoredSource,
+  origin: string,
+): SourceView {
+  const path = `/v1/hooks/${token}`;
   return {
     name,
-    path: `/v1/hooks/${token}`,
+    url: origin + path,
+    path,
     definition,
     last_refusal: lastRefusal && { ...lastRefusal, at: formatInstant(lastRefusal.at) },
     created_at: formatInstant(createdAt),

@@ -1,9 +1,8 @@
-import type { SourceView } from "../../contract/sources.ts";
 import { callServer } from "../call-server.ts";
 import { table } from "../display/table.ts";
 import { fromNow } from "../display/times.ts";
 import { Refused } from "../failure.ts";
-import { findServer, type ServerFlags } from "../find-server.ts";
+import type { ServerFlags } from "../find-server.ts";
 import { report, styled } from "../output.ts";
 import { readAllByName } from "../paging.ts";
 import { assertReadable, readSource } from "../source-file.ts";
@@ -15,7 +14,7 @@ export async function listSources(flags: ServerFlags): Promise<void> {
     const rows = data.map((source) => {
       const refusal = source.last_refusal;
       const refused = refusal ? styled("red", `${fromNow(refusal.at)}: ${refusal.message}`) : "";
-      return [source.name, addressOf(source, flags), refused];
+      return [source.name, source.url, refused];
     });
     return table(rows, ["name", "address", "last refusal"]);
   });
@@ -26,7 +25,7 @@ export async function setSource(name: string, path: string, flags: ServerFlags):
   assertReadable([file]);
   try {
     const source = await callServer(flags, (client) => client.events.saveSource(name, file.value));
-    report(flags, source, () => [`Stored the webhook source ${name}. Its address:`, addressOf(source, flags)]);
+    report(flags, source, () => [`Stored the webhook source ${name}. Its address:`, source.url]);
   } catch (error) {
     if (!(error instanceof Refused)) throw error;
     // The file has no such field, so unless it wrongly has one, "name" is the argument.
@@ -39,14 +38,10 @@ export async function setSource(name: string, path: string, flags: ServerFlags):
 
 export async function renewSource(name: string, flags: ServerFlags): Promise<void> {
   const source = await callServer(flags, (client) => client.events.renewSource(name));
-  report(flags, source, () => [`The old address of ${name} no longer works. The new one:`, addressOf(source, flags)]);
+  report(flags, source, () => [`The old address of ${name} no longer works. The new one:`, source.url]);
 }
 
 export async function deleteSource(name: string, flags: ServerFlags): Promise<void> {
   await callServer(flags, (client) => client.events.deleteSource(name));
   report(flags, { name, deleted: true }, () => [`Deleted the webhook source ${name}.`]);
-}
-
-function addressOf({ path }: SourceView, flags: ServerFlags): string {
-  return findServer(flags).url.replace(/\/+$/, "") + path;
 }

@@ -37,8 +37,7 @@ export function SourcesPage(): ReactNode {
   );
 }
 
-function Summary({ name, path, definition: { type, signature }, last_refusal }: SourceView): ReactNode {
-  const address = window.location.origin + path;
+function Summary({ name, url, definition: { type, signature }, last_refusal }: SourceView): ReactNode {
   return (
     <Stack gap={6}>
       <div>
@@ -51,10 +50,10 @@ function Summary({ name, path, definition: { type, signature }, last_refusal }: 
         aria-label={`Address of ${name}`}
         size="xs"
         readOnly
-        value={address}
+        value={url}
         onFocus={(event) => event.currentTarget.select()}
         styles={CODE_INPUT}
-        rightSection={<CopyIcon text={address} label={`Copy the address of ${name}`} />}
+        rightSection={<CopyIcon text={url} label={`Copy the address of ${name}`} />}
       />
       {last_refusal && (
         <Alert role="note" color="orange" py={6} px="sm">
