@@ -48,6 +48,8 @@ test.each([
 test.each([
   [daily({ except: { holidays: "DE-BAY" } }), "invalid_field", "trigger.except.holidays", 'Did you mean "DE-BY"'],
   [daily({ except: { holidays: ["US", "UK"] } }), "invalid_field", "trigger.except.holidays[1]", 'Did you mean "GB"'],
+  [daily({ except: { holidays: "USA" } }), "invalid_field", "trigger.except.holidays", 'Did you mean "US"'],
+  [daily({ except: { holidays: "AUT" } }), "invalid_field", "trigger.except.holidays", '"AT" (Austria)'],
   [daily({ except: { holidays: "Scotland" } }), "invalid_field", "trigger.except.holidays", 'Did you mean "GB-SCT"'],
   [
     daily({ except: { calendar: "closure" } }),
@@ -133,6 +135,8 @@ describe("the reasons", () => {
     expect(ticks).toMatchObject([{ at: "2027-12-27T08:00:00.000Z", outcome: "started", reason: POSTPONED }]);
     expect(notes).toEqual([{ code: "postponed", at: "2027-12-25T08:00:00.000Z", message: POSTPONED }]);
     expect(answerPreview({ automation: monthly }, Date.parse(christmas.from), almanac).reasons).toEqual([POSTPONED]);
+    expect(answerPreview({ automation: monthly, at: ticks[0].at }, NOW, almanac).reasons).toEqual([POSTPONED]);
+    expect(answerPreview({ automation: monthly, at: christmas.to }, NOW, almanac).reasons).toEqual([]);
   });
 
   test("for each day that is left out name its source", () => {

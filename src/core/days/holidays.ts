@@ -3,7 +3,7 @@ import type Library from "date-holidays";
 import { calendarDay } from "../time/calendar.ts";
 import { formatDate, parseDate } from "../time/date.ts";
 import { DAY, HOUR, type WallTime } from "../time/units.ts";
-import { nearest, quote, shorten } from "../wording.ts";
+import { listWords, nearest, quote, shorten } from "../wording.ts";
 
 /** Beyond these the library lacks the lunar calendars, and for some years it does not return. */
 const HOLIDAY_YEARS = { first: 1970, last: 2099 };
@@ -73,7 +73,14 @@ export class Holidays {
       : this.regions.has(country)
         ? (named(rest.join("-"), within) ?? nearest(typed, within))
         : (named(code, all) ?? nearest(typed, all));
-    const offer = guess === undefined ? "" : `Did you mean "${guess}" (${this.regions.get(guess)})? `;
+    // A country's two-letter code is nearly always the first letter of its three-letter code and one other.
+    const shortened =
+      typed.length === 3
+        ? [...new Set([typed.slice(0, 2), `${typed[0]}${typed[2]}`])].filter((each) => this.regions.has(each))
+        : [];
+    const guesses = shortened.length > 0 || guess === undefined ? shortened : [guess];
+    const offers = guesses.map((each) => `"${each}" (${this.regions.get(each)})`);
+    const offer = offers.length === 0 ? "" : `Did you mean ${listWords(offers, "or")}? `;
     if (this.regions.has(country)) return `${offer}Use ${shorten([country, ...within].join(", "), 400)}.`;
     return `${offer}Use a country's code, alone or with a region's, as in "US", "DE-BY" or "GB-SCT".`;
   }

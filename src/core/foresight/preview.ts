@@ -47,7 +47,7 @@ export const previewRequest = z.strictObject({
 
 export const previewView = runView.extend({
   timezone: z.string().nullable().describe("The schedule's zone, if there is one."),
-  reasons: z.array(z.string()).describe("Why the schedule's next occurrence, if the run starts at it, is no sooner."),
+  reasons: z.array(z.string()).describe("If the run starts at an occurrence, why that is no sooner."),
   problems: z.array(problemView).describe("Warnings."),
 });
 export type PreviewView = z.output<typeof previewView>;
@@ -63,13 +63,14 @@ export function answerPreview(request: unknown, now: Instant, almanac: Almanac =
   return {
     ...viewRun(run, history),
     timezone: schedule?.zone.name ?? null,
-    reasons: schedule && options.at === undefined ? reasonsForStart(schedule, now, at) : [],
+    reasons: schedule ? reasonsForStart(schedule, options.at ?? now, at) : [],
     problems: [...problems, ...warnIfFiltered(automation, rehearsal)],
   };
 }
 
-function reasonsForStart(schedule: Schedule, now: Instant, at: Instant): string[] {
-  const passedOver = exceptionsMet(schedule, { from: now, to: at }).slice(0, MOST_REASONS);
+function reasonsForStart(schedule: Schedule, from: Instant, at: Instant): string[] {
+  if (firstOccurrence(schedule, at) !== at) return [];
+  const passedOver = exceptionsMet(schedule, { from, to: at }).slice(0, MOST_REASONS);
   const { reason, starts_at } = viewOccurrence(schedule, at);
   const jitter = starts_at && `Jitter starts the real run ${durationInWords(Date.parse(starts_at) - at, 2)} later.`;
   const reasons = [...passedOver.map(({ message }) => message), reason, jitter];
