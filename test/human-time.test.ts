@@ -7,7 +7,9 @@ import { expect, test } from "vitest";
 import { checkedOrThrow } from "../src/core/automation/check.ts";
 import { toCalendar } from "../src/core/days/calendar.ts";
 import { loadHolidays } from "../src/core/days/holidays.ts";
-import { rehearse } from "../src/core/run/rehearse.ts";
+import { newRun } from "../src/core/run/opening.ts";
+import { dueAtOf, isActive } from "../src/core/run/run.ts";
+import { transition } from "../src/core/run/transition.ts";
 import { startOf } from "../src/core/schedule/jitter.ts";
 import { lastOccurrence, occurrencesFrom } from "../src/core/schedule/occurrences.ts";
 import { planAfter, planFrom, underPlan } from "../src/core/schedule/plan.ts";
@@ -25,6 +27,7 @@ const iso = (at) => new Date(at).toISOString();
 const dateOf = (day) => iso(day * DAY_MINUTES * MINUTE).slice(0, 10);
 const weekdayOf = (day) => NAMES[((day % 7) + 11) % 7];
 const maybe = (arbitrary) => fc.option(arbitrary, { nil: undefined, freq: 2 });
+const mostly = (arbitrary) => fc.option(arbitrary, { nil: undefined, freq: 5 });
 const written = (fields) => JSON.parse(JSON.stringify(fields));
 
 /** What the clock shows in each minute, counted in minutes since 1970. */
@@ -155,14 +158,33 @@ test.each(YEARS_WITH_CHANGES)("schedules with options in %s around the clock cha
   }
 });
 
+/** Takes a run to its end. Its first wake comes `lateMs` late, as after an outage. */
+function runThrough(automation, { at, data, almanac, lateMs }) {
+  const surroundings = { automation, vars: {}, almanac, now: at };
+  const trigger = { type: "manual", data, scheduledAt: at };
+  let run = newRun({ id: "run_1", version: 1, key: null, trigger }, surroundings);
+  const history = [];
+  while (isActive(run)) {
+    const isQueued = run.status === "queued";
+    if (!isQueued) surroundings.now = dueAtOf(run) + (surroundings.now === at ? lateMs : 0);
+    const changed = transition(run, { type: isQueued ? "claim" : "timer" }, surroundings);
+    history.push(...changed.finished);
+    run = changed.run;
+  }
+  return { run, history };
+}
+
 test.each(YEARS_WITH_CHANGES)("windows in %s around the clock changes of %i", (zone, year) => {
   for (const change of changesIn(zone, year)) {
     const readings = readingsAround(zone, change, 16);
     const middle = readings.length / 2;
     const cases = fc
       .record({
-        from: timesNear(readings),
-        to: timesNear(readings),
+        from: mostly(timesNear(readings)),
+        to: mostly(timesNear(readings)),
+        timezone: fc.constantFrom(zone, "{{ trigger.data }}"),
+        form: fc.constantFrom("until", "offset", "for", "alone"),
+        lateMinutes: fc.oneof(fc.constant(0), fc.nat(1500)),
         weekdays: fc.oneof(fc.constant(NAMES), fc.subarray(NAMES, { minLength: 4 })),
         except: exceptions(readings[middle].day, year),
         move: fc.constantFrom("later", "earlier"),
@@ -173,9 +195,11 @@ test.each(YEARS_WITH_CHANGES)("windows in %s around the clock changes of %i", (z
         graceMinutes: maybe(fc.integer({ min: -60, max: 1500 })),
         onPast: maybe(fc.constant("late")),
       })
-      .filter(({ from, to }) => from !== to);
+      .filter(({ from = 0, to }) => from !== to);
     const outcomes = new Set();
-    const agrees = ({ from, to, weekdays, except, move, timeIndex, leadMinutes, graceMinutes, onPast }) => {
+    const agrees = (given) => {
+      const { from = 0, to = DAY_MINUTES, form, weekdays, except, move, timeIndex, graceMinutes, onPast } = given;
+      const leadMinutes = { alone: 0, for: Math.abs(given.leadMinutes) }[form] ?? given.leadMinutes;
       const opensOn = (day) => weekdays.includes(weekdayOf(day)) && !except.has(day);
       const isInside = ({ day, time }) =>
         from < to
@@ -192,20 +216,27 @@ test.each(YEARS_WITH_CHANGES)("windows in %s around the clock changes of %i", (z
       const nowIndex = timeIndex - leadMinutes;
       const wanted = move === "earlier" && timeIndex >= nowIndex ? walk(timeIndex, -1) : timeIndex;
       const goesOn = walk(Math.max(wanted, nowIndex), 1);
-      const isPast = (wanted < nowIndex && onPast) || goesOn > timeIndex + (graceMinutes ?? Infinity);
+      const lastIndex = timeIndex + (graceMinutes ?? Infinity);
+      const isPastOnEntry = (wanted < nowIndex && onPast) || goesOn > lastIndex;
+      const lookIndex = isPastOnEntry || goesOn === nowIndex ? nowIndex : goesOn + given.lateMinutes;
+      const isPast = isPastOnEntry || walk(lookIndex, 1) > lastIndex;
       const expected = isPast
-        ? { step: onPast, at: readings[nowIndex].at }
-        : { step: "after", at: readings[goesOn].at };
+        ? { step: onPast, at: readings[lookIndex].at }
+        : { step: "after", at: readings[walk(lookIndex, 1)].at };
 
-      const clock = (time) => iso(time * MINUTE).slice(11, 16);
+      const clock = (time) => (time === undefined ? undefined : iso(time * MINUTE).slice(11, 16));
       const delay = written({
         id: "pause",
         type: "delay",
-        until: iso(readings[timeIndex].at),
+        ...{
+          until: { until: iso(readings[timeIndex].at) },
+          offset: { until: iso(readings[timeIndex + DAY_MINUTES].at), offset: "-1d" },
+          for: { for: `${leadMinutes}m` },
+        }[form],
         window: {
-          timezone: "{{ trigger.data }}",
-          from: clock(from),
-          to: clock(to),
+          timezone: given.timezone,
+          from: clock(given.from),
+          to: clock(given.to),
           weekdays,
           except: except.fields,
           move,
@@ -218,12 +249,17 @@ test.each(YEARS_WITH_CHANGES)("windows in %s around the clock changes of %i", (z
         { name: "a", trigger: { type: "manual" }, steps: [delay, ...logs] },
         change,
       );
-      const { run, history } = rehearse(automation, { at: readings[nowIndex].at, data: zone, almanac: except.almanac });
+      const { run, history } = runThrough(automation, {
+        at: readings[nowIndex].at,
+        data: zone,
+        almanac: except.almanac,
+        lateMs: given.lateMinutes * MINUTE,
+      });
       expect([run.status, history[1]?.id, iso(run.finishedAt)]).toEqual(["succeeded", expected.step, iso(expected.at)]);
       outcomes.add(expected.step);
+      if (!isPast && walk(lookIndex, 1) > Math.max(lookIndex, goesOn)) outcomes.add("held");
     };
     fc.assert(fc.property(cases, agrees), { seed: change / MINUTE, numRuns: 60 });
-    expect(outcomes).toContain("after");
-    expect(outcomes).toContain("late");
+    expect([...outcomes]).toEqual(expect.arrayContaining(["after", "late", "held"]));
   }
 });
