@@ -6,7 +6,16 @@ import { Fault } from "./fault.ts";
 const FIELD_AND_VALUE = /^([ ]*(?:- +)*(?:[\w-]+: +)?)(.*)$/;
 // A space that YAML takes for a letter, in the indent or after the dash or the name.
 const ODD_SPACE = /^ *(?:- *)?(?:[\w-]+:)?[^\S \t\n]/;
+// As in `"a" == run.key` or `[urgent] call`. A comma or a bracket would go on with a list around it.
+const TEXT_AFTER_CLOSE = /^(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*'(?!')|\[[^[\]"']*\]) *[^\s,\]}]/;
+// A dash or a question mark before a blank, or text where a block's or a reference's line should end.
+const LEADING_SYNTAX = /^(?:[-?] |[>|][+\d-]{0,2} *[^\s+\d-]|[>|] +\S|\*\S+ +\S)/;
+const GLUED_COMMENT = /[ \t]*(#[^\s#].*)/y;
+// Whole values only, so that text may hold a quotation.
+export const CURLY_QUOTED = /^[“„‘][^“”„]*[“”’]$/;
 
+export const CURLY_ADVICE =
+  'These are curly quotes, as a word processor makes them. Use plain ones ("), or put plain ones around them.';
 export const ODD_SPACE_ADVICE = "This line has a special space, as pasted from a web page. Use plain spaces.";
 
 export function explainSyntax(text: string, { code, message, pos: [offset] }: YAMLError): Fault {
@@ -42,10 +51,26 @@ export function adviseQuotes(text: string, offset: number): Fault | undefined {
   return new Fault(start + field.length + nested.index + nested[0].length, `YAML reads this value as syntax. ${fix}`);
 }
 
+/**
+ * The fault, if the comment after an unquoted value looks like more of it, as in `Order #12` or `channel: #ops`.
+ * `5s #why` and `x # why` do not.
+ */
+export function adviseOfComment(text: string, value: string, end: number): Fault | undefined {
+  GLUED_COMMENT.lastIndex = end;
+  const [passed, comment] = GLUED_COMMENT.exec(text) ?? [];
+  if (passed === undefined || comment === undefined) return undefined;
+  const isProse = /^\p{L}/u.test(value) && (value.includes(" ") || /^#\d/.test(comment));
+  if (value !== "" && !isProse && !comment.startsWith("#{{")) return undefined;
+  const fix = "If it is text, put the value in quotes. If it is a comment, put a space after the #.";
+  return new Fault(end + passed.length - comment.length, `YAML drops ${quote(comment)} as a comment. ${fix}`);
+}
+
 function reasonToQuote(value: string, followsName: boolean): string | undefined {
   if (value.startsWith("{{")) return "YAML reads {{ as the start of nested fields.";
   if (/^\*(?![\w-])/.test(value)) return "YAML reads a leading * as a reference.";
-  if (/^[@`%!]/.test(value)) return `In YAML, text cannot start with ${value[0]}.`;
+  if (followsName && TEXT_AFTER_CLOSE.test(value)) return `YAML ends a value where its leading ${value[0]} is closed.`;
+  if (/^[@`%!]/.test(value) || (followsName && LEADING_SYNTAX.test(value)))
+    return `In YAML, text cannot start with ${value[0]}.`;
   if (followsName && !/^["'{[&*|>]/.test(value) && /:( |$)/.test(value)) {
     return "YAML reads a colon before a space as the start of another field.";
   }

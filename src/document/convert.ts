@@ -2,7 +2,7 @@ import { type Alias, isAlias, isMap, isScalar, type ParsedNode, type Scalar, typ
 import { isObject, type Json } from "../core/json.ts";
 import { formatBytes, LIMITS } from "../core/limits.ts";
 import { quote } from "../core/wording.ts";
-import { adviseQuotes, ODD_SPACE_ADVICE } from "./advice.ts";
+import { adviseOfComment, adviseQuotes, CURLY_ADVICE, CURLY_QUOTED, ODD_SPACE_ADVICE } from "./advice.ts";
 import { Fault } from "./fault.ts";
 
 /** What Python and JavaScript print where JSON has no such value. YAML would read each as text. */
@@ -67,10 +67,16 @@ export class Converter {
     );
   }
 
-  #scalar({ value, source, type, range: [offset] }: Scalar.Parsed): Json {
+  #scalar({ value, source, type, range: [offset, end] }: Scalar.Parsed): Json {
     this.#size += source.length;
     if (this.#looksLikeJson && type === "PLAIN" && NOT_JSON.test(source)) {
       this.faults.push(new Fault(offset, `JSON has no ${source}. Write null, or put it in quotes if it is text.`));
+    }
+    if (type === "PLAIN") {
+      const fault = CURLY_QUOTED.test(source)
+        ? new Fault(offset, CURLY_ADVICE)
+        : adviseOfComment(this.#text, source, end);
+      if (fault) this.faults.push(fault);
     }
     if (typeof value !== "number") return value as Json;
     // A phone number, a postcode or a long id would lose digits as a number.
@@ -110,6 +116,7 @@ export class Converter {
       throw this.#unquoted(offset, 'A field needs a plain name. An expression needs quotes, as in "{{ run.id }}".');
     }
     if (key.type === "PLAIN" && /^\s/.test(key.source)) throw new Fault(offset, ODD_SPACE_ADVICE);
+    if (key.type === "PLAIN" && CURLY_QUOTED.test(key.source)) throw new Fault(offset, CURLY_ADVICE);
     if (key.type === "PLAIN" && map.flow && /^\/[/*]/.test(key.source)) {
       throw new Fault(offset, "JSON has no comments. Remove this one, or start it with # as in YAML.");
     }

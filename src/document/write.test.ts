@@ -30,7 +30,7 @@ test("writes no control character", () => {
 });
 
 test("whatever is written reads back the same", () => {
-  const pieces = [..."\n\n\r\t  \0\u0085\u00a0\u2028\ufeff\ud800#:-?*&!|>'\"\\%@`,[]{}.~+0179aeé😀"];
+  const pieces = [..."\n\n\r\t  \0\u0085\u00a0\u2028\ufeff\ud800#:-?*&!|>'\"\\%@`,[]{}.~+0179aeé😀“”"];
   const words = [
     "<<",
     "---",

@@ -1,4 +1,5 @@
 import { Document, Scalar, type ScalarTag, visit } from "yaml";
+import { CURLY_QUOTED } from "./advice.ts";
 import { escapeControls } from "./controls.ts";
 import { NOT_JSON } from "./convert.ts";
 
@@ -45,7 +46,7 @@ export function toYaml(value: unknown): string {
 function styleOf(text: string, needsOneLine: boolean): Scalar.Type {
   const lines = text.replace(/\n$/, "").split("\n");
   const isTidy = text.isWellFormed() && lines.every((line) => line === escapeControls(line).trimEnd());
-  if (!isTidy || NOT_JSON.test(text) || !/^\S/.test(text)) return Scalar.QUOTE_DOUBLE;
+  if (!isTidy || NOT_JSON.test(text) || CURLY_QUOTED.test(text) || !/^\S/.test(text)) return Scalar.QUOTE_DOUBLE;
   if (text.includes("\n")) return needsOneLine || lines.at(-1) === "" ? Scalar.QUOTE_DOUBLE : Scalar.BLOCK_LITERAL;
   return /\{\{|^(<<$|\/[/*]|---|\.\.\.)/.test(text) ? Scalar.QUOTE_DOUBLE : Scalar.PLAIN;
 }

@@ -55,7 +55,8 @@ export function splitCron(value: unknown): CronFields {
   }
   const fields = (SHORTHANDS.get(text) ?? text).split(/\s+/).filter(Boolean);
   if (fields.length === 5) return fields as CronFields;
-  const fix = fields.length > 5 ? "Leave out seconds, years and commands." : 'For 09:00 daily, write "0 9 * * *".';
+  const surplus = /,\s|\s,/.test(text) ? "Put no blank beside a comma." : "Leave out seconds, years and commands.";
+  const fix = fields.length > 5 ? surplus : 'For 09:00 daily, write "0 9 * * *".';
   const needed = "Cron takes five: minute, hour, day of month, month and weekday.";
   throw invalid(`${quote(value)} has ${plural(fields.length, "field")}. ${needed} ${fix}`);
 }

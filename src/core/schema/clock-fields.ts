@@ -15,7 +15,9 @@ export function readWeekday(value: unknown): number {
   const text = typeof value === "string" ? value.trim() : "";
   const weekday = indexOfName(WEEKDAYS, text);
   if (weekday >= 0) return weekday;
-  throw invalidField(`${quote(value)} is not a weekday. ${suggest(text.slice(0, 3), SHORT_WEEKDAYS)}`);
+  const isSeveral = /\w[\s,;/–-]+\w/.test(text);
+  const fix = isSeveral ? "Name each day by itself, as in [mon, tue, wed]." : suggest(text.slice(0, 3), SHORT_WEEKDAYS);
+  throw invalidField(`${quote(value)} is not a weekday. ${fix}`);
 }
 
 export function readTimeOfDay(value: unknown): TimeOfDay {

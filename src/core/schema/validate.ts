@@ -14,6 +14,9 @@ const TYPE_WORDS: Record<string, string> = {
   record: "a set of named fields",
 };
 
+/** For a single value where something else is expected. */
+const FIXES: Record<string, string> = { string: " Put it in quotes.", array: " Put it in brackets, as in [a, b]." };
+
 export type Validated<Value> = { value: Value; problems?: undefined } | { value?: undefined; problems: Problem[] };
 
 export function validate<Value>(schema: z.ZodType<Value>, input: unknown, at: Path = []): Validated<Value> {
@@ -60,6 +63,6 @@ function wrongTypeMessage({ expected, input }: z.core.$ZodIssueInvalidType, path
   const wanted = TYPE_WORDS[expected] ?? expected;
   if (input === null || input === undefined) return `Expected ${wanted} here, but it is empty.`;
   const found = Array.isArray(input) ? "a list" : isObject(input) ? "named fields" : quote(input);
-  const fix = expected === "string" && typeof input !== "object" ? " Put it in quotes." : "";
+  const fix = typeof input === "object" ? "" : (FIXES[expected] ?? "");
   return `Expected ${wanted} here, not ${found}.${fix}`;
 }
