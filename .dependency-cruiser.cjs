@@ -13,7 +13,8 @@ const MAY_IMPORT = {
   access: ["core/", "contract/", "engine/clock", STORE_INTERFACE],
   api: ["access/", "core/", "contract/", "document/", "engine/", STORE_INTERFACE],
   server: ["access/", "core/", "contract/", "document/", "store/", "actions/", "engine/", "api/"],
-  cli: ["core/", "contract/", "document/", "client/", "server/"],
+  crontab: ["core/", "actions/guard/"],
+  cli: ["core/", "crontab/", "contract/", "document/", "client/", "server/"],
 };
 const RUN_IN_BROWSERS = ["core", "contract", "document", "client"];
 

@@ -3,7 +3,7 @@ import { Command, Option } from "commander";
 import { DEFAULT_DATA_DIR, DEFAULT_PORT } from "../server/data-files.ts";
 import { LOG_LEVELS } from "../server/settings.ts";
 import { addCalendarCommands, withCalendars } from "./calendar-commands.ts";
-import { collect, lazily, local, paged, remote } from "./command-kinds.ts";
+import { collect, lazily, local, paged, remote, reporting } from "./command-kinds.ts";
 import { addEventCommands, addSourceCommands } from "./event-commands.ts";
 import { toTerminal } from "./output.ts";
 import { addRunCommands } from "./run-commands.ts";
@@ -34,6 +34,9 @@ export function buildProgram(): Command {
 }
 
 function addFileCommands(program: Command): void {
+  reporting(program, "init", "write a commented example to start from")
+    .argument("[file]", "where to write it", "automations/hello.yaml")
+    .action(lazily(async () => (await import("./commands/init.ts")).init));
   withCalendars(program, "check <file...>", "find every problem that publishing would report").action(
     lazily(async () => (await import("./commands/check.ts")).check),
   );
@@ -58,6 +61,17 @@ function addFileCommands(program: Command): void {
     .option("--outage <from/to>", "a period in which the server is down (repeatable)", collect)
     .option("--pause <from/to>", "a period in which the automation is paused (repeatable)", collect)
     .action(lazily(async () => (await import("./commands/forecast.ts")).forecast));
+  const importing = program.command("import").description("turn a crontab into automation files");
+  reporting(importing, "crontab <file>", "write a file for each job of a crontab (- for standard input)")
+    .option("--timezone <zone>", "the zone of the machine that ran it, for jobs without CRON_TZ")
+    .option("--out <folder>", "where the files go", "automations")
+    .option("--system", "a user's name stands before each command (default for /etc/crontab and cron.d)")
+    .option("--show-secrets", "print the credentials that were kept out of the files")
+    .option("--dry-run", "report, and write nothing")
+    .action(lazily(async () => (await import("./commands/import-crontab.ts")).importFromCrontab));
+  reporting(program, "schema", "print the JSON Schema of automation files").action(
+    lazily(async () => (await import("./commands/schema.ts")).schema),
+  );
 }
 
 function addServe(program: Command): void {

@@ -19,8 +19,12 @@ export interface SourceFile {
   place(problem: Problem): Finding;
 }
 
+export function shownName(path: string): string {
+  return path === STANDARD_INPUT ? "<stdin>" : path;
+}
+
 export async function readSource(path: string): Promise<SourceFile> {
-  const file = path === STANDARD_INPUT ? "<stdin>" : path;
+  const file = shownName(path);
   let text: string;
   try {
     text = await readText(path);
@@ -54,7 +58,7 @@ async function orRefuse<Content>(path: string, reading: Promise<Content>): Promi
     return await reading;
   } catch (error) {
     const { code, message } = explain(error);
-    throw new Refused([{ ...errorAt([], code, message), file: path === STANDARD_INPUT ? "<stdin>" : path }]);
+    throw new Refused([{ ...errorAt([], code, message), file: shownName(path) }]);
   }
 }
 

@@ -42,6 +42,8 @@ export const LIMITS = {
   calendarFileBytes: 4 * MIB,
   calendarYearsAhead: 10,
   calendarRepeats: 100_000,
+  crontabEntries: 1000,
+  commandCharacters: 10_000,
   periods: 100,
   problems: 1000,
   pageSize: 1000,

@@ -7,7 +7,7 @@ import { quote } from "../../wording.ts";
 import { encodeUrlPart } from "./url.ts";
 
 const NAME = /^[a-z0-9][\w!#$%&'*+.^`|~-]*$/i;
-const SET_BY_CONNECTION = [
+export const SET_BY_CONNECTION = [
   "accept-encoding",
   "connection",
   "content-length",
