@@ -3,10 +3,13 @@ import type { FailureView } from "../contract/failure.ts";
 /** The server answered, and the answer was no. */
 export class ApiError extends Error {
   readonly failure: FailureView;
+  /** The answer's Retry-After header. */
+  readonly retryAfter: string | undefined;
 
-  constructor(failure: FailureView) {
+  constructor(failure: FailureView, retryAfter?: string) {
     super(failure.detail);
     this.failure = failure;
+    this.retryAfter = retryAfter;
   }
 }
 

@@ -12,6 +12,8 @@ export interface ClientOptions {
   workspace?: number | string | undefined;
   /** For one whole request. Default: a minute. */
   timeoutMs?: number | undefined;
+  /** Breaks off the requests in flight. */
+  signal?: AbortSignal | undefined;
 }
 
 export interface Call {
@@ -24,17 +26,26 @@ export interface Call {
 
 /** Makes one request, and gives its answer or throws `ApiError` or `ConnectionError`. */
 export async function send<Answer>(options: ClientOptions, method: string, path: string, call: Call): Promise<Answer> {
-  const { url, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
-  const response = await reach(
-    url,
-    fetch(requestOf(options, method, path, call), { signal: AbortSignal.timeout(timeoutMs) }),
-  );
-  const text = await reach(url, response.text());
+  const [response, text] = await exchange(options, requestOf(options, method, path, call));
   if (response.status === 204) return undefined as Answer;
   if (response.ok && call.isText) return text as Answer;
   const answer = parseObject(text);
   if (response.ok && answer) return answer as Answer;
-  throw refusal(url, response, answer);
+  throw refusal(options.url, response, answer);
+}
+
+async function exchange(options: ClientOptions, request: Request): Promise<[Response, string]> {
+  const { url, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
+  // Not AbortSignal.timeout, which can be collected before it fires when only AbortSignal.any refers to it.
+  const timeout = new AbortController();
+  const timer = setTimeout(() => timeout.abort(new DOMException("No answer in time.", "TimeoutError")), timeoutMs);
+  const signal = options.signal ? AbortSignal.any([timeout.signal, options.signal]) : timeout.signal;
+  try {
+    const response = await reach(url, fetch(request, { signal }));
+    return [response, await reach(url, response.text())];
+  } finally {
+    clearTimeout(timer);
+  }
 }
 
 /** For an answer of any length: its body is left to the caller to read, with no time limit. */
@@ -66,7 +77,8 @@ function reach<Result>(url: string, attempt: Promise<Result>): Promise<Result> {
 }
 
 function refusal(url: string, response: Response, answer: object | undefined): ApiError {
-  return new ApiError(isFailure(answer) ? answer : foreignFailure(url, response));
+  const failure = isFailure(answer) ? answer : foreignFailure(url, response);
+  return new ApiError(failure, response.headers.get("retry-after") ?? undefined);
 }
 
 /** A name or an id as one part of a path. */

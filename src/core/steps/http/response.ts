@@ -4,7 +4,8 @@ import { LIMITS } from "../../limits.ts";
 import { attemptsMade, type StepRecord } from "../../run/run.ts";
 import { integer } from "../../schema/fields.ts";
 import { validOrThrow } from "../../schema/validate.ts";
-import { DAY, type Instant, SECOND } from "../../time/units.ts";
+import { readRetryAfter } from "../../time/retry-after.ts";
+import type { Instant } from "../../time/units.ts";
 import { shorten } from "../../wording.ts";
 import type { ActionResult } from "../action.ts";
 
@@ -14,9 +15,6 @@ export type HttpResponse = {
   headers: Record<string, string>;
   body: Json;
 };
-
-// No run lives longer, and a hostile value must not overflow a date.
-const LONGEST_RETRY_AFTER_MS = 366 * DAY;
 
 export function judgeResponse(response: HttpResponse, now: Instant): ActionResult {
   const { status, headers, body } = response;
@@ -30,14 +28,6 @@ export function judgeResponse(response: HttpResponse, now: Instant): ActionResul
     retryAfterMs: readRetryAfter(headers["retry-after"]?.trim() ?? "", now),
     output: response,
   };
-}
-
-function readRetryAfter(header: string, now: Instant): number | undefined {
-  // An HTTP date is in GMT even in the old form that does not say so.
-  const ms = /^\d+(\.\d+)?$/.test(header)
-    ? Math.ceil(Number(header) * SECOND)
-    : Date.parse(header.endsWith("GMT") ? header : `${header} GMT`) - now;
-  return ms > 0 ? Math.min(ms, LONGEST_RETRY_AFTER_MS) : undefined;
 }
 
 const supposedResponse = z.strictObject({
