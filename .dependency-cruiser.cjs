@@ -7,6 +7,7 @@ const MAY_IMPORT = {
   contract: ["core/"],
   document: ["core/"],
   client: ["core/", "contract/"],
+  library: ["core/", "contract/", "document/", "client/"],
   store: ["core/", "contract/roles"],
   actions: ["core/"],
   engine: ["core/", STORE_INTERFACE],

@@ -1,8 +1,15 @@
-// Writes the JSON Schema that editors use for automation files. Run it as `npm run schema`, which builds first.
+// Writes the JSON Schema that editors use for automation files, and the types that the package exports.
+// Run it as `npm run schema`, which builds first.
 import { writeFileSync } from "node:fs";
+import { writeShapes } from "./shapes.js";
 
-// A computed path, so that type checking needs no build.
-const { automationJsonSchema } = await import(new URL("../dist/core/automation/schema.js", import.meta.url).href);
+/**
+ * By a computed path, so that type checking needs no build.
+ * @param {string} path
+ */
+const load = (path) => import(new URL(`../dist/${path}.js`, import.meta.url).href);
 
-const target = new URL("../automation.schema.json", import.meta.url);
-writeFileSync(target, `${JSON.stringify(automationJsonSchema(), null, 2)}\n`);
+const { automationJsonSchema } = await load("core/automation/schema");
+const schema = `${JSON.stringify(automationJsonSchema(), null, 2)}\n`;
+writeFileSync(new URL("../automation.schema.json", import.meta.url), schema);
+writeFileSync(new URL("../src/library/shapes.ts", import.meta.url), await writeShapes(load));

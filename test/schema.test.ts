@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { z } from "zod";
+import { writeShapes } from "../scripts/shapes.js";
 import { automationJsonSchema } from "../src/core/automation/schema.ts";
 
 const committed = JSON.parse(readFileSync(new URL("../automation.schema.json", import.meta.url), "utf8"));
@@ -15,6 +16,12 @@ const good = { name: "weekly-report", trigger, steps };
 
 test("the committed schema is current", () => {
   expect(committed, "Run `npm run schema`.").toEqual(automationJsonSchema());
+});
+
+test("the exported types are current", async () => {
+  const shapes = readFileSync(new URL("../src/library/shapes.ts", import.meta.url), "utf8");
+  const load = (path) => import(new URL(`../src/${path}.ts`, import.meta.url).href);
+  expect(shapes, "Run `npm run schema`.").toBe(await writeShapes(load));
 });
 
 test("it accepts a good file", () => {

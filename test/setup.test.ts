@@ -37,7 +37,11 @@ beforeEach(() => {
   write("src/extra.js", "");
   write("packages/better-sqlite3/index.js", "module.exports = class { close() {} };");
   write("packages/typescript/package.json", { version: "1.0.0" });
-  write("packages/typescript/bin/tsc", 'require("fs").cpSync("src", "dist", { recursive: true });');
+  write("src/library/index.js", "");
+  write(
+    "packages/typescript/bin/tsc",
+    'require("fs").cpSync("src", process.argv.includes("--project") ? "dist/types" : "dist", { recursive: true });',
+  );
   write("web/index.html", "page");
   write("examples/one.yaml", "");
   write("packages/vite/package.json", {});
@@ -90,6 +94,18 @@ test("the web app is built again alone for its own files, and with the server fo
   write("src/extra.js", "changed");
   expect(setUp().said).toMatch(/Building the server.*Building the web app/s);
   expect(readFileSync(at("dist/web/index.html"), "utf8")).toBe("page");
+});
+
+test("npm's prepare builds after a full install, and at no other time", () => {
+  const prepare = (env) => {
+    expect(spawnSync(process.execPath, ["scripts/prepare.js"], { cwd: root, env }).status).toBe(0);
+    return existsSync(at("dist"));
+  };
+  expect(prepare({ npm_command: "ci" })).toBe(false);
+  installByHand();
+  expect(prepare({ npm_command: "ci", BELFRY_IS_SETTING_UP: "true" })).toBe(false);
+  expect(prepare({ npm_command: "exec" })).toBe(false);
+  expect(prepare({ npm_command: "install" })).toBe(true);
 });
 
 test("without a browser its tests are left out by name, except in CI", () => {

@@ -26,6 +26,13 @@ const STEPS = [
     executables: ["dist/cli/main.js"],
   },
   {
+    name: "the client's types",
+    inputs: ["src/library"],
+    output: "dist/types",
+    command: ["node_modules/typescript/bin/tsc", "--project", "src/library"],
+    executables: [],
+  },
+  {
     name: "the web app",
     inputs: ["web", "examples"],
     output: "dist/web",

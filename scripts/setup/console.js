@@ -14,9 +14,11 @@ export function stop(message) {
  * Runs a command where the user can watch it, and stops with `failure` if it fails.
  * @param {[string, ...string[]]} command
  * @param {string} failure
+ * @param {Record<string, string>} [variables]
  */
-export function runOrStop([program, ...args], failure) {
-  const { status, error } = spawnSync(program, args, { stdio: ["ignore", process.stderr, process.stderr] });
+export function runOrStop([program, ...args], failure, variables = {}) {
+  const env = { ...process.env, ...variables };
+  const { status, error } = spawnSync(program, args, { env, stdio: ["ignore", process.stderr, process.stderr] });
   if (error) console.error(error.message);
   if (status !== 0) stop(failure);
 }

@@ -2,6 +2,9 @@ import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { runOrStop, stop } from "./console.js";
 
+/** A variable by which `prepare` knows that it runs within this install. */
+export const IS_SETTING_UP = "BELFRY_IS_SETTING_UP";
+
 export function installIfNeeded() {
   const lack = findLack();
   if (lack === undefined) return;
@@ -10,6 +13,7 @@ export function installIfNeeded() {
   runOrStop(
     [...npmCommand(), "ci", "--include=dev", "--include=optional", "--no-audit", "--no-fund"],
     "The install failed; npm's reason is above. Compiling better-sqlite3 needs Python, make and a C++ compiler.",
+    { [IS_SETTING_UP]: "true" },
   );
   const left = findLack();
   if (left)

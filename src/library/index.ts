@@ -1,0 +1,18 @@
+// What `import ... from "belfry"` gives. Every name here is a promise.
+export { Belfry } from "./belfry.ts";
+export { BelfryError } from "./error.ts";
+export { forecast, preview } from "./foresight.ts";
+export type {
+  Automation,
+  Forecast,
+  Preview,
+  Problem,
+  Publication,
+  Receipt,
+  Run,
+  RunStatus,
+  RunSummary,
+  Settings,
+  Step,
+  Trigger,
+} from "./shapes.ts";
