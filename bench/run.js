@@ -1,0 +1,47 @@
+// Measures the built server as users run it: its own process, default settings, the public API. Linux only.
+import { parseArgs } from "node:util";
+import { commands } from "./measures/commands.js";
+import { events } from "./measures/events.js";
+import { idle } from "./measures/idle.js";
+import { lateness, pruning } from "./measures/lateness.js";
+import { nodes } from "./measures/nodes.js";
+import { overload } from "./measures/overload.js";
+import { runs } from "./measures/runs.js";
+import { schedules } from "./measures/schedules.js";
+import { waiting } from "./measures/waiting.js";
+import { Report } from "./report.js";
+import { Sink } from "./sink.js";
+import { Site } from "./site.js";
+
+const MEASURES = { commands, idle, runs, lateness, pruning, waiting, schedules, events, overload, nodes };
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { rounds: { type: "string", default: "3" }, scale: { type: "string", default: "1" } },
+});
+const [rounds, scale] = [Number(values.rounds), Number(values.scale)];
+if (!(rounds >= 1 && scale > 0) || positionals.some((name) => !Object.hasOwn(MEASURES, name))) {
+  console.error(`Usage: npm run bench -- [--rounds 3] [--scale 1] [${Object.keys(MEASURES).join(" ")}]`);
+  process.exit(2);
+}
+
+const sink = await Sink.start();
+const report = new Report();
+const bench = {
+  sink,
+  note: (...figure) => report.note(...figure),
+  rounds: Array.from({ length: rounds }, (_, index) => index),
+  size: (count) => Math.ceil(count * scale),
+};
+process.once("SIGINT", () => Site.removeAll().then(() => process.exit(130)));
+try {
+  for (const name of positionals.length > 0 ? positionals : Object.keys(MEASURES)) {
+    console.error(`Measuring ${name}.`);
+    await MEASURES[name](bench);
+    await Site.removeAll();
+  }
+} finally {
+  await Site.removeAll();
+  sink.stop();
+  console.log(report.table());
+}

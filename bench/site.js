@@ -1,0 +1,102 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, readFileSync, rmSync, statSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+import { Pool } from "undici";
+
+export const CLI = fileURLToPath(new URL("../dist/cli/main.js", import.meta.url));
+export const KEY = "a-key-for-the-benchmark-and-nothing-else";
+export const HEADERS = { authorization: `Bearer ${KEY}`, "content-type": "application/json" };
+const CLOCK_TICK_MS = 10;
+
+/** One `belfry serve`, on a data directory of its own. */
+export class Site {
+  static #all = new Set();
+
+  static async start(sink, ...flags) {
+    const site = new Site(sink);
+    await site.start(...flags);
+    return site;
+  }
+
+  static async removeAll() {
+    for (const site of Site.#all) await site.remove();
+  }
+
+  constructor(sink) {
+    this.sink = sink;
+    this.folder = mkdtempSync(join(tmpdir(), "belfry-bench-"));
+    Site.#all.add(this);
+  }
+
+  async start(...flags) {
+    const args = [CLI, "serve", "--port", "0", "--data-dir", this.folder, "--allow-host", this.sink.host, ...flags];
+    const env = { ...process.env, BELFRY_API_KEY: KEY, BELFRY_SECRET_KEY: KEY };
+    this.child = spawn(process.execPath, args, { env, stdio: ["ignore", "pipe", "inherit"] });
+    this.ended = once(this.child, "close");
+    const [greeting] = await Promise.race([once(createInterface(this.child.stdout), "line"), this.ended]);
+    if (typeof greeting !== "string") throw new Error("The server did not start.");
+    this.url = greeting.split(" ").at(-1);
+    this.pool = new Pool(this.url);
+    await this.get("/readyz");
+  }
+
+  async stop() {
+    await this.pool?.destroy();
+    this.child.kill();
+    await this.ended;
+  }
+
+  async remove() {
+    Site.#all.delete(this);
+    await this.stop();
+    rmSync(this.folder, { recursive: true, force: true });
+  }
+
+  async get(path) {
+    return (await this.#call("GET", path)).json();
+  }
+
+  async post(path, json) {
+    await (await this.#call("POST", path, JSON.stringify(json))).dump({ limit: Infinity });
+  }
+
+  publish(...automations) {
+    return this.post("/v1/publish", { automations });
+  }
+
+  get memoryMb() {
+    return this.#status("VmRSS") / 1024;
+  }
+
+  get peakMemoryMb() {
+    return this.#status("VmHWM") / 1024;
+  }
+
+  get cpuMs() {
+    const [user, system] = this.#proc("stat").split(") ")[1].split(" ").slice(11, 13);
+    return (Number(user) + Number(system)) * CLOCK_TICK_MS;
+  }
+
+  /** Whole only after a stop, which empties the write-ahead log into the file. */
+  get diskBytes() {
+    return statSync(join(this.folder, "belfry.db")).size;
+  }
+
+  async #call(method, path, body) {
+    const response = await this.pool.request({ method, path, headers: HEADERS, body });
+    if (response.statusCode < 300) return response.body;
+    throw new Error(`${path}: ${response.statusCode} ${await response.body.text()}`);
+  }
+
+  #status(name) {
+    return Number(new RegExp(`${name}:\\s+(\\d+)`).exec(this.#proc("status"))[1]);
+  }
+
+  #proc(file) {
+    return readFileSync(`/proc/${this.child.pid}/${file}`, "utf8");
+  }
+}

@@ -1,0 +1,111 @@
+// A reminder is accepted, waits until an instant, and posts once to the sink.
+import { setTimeout as sleep } from "node:timers/promises";
+import { quantile } from "./report.js";
+import { Site } from "./site.js";
+
+const CALLERS = 64;
+const WARM_UP_RUNS = 2000;
+const STEADY = { perSecond: 50, seconds: 20, aheadMs: 3000 };
+const EVENTS_PER_REQUEST = 1000;
+
+let lastId = 0;
+
+export function reminder(sink, name, trigger = { type: "manual" }) {
+  const json = { id: "{{ trigger.data.id }}", t: "{{ trigger.data.t }}" };
+  const steps = [
+    { id: "pause", type: "delay", until: "{{ trigger.data.at }}" },
+    { id: "post", type: "http", url: sink.urlOf(name), json },
+  ];
+  return { name, trigger, steps };
+}
+
+export const dataFor = (t) => ({ id: ++lastId, t, at: new Date(t).toISOString() });
+
+/** A server with the automations `flood` and `steady`, whose code the runtime has compiled. */
+export async function warmSite(sink, ...flags) {
+  const site = await Site.start(sink, ...flags);
+  await site.publish(reminder(sink, "flood"), reminder(sink, "steady"));
+  await warmUp(site);
+  return site;
+}
+
+export async function warmUp(site) {
+  site.runsPerSecond = (await throughput([site], WARM_UP_RUNS))["runs/s"];
+}
+
+async function flood(sites, count, t) {
+  let left = count;
+  const call = async (site) => {
+    while (left-- > 0) await site.post("/v1/automations/flood/runs", { data: dataFor(t) });
+  };
+  await Promise.all(Array.from({ length: CALLERS }, (_, index) => call(sites[index % sites.length])));
+}
+
+/** From the first start to the last arrival, for runs that are due at once. */
+export async function throughput(sites, count) {
+  const cpuMs = () => sites.reduce((sum, site) => sum + site.cpuMs, 0);
+  const [startedAt, cpuBefore] = [Date.now(), cpuMs()];
+  await flood(sites, count, startedAt - 1000);
+  const { lastAt } = await sites[0].sink.arrivals("flood", count);
+  return { "runs/s": (1000 * count) / (lastAt - startedAt), "CPU µs a run": (1000 * (cpuMs() - cpuBefore)) / count };
+}
+
+/** Gives the instant at which they are all due. It is at least `spareMs` away. */
+export async function parkBurst(site, count, spareMs = 500) {
+  const t = Date.now() + Math.ceil((1000 * count) / site.runsPerSecond) + spareMs + 2000;
+  await flood([site], count, t);
+  if (Date.now() + spareMs > t) throw new Error("The burst was not parked in time. Is the machine busy?");
+  return t;
+}
+
+/** From the instant to the last arrival. */
+export async function burst(site, count, t) {
+  const cpuBefore = site.cpuMs;
+  const { lastAt } = await site.sink.arrivals("flood", count);
+  return { "runs/s": (1000 * count) / (lastAt - t), "CPU µs a run": (1000 * (site.cpuMs - cpuBefore)) / count };
+}
+
+const startSteady = (site, t) => site.post("/v1/automations/steady/runs", { data: dataFor(t) });
+
+/** Starts runs at a steady rate, each due a little later. */
+export async function steadyLateness(site) {
+  const { perSecond, seconds, aheadMs } = STEADY;
+  const [startedAt, sent] = [Date.now(), []];
+  for (let index = 0; index < perSecond * seconds; index++) {
+    await sleep(Math.max(0, startedAt + (1000 * index) / perSecond - Date.now()));
+    sent.push(startSteady(site, Date.now() + aheadMs));
+  }
+  await Promise.all(sent);
+  return steadyArrivals(site, sent.length);
+}
+
+/** Starts the same runs all beforehand, and gives their number. */
+export async function parkSteady(site) {
+  const { perSecond, seconds, aheadMs } = STEADY;
+  const firstAt = Date.now() + aheadMs;
+  for (let index = 0; index < perSecond * seconds; index++)
+    await startSteady(site, firstAt + (1000 * index) / perSecond);
+  return perSecond * seconds;
+}
+
+export async function steadyArrivals(site, count) {
+  const { lateness } = await site.sink.arrivals("steady", count);
+  return { "ms late, p50": quantile(lateness, 0.5), "ms late, p99": quantile(lateness, 0.99) };
+}
+
+/** The quickest way to many runs. `eventFor` is given an index. */
+export async function sendEvents(site, count, eventFor) {
+  for (let from = 0; from < count; from += EVENTS_PER_REQUEST) {
+    const length = Math.min(EVENTS_PER_REQUEST, count - from);
+    await site.post(
+      "/v1/events",
+      Array.from({ length }, (_, index) => eventFor(from + index)),
+    );
+  }
+}
+
+export async function timed(work) {
+  const startedAt = performance.now();
+  await work();
+  return performance.now() - startedAt;
+}
