@@ -189,6 +189,7 @@ describe("serve", () => {
 
   test("refuses an unusable directory", async () => {
     expectOneLine(await serveIn(join(saved("a-file", ""), "data")), /Cannot write to the data directory/);
+    expectOneLine(await serveIn("/proc/belfry/data"), /Cannot write to the data directory/);
   });
 
   test("refuses a bad variable by its name", async () => {

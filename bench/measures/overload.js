@@ -10,7 +10,7 @@ const DAY_MS = 86_400_000;
 export async function overload({ sink, note, rounds, size }) {
   const events = () => Array.from({ length: 1000 }, () => ({ type: "park", data: dataFor(Date.now() + DAY_MS) }));
   const loads = [
-    [size(4000), "starts", "/v1/automations/parked/runs", { data: dataFor(Date.now() + DAY_MS) }],
+    [size(8000), "starts", "/v1/automations/parked/runs", { data: dataFor(Date.now() + DAY_MS) }],
     [size(400), "1,000 events at a time", "/v1/events", events()],
   ];
   for (const _ of rounds) {

@@ -8,6 +8,7 @@ import { REQUEST_BYTES, readBodiesAsJson } from "./bodies.ts";
 import { addSecurityHeaders } from "./browsers.ts";
 import { HttpFailure, sendFailure } from "./failures.ts";
 import { describeRoutes } from "./openapi.ts";
+import { shedLoad } from "./overload.ts";
 import { accessRoutes } from "./routes/access/routes.ts";
 import { automationRoutes } from "./routes/automations.ts";
 import { bulkRoutes } from "./routes/bulk.ts";
@@ -72,6 +73,7 @@ export async function createApp(services: Services): Promise<App> {
   readBodiesAsJson(app);
   addSecurityHeaders(app, services);
   guardAccess(app, services);
+  shedLoad(app, services);
   auditChanges(app, services);
   await describeRoutes(app, version);
   for (const addRoutes of ROUTES) addRoutes(app, services);

@@ -6,6 +6,7 @@ import { formatBytes } from "../core/limits.ts";
 import { InvalidInput, isError, type Problem, Refusal } from "../core/problem.ts";
 import { SECOND } from "../core/time/units.ts";
 import type { Log } from "../engine/environment.ts";
+import { Overloaded } from "../engine/job-queue.ts";
 import { StoreUnavailable } from "../store/store.ts";
 
 const REFUSAL_STATUS = { not_found: 404, conflict: 409, stale: 412 };
@@ -40,6 +41,7 @@ function describe(error: Error, request: FastifyRequest): FailureView {
   if (error instanceof InvalidInput)
     return { ...failure(422, "invalid_input", summarise(error.problems)), problems: error.problems };
   if (error instanceof StoreUnavailable) return failure(503, "store_unavailable", `${error.message} Try again later.`);
+  if (error instanceof Overloaded) return failure(503, "overloaded", `${error.message} Try again later.`);
   const { statusCode = 500 } = error as FastifyError;
   if (statusCode === 413) {
     return failure(

@@ -1,9 +1,9 @@
 // No message repeats a credential, nor a URL, which may hold one.
 import { z } from "zod";
+import { parseHttpUrl } from "../core/http-url.ts";
 import type { InvalidValue } from "../core/problem.ts";
 import { choice, type Field, field, invalidField } from "../core/schema/fields.ts";
 import { parseMailbox, writeMailbox } from "../core/steps/email/address.ts";
-import { parseHttpUrl } from "../core/steps/http/url.ts";
 import { parseSender } from "../core/steps/sms.ts";
 import { secretValue, secretView } from "./resources.ts";
 

@@ -14,8 +14,15 @@ export function mapValues<From, To>(
   object: Record<string, From>,
   change: (value: From, key: string) => To,
 ): Record<string, To> {
-  // fromEntries defines properties, so a key called __proto__ stays an ordinary key.
-  return Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]));
+  const changed: Record<string, To> = {};
+  for (const key of Object.keys(object)) setOwn(changed, key, change(object[key] as From, key));
+  return changed;
+}
+
+/** A key called __proto__ stays an ordinary key. Object.fromEntries sees to that too, but is several times slower. */
+export function setOwn<Value>(object: Record<string, Value>, key: string, value: Value): void {
+  if (key !== "__proto__") object[key] = value;
+  else Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true });
 }
 
 export function isDeeperThan(value: unknown, levels: number): boolean {

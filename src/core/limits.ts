@@ -49,6 +49,9 @@ export const LIMITS = {
   pageSize: 1000,
   pageBytes: 8 * MIB,
   seriesPoints: 3000,
+  requestsWaiting: 5000,
+  eventsWaiting: 50_000,
+  bodyBytesHeld: 64 * MIB,
 } as const;
 
 export function formatBytes(bytes: number): string {

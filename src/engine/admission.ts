@@ -2,7 +2,6 @@
 
 import { withHold } from "../core/run/opening.ts";
 import type { StoredAutomation } from "../store/automations.ts";
-import { HELD } from "../store/metrics.ts";
 import type { StoredRun } from "../store/runs.ts";
 import { cancelOrExpire } from "./advance.ts";
 import { findBlocker } from "./overlap.ts";
@@ -36,16 +35,13 @@ export async function admit(batch: RunBatch, automation: StoredAutomation, order
 
 /** Lets the oldest held run go, for each key whose turn has become free. */
 export async function releaseLines(batch: RunBatch): Promise<void> {
-  const lines = new Map(batch.ended.splice(0).map((run) => [`${run.automationId} ${run.key ?? ""}`, run]));
+  const ended = batch.ended.splice(0);
   const { runs, metrics } = await batch.saved();
-  const holdsRuns = new Map<number, boolean>();
+  const holding = await metrics.automationsWithHeldRuns([...new Set(ended.map(({ automationId }) => automationId))]);
+  const lines = new Map(
+    ended.filter((run) => holding.has(run.automationId)).map((run) => [`${run.automationId} ${run.key ?? ""}`, run]),
+  );
   for (const { automationId, key } of lines.values()) {
-    if (!holdsRuns.has(automationId))
-      holdsRuns.set(
-        automationId,
-        (await metrics.counts(automationId)).some(({ step }) => step === HELD),
-      );
-    if (!holdsRuns.get(automationId)) continue;
     const next = await runs.nextInLine(automationId, key);
     if (next) batch.replace(next, withHold(next, false));
   }

@@ -1,10 +1,13 @@
 import { type Instant, SECOND } from "../core/time/units.ts";
+import type { RunReads } from "../store/runs.ts";
 import { advance } from "./advance.ts";
 import type { Environment } from "./environment.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Duty } from "./loop.ts";
 import type { RunBatch } from "./run-batch.ts";
 import type { Slots } from "./slots.ts";
+
+const AUTOMATIONS_PER_PASS = 100;
 
 /** Gives free slots to queued runs: to each automation in turn, and within one to the oldest run first. */
 export class Claimer implements Duty {
@@ -13,6 +16,7 @@ export class Claimer implements Duty {
   readonly #environment: Environment;
   readonly #ledger: Ledger;
   readonly #slots: Slots;
+  #refreshedAt: Instant = Number.NEGATIVE_INFINITY;
 
   constructor(environment: Environment, ledger: Ledger, slots: Slots) {
     this.#environment = environment;
@@ -23,26 +27,30 @@ export class Claimer implements Duty {
   async pass(): Promise<Instant | null> {
     const { store, clock } = this.#environment;
     const { backlog, restingUntil } = this.#slots;
-    // The backlog in memory knows nothing from before a restart or a failed commit.
-    for (const id of await store.read.metrics.automationsWithQueuedRuns()) backlog.add(id);
+    // The backlog in memory knows nothing of other nodes, or from before a restart or a failed commit.
+    if (Math.abs(clock.now() - this.#refreshedAt) >= this.longestSleepMs) {
+      for (const id of await store.read.metrics.automationsWithQueuedRuns()) backlog.add(id);
+      this.#refreshedAt = clock.now();
+    }
     const now = clock.now();
-    let nextAt = Number.POSITIVE_INFINITY;
+    let nextAt = this.#refreshedAt + this.longestSleepMs;
     for (const [id, until] of restingUntil) {
       // The second case is a clock that was set back.
       if (until <= now || until > now + this.longestSleepMs) restingUntil.delete(id);
       else nextAt = Math.min(nextAt, until);
     }
-    const hasTurn = (id: number): boolean => !restingUntil.has(id) && this.#slots.availableTo(id) > 0;
-    if (![...backlog].some(hasTurn)) return nextAt;
+    if (this.#slots.nextTurns(1).length === 0) return nextAt;
     await this.#ledger.change(async (batch) => {
-      for (const id of [...backlog]) if (hasTurn(id)) await this.#takeTurn(batch, id);
+      const { runs } = await batch.saved();
+      for (const id of this.#slots.nextTurns(AUTOMATIONS_PER_PASS)) await this.#takeTurn(batch, runs, id);
     });
     // Each commit and each freed slot wakes the loop while there is a backlog.
-    return null;
+    return nextAt;
   }
 
-  async #takeTurn(batch: RunBatch, automationId: number): Promise<void> {
+  async #takeTurn(batch: RunBatch, runs: RunReads, automationId: number): Promise<void> {
     const { backlog, restingUntil } = this.#slots;
+    if (this.#slots.availableTo(automationId) === 0) return;
     const allowance = await batch.allowance(automationId);
     if (allowance === 0) {
       restingUntil.set(
@@ -51,10 +59,13 @@ export class Claimer implements Duty {
       );
       return;
     }
-    const { runs } = await batch.saved();
-    for (const run of await runs.queued(automationId, allowance)) await advance(batch, run, { type: "claim" });
+    const { items, next } = await runs.queued(automationId, allowance);
+    let hasMore = next !== null;
+    for (const run of items) {
+      // One that was let go from its hold comes only as far as its first action.
+      if ((await advance(batch, run, { type: "claim" })).status === "queued") hasMore = true;
+    }
     backlog.delete(automationId);
-    await batch.saved();
-    if ((await runs.queued(automationId, 1)).length > 0) backlog.add(automationId);
+    if (hasMore) backlog.add(automationId);
   }
 }

@@ -1,13 +1,25 @@
+import { dueAtOf } from "../core/run/run.ts";
 import { type Instant, SECOND } from "../core/time/units.ts";
-
+import type { Page } from "../store/page.ts";
+import type { DuePlace, StoredRun } from "../store/runs.ts";
 import { advance } from "./advance.ts";
 import type { Environment } from "./environment.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Duty } from "./loop.ts";
-
+import type { RunBatch } from "./run-batch.ts";
 import type { Worker } from "./worker.ts";
 
-const RUNS_PER_PASS = 500;
+// Few enough that a pass is short, and that their actions mostly find free slots and so are claimed in the same write.
+const RUNS_PER_PASS = 64;
+const RUNS_PER_LANE = 16;
+const LANES = 3;
+
+interface Lane {
+  /** An automation's id. */
+  overtakes: number;
+  /** How far it has come, so that it goes over the burst only once. */
+  from: DuePlace;
+}
 
 /** Moves on the runs whose wake time, lease or deadline has come. */
 export class Dispatcher implements Duty {
@@ -16,6 +28,7 @@ export class Dispatcher implements Duty {
   readonly #environment: Environment;
   readonly #ledger: Ledger;
   readonly #worker: Worker;
+  readonly #lanes: Lane[] = [];
 
   constructor(environment: Environment, ledger: Ledger, worker: Worker) {
     this.#environment = environment;
@@ -28,13 +41,38 @@ export class Dispatcher implements Duty {
     const dueAt = await store.read.runs.nextDueAt();
     if (dueAt === null || dueAt > clock.now()) return dueAt;
     await this.#ledger.change(async (batch) => {
-      const { runs } = await batch.saved();
-      for (const run of await runs.due(batch.now, RUNS_PER_PASS)) {
-        // A lease that runs out on an attempt of our own is renewed. On any other, the attempt was interrupted.
-        const held = this.#worker.attemptHeld(run);
-        await advance(batch, run, held ? { type: "renew", of: held } : { type: "timer" });
-      }
+      let page = await (await batch.saved()).runs.due(batch.now, RUNS_PER_PASS);
+      await this.#moveOn(batch, page.items);
+      let depth = 0;
+      while (page.next !== null && depth < LANES) page = await this.#overtake(batch, lastPlaceIn(page), depth++);
+      this.#lanes.length = depth;
     });
     return dueAt;
   }
+
+  /** Sees to runs behind the automation that filled a page, so that its burst makes no other late. */
+  async #overtake(batch: RunBatch, head: DuePlace, depth: number): Promise<Page<StoredRun>> {
+    const lanes = this.#lanes;
+    if (lanes[depth]?.overtakes !== head.automationId)
+      lanes.splice(depth, LANES, { overtakes: head.automationId, from: head });
+    const lane = lanes[depth] as Lane;
+    const crowding = lanes.slice(0, depth + 1).map(({ overtakes }) => overtakes);
+    const page = await (await batch.saved()).runs.dueBeside(crowding, lane.from, batch.now, RUNS_PER_LANE);
+    await this.#moveOn(batch, page.items);
+    lane.from = page.next === null ? { dueAt: batch.now, automationId: 0 } : lastPlaceIn(page);
+    return page;
+  }
+
+  async #moveOn(batch: RunBatch, due: StoredRun[]): Promise<void> {
+    for (const run of due) {
+      // A lease that runs out on an attempt of our own is renewed. On any other, the attempt was interrupted.
+      const held = this.#worker.attemptHeld(run);
+      await advance(batch, run, held ? { type: "renew", of: held } : { type: "timer" });
+    }
+  }
+}
+
+function lastPlaceIn({ items }: Page<StoredRun>): DuePlace {
+  const last = items.at(-1) as StoredRun;
+  return { dueAt: dueAtOf(last) as Instant, automationId: last.automationId };
 }

@@ -85,6 +85,10 @@ export class Engine {
     return this.#slots.inUse;
   }
 
+  get isOverloaded(): boolean {
+    return this.#ledger.isOverloaded;
+  }
+
   tryConnection(workspaceId: number, name: string, to: string): Promise<ActionResult> {
     return tryConnection(this.#environment, this.connections, { workspaceId, name, to });
   }

@@ -2,17 +2,22 @@ import { Refusal } from "../core/problem.ts";
 import { StoreUnavailable } from "../store/store.ts";
 import { conclude } from "./conclusion.ts";
 import type { Environment } from "./environment.ts";
+import { JobQueue } from "./job-queue.ts";
 import { RunBatch } from "./run-batch.ts";
 import type { Slots } from "./slots.ts";
 import type { StartKey } from "./start-keys.ts";
 import type { VersionCache } from "./versions.ts";
 
-const MOST_JOBS = 1000;
+/** What a batch looks up for all of its jobs at once. */
+interface Needs {
+  runId?: string;
+  startKey?: StartKey | undefined;
+}
 
-interface Job {
-  work(batch: RunBatch): Promise<unknown>;
-  runId: string | undefined;
-  startKey: StartKey | undefined;
+type Work<Result> = (batch: RunBatch) => Promise<Result>;
+
+interface Job extends Needs {
+  work: Work<unknown>;
   resolve(result: unknown): void;
   reject(error: unknown): void;
 }
@@ -23,8 +28,9 @@ export class Ledger {
   readonly #versions: VersionCache;
   readonly #slots: Slots;
   readonly #onCommit: (batch: RunBatch) => void;
-  /** The jobs of the batch that has not begun yet. */
-  #gathering: Job[] | undefined;
+  readonly #queue = new JobQueue<Job>();
+  /** A write has been asked for, and has not taken its jobs yet. */
+  #isGathering = false;
 
   constructor(environment: Environment, versions: VersionCache, slots: Slots, onCommit: (batch: RunBatch) => void) {
     this.#environment = environment;
@@ -33,31 +39,49 @@ export class Ledger {
     this.#onCommit = onCommit;
   }
 
+  get isOverloaded(): boolean {
+    return this.#queue.isFull;
+  }
+
   /**
    * Resolves once the changes are on disk. `work` may throw `Refusal` only while what it has
-   * changed may stand, and may be called again if other work spoils its batch. `runId` is loaded for it,
-   * and `startKey` is looked up with those of the other jobs.
+   * changed may stand, and may be called again if other work spoils its batch.
    */
-  change<Result>(work: (batch: RunBatch) => Promise<Result>, runId?: string, startKey?: StartKey): Promise<Result> {
+  change<Result>(work: Work<Result>, { runId }: Needs = {}): Promise<Result> {
     return new Promise<Result>((resolve, reject) => {
-      const job = { work, runId, startKey, resolve, reject };
-      if (this.#gathering !== undefined && this.#gathering.length < MOST_JOBS) this.#gathering.push(job);
-      else {
-        this.#gathering = [job];
-        void this.#write(this.#gathering);
-      }
+      this.#queue.addOwn({ work, runId, startKey: undefined, resolve, reject });
+      this.#gather();
     });
   }
 
-  async #write(jobs: Job[]): Promise<void> {
-    const closeToNewJobs = (): void => {
-      if (this.#gathering === jobs) this.#gathering = undefined;
-    };
+  /** A change for a caller. It waits its turn, and rejects with `Overloaded` if too many do. `weight` counts its parts. */
+  serve<Result>(work: Work<Result>, { runId, startKey }: Needs = {}, weight = 1): Promise<Result> {
+    return new Promise<Result>((resolve, reject) => {
+      this.#queue.addRequested({ work, runId, startKey, resolve, reject }, weight);
+      this.#gather();
+    });
+  }
+
+  #gather(): void {
+    if (this.#isGathering || this.#queue.isEmpty) return;
+    this.#isGathering = true;
+    void this.#write((hasBegun) => {
+      // If the store is away, all are told at once. Batch by batch, each would wait for a timeout of its own.
+      const jobs = hasBegun ? this.#queue.takeBatch() : this.#queue.takeAll();
+      this.#isGathering = false;
+      this.#gather();
+      return jobs;
+    });
+  }
+
+  /** Takes its jobs as late as it can. */
+  async #write(take: (hasBegun: boolean) => Job[]): Promise<void> {
+    let jobs: Job[] | undefined;
     let batch: RunBatch | undefined;
     let outcomes: (() => void)[];
     try {
       outcomes = await this.#environment.store.write((transaction) => {
-        closeToNewJobs();
+        jobs = take(true);
         batch = new RunBatch(
           transaction,
           this.#versions.within(transaction.automations),
@@ -67,12 +91,12 @@ export class Ledger {
         return runJobs(jobs, batch);
       });
     } catch (error) {
-      closeToNewJobs();
+      jobs ??= take(false);
       for (const { automationId } of batch?.claims ?? []) this.#slots.release(automationId);
       // One bad job must not fail the others, so each gets a batch of its own.
       const tryAlone = jobs.length > 1 && !(error instanceof StoreUnavailable);
       for (const job of jobs) {
-        if (tryAlone) void this.#write([job]);
+        if (tryAlone) void this.#write(() => [job]);
         else job.reject(error);
       }
       return;

@@ -1,9 +1,11 @@
 // Takes secrets out of what an endpoint answers, in the spellings that an echo is likely to have.
+
+import { parseHttpUrl } from "../core/http-url.ts";
 import { isObject, type Json, type JsonObject, mapValues } from "../core/json.ts";
 import { placeholderFor } from "../core/resources/names.ts";
 import type { ActionResult } from "../core/steps/action.ts";
 import { escapeMarkup } from "../core/steps/http/body.ts";
-import { encodeUrlPart, parseHttpUrl } from "../core/steps/http/url.ts";
+import { encodeUrlPart } from "../core/steps/http/url.ts";
 
 // Shorter pieces would be found in any answer by chance. A secret itself is masked however short it is.
 const SHORTEST = { derived: 4, encoded: 6, partOfUrl: 12, beforeCut: 3 };

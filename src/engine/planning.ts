@@ -83,5 +83,5 @@ export async function logDroppedTicks(
   });
   const due = (schedule && ticksBefore(schedule, first, now)) ?? { at: first, until: first };
   const stretch = schedule ? await undecidedPart(transaction.ticks, automation.id, schedule, due) : due;
-  if (stretch) await transaction.ticks.add(automation, missedTicks(stretch, now));
+  if (stretch) await transaction.ticks.add([{ automation, tick: missedTicks(stretch, now) }]);
 }

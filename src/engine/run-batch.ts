@@ -109,6 +109,12 @@ export class RunBatch {
     for (const run of await this.#transaction.runs.findMany(ids)) this.#loaded.set(run.id, run);
   }
 
+  /** Saves the look-ups for automations that this transaction has read already. */
+  async meet(automations: StoredAutomation[]): Promise<void> {
+    for (const automation of automations) this.#automations.set(automation.id, automation);
+    await this.versions.fetchLive(automations);
+  }
+
   /** A run that was named to `load`, as it is now. */
   find(id: string): StoredRun | undefined {
     return this.changed.get(id) ?? this.#loaded.get(id);

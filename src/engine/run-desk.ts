@@ -63,19 +63,22 @@ export class RunDesk {
       return { run: started.run, history: started.finished };
     };
     const startKey = idempotency ? { workspaceId, name, key: idempotency.key } : undefined;
-    const outcome = await this.#ledger.change(start, undefined, startKey);
+    const outcome = await this.#ledger.serve(start, { startKey });
     if (typeof outcome !== "string") return outcome;
     // Read after the commit, so that the repeats which follow an outage do not hold up every writer.
     return repeatOf(await findRun(this.#reads, workspaceId, outcome), idempotency as Idempotency);
   }
 
   operate(workspaceId: number, id: string, operation: Operation): Promise<RunWithHistory> {
-    return this.#ledger.change(async (batch) => {
-      const run = batch.find(id);
-      assertOwn(run, workspaceId, id);
-      await operateOn(batch, run, operation);
-      return findRun(await batch.saved(), workspaceId, id);
-    }, id);
+    return this.#ledger.serve(
+      async (batch) => {
+        const run = batch.find(id);
+        assertOwn(run, workspaceId, id);
+        await operateOn(batch, run, operation);
+        return findRun(await batch.saved(), workspaceId, id);
+      },
+      { runId: id },
+    );
   }
 }
 

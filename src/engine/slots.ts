@@ -25,6 +25,16 @@ export class Slots {
     return this.#isClosed ? 0 : Math.max(0, Math.min(SLOTS_PER_AUTOMATION - held, Math.ceil((this.#free - held) / 2)));
   }
 
+  /** The first automations of the backlog that could take a slot. */
+  nextTurns(limit: number): number[] {
+    const turns: number[] = [];
+    if (this.#free === 0) return turns;
+    for (const id of this.backlog) {
+      if (!this.restingUntil.has(id) && this.availableTo(id) > 0 && turns.push(id) === limit) break;
+    }
+    return turns;
+  }
+
   take(automationId: number): void {
     this.#held.set(automationId, this.#heldBy(automationId) + 1);
     this.#free--;

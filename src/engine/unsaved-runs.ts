@@ -42,7 +42,7 @@ export class UnsavedRuns {
     await runs.save(changes);
     await rollup.save(metrics);
     await listeners.change(removed, added);
-    for (const [automationId, at] of successes) await watches.noteSuccess(automationId, at);
+    await watches.noteSuccesses(successes);
   }
 }
 

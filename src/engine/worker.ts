@@ -95,10 +95,13 @@ export class Worker implements Duty {
   }
 
   #tell({ runId }: Claim, input: RunInput): Promise<void> {
-    return this.#ledger.change(async (batch) => {
-      const run = batch.find(runId);
-      if (run) await advance(batch, run, input);
-    }, runId);
+    return this.#ledger.change(
+      async (batch) => {
+        const run = batch.find(runId);
+        if (run) await advance(batch, run, input);
+      },
+      { runId },
+    );
   }
 
   /** A result is kept while the store is away, so that a full disk repeats no action. */

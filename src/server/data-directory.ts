@@ -1,5 +1,16 @@
 import { randomBytes } from "node:crypto";
-import { accessSync, constants, existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import {
+  accessSync,
+  constants,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { dataFiles } from "./data-files.ts";
 import { StartFailure } from "./start-failure.ts";
@@ -8,9 +19,15 @@ const OWNER_ONLY = { directory: 0o700, file: 0o600 };
 
 export function prepareDataDirectory(dataDir: string): void {
   inDirectory(dataDir, () => {
-    mkdirSync(dataDir, { recursive: true, mode: OWNER_ONLY.directory });
+    makeDirectory(dataDir);
     accessSync(dataDir, constants.R_OK | constants.W_OK);
   });
+}
+
+/** Node's `recursive` option never returns where a file system, such as /proc, refuses with ENOENT. */
+function makeDirectory(path: string): void {
+  if (!existsSync(dirname(path))) makeDirectory(dirname(path));
+  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) mkdirSync(path, { mode: OWNER_ONLY.directory });
 }
 
 /** Made here, because SQLite would let everyone read it. Its other files take the same mode. */

@@ -1,7 +1,7 @@
 import { fileURLToPath } from "node:url";
 import { pino } from "pino";
 import { createAccess } from "../access/access.ts";
-import { createActions } from "../actions/actions.ts";
+import { ActionThread } from "../actions/thread/thread.ts";
 import { createApp } from "../api/app.ts";
 import type { App } from "../api/services.ts";
 import { Telemetry } from "../api/telemetry.ts";
@@ -54,7 +54,9 @@ export async function startServer(settings: ServerSettings, givenClock?: Clock):
     const { store, clock: storeClock, database } = await openStore(settings);
     opened.push(() => store.close());
     const clock = givenClock ?? storeClock;
-    const actions = createActions({ allowHosts, now: clock.now, userAgent: `Belfry/${VERSION}` });
+    const actions = new ActionThread({ allowHosts, now: clock.now, userAgent: `Belfry/${VERSION}` }, (error) =>
+      log.error({ err: error }, "The thread of actions failed. Its attempts will be tried again."),
+    );
     opened.push(() => actions.close());
     const secretKey = await settleSecretKey(settings, store);
     if (settings.databaseUrl !== undefined) {

@@ -36,6 +36,12 @@ export interface StoredVersion {
   definition: JsonObject;
 }
 
+export interface LiveDefinition {
+  automationId: number;
+  version: number;
+  definition: JsonObject;
+}
+
 export interface AutomationReads {
   /** Leaves out deleted ones, as do `findDrafted` and `list`. */
   find(workspaceId: number, name: string): Promise<StoredAutomation | undefined>;
@@ -46,6 +52,8 @@ export interface AutomationReads {
   lastIdNamed(workspaceId: number, name: string): Promise<number | undefined>;
   list(workspaceId: number, page: PageRequest): Promise<Page<DraftedAutomation>>;
   version(automationId: number, version: number): Promise<StoredVersion | undefined>;
+  /** Large ones come in smaller numbers. */
+  liveDefinitions(automationIds: number[]): Promise<LiveDefinition[]>;
   versions(automationId: number, page: PageRequest): Promise<Page<StoredVersion>>;
   nextTickDueAt(): Promise<Instant | null>;
   /** The longest due first. */
@@ -58,6 +66,8 @@ export interface AutomationWrites {
   /** Gives the new id. */
   create(automation: Omit<StoredAutomation, "id">): Promise<number>;
   update(automation: StoredAutomation): Promise<void>;
+  /** Writes only `plan` and `tickDueAt`. */
+  savePlans(automations: StoredAutomation[]): Promise<void>;
   saveDraft(automation: StoredAutomation, draft: JsonObject): Promise<void>;
   addVersion(automation: StoredAutomation, version: StoredVersion): Promise<void>;
   /** Removes deleted automations that have no runs or ticks left, with all that belongs to them. Gives how many. */

@@ -57,6 +57,8 @@ export interface MetricsReads {
   countsOfWorkspace(workspaceId: number): Promise<{ automation: string; status: RunStatus; count: number }[]>;
   /** Held runs do not count. */
   automationsWithQueuedRuns(): Promise<number[]>;
+  automationsWithActiveRuns(among: number[]): Promise<Set<number>>;
+  automationsWithHeldRuns(among: number[]): Promise<Set<number>>;
   /** Buckets merged into intervals that count from the period's start. Empty ones are left out. */
   series(automationId: number, period: Period, intervalMs: number): Promise<Bucket[]>;
 }

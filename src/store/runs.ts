@@ -25,6 +25,12 @@ export interface RunChange {
   finished: StepRecord[];
 }
 
+/** Due runs are in the order of these two. */
+export interface DuePlace {
+  dueAt: Instant;
+  automationId: number;
+}
+
 /** Where there is a `limit`, large runs come in smaller numbers. */
 export interface RunReads {
   /** Leaves out ids that do not exist. */
@@ -46,9 +52,11 @@ export interface RunReads {
   nextInLine(automationId: number, key: string | null): Promise<StoredRun | undefined>;
   nextDueAt(): Promise<Instant | null>;
   /** The longest due first. */
-  due(now: Instant, limit: number): Promise<StoredRun[]>;
+  due(now: Instant, limit: number): Promise<Page<StoredRun>>;
+  /** The same without some automations, from a place in that order on. */
+  dueBeside(automationIds: number[], from: DuePlace, now: Instant, limit: number): Promise<Page<StoredRun>>;
   /** The oldest first, without held ones. */
-  queued(automationId: number, limit: number): Promise<StoredRun[]>;
+  queued(automationId: number, limit: number): Promise<Page<StoredRun>>;
 }
 
 export interface RunWrites {

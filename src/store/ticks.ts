@@ -13,13 +13,20 @@ export interface StoredTick {
   decidedAt: Instant;
 }
 
+export interface TickEntry {
+  automation: StoredAutomation;
+  tick: StoredTick;
+}
+
 export interface TickReads {
+  /** The instant of the latest entry, for those that have one. */
+  latestOf(automationIds: number[]): Promise<Map<number, Instant>>;
   has(automationId: number, at: Instant): Promise<boolean>;
   list(automationId: number, page: PageRequest): Promise<Page<StoredTick>>;
 }
 
 export interface TickWrites {
   /** An instant has one entry. The first stays. */
-  add(automation: StoredAutomation, tick: StoredTick): Promise<void>;
+  add(entries: TickEntry[]): Promise<void>;
   prune(decidedBefore: Instant, limit: number): Promise<number>;
 }

@@ -16,7 +16,8 @@ export interface WatchReads {
 export interface WatchWrites {
   /** Null ends the watch. A changed period counts from the same instant as before. */
   expectSuccess(automation: StoredAutomation, everyMs: number | null, now: Instant): Promise<void>;
-  noteSuccess(automationId: number, at: Instant): Promise<void>;
+  /** By automation. */
+  noteSuccesses(successes: Map<number, Instant>): Promise<void>;
   /** Gives each only once, until it has succeeded again. */
   takeOverdue(now: Instant, limit: number): Promise<Overdue[]>;
   /** Counts the actions that started after an instant, and forgets earlier ones. */

@@ -12,6 +12,7 @@ const TAPS = {
   runs: { save: ([changes]) => ({ kind: "runs", changes }) },
   automations: {
     update: ([automation]) => ({ kind: "automation", automation }),
+    savePlans: ([automations]) => automations.map((automation) => ({ kind: "automation", automation })),
     addVersion: ([{ id }, { version, definition }]) => ({ kind: "version", id, version, definition }),
   },
   events: {
@@ -117,17 +118,19 @@ export class Database {
         transaction[table][name] = async (...values) => {
           const result = await method(...values);
           const entry = entryOf(values, result);
-          if (entry) this.#entries.push(entry);
+          if (entry) this.#entries.push(...[entry].flat());
           return result;
         };
       }
     }
     const { ticks } = transaction;
     const add = ticks.add.bind(ticks);
-    ticks.add = async (automation, tick) => {
-      // The log drops a second entry for an instant without a word.
-      if (!(await ticks.has(automation.id, tick.at))) this.#entries.push({ kind: "tick", id: automation.id, tick });
-      return add(automation, tick);
+    ticks.add = async (entries) => {
+      for (const { automation, tick } of entries) {
+        // The log drops a second entry for an instant without a word.
+        if (!(await ticks.has(automation.id, tick.at))) this.#entries.push({ kind: "tick", id: automation.id, tick });
+      }
+      return add(entries);
     };
   }
 }

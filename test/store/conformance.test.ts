@@ -13,7 +13,7 @@ describe("writes that arrive together", () => {
     const results = await Promise.allSettled(
       [1, 2, 3].map((instant) =>
         store.write(async ({ ticks }) => {
-          await ticks.add(AUTOMATION, tick(instant));
+          await ticks.add([{ automation: AUTOMATION, tick: tick(instant) }]);
           seenEarly.push(await store.read.ticks.has(1, 1));
           if (instant === 2) throw new Error("refused");
         }),
@@ -38,7 +38,11 @@ it("takes a failed statement back with its own write alone", async () => {
   const store = await openStore();
   const person = { id: "1", name: "Ada", email: "ada@example.com", passwordHash: "", createdAt: 0 };
   const add = () => store.write(({ access }) => access.people.add(person));
-  const results = await Promise.allSettled([add(), add(), store.write(({ ticks }) => ticks.add(AUTOMATION, tick(1)))]);
+  const results = await Promise.allSettled([
+    add(),
+    add(),
+    store.write(({ ticks }) => ticks.add([{ automation: AUTOMATION, tick: tick(1) }])),
+  ]);
   expect(results.map(({ status }) => status)).toEqual(["fulfilled", "rejected", "fulfilled"]);
   expect(await store.read.ticks.has(1, 1)).toBe(true);
 });

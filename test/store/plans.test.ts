@@ -9,6 +9,7 @@ import { at, CALL, onEvent, pause, scheduled, startRig } from "../support/rig.ts
 /** Each hot statement, and the index that it must use. */
 const HOT = [
   [/FROM runs WHERE due_at <=/, "runs_due"],
+  [/\(due_at, automation_id\) >=/, "runs_due"],
   [/min\(due_at\) FROM runs/, "runs_due"],
   [/status = 'queued' ORDER BY seq(?! DESC)/, "runs_of_automation"],
   [/status = 'held' ORDER BY key/, "runs_in_line"],
@@ -48,6 +49,9 @@ async function work(rig) {
     onEvent({ event: "booked" }, [{ id: "reply", type: "wait", event: "paid" }, CALL], { name: "other", settings }),
   );
   for (const type of ["booked", "booked", "paid", "booked", "withdrawn"]) await rig.send({ type, key: "a" });
+  await rig.publish(onEvent({ event: "rush" }, [CALL], { name: "narrow", settings: { concurrency: 1 } }));
+  await rig.post("/v1/events", [{ type: "rush" }, { type: "rush" }]);
+  await rig.runFor("1s");
   await rig.post("/v1/bulk", { action: "retry", filter: { automation: "other" } });
   await rig.post("/v1/automations/other/missed-events/replay");
   for (const query of ["", "?type=paid", "?key=a"]) await rig.get(`/v1/events${query}`);

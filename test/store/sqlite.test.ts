@@ -31,7 +31,7 @@ describe("opening", () => {
   it("is refused while another store has the file, and works once that is closed", async () => {
     const path = join(scratchFolder(), "belfry.db");
     const first = open(path);
-    await first.write(({ ticks }) => ticks.add(AUTOMATION, tick(5)));
+    await first.write(({ ticks }) => ticks.add([{ automation: AUTOMATION, tick: tick(5) }]));
     expect(() => open(path)).toThrow(/Another Belfry server/);
     await first.close();
     expect(await open(path).read.ticks.has(1, 5)).toBe(true);

@@ -1,6 +1,6 @@
 import ipaddr from "ipaddr.js";
+import { parseHttpUrl } from "../../core/http-url.ts";
 import { InvalidValue } from "../../core/problem.ts";
-import { parseHttpUrl } from "../../core/steps/http/url.ts";
 import { quote } from "../../core/wording.ts";
 
 /** Each entry is a host in its one canonical spelling, alone or with `:PORT`. */

@@ -1,8 +1,8 @@
 // A hop is one request on the wire. A step's request is the first, and each redirect gives another.
 import { unescape as percentDecode } from "node:querystring";
+import { parseHttpUrl } from "../../core/http-url.ts";
 import { InvalidValue } from "../../core/problem.ts";
 import type { HttpRequest } from "../../core/steps/http/http.ts";
-import { parseHttpUrl } from "../../core/steps/http/url.ts";
 import { quote } from "../../core/wording.ts";
 
 type Headers = Record<string, string>;

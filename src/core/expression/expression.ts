@@ -1,4 +1,5 @@
 import type { ASTNode, ParseResult } from "@marcbachmann/cel-js";
+import { LRUCache } from "lru-cache";
 import { formatCount, LIMITS } from "../limits.ts";
 import { InvalidValue } from "../problem.ts";
 import { placeholderFor } from "../resources/names.ts";
@@ -23,6 +24,14 @@ export interface Scope {
   onSecretRead?(expression: Expression, value: Value): void;
 }
 
+const COMPILED_CHARACTERS = 100_000;
+
+const compiled = new LRUCache<string, Expression>({
+  maxSize: COMPILED_CHARACTERS,
+  sizeCalculation: (_expression, source) => source.length + 20,
+  memoMethod: (source) => new Expression(source),
+});
+
 /** One CEL expression, checked. Wrong source throws `InvalidValue`. */
 export class Expression {
   readonly source: string;
@@ -32,6 +41,11 @@ export class Expression {
   /** The names of the secrets that it reads. */
   readonly secrets: string[];
   readonly #run: ParseResult;
+
+  /** Automations share most of their expressions, and compiling is the larger part of loading one. */
+  static of(source: string): Expression {
+    return compiled.memo(source);
+  }
 
   constructor(source: string) {
     this.source = source.trim();

@@ -50,7 +50,7 @@ export const condition = field({ type: ["string", "boolean"] }, (value): Express
   if (source.trimStart().startsWith("{{")) {
     throw new InvalidValue("invalid_expression", 'A condition is a bare expression. Remove the "{{" and "}}".');
   }
-  const expression = new Expression(source);
+  const expression = Expression.of(source);
   if (["bool", "dyn"].includes(expression.type)) return expression;
   throw new InvalidValue(
     "invalid_expression",

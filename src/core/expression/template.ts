@@ -17,7 +17,7 @@ export class Template {
       const close = findClose(source, open + 2);
       if (open > position) this.parts.push(source.slice(position, open));
       try {
-        this.parts.push(new Expression(source.slice(open + 2, close)));
+        this.parts.push(Expression.of(source.slice(open + 2, close)));
       } catch (error) {
         if (faults.push((error as InvalidValue).message) >= MOST_FAULTS) break;
       }

@@ -1,7 +1,7 @@
 // Converts between JSON and the values that expressions work on.
 import { Optional } from "@marcbachmann/cel-js";
 import { Duration, UnsignedInt } from "@marcbachmann/cel-js/evaluator";
-import { isObject, type Json, type JsonObject, mapValues } from "../json.ts";
+import { isObject, type Json, type JsonObject, mapValues, setOwn } from "../json.ts";
 import { formatBytes, LIMITS } from "../limits.ts";
 import { InvalidValue } from "../problem.ts";
 import { formatDuration } from "../time/duration.ts";
@@ -93,10 +93,12 @@ class Writer {
     if (typeof value === "boolean" || Number.isFinite(value)) return value as boolean | number;
     if (Array.isArray(value)) return value.map((item) => this.write(item, depth + 1));
     if (value instanceof Map || isPlainObject(value)) {
-      const object = mapValues(value instanceof Map ? Object.fromEntries(value) : value, (item, key) => {
-        this.#meter.spendOnText(key.length);
-        return this.write(item, depth + 1);
-      });
+      const object: JsonObject = {};
+      for (const [key, item] of value instanceof Map ? value : Object.entries(value)) {
+        const name = String(key);
+        this.#meter.spendOnText(name.length);
+        setOwn(object, name, this.write(item, depth + 1));
+      }
       return this.#mark("map", object, object);
     }
     if (value instanceof Optional) return this.write(value.hasValue() ? value.value() : null, depth + 1);

@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { formatInstant, parseTimestamp } from "./timestamp.ts";
 
@@ -34,4 +35,9 @@ test.each([
   expect(() => parseTimestamp(value)).toThrow(
     expect.objectContaining({ code: "invalid_timestamp", message: expect.stringContaining(reason) }),
   );
+});
+
+test("an instant is written as Date writes it", () => {
+  const same = (date) => formatInstant(date.getTime()) === date.toISOString();
+  fc.assert(fc.property(fc.date({ noInvalidDate: true }), same), { seed: 1, numRuns: 2000 });
 });

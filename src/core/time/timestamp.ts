@@ -1,6 +1,6 @@
 import { InvalidValue } from "../problem.ts";
 import { quote } from "../wording.ts";
-import { daysInMonth, midnightOf } from "./calendar.ts";
+import { daysInMonth, midnightOf, pad, startOfDay } from "./calendar.ts";
 import { HOUR, type Instant, MINUTE, SECOND, type WallTime } from "./units.ts";
 
 const DATE = String.raw`(\d{4})-(\d\d)-(\d\d)`;
@@ -11,6 +11,10 @@ const TIMESTAMP = new RegExp(`^${DATE}(?:[T ]${TIME} ?(${OFFSET})?)?$`, "i");
 const EXAMPLE = '"2027-03-28T09:00:00+02:00"';
 const FIRST_INSTANT: Instant = midnightOf(0, 1, 1);
 export const LAST_INSTANT: Instant = midnightOf(10_000, 1, 1) - 1;
+
+const TWO_DIGITS = Array.from({ length: 60 }, (_, value) => pad(value));
+const DATES_KEPT = 500;
+const dateParts = new Map<Instant, string>();
 
 interface Reading {
   wall: WallTime;
@@ -76,5 +80,19 @@ function invalid(value: unknown, reason: string): InvalidValue {
 export function formatInstant(instant: Instant): string;
 export function formatInstant(instant: Instant | null): string | null;
 export function formatInstant(instant: Instant | null): string | null {
-  return instant === null ? null : new Date(instant).toISOString();
+  if (instant === null) return null;
+  const ms = instant - startOfDay(instant);
+  const count = (unitMs: number): string => TWO_DIGITS[Math.floor(ms / unitMs) % 60] as string;
+  return `${datePart(instant - ms)}${count(HOUR)}:${count(MINUTE)}:${count(SECOND)}.${pad(Math.floor(ms) % SECOND, 3)}Z`;
+}
+
+// One run shows a dozen instants from a few days, and `toISOString` is slow.
+function datePart(midnight: Instant): string {
+  let text = dateParts.get(midnight);
+  if (text === undefined) {
+    text = new Date(midnight).toISOString().slice(0, -"00:00:00.000Z".length);
+    if (dateParts.size >= DATES_KEPT) dateParts.clear();
+    dateParts.set(midnight, text);
+  }
+  return text;
 }

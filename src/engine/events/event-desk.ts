@@ -31,16 +31,17 @@ export class EventDesk {
 
   /** Stores all or none. */
   send(events: Outgoing[]): Promise<Receipt[]> {
-    return this.#ledger.change(async (batch) => {
+    const accept = async (batch: RunBatch): Promise<Receipt[]> => {
       const receipts: Receipt[] = [];
       for (const event of events) receipts.push(await acceptEvent(batch, event));
       return receipts;
-    });
+    };
+    return this.#ledger.serve(accept, {}, events.length);
   }
 
   /** Offers an event again to the automations with its type. It cancels and wakes nothing, and starts no second run anywhere. */
   replay(workspaceId: number, id: string, only?: string): Promise<Effect[]> {
-    return this.#ledger.change(async (batch) => {
+    return this.#ledger.serve(async (batch) => {
       const { events, listeners } = await batch.saved();
       const event = await findEvent(events, workspaceId, id);
       if (event.delivery)

@@ -4,12 +4,13 @@ import type {
   AutomationReads,
   AutomationWrites,
   DraftedAutomation,
+  LiveDefinition,
   StoredAutomation,
   StoredVersion,
 } from "../automations.ts";
 import type { Page, PageRequest } from "../page.ts";
 import { fromColumn, toColumn } from "./json-column.ts";
-import { cursorOf, readPage, readValue } from "./paging.ts";
+import { cursorOf, readItems, readPage, readValue } from "./paging.ts";
 import type { RowReader, Sql } from "./sql.ts";
 
 type JsonColumn = "schedule" | "throttle" | "plan";
@@ -48,6 +49,14 @@ const VERSIONS: RowReader<VersionRow, StoredVersion> = {
   large: ["definition"],
   read: (row) => ({ ...row, definition: JSON.parse(row.definition) }),
 };
+
+const LIVE_DEFINITIONS: RowReader<{ id: number; version: number; definition: string }, LiveDefinition> = {
+  cursorOf: ({ id }) => id,
+  large: ["definition"],
+  read: ({ id, version, definition }) => ({ automationId: id, version, definition: JSON.parse(definition) }),
+};
+
+const PLANS = { table: "automations", columns: ["plan", "tick_due_at", "id"] };
 
 export class SqlAutomations implements AutomationReads, AutomationWrites {
   readonly #sql: Sql;
@@ -91,6 +100,13 @@ export class SqlAutomations implements AutomationReads, AutomationWrites {
     return row && VERSIONS.read(row);
   }
 
+  liveDefinitions(ids: number[]): Promise<LiveDefinition[]> {
+    const sql = `
+      SELECT id, versions.version, definition
+      FROM automations JOIN versions ON automation_id = id AND versions.version = automations.version WHERE id IN @ids`;
+    return readItems(this.#sql, LIVE_DEFINITIONS, ids.length, sql, { ids });
+  }
+
   async versions(automationId: number, page: PageRequest): Promise<Page<StoredVersion>> {
     const sql = `${SELECT_VERSION} AND version < ? ORDER BY version DESC`;
     return readPage(this.#sql, VERSIONS, page.limit, sql, automationId, cursorOf(page));
@@ -104,9 +120,8 @@ export class SqlAutomations implements AutomationReads, AutomationWrites {
   }
 
   async dueForTick(now: Instant, limit: number): Promise<StoredAutomation[]> {
-    return (await this.#sql.rows<Row>(`${SELECT} WHERE tick_due_at <= ? ORDER BY tick_due_at LIMIT ?`, now, limit)).map(
-      fromRow,
-    );
+    const sql = `${SELECT} WHERE tick_due_at <= ? ORDER BY tick_due_at LIMIT ${limit}`;
+    return (await this.#sql.rows<Row>(sql, now)).map(fromRow);
   }
 
   async plannedWithOtherZoneData(zoneData: string, afterId: number, limit: number): Promise<StoredAutomation[]> {
@@ -130,6 +145,13 @@ export class SqlAutomations implements AutomationReads, AutomationWrites {
         schedule = @schedule, throttle = @throttle, plan = @plan, tick_due_at = @tickDueAt, updated_at = @updatedAt
       WHERE id = @id`;
     await this.#sql.run(sql, toRow(automation));
+  }
+
+  savePlans(automations: StoredAutomation[]): Promise<void> {
+    return this.#sql.updateMany(
+      PLANS,
+      automations.map(({ id, plan, tickDueAt }) => [toColumn(plan), tickDueAt, id]),
+    );
   }
 
   async saveDraft({ id, workspaceId }: StoredAutomation, draft: JsonObject): Promise<void> {

@@ -1,6 +1,6 @@
 import type { RunStatus } from "../../core/run/run.ts";
 import type { Instant, Period } from "../../core/time/units.ts";
-import type { Bucket, MetricsReads, MetricsWrites, Owned, RunCount } from "../metrics.ts";
+import { type Bucket, HELD, type MetricsReads, type MetricsWrites, type Owned, type RunCount } from "../metrics.ts";
 import type { Sql } from "./sql.ts";
 
 const COUNTS = { table: "run_counts", columns: ["automation_id", "status", "step", "workspace_id", "count"] };
@@ -65,6 +65,14 @@ export class SqlMetrics implements MetricsReads, MetricsWrites {
     );
   }
 
+  automationsWithActiveRuns(among: number[]): Promise<Set<number>> {
+    return this.#automationsWith("status IN ('queued', 'running', 'waiting')", among);
+  }
+
+  automationsWithHeldRuns(among: number[]): Promise<Set<number>> {
+    return this.#automationsWith(`status = 'queued' AND step = '${HELD}'`, among);
+  }
+
   async series(automationId: number, { from, to }: Period, intervalMs: number): Promise<Bucket[]> {
     return this.#sql.rows(SERIES, { automationId, from, to, intervalMs });
   }
@@ -89,5 +97,10 @@ export class SqlMetrics implements MetricsReads, MetricsWrites {
     const sql =
       "DELETE FROM run_buckets WHERE (automation_id, at) IN (SELECT automation_id, at FROM run_buckets WHERE at < ? LIMIT ?)";
     return this.#sql.run(sql, before, limit);
+  }
+
+  async #automationsWith(condition: string, among: number[]): Promise<Set<number>> {
+    const sql = `SELECT automation_id FROM run_counts WHERE automation_id IN @among AND ${condition} AND count > 0`;
+    return new Set(among.length === 0 ? [] : await this.#sql.column<number>(sql, { among }));
   }
 }

@@ -1,7 +1,7 @@
 import { dueAtOf, type RunStatus, type StepRecord } from "../../core/run/run.ts";
 import type { Instant } from "../../core/time/units.ts";
 import type { Page, PageRequest } from "../page.ts";
-import type { RunChange, RunFilter, RunReads, RunWrites, StoredRun } from "../runs.ts";
+import type { DuePlace, RunChange, RunFilter, RunReads, RunWrites, StoredRun } from "../runs.ts";
 import { toColumn } from "./json-column.ts";
 import { cursorOf, readItems, readPage, readValue } from "./paging.ts";
 import { selectsFor, valuesFor } from "./run-filter.ts";
@@ -110,14 +110,22 @@ export class SqlRuns implements RunReads, RunWrites {
     return (await readValue<Instant>(this.#sql, "SELECT min(due_at) FROM runs WHERE due_at IS NOT NULL")) ?? null;
   }
 
-  due(now: Instant, limit: number): Promise<StoredRun[]> {
-    return readItems(this.#sql, RUNS, limit, "SELECT * FROM runs WHERE due_at <= ? ORDER BY due_at, seq", now);
+  due(now: Instant, limit: number): Promise<Page<StoredRun>> {
+    const sql = "SELECT * FROM runs WHERE due_at <= ? ORDER BY due_at, automation_id, seq";
+    return readPage(this.#sql, RUNS, limit, sql, now);
   }
 
-  queued(automationId: number, limit: number): Promise<StoredRun[]> {
+  dueBeside(ids: number[], from: DuePlace, now: Instant, limit: number): Promise<Page<StoredRun>> {
+    const sql = `
+      SELECT * FROM runs WHERE due_at <= @now AND (due_at, automation_id) >= (@dueAt, @automationId)
+      AND NOT (automation_id IN @ids) ORDER BY due_at, automation_id, seq`;
+    return readPage(this.#sql, RUNS, limit, sql, { ...from, ids, now });
+  }
+
+  queued(automationId: number, limit: number): Promise<Page<StoredRun>> {
     const sql =
       "SELECT * FROM runs INDEXED BY runs_of_automation WHERE automation_id = ? AND status = 'queued' ORDER BY seq";
-    return readItems(this.#sql, RUNS, limit, sql, automationId);
+    return readPage(this.#sql, RUNS, limit, sql, automationId);
   }
 
   async save(changes: RunChange[]): Promise<void> {

@@ -1,7 +1,6 @@
 import type { Instant } from "../../core/time/units.ts";
-import type { StoredAutomation } from "../automations.ts";
 import type { Page, PageRequest } from "../page.ts";
-import type { StoredTick, TickReads, TickWrites } from "../ticks.ts";
+import type { StoredTick, TickEntry, TickReads, TickWrites } from "../ticks.ts";
 import { cursorOf, readPage } from "./paging.ts";
 import type { RowReader, Sql } from "./sql.ts";
 
@@ -11,11 +10,23 @@ const TICKS: RowReader<StoredTick, StoredTick> = {
   read: (row) => row,
 };
 
+const NEW_TICKS = {
+  table: "ticks",
+  columns: ["automation_id", "workspace_id", "at", "outcome", "run_id", "blocked_by", "until", "decided_at"],
+};
+
 export class SqlTicks implements TickReads, TickWrites {
   readonly #sql: Sql;
 
   constructor(sql: Sql) {
     this.#sql = sql;
+  }
+
+  async latestOf(ids: number[]): Promise<Map<number, Instant>> {
+    const sql =
+      "SELECT id, (SELECT max(at) FROM ticks WHERE automation_id = id) AS at FROM automations WHERE id IN @ids";
+    const rows = await this.#sql.rows<{ id: number; at: Instant | null }>(sql, { ids });
+    return new Map(rows.flatMap(({ id, at }) => (at === null ? [] : [[id, at]])));
   }
 
   async has(automationId: number, at: Instant): Promise<boolean> {
@@ -31,12 +42,18 @@ export class SqlTicks implements TickReads, TickWrites {
     return readPage(this.#sql, TICKS, page.limit, sql, automationId, cursorOf(page));
   }
 
-  async add({ id, workspaceId }: StoredAutomation, tick: StoredTick): Promise<void> {
-    const sql = `
-      INSERT INTO ticks (automation_id, workspace_id, at, outcome, run_id, blocked_by, until, decided_at)
-      VALUES (?, ?, @at, @outcome, @runId, @blockedBy, @until, @decidedAt)
-      ON CONFLICT DO NOTHING`;
-    await this.#sql.run(sql, id, workspaceId, tick);
+  add(entries: TickEntry[]): Promise<void> {
+    const rows = entries.map(({ automation, tick: { at, outcome, runId, blockedBy, until, decidedAt } }) => [
+      automation.id,
+      automation.workspaceId,
+      at,
+      outcome,
+      runId,
+      blockedBy,
+      until,
+      decidedAt,
+    ]);
+    return this.#sql.insertMany(NEW_TICKS, rows, "ON CONFLICT DO NOTHING");
   }
 
   async prune(decidedBefore: Instant, limit: number): Promise<number> {

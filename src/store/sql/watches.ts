@@ -16,6 +16,8 @@ const TAKE_OVERDUE = `
   WHERE automation_id IN (SELECT automation_id FROM expectations WHERE due_at <= ? LIMIT ?)
   RETURNING automation_id AS automationId, since, every_ms AS everyMs`;
 
+const MET = { table: "expectations", columns: ["since", "due_at", "automation_id"] };
+
 export class SqlWatches implements WatchReads, WatchWrites {
   readonly #sql: Sql;
 
@@ -34,13 +36,15 @@ export class SqlWatches implements WatchReads, WatchWrites {
     else await this.#sql.run(EXPECT, { id, workspaceId, everyMs, now, dueAt: now + everyMs });
   }
 
-  async noteSuccess(automationId: number, at: Instant): Promise<void> {
-    await this.#sql.run(
-      "UPDATE expectations SET since = ?, due_at = ? + every_ms WHERE automation_id = ?",
-      at,
-      at,
-      automationId,
-    );
+  async noteSuccesses(successes: Map<number, Instant>): Promise<void> {
+    if (successes.size === 0) return;
+    const sql = "SELECT automation_id AS id, every_ms AS everyMs FROM expectations WHERE automation_id IN @ids";
+    const watched = await this.#sql.rows<{ id: number; everyMs: number }>(sql, { ids: [...successes.keys()] });
+    const rows = watched.map(({ id, everyMs }) => {
+      const at = successes.get(id) as Instant;
+      return [at, at + everyMs, id];
+    });
+    await this.#sql.updateMany(MET, rows);
   }
 
   async takeOverdue(now: Instant, limit: number): Promise<Overdue[]> {

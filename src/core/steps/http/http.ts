@@ -10,7 +10,7 @@ import { actionSettings, retryField, timeoutField } from "../action.ts";
 import { defineStep, type Entry, type StepContext } from "../step.ts";
 import { encodeForm, renderBody } from "./body.ts";
 import { headersField, renderHeaders } from "./headers.ts";
-import { supposeResponse } from "./response.ts";
+import { supposeResponse } from "./supposed-response.ts";
 import { renderUrl, urlField } from "./url.ts";
 
 /** An http step's input. It is stored on entry, so every attempt sends the same. */

@@ -1,9 +1,4 @@
-import { z } from "zod";
 import type { Json } from "../../json.ts";
-import { LIMITS } from "../../limits.ts";
-import { attemptsMade, type StepRecord } from "../../run/run.ts";
-import { integer } from "../../schema/fields.ts";
-import { validOrThrow } from "../../schema/validate.ts";
 import { readRetryAfter } from "../../time/retry-after.ts";
 import type { Instant } from "../../time/units.ts";
 import { shorten } from "../../wording.ts";
@@ -28,28 +23,4 @@ export function judgeResponse(response: HttpResponse, now: Instant): ActionResul
     retryAfterMs: readRetryAfter(headers["retry-after"]?.trim() ?? "", now),
     output: response,
   };
-}
-
-const supposedResponse = z.strictObject({
-  status: integer(200, 599).optional(),
-  headers: z.record(z.string(), z.string()).optional(),
-  body: z.unknown().optional(),
-});
-
-const supposedResponses = z
-  .array(supposedResponse)
-  .min(1, "List at least one answer.")
-  .max(LIMITS.pollsPreviewed, `List at most ${LIMITS.pollsPreviewed} answers.`);
-
-/** A list has one answer for each request, and its last is repeated. With nothing supposed, a poll ends at once. */
-export function supposeResponse(output: Json | undefined, now: Instant, record?: StepRecord): ActionResult {
-  if (output === undefined)
-    return { outcome: "succeeded", output: { status: 200, headers: {}, body: null }, endsPoll: true };
-  const answers = Array.isArray(output)
-    ? validOrThrow(supposedResponses, output)
-    : [validOrThrow(supposedResponse, output ?? {})];
-  const request = Math.min(record ? attemptsMade(record) : 1, answers.length);
-  const { status = 200, headers = {}, body = null } = answers[request - 1] ?? {};
-  const lowerCase = Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
-  return judgeResponse({ status, headers: lowerCase, body: body as Json }, now);
 }

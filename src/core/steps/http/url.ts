@@ -2,20 +2,12 @@ import type { Scope } from "../../expression/expression.ts";
 import { readText } from "../../expression/fields.ts";
 import type { Template } from "../../expression/template.ts";
 import { toText } from "../../expression/values.ts";
+import { parseHttpUrl } from "../../http-url.ts";
 import { InvalidValue } from "../../problem.ts";
 import { field, invalidField } from "../../schema/fields.ts";
 import { quote } from "../../wording.ts";
 
 const FIX = 'Write it as in "https://example.com/path".';
-
-export function parseHttpUrl(text: string, base?: URL): URL | undefined {
-  try {
-    const url = new URL(text, base);
-    return url.protocol === "http:" || url.protocol === "https:" ? url : undefined;
-  } catch {
-    return undefined;
-  }
-}
 
 export const urlField = field({ type: "string", examples: ["https://example.com/hook"] }, (value): Template => {
   const template = readText(typeof value === "string" ? value.trim() : value);

@@ -1,5 +1,6 @@
 import { StoreRefused } from "../../store.ts";
 import { ACCESS_SCHEMA } from "./access.ts";
+import { BURSTS_SCHEMA } from "./bursts.ts";
 import { EVENTS_SCHEMA } from "./events.ts";
 import { NODES_SCHEMA } from "./nodes.ts";
 import { RESOURCES_SCHEMA } from "./resources.ts";
@@ -10,7 +11,7 @@ import { RUNS_SCHEMA } from "./runs.ts";
  * is a new one at the end. They are in SQLite's words, which the PostgreSQL driver translates.
  * Instants are milliseconds.
  */
-export const MIGRATIONS = [RUNS_SCHEMA, RESOURCES_SCHEMA, ACCESS_SCHEMA, EVENTS_SCHEMA, NODES_SCHEMA];
+export const MIGRATIONS = [RUNS_SCHEMA, RESOURCES_SCHEMA, ACCESS_SCHEMA, EVENTS_SCHEMA, NODES_SCHEMA, BURSTS_SCHEMA];
 
 /** Comes before any write, so that a newer release's database is left untouched. */
 export function refuseIfNewer(format: number, database: string): void {
