@@ -1,0 +1,78 @@
+import { expect, test } from "vitest";
+import { at, manual, NOTE, pause, scheduled } from "../support/rig.ts";
+import { inspect, startApp } from "./support/app.ts";
+
+const button = (page, name) => page.getByRole("button", { name, exact: true });
+
+test("importing a calendar moves the next occurrence, and the forecast says why", async () => {
+  const app = await startApp({ now: at("08:00") });
+  const page = await app.signIn("editor", "/calendars");
+  await button(page, "New calendar").click();
+  await page.getByLabel("Name", { exact: true }).fill("closures");
+  await button(page, "Create").click();
+  await page.getByRole("heading", { name: "closures" }).waitFor();
+  await app.publish(scheduled({ repeat: "day", at: "12:00", except: { calendar: "closures", holidays: "DE" } }));
+  expect((await app.api.getAutomation("job")).next_occurrence).toBe(at("12:00"));
+
+  await button(page, "Import").click();
+  const buffer = Buffer.from("\uFEFFClosures;\r\nDate;Reason\r\n03/05/2027;Stocktaking\r\n;\r\n04/05/2027;Outing\r\n");
+  await page.locator("input[type=file]").setInputFiles({ name: "closures.csv", mimeType: "text/csv", buffer });
+  await page.getByText('Line 3: "03/05/2027" could be 3 May or 5 March.').waitFor();
+  await page.getByRole("radio", { name: "The day" }).click();
+  await page.getByText("Read 2 days: 2 to add, 0 to remove.").waitFor();
+  await inspect(page, "calendar-import");
+  expect((await app.api.getCalendar("closures")).days).toEqual([]);
+  await button(page, "Import and save").click();
+  await page.getByText(/job occurs next on Wed 5 May/).waitFor();
+
+  await button(page, "Wed 5 May 2027").click();
+  await page.getByLabel("Name of Wed 5 May 2027").fill("Move");
+  await button(page, "Save").click();
+  await page.getByText(/job occurs next on Fri 7 May/).waitFor();
+  await inspect(page, "calendar");
+
+  await page.getByRole("link", { name: "job" }).click();
+  await page.getByRole("note").getByText('5 May is in the calendar "closures" (Move): skipped.').waitFor();
+  await page.getByRole("note").getByText("6 May is Ascension Day: skipped.").waitFor();
+  await inspect(page, "calendar-forecast");
+  await page.getByRole("link", { name: "Automations" }).first().click();
+  await page.getByText(/Fri 7 May, 12:00/).waitFor();
+});
+
+test("the editor resolves a clock change, and loads the holidays only when they are asked for", async () => {
+  const app = await startApp({ now: at("08:00") });
+  await app.publish(scheduled({ repeat: "week", weekdays: ["thu", "sun"], at: "02:30", timezone: "Europe/Berlin" }));
+  const page = await app.signIn("editor", "/automations/job");
+  const next = page.getByRole("region", { name: "Next occurrence" });
+  await next.getByText(/Thu 6 May/).waitFor();
+  await inspect(page, "clock-change-options");
+  await button(page, "Run when the gap ends").click();
+  await button(page, "Run only the first time").click();
+  await page.getByText("The clocks change at this time of day").waitFor({ state: "detached" });
+
+  const downloads = [];
+  page.on("request", (request) => request.resourceType() === "script" && downloads.push(request.url()));
+  await page.getByText("Holidays and days off").click();
+  await page.getByRole("combobox", { name: "Public holidays" }).fill("Bayern");
+  await page.getByRole("option", { name: "Germany, Bayern (DE-BY)" }).click();
+  await page.keyboard.press("Escape");
+  expect(downloads).not.toEqual([]);
+  await page.getByRole("radio", { name: "Is postponed" }).click();
+  await next.getByText("6 May is Ascension Day: postponed to the 7th.").waitFor();
+  await inspect(page, "schedule-exceptions");
+});
+
+test("a delay gets a window, and the preview says why its time moved", async () => {
+  const app = await startApp({ now: at("18:00") });
+  await app.publish(manual([pause("1h"), NOTE]));
+  const page = await app.signIn("editor", "/automations/job");
+  await page.getByText("For 1 hour").first().click();
+  await page.getByRole("switch", { name: /^Go on only within set hours/ }).click();
+  await page.getByText("For 1 hour, between 09:00 and 17:00").first().waitFor();
+  await inspect(page, "delay-window");
+  await button(page, "Preview").click();
+  await page
+    .getByText(/is outside the window \(09:00 to 17:00, Europe\/Berlin\): moved to 09:00 on 4 May 2027/)
+    .waitFor();
+  await inspect(page, "delay-window-preview");
+});
