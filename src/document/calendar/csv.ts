@@ -3,7 +3,7 @@ import { CsvError, parse } from "csv-parse/browser/esm/sync";
 import { DAY } from "../../core/time/units.ts";
 import { plural, quote } from "../../core/wording.ts";
 import { CalendarFault, Reading } from "./reading.ts";
-import { type DateOrder, dateOf, orderOf, type WrittenDate, writtenDate } from "./written-date.ts";
+import { type DateOrder, dateOf, isWeekday, orderOf, type WrittenDate, writtenDate } from "./written-date.ts";
 
 interface Row {
   line: number;
@@ -20,14 +20,22 @@ const ROWS_SAMPLED = 30;
 const HEADINGS = {
   start: [/^(start|begin|first)( ?(date|day))?$|^(from|von|beginnt am)$/, /^(date|datum|day|tag)$/, /\bdate\b|datum/],
   end: [/^(end|last)( ?(date|day))?$|^(to|until|through|bis|ende|endet am)$/],
+  startTime: [/^(start time|beginnt um)$/],
   endTime: [/^(end time|endet um)$/],
   isAllDay: [/^(all day( event)?|ganzt.giges ereignis)$/],
-  name: [/^(name|subject|title|summary|betreff)$/, /\bname\b|holiday|reason|anlass|feiertag|description|bezeichnung/],
+  name: [
+    /^(name|subject|title|summary|betreff)$/,
+    /\bname\b|holiday|reason|occasion|anlass|feiertag|description|bezeichnung/,
+  ],
 };
+/** Only over a column of dates do these words mean an end. */
+const LOOSE_END = /\b(end(s|ing|e|datum)?|to|until|till|through|bis|letzter)\b/;
+const MIDNIGHT = /^(0?0:00(:00)?|12:00(:00)?\s?am)$/i;
 
 export function readCsv(text: string, givenOrder: DateOrder | undefined): Reading {
   const reading = new Reading();
-  const { columns, rows } = findTable(rowsOf(text, delimiterOf(text)));
+  const { columns, rows, notes } = findTable(rowsOf(text, delimiterOf(text)));
+  reading.notes.push(...notes);
   const last = rows.findLastIndex(
     ({ cells }) => cells.some((cell) => writtenDate(cell, 0)) || /^\d/.test(cells[columns.start] ?? ""),
   );
@@ -42,7 +50,7 @@ export function readCsv(text: string, givenOrder: DateOrder | undefined): Readin
   const order = givenOrder ?? orderOf(entries.flatMap(({ start, end }) => (end ? [start, end] : [start])));
   let timed = 0;
   for (const { row, start, end = start } of entries) {
-    if (/^(false|no|0|aus|falsch|nein)$/i.test(row.cells[columns.isAllDay] ?? "")) {
+    if (hasTimeOfDay(row, columns)) {
       timed++;
       continue;
     }
@@ -50,11 +58,17 @@ export function readCsv(text: string, givenOrder: DateOrder | undefined): Readin
     if (final < first)
       throw new CalendarFault(`${quote(end.text)} is before ${quote(start.text)}. Swap them.`, row.line);
     // Outlook ends an entry at the midnight after its last day.
-    const endsAtMidnight = final > first && /^(0?0:00(:00)?|12:00(:00)?\s?am)$/i.test(row.cells[columns.endTime] ?? "");
+    const endsAtMidnight = final > first && MIDNIGHT.test(row.cells[columns.endTime] ?? "");
     reading.add(first, endsAtMidnight ? final : final + DAY, row.cells[columns.name] ?? "", row.line);
   }
   if (timed > 0) reading.notes.push(`Left out ${plural(timed, "event")} with a time of day: only whole days count.`);
   return reading;
+}
+
+function hasTimeOfDay({ cells }: Row, columns: Columns): boolean {
+  const [isAllDay, startTime] = [cells[columns.isAllDay], cells[columns.startTime]];
+  if (isAllDay) return /^(false|no|0|aus|falsch|nein)$/i.test(isAllDay);
+  return !!startTime && !MIDNIGHT.test(startTime);
 }
 
 function rowsOf(text: string, delimiter: string, most?: number): Row[] {
@@ -89,8 +103,9 @@ function rowsOf(text: string, delimiter: string, most?: number): Row[] {
 /** The one that sets the most dates apart, and of those the one that gives the most cells. */
 function delimiterOf(text: string): string {
   const scored = DELIMITERS.map((delimiter) => {
-    const dated = rowsOf(text, delimiter, ROWS_SAMPLED).filter((row) => dateColumnsOf(row).length > 0);
-    return { delimiter, rows: dated.length, cells: dated.flatMap(({ cells }) => cells).length };
+    const sample = rowsOf(text, delimiter, ROWS_SAMPLED);
+    const dated = sample.filter((row) => dateColumnsOf(row).length > 0);
+    return { delimiter, rows: dated.length, cells: (dated[0] ? dated : sample).flatMap(({ cells }) => cells).length };
   });
   // A date such as "Dec 25, 2027" in a list of one column is whole only if commas do not count.
   return scored.reduce((best, each) => ((each.rows - best.rows || each.cells - best.cells) > 0 ? each : best))
@@ -102,7 +117,7 @@ function dateColumnsOf({ cells, line }: Row): number[] {
 }
 
 /** Titles may stand above the headings, and the headings may be missing. */
-function findTable(all: Row[]): { columns: Columns; rows: Row[] } {
+function findTable(all: Row[]): { columns: Columns; rows: Row[]; notes: string[] } {
   const headed = all.slice(0, ROWS_SAMPLED).flatMap((row, index) => {
     const columns = columnsUnder(row, all.slice(index + 1, index + ROWS_SAMPLED));
     return columns ? [{ columns, index, text: row.cells.join() }] : [];
@@ -112,7 +127,17 @@ function findTable(all: Row[]): { columns: Columns; rows: Row[] } {
   const heading = headed.findLast(({ index }) => index < firstDated) ?? headed[0];
   if (heading) {
     const rows = all.slice(heading.index + 1).filter(({ cells }) => cells.join() !== heading.text);
-    return { columns: withName(heading.columns, rows), rows };
+    const { start, end } = heading.columns;
+    const unread = new Set(
+      rows
+        .slice(0, ROWS_SAMPLED)
+        .flatMap(dateColumnsOf)
+        .filter((at) => at !== start && at !== end),
+    );
+    const notes = [...unread].map(
+      (at) => `The dates under ${quote(all[heading.index]?.cells[at] ?? "")} are left out.`,
+    );
+    return { columns: withName(heading.columns, rows), rows, notes };
   }
   const first = all[firstDated];
   if (first === undefined) {
@@ -127,7 +152,8 @@ function findTable(all: Row[]): { columns: Columns; rows: Row[] } {
   const top = all.findIndex(({ cells }, index) => index === firstDated || /^\d[\d./-]*$/.test(cells[start] ?? ""));
   const rows = all.slice(top);
   const later = end < 0 ? rows.map(dateColumnsOf).find((each) => each[0] === start && each.length > 1)?.[1] : end;
-  return { columns: withName({ start, end: later ?? -1, endTime: -1, isAllDay: -1, name: -1 }, rows), rows };
+  const columns = withName({ start, end: later ?? -1, startTime: -1, endTime: -1, isAllDay: -1, name: -1 }, rows);
+  return { columns, rows, notes: later ? ["Two dates in a row are read as a first and a last day."] : [] };
 }
 
 function columnsUnder(row: Row, below: Row[]): Columns | undefined {
@@ -138,17 +164,25 @@ function columnsUnder(row: Row, below: Row[]): Columns | undefined {
     patterns
       .map((pattern) => words.findIndex((word, index) => pattern.test(word) && fits(index)))
       .find((index) => index >= 0) ?? -1;
-  const end = find(HEADINGS.end);
+  const plainEnd = find(HEADINGS.end);
+  const end = plainEnd < 0 && dated.size > 1 ? find([LOOSE_END], (index) => dated.has(index)) : plainEnd;
   const start = find(HEADINGS.start, (index) => dated.has(index) && index !== end);
   if (start < 0) return undefined;
   const name = find(HEADINGS.name, (index) => !dated.has(index));
-  return { start, end, name, endTime: find(HEADINGS.endTime), isAllDay: find(HEADINGS.isAllDay) };
+  return {
+    start,
+    end,
+    name,
+    startTime: find(HEADINGS.startTime),
+    endTime: find(HEADINGS.endTime),
+    isAllDay: find(HEADINGS.isAllDay),
+  };
 }
 
 /** Without a heading for it, the name is in the first column that holds words. */
 function withName(columns: Columns, rows: Row[]): Columns {
   if (columns.name >= 0) return columns;
-  const isWords = (cell: string): boolean => /\p{L}/u.test(cell) && !writtenDate(cell, 0);
+  const isWords = (cell: string): boolean => /\p{L}/u.test(cell) && !writtenDate(cell, 0) && !isWeekday(cell);
   const found = rows.map(({ cells }) => cells.findIndex((cell, index) => index !== columns.start && isWords(cell)));
   return { ...columns, name: found.find((index) => index >= 0) ?? -1 };
 }
@@ -165,6 +199,11 @@ function dateIn({ cells, line }: Row, column: number): WrittenDate {
 function notADate(cell: string, line: number): CalendarFault {
   // A spreadsheet's own count of days.
   const isSerial = /^\d{5}$/.test(cell);
-  const fix = isSerial ? "Format the column as dates, and save the file again." : "Write it as in 2027-12-24.";
+  const isRange = /[\d.](?: (?:-|to|bis) | ?– ?)\d/.test(cell);
+  const fix = isSerial
+    ? "Format the column as dates, and save the file again."
+    : isRange
+      ? 'Put the last day in a column of its own, headed "end".'
+      : "Write it as in 2027-12-24.";
   return new CalendarFault(`${quote(cell)} is not a date. ${fix}`, line);
 }

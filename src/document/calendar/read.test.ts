@@ -33,6 +33,12 @@ describe("CSV", () => {
       "with a dated title",
       "Exported;2026-11-30\nNo;Day;Date;Reason\n1;Mon;3 May 2027;Büro, zu\n2;Sat;Dec 25, 2027;Christmas",
     ],
+    ["with German words", "Datum;Anlass\nMo, 03.05.2027;Büro, zu\nSamstag, 25. Dezember 2027;Christmas"],
+    ["with weekdays before the names", "Monday;2027-05-03;Büro, zu\nSaturday;2027-12-25;Christmas"],
+    [
+      "for Google Calendar",
+      'Subject,Start Date,Start Time\n"Büro, zu",5/3/2027,\nLunch,6/1/2027,12:00 PM\nChristmas,12/25/2027,',
+    ],
     [
       "from Outlook",
       '"Subject","Start Date","Start Time","End Date","End Time","All day event","Reminder Date"\n' +
@@ -48,6 +54,21 @@ describe("CSV", () => {
     const { days, notes } = read("from,to,name\n2027-12-30,2028-01-01,Break\n2027-06-01,,Outing\nTotal,,2");
     expect(days.map(({ date }) => date)).toEqual(["2027-06-01", "2027-12-30", "2027-12-31", "2028-01-01"]);
     expect(notes).toEqual([expect.stringContaining("Line 4 has no date")]);
+  });
+
+  test.each(["Startdatum;Enddatum", "Date from;Date to", "From date;To date", "Datum von;Datum bis", "Starts;Ends"])(
+    "%s heads a range",
+    (headings) => {
+      expect(datesIn(`${headings}\n30.12.2027;01.01.2028`)).toEqual(["2027-12-30", "2027-12-31", "2028-01-01"]);
+    },
+  );
+
+  test("a second column of dates that is not headed as the end is noted", () => {
+    expect(read("Date,Observed\n2027-12-25,2027-12-27")).toEqual({
+      days: [{ date: "2027-12-25", name: "" }],
+      notes: ['The dates under "Observed" are left out.'],
+    });
+    expect(read("2027-12-25,2027-12-27").notes).toEqual([expect.stringContaining("a first and a last day")]);
   });
 
   test("dates that could be either way round need to be told", () => {
@@ -67,6 +88,7 @@ describe("CSV", () => {
     ["date,name\n2027-12-24,a\nsoon,b\n2027-12-25,c", 3, '"soon" is not a date'],
     ["date\n2027-12-24\n46746", 3, "Format the column as dates"],
     ["date\n46746", 2, "Format the column as dates"],
+    ["Datum;Anlass\n24.12.2027 - 26.12.2027;Zu", 2, '26.12.2027" is not a date. Put the last day in a column'],
     ["25/12/2027\n12/26/2027", 2, "one way"],
     ["from,to\n2027-12-25,2027-12-24", 2, "Swap"],
     ["from,to\n2027-12-25,9999-12-24", 2, "more than 10,000 days"],

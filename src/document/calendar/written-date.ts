@@ -17,11 +17,13 @@ export interface WrittenDate {
   isOpen: boolean;
 }
 
-const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? /i;
+const GERMAN_MONTHS = "Januar Februar März April Mai Juni Juli August September Oktober November Dezember".split(" ");
+const WEEKDAY =
+  /^(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?|mo|di|mi|do|fr|sa|so|mittwoch|(?:mon|diens|donners|frei|sams|sonn)tag)\.?,?(?: |$)/i;
 const TIME = /(?:T|,? )\d\d?:\d\d(?::\d\d(?:\.\d+)?)? ?(?:[ap]m)? ?(?:Z|UTC|[+-]\d\d:?\d\d)?$/i;
 const YEAR_FIRST = /^(\d{4})([-/.])(\d\d?)\2(\d\d?)$|^((?:19|20)\d\d)()(\d\d)(\d\d)$/;
 const YEAR_LAST = /^(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)$/;
-const DAY_THEN_NAME = /^(\d\d?)(?:st|nd|rd|th|\.)?[- ]?([a-z]{3,9})\.?,?[- ]?(\d{4}|\d\d)$/i;
+const DAY_THEN_NAME = /^(\d\d?)(?:st|nd|rd|th|\.)?[- ]?([a-zä]{3,9})\.?,?[- ]?(\d{4}|\d\d)$/i;
 const NAME_THEN_DAY = /^([a-z]{3,9})\.? (\d\d?)(?:st|nd|rd|th)?,? (\d{4})$/i;
 
 /** Undefined for what does not even look like a date. */
@@ -41,8 +43,13 @@ export function writtenDate(cell: string, line: number): WrittenDate | undefined
   // Wherever dates are written with dots, the day comes first.
   if (year) return separator === "." ? found(year, b, a) : found(year, a, b, true);
   const [dayFirst, nameFirst] = [DAY_THEN_NAME.exec(bare), NAME_THEN_DAY.exec(bare)];
-  const month = indexOfName(MONTHS, (dayFirst?.[2] ?? nameFirst?.[1] ?? "").replace(/^sept$/i, "sep")) + 1;
+  const name = (dayFirst?.[2] ?? nameFirst?.[1] ?? "").replace(/^sept$/i, "sep").replace(/^mrz$/i, "mär");
+  const month = Math.max(indexOfName(MONTHS, name), indexOfName(GERMAN_MONTHS, name)) + 1;
   return month > 0 ? found((dayFirst ?? nameFirst)?.[3], month, dayFirst?.[1] ?? nameFirst?.[2]) : undefined;
+}
+
+export function isWeekday(cell: string): boolean {
+  return WEEKDAY.exec(cell)?.[0] === cell;
 }
 
 /** One date that can be read only one way settles it for the file. */
