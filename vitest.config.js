@@ -5,7 +5,15 @@ import { canRunPgBouncerTests, canRunPostgresTests } from "./scripts/setup/postg
 const main = {
   name: "main",
   include: ["src/**/*.test.ts", "web/src/**/*.test.ts", "test/**/*.test.ts"],
-  exclude: ["test/postgres/**", ...(canRunBrowserTests() ? [] : ["test/browser/**"])],
+  exclude: ["test/postgres/**", "test/browser/**"],
+};
+
+const browser = canRunBrowserTests() && {
+  name: "browser",
+  include: ["test/browser/**/*.test.ts"],
+  setupFiles: "test/browser/support/setup.ts",
+  // Each test has its own server and browser context. Loading and warming up their code again takes seconds a file.
+  isolate: false,
 };
 
 /** What the store, the engine and the API do on SQLite, they must do on PostgreSQL. */
@@ -18,7 +26,7 @@ const postgres = canRunPostgresTests() && {
 
 export default defineConfig({
   test: {
-    projects: [main, postgres].filter(Boolean).map((test) => ({ extends: true, test })),
+    projects: [main, browser, postgres].filter(Boolean).map((test) => ({ extends: true, test })),
     // A zone with a half-hour offset and its own clock changes shows any leak of the host's zone.
     env: { TZ: "Australia/Adelaide" },
     // The built server is loaded as it is, without another pass through Vite.

@@ -2,7 +2,9 @@
 import { stop } from "./console.js";
 import { findProgram, installFromDebian, isProgram, leaveOut } from "./programs.js";
 
-const PROGRAMS = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+/** Chromium without its own windows, which cost the whole browser seconds of work for each test. */
+const HEADLESS_SHELL = "chromium-headless-shell";
+const PROGRAMS = [HEADLESS_SHELL, "chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 const HOW_TO_INSTALL =
   "Install Chromium or Chrome (on Debian: sudo apt-get install chromium), or set BELFRY_CHROMIUM to its path.";
 
@@ -20,5 +22,5 @@ export function canRunBrowserTests() {
 }
 
 export function installChromiumIfPossible() {
-  if (findChromium() === undefined) installFromDebian("chromium", "browser tests");
+  if (findChromium() === undefined) installFromDebian(HEADLESS_SHELL, "browser tests");
 }

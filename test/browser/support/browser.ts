@@ -1,6 +1,6 @@
 // One Chromium for each test file, and pages that fail their test when they misbehave.
 import { type Browser, chromium, type Page } from "playwright-core";
-import { afterAll, expect, onTestFinished } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import { findChromium } from "../../../scripts/setup/browser.js";
 import { uninspectedFaults } from "./inspect.ts";
 
@@ -27,7 +27,12 @@ export interface PageOptions {
 }
 
 let launched: Promise<Browser> | undefined;
-afterAll(async () => (await launched)?.close());
+
+export async function closeBrowser(): Promise<void> {
+  const browser = launched;
+  launched = undefined;
+  await (await browser)?.close();
+}
 
 /** Its test fails on a console error, a request to another host, or a serious fault in what it shows last. */
 export async function watchedPage(origin: string, options: PageOptions = {}): Promise<Page> {
@@ -54,9 +59,12 @@ export async function watchedPage(origin: string, options: PageOptions = {}): Pr
   });
 
   const page = await context.newPage();
-  onTestFinished(async () => {
+  onTestFinished(async ({ task }) => {
     try {
-      if (!page.isClosed() && page.url().startsWith(origin)) faults.push(...(await uninspectedFaults(page)));
+      if (!page.isClosed() && page.url().startsWith(origin)) {
+        if (task.result?.state === "fail") console.log(`${page.url()} shows:\n${await page.innerText("body")}`);
+        faults.push(...(await uninspectedFaults(page)));
+      }
     } finally {
       await context.close();
     }
