@@ -1,8 +1,8 @@
 import { unescape as percentDecode } from "node:querystring";
+import { parseHttpUrl } from "../core/http-url.ts";
 import { isObject, type JsonObject } from "../core/json.ts";
 import { LIMITS } from "../core/limits.ts";
 import { SET_BY_CONNECTION } from "../core/steps/http/headers.ts";
-import { parseHttpUrl } from "../core/steps/http/url.ts";
 import { formatDuration } from "../core/time/duration.ts";
 import { HOUR, SECOND } from "../core/time/units.ts";
 import { quote } from "../core/wording.ts";
