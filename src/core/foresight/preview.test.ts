@@ -87,3 +87,11 @@ test.each([
 ])("wrong request %# is refused", (request, reason) => {
   expect(() => preview([call], request)).toThrow(reason);
 });
+
+test("an event of a type that nothing listens for is warned of", () => {
+  const wait = { id: "wait", type: "wait", event: "order.paid", timeout: "1h" };
+  const events = ["order.paid", "Order.Paid"].map((type) => ({ at: "2027-03-01T00:10Z", type, key: "k" }));
+  expect(preview([wait], { key: "k", events }).problems).toMatchObject([
+    { code: "unheard_event", path: "events[1].type", message: expect.stringContaining('Did you mean "order.paid"?') },
+  ]);
+});

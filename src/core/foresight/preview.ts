@@ -64,7 +64,7 @@ export function answerPreview(request: unknown, now: Instant, almanac: Almanac =
     ...viewRun(run, history),
     timezone: schedule?.zone.name ?? null,
     reasons: schedule ? reasonsForStart(schedule, options.at ?? now, at) : [],
-    problems: [...problems, ...warnIfFiltered(automation, rehearsal)],
+    problems: [...problems, ...warnIfFiltered(automation, rehearsal), ...warnIfUnheard(automation, rehearsal)],
   };
 }
 
@@ -100,4 +100,15 @@ function warnIfFiltered(automation: Automation, rehearsal: Rehearsal): Problem[]
   if (!verdict || verdict.passes) return [];
   const message = `An event with this data would start no run. ${verdict.error ?? "It does not pass the condition."}`;
   return [warningAt(["trigger", "where"], "filtered", message)];
+}
+
+/** Types are compared exactly, so a slip would look like an event that came too late. */
+function warnIfUnheard({ trigger, hears }: Automation, { events = [] }: Rehearsal): Problem[] {
+  const starting = trigger.type === "event" ? trigger.event : [];
+  const known = new Set([...(hears?.awaited ?? []), ...(hears?.cancelOn ?? []), ...starting]);
+  const index = events.findIndex(({ type }) => !known.has(type));
+  const type = events[index]?.type;
+  if (type === undefined) return [];
+  const message = `Nothing in this automation listens for ${quote(type)}. ${suggest(type, [...known])}`;
+  return [warningAt(["events", index, "type"], "unheard_event", message.trimEnd())];
 }
