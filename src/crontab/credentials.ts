@@ -9,9 +9,9 @@ export interface Span {
 
 const TELLING_WORD =
   /(pass(word|wd|phrase|code)?|pwd?|secret|token|key|auth(orization)?|credential|cookie|session)s?$|^(sig(nature)?|pin|jwt)$/;
-// As in a query, a form or JSON. The value is only looked at, since it may hold further pairs.
-const NAMED_VALUE =
-  /(?<![\w.-])([\w.-]+)(?:(?:\]|%5D)?=(?=([^&\s]+))|["']\s*:\s*(?="((?:[^"\\]|\\.)+)"|'([^']+)'|(\d+)))/dgi;
+// As in a query, a form or JSON. Another name's value is searched too, since it may hold further pairs.
+const NAME = /(?<![\w.-])([\w.-]+)(?:(?:\]|%5D)?=|["']\s*:\s*)/gi;
+const VALUE = /(?<==)([^&\s]+)|"((?:[^"\\]|\\.)+)"|'([^']+)'|(\d+)/dy;
 const UUID = /[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/i;
 // Searching a longer one would be slow, and it is no description.
 const LONGEST_COMMENT = 1000;
@@ -30,9 +30,11 @@ function wordsOf(name: string): string[] {
 /** They may overlap. */
 export function credentialsIn(text: string): Span[] {
   const spans: Span[] = [];
-  for (const { 1: label = "", indices } of text.matchAll(NAMED_VALUE)) {
-    const [from, to] = indices?.slice(2).find(Boolean) ?? [0, 0];
-    if (isCredentialName(label)) spans.push({ from, to, label });
+  for (const { 0: name, 1: label = "", index } of text.matchAll(NAME)) {
+    if (index < (spans.at(-1)?.to ?? 0) || !isCredentialName(label)) continue;
+    VALUE.lastIndex = index + name.length;
+    const place = VALUE.exec(text)?.indices?.slice(1).find(Boolean);
+    if (place) spans.push({ from: place[0], to: place[1], label });
   }
   for (const { 0: word, index } of text.matchAll(/[\w-]{16,}/g)) {
     if (looksRandom(word)) spans.push({ from: index, to: index + word.length, label: "token" });

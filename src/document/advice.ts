@@ -10,17 +10,26 @@ const ODD_SPACE = /^ *(?:- *)?(?:[\w-]+:)?[^\S \t\n]/;
 const TEXT_AFTER_CLOSE = /^(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*'(?!')|\[[^[\]"']*\]) *[^\s,\]}]/;
 // A dash or a question mark before a blank, or text where a block's or a reference's line should end.
 const LEADING_SYNTAX = /^(?:[-?] |[>|][+\d-]{0,2} *[^\s+\d-]|[>|] +\S|\*\S+ +\S)/;
+// Searching more of a line would be slow, and it was not typed by hand.
+const LONGEST_SEARCH = 1000;
 const GLUED_COMMENT = /[ \t]*(#[^\s#].*)/y;
 // Whole values only, so that text may hold a quotation.
 export const CURLY_QUOTED = /^[“„‘][^“”„]*[“”’]$/;
 
 export const CURLY_ADVICE =
   'These are curly quotes, as a word processor makes them. Use plain ones ("), or put plain ones around them.';
+export const JSON_COMMENT_ADVICE = "JSON has no comments. Remove this one, or start it with # as in YAML.";
+export const NO_VALUE_ADVICE =
+  "Between { and }, text with a comma needs quotes, and a field needs a space after its colon.";
 export const ODD_SPACE_ADVICE = "This line has a special space, as pasted from a web page. Use plain spaces.";
 
 export function explainSyntax(text: string, { code, message, pos: [offset] }: YAMLError): Fault {
-  if (code === "TAB_AS_INDENT") return new Fault(offset, "YAML is indented with spaces. Replace the tabs.");
   const { line } = lineAt(text, offset);
+  // JSON may have tabs.
+  if (code === "TAB_AS_INDENT" || (/^ *\t/.test(line) && !/^\s*[{[]/.test(text))) {
+    return new Fault(offset, "YAML is indented with spaces. Replace the tabs.");
+  }
+  if (/^\s*\/[/*]/.test(line)) return new Fault(offset, JSON_COMMENT_ADVICE);
   if (ODD_SPACE.test(line)) return new Fault(offset, ODD_SPACE_ADVICE);
   if (line.startsWith("```")) return new Fault(offset, "This is Markdown's code fence. Remove the lines with ```.");
   if (code === "BAD_DQ_ESCAPE") {
@@ -45,7 +54,7 @@ export function adviseQuotes(text: string, offset: number): Fault | undefined {
   const value = rest.split(" #", 1).join("").trimEnd();
   const reason = reasonToQuote(value, field.trimEnd().endsWith(":"));
   if (reason) return new Fault(start + field.length, `${reason} Put the value in quotes: ${quote(value)}`);
-  const nested = /[:,[] *(?=\{\{|\*[ /]|@)/.exec(value);
+  const nested = /[:,[] *(?=[^:,[{"']*\{\{|\*[ /]|@)/.exec(value.slice(0, LONGEST_SEARCH));
   if (nested === null || !/^[{[]/.test(value)) return undefined;
   const fix = 'Put it in quotes, as in "{{ trigger.data.name }}" or "*/5 * * * *".';
   return new Fault(start + field.length + nested.index + nested[0].length, `YAML reads this value as syntax. ${fix}`);

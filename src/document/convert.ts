@@ -2,7 +2,15 @@ import { type Alias, isAlias, isMap, isScalar, type ParsedNode, type Scalar, typ
 import { isObject, type Json } from "../core/json.ts";
 import { formatBytes, LIMITS } from "../core/limits.ts";
 import { quote } from "../core/wording.ts";
-import { adviseOfComment, adviseQuotes, CURLY_ADVICE, CURLY_QUOTED, ODD_SPACE_ADVICE } from "./advice.ts";
+import {
+  adviseOfComment,
+  adviseQuotes,
+  CURLY_ADVICE,
+  CURLY_QUOTED,
+  JSON_COMMENT_ADVICE,
+  NO_VALUE_ADVICE,
+  ODD_SPACE_ADVICE,
+} from "./advice.ts";
 import { Fault } from "./fault.ts";
 
 /** What Python and JavaScript print where JSON has no such value. YAML would read each as text. */
@@ -51,6 +59,11 @@ export class Converter {
     return placed;
   }
 
+  #note(fault: Fault): void {
+    if (this.faults.length + 1 >= LIMITS.problems) throw fault;
+    this.faults.push(fault);
+  }
+
   #follow({ source, range: [offset] }: Alias.Parsed): Placed {
     const anchor = this.#anchors.get(source);
     if (anchor === undefined) {
@@ -70,20 +83,20 @@ export class Converter {
   #scalar({ value, source, type, range: [offset, end] }: Scalar.Parsed): Json {
     this.#size += source.length;
     if (this.#looksLikeJson && type === "PLAIN" && NOT_JSON.test(source)) {
-      this.faults.push(new Fault(offset, `JSON has no ${source}. Write null, or put it in quotes if it is text.`));
+      this.#note(new Fault(offset, `JSON has no ${source}. Write null, or put it in quotes if it is text.`));
     }
     if (type === "PLAIN") {
       const fault = CURLY_QUOTED.test(source)
         ? new Fault(offset, CURLY_ADVICE)
         : adviseOfComment(this.#text, source, end);
-      if (fault) this.faults.push(fault);
+      if (fault) this.#note(fault);
     }
     if (typeof value !== "number") return value as Json;
     // A phone number, a postcode or a long id would lose digits as a number.
     const isInteger = /^[+-]?\d+$|^0[xo]/.test(source);
     if (isInteger && (/^\+|^-?0./.test(source) || !Number.isSafeInteger(value))) return source;
     if (!Number.isFinite(value)) {
-      this.faults.push(new Fault(offset, `${quote(source)} is not a finite number. If it is text, put it in quotes.`));
+      this.#note(new Fault(offset, `${quote(source)} is not a finite number. If it is text, put it in quotes.`));
     }
     return value;
   }
@@ -94,13 +107,15 @@ export class Converter {
     for (const { key, value } of node.items) {
       const name = this.#name(key, node);
       const [keyOffset] = key.range;
+      if (value === null && node.flow)
+        this.#note(new Fault(keyOffset, `${quote(name)} has no value. ${NO_VALUE_ADVICE}`));
       const child = value === null ? { value, offset: keyOffset } : this.convert(value);
       if (name === "<<" && (key as Scalar).type === "PLAIN") {
         this.#merge(child, children);
         continue;
       }
       if (written.has(name)) {
-        this.faults.push(new Fault(keyOffset, `The field ${quote(name)} is given twice. Keep one.`, "duplicate_field"));
+        this.#note(new Fault(keyOffset, `The field ${quote(name)} is given twice. Keep one.`, "duplicate_field"));
       }
       written.add(name);
       children.set(name, { ...child, keyOffset });
@@ -118,7 +133,7 @@ export class Converter {
     if (key.type === "PLAIN" && /^\s/.test(key.source)) throw new Fault(offset, ODD_SPACE_ADVICE);
     if (key.type === "PLAIN" && CURLY_QUOTED.test(key.source)) throw new Fault(offset, CURLY_ADVICE);
     if (key.type === "PLAIN" && map.flow && /^\/[/*]/.test(key.source)) {
-      throw new Fault(offset, "JSON has no comments. Remove this one, or start it with # as in YAML.");
+      throw new Fault(offset, JSON_COMMENT_ADVICE);
     }
     this.#size += key.source.length;
     return key.source;

@@ -14,6 +14,7 @@ export function tooDeep(offset: number): Fault {
 export function parseTree(text: string): ParsedNode {
   // The library's check of unique keys takes quadratic time, and its merging would lose positions.
   const composer = new Composer({ schema: "core", resolveKnownTags: false, uniqueKeys: false, merge: false });
+  keepFirstErrorOfEachKind(composer);
   let tree: ParsedNode | undefined;
   for (const { contents, errors, warnings, range } of composer.compose(tokensOf(text), true, text.length)) {
     const [error] = [...errors, ...warnings.filter(({ code }) => code === "TAG_RESOLVE_FAILED")];
@@ -25,6 +26,18 @@ export function parseTree(text: string): ParsedNode {
   }
   if (tree === undefined) throw new Fault(0, "The file is empty. It needs YAML or JSON in it.", "empty_file");
   return tree;
+}
+
+/** The library has no option for this, and a million errors with their stack traces would fill the memory. */
+function keepFirstErrorOfEachKind(composer: Composer): void {
+  const handler = composer as unknown as { onError(source: unknown, code: string, ...rest: unknown[]): void };
+  const { onError } = handler;
+  const seen = new Set<string>();
+  handler.onError = (source, code, message, isWarning) => {
+    const kind = isWarning ? `warning ${code}` : code;
+    if (!seen.has(kind)) onError(source, code, message, isWarning);
+    seen.add(kind);
+  };
 }
 
 /** Stops at deep nesting here, because composing the tree is recursive. */

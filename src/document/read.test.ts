@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { readDocument } from "./read.ts";
 
@@ -57,6 +58,13 @@ describe("refusals", () => {
     ["subject: 1 #{{ run.key }}", "1:12", 'drops "#{{ run.key }}" as a comment'],
     ["text: Post to #general", "1:15", 'drops "#general" as a comment'],
     ["channel: #ops\nnext: end", "1:10", 'drops "#ops" as a comment'],
+    ["json: {text: Hello, world}", "1:21", "text with a comma needs quotes"],
+    ["json: {a:1}", "1:8", "a space after its colon"],
+    ["json: {a: Hi {{ run.id }}}", "1:11", "Put it in quotes"],
+    ['// exported\n{"a": 1}', "1:1", "JSON has no comments"],
+    ['- a: "1"\n\tb: 2', "2:2", "Replace the tabs"],
+    ['{"a": ":", "b": {"c": 1, "c": 2}}', "1:26", "given twice"],
+    ['{"a": 1e999}', "1:7", "not a finite number"],
     ["at: “09:00”", "1:5", "curly quotes"],
     ["{“name”: “Ada”}", "1:2", "curly quotes"],
     ["a:\n\tb: 1", "2:1", "Replace the tabs"],
@@ -129,4 +137,18 @@ describe("positions", () => {
   ])("finds %j %s", (path, message, line, column) => {
     expect(document.locate({ path, message })).toEqual({ line, column });
   });
+});
+
+test("JSON reads as it does as YAML", () => {
+  const numbers = ["-0", "1.0", "1E3", "9007199254740993", "-9007199254740993", "0.12345678901234567890"];
+  const texts = fc.oneof(fc.json({ stringUnit: "binary" }), fc.constantFrom(...numbers));
+  const property = fc.property(texts, (text) => {
+    const json = `{"__proto__": [${text}]}`;
+    expect(readDocument(json).value).toEqual(readDocument(`${json} # a comment`).value);
+  });
+  fc.assert(property, { seed: 1, numRuns: 300 });
+});
+
+test("a flood of faults gives 1,000 problems", () => {
+  expect(readDocument("a: 1\n".repeat(2000)).problems).toHaveLength(1000);
 });

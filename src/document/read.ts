@@ -5,6 +5,7 @@ import { errorAt, type Problem } from "../core/problem.ts";
 import { Converter, type Placed } from "./convert.ts";
 import { Fault } from "./fault.ts";
 import { parseTree, tooDeep } from "./parse.ts";
+import { readPlainJson } from "./plain-json.ts";
 
 /** Both count from 1. A column counts UTF-16 units, as editors do. */
 export interface Position {
@@ -39,14 +40,22 @@ export function readDocument(written: string): SourceDocument {
     return { line, column: col };
   };
 
-  const { root, faults } = readValue(text);
+  const json = readPlainJson(text);
+  // Sound JSON needs a tree only once a problem in it is to be located.
+  let read = json === undefined ? readValue(text) : undefined;
   return {
-    value: root?.value,
-    problems: faults
-      .slice(0, LIMITS.problems)
-      .map(({ code, message, offset }) => ({ ...errorAt([], code, message), ...positionAt(offset) })),
+    value: read ? read.root?.value : json,
+    problems: (read?.faults ?? []).map(({ code, message, offset }) => ({
+      ...errorAt([], code, message),
+      ...positionAt(offset),
+    })),
     lines,
-    locate: ({ path, message }) => positionAt(root ? offsetOf(root, path, message.startsWith("Unknown field")) : 0),
+    locate({ path, message }) {
+      // A problem of the whole, such as its size, stands at the start.
+      if (read === undefined && path === "") return positionAt(text.search(/\S/));
+      read ??= readValue(text);
+      return positionAt(read.root ? offsetOf(read.root, path, message.startsWith("Unknown field")) : 0);
+    },
   };
 }
 
