@@ -5,6 +5,7 @@ import { createServer as createTcpServer } from "node:net";
 import { text } from "node:stream/consumers";
 import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { LIMITS } from "../core/limits.ts";
+import { Signal } from "../core/steps/signal.ts";
 import { createActions } from "./actions.ts";
 
 const NOW = Date.parse("2027-01-01T00:00:00Z");
@@ -40,7 +41,7 @@ const redirecting = (status, location) =>
 function allowing(...allowHosts) {
   const actions = createActions({ allowHosts, now: () => NOW, userAgent: "Belfry/test" });
   onTestFinished(() => actions.close());
-  const send = (url, request = {}, signal = new AbortController().signal) =>
+  const send = (url, request = {}, signal = new Signal()) =>
     actions.perform("http", { method: "GET", url, headers: {}, ...request }, signal);
   return { ...actions, send };
 }
@@ -115,7 +116,7 @@ describe("a request", () => {
     const { send, perform } = allowing(target.host);
     expect(await send(target.url, { headers: { note: "a\r\nb" } })).toEqual(failure("invalid_request", false, "note"));
     expect(await send("nowhere")).toEqual(failure("invalid_url", false));
-    expect(await perform("fax", {}, new AbortController().signal)).toEqual(failure("unknown_action", false, "fax"));
+    expect(await perform("fax", {}, new Signal())).toEqual(failure("unknown_action", false, "fax"));
     expect(target.requests).toEqual([]);
   });
 });
@@ -303,17 +304,17 @@ describe("stopping", () => {
   }
 
   test("an abort hangs up on a server that does not answer", async () => {
-    const controller = new AbortController();
-    const { result, hungUp } = await stall("http", controller.signal);
-    controller.abort();
+    const signal = new Signal();
+    const { result, hungUp } = await stall("http", signal);
+    signal.abort();
     expect(await result).toEqual({ outcome: "interrupted" });
     await hungUp;
   });
 
   test("an abort returns while the connection is still being opened", async () => {
-    const controller = new AbortController();
-    const { result } = await stall("https", controller.signal);
-    controller.abort();
+    const signal = new Signal();
+    const { result } = await stall("https", signal);
+    signal.abort();
     expect(await result).toEqual({ outcome: "interrupted" });
   });
 

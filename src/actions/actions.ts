@@ -3,6 +3,7 @@ import type { Connection, SmtpSettings } from "../core/resources/connection.ts";
 import type { ActionResult, Means } from "../core/steps/action.ts";
 import type { Mail } from "../core/steps/email/email.ts";
 import type { HttpRequest } from "../core/steps/http/http.ts";
+import type { Signal } from "../core/steps/signal.ts";
 import type { Sms } from "../core/steps/sms.ts";
 import type { Instant } from "../core/time/units.ts";
 import { quote } from "../core/wording.ts";
@@ -17,7 +18,7 @@ export interface Actions {
    * Never rejects. `input` is the step's, with its secrets filled in: an HttpRequest, a Mail or an Sms.
    * The caller aborts `signal` on timeout or shutdown and then ignores the result.
    */
-  perform(type: string, input: Json, signal: AbortSignal, means?: Means): Promise<ActionResult>;
+  perform(type: string, input: Json, signal: Signal, means?: Means): Promise<ActionResult>;
   /** Drops every connection, so whatever is still in flight fails. */
   close(): Promise<void>;
 }
@@ -34,20 +35,22 @@ export function createActions({ allowHosts, now, userAgent }: ActionOptions): Ac
   const http = createHttpAction(list, userAgent, now);
   const mailInFlight = new Set<AbortController>();
 
-  const performMail = async (delivery: Delivery, signal: AbortSignal): Promise<ActionResult> => {
-    const closing = new AbortController();
-    mailInFlight.add(closing);
+  const performMail = async (delivery: Delivery, signal: Signal): Promise<ActionResult> => {
+    const controller = new AbortController();
+    signal.onabort = () => controller.abort();
+    mailInFlight.add(controller);
     try {
       // nodemailer takes a while to load, and many servers never send mail.
       const { sendMail } = await import("./email/email.ts");
-      return await sendMail(list, delivery, AbortSignal.any([signal, closing.signal]));
+      return await sendMail(list, delivery, controller.signal);
     } finally {
-      mailInFlight.delete(closing);
+      mailInFlight.delete(controller);
     }
   };
 
   return {
     async perform(type, input, signal, { connection, signingSecret, reached = [] } = {}) {
+      if (signal.aborted) return { outcome: "interrupted" };
       if (type === "http") return http.perform(input as unknown as HttpRequest, signal, signingSecret);
       if (type === "sms") return sendSms(http, input as Sms, connection as Connection<SmsSettings>, signal);
       if (type === "email")
@@ -58,7 +61,7 @@ export function createActions({ allowHosts, now, userAgent }: ActionOptions): Ac
       return finalFailure("unknown_action", `This version of Belfry cannot perform a step of type ${quote(type)}.`);
     },
     close() {
-      for (const closing of mailInFlight) closing.abort();
+      for (const controller of mailInFlight) controller.abort();
       return http.close();
     },
   };

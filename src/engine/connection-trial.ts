@@ -4,6 +4,7 @@ import { type ConnectionSettings, STEP_TYPE_OF } from "../core/resources/connect
 import { type ActionResult, timedOut } from "../core/steps/action.ts";
 import { parseMailbox, writeMailbox } from "../core/steps/email/address.ts";
 import { type Mail, messageIdFor } from "../core/steps/email/email.ts";
+import { Signal } from "../core/steps/signal.ts";
 import { parsePhoneNumber, type Sms } from "../core/steps/sms.ts";
 import { formatInstant } from "../core/time/timestamp.ts";
 import { type Instant, SECOND } from "../core/time/units.ts";
@@ -24,12 +25,12 @@ export async function tryConnection(
   const { plain } = await existingResource(store.read, { workspaceId, kind: "connection", name });
   const stepType = STEP_TYPE_OF[(plain as ConnectionSettings).type];
   const key = `${newId("test", clock.now(), random)}:test`;
-  const controller = new AbortController();
-  const cancelTimeout = clock.setTimer(TIMEOUT_MS, () => controller.abort());
+  const signal = new Signal();
+  const cancelTimeout = clock.setTimer(TIMEOUT_MS, () => signal.abort());
   try {
     const input: Json = stepType === "email" ? testMail(name, to, key, clock.now()) : testSms(name, to, key);
     const connection = await connections.reveal(workspaceId, name, stepType);
-    const result = await perform(stepType, input, controller.signal, { connection });
+    const result = await perform(stepType, input, signal, { connection });
     return result.outcome === "interrupted" ? timedOut(TIMEOUT_MS) : withoutCredentials(result, connection);
   } catch (error) {
     if (!(error instanceof InvalidValue)) throw error;

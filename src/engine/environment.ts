@@ -2,6 +2,7 @@ import type { Json } from "../core/json.ts";
 import type { FinalStatus } from "../core/run/run.ts";
 import type { TickOutcome } from "../core/schedule/tick.ts";
 import type { ActionResult, Means } from "../core/steps/action.ts";
+import type { Signal } from "../core/steps/signal.ts";
 import type { Store } from "../store/store.ts";
 import type { Clock } from "./clock.ts";
 
@@ -23,7 +24,7 @@ export interface Environment {
   /** From 0 up to 1. */
   random(): number;
   /** Never rejects. */
-  perform(type: string, input: Json, signal: AbortSignal, means?: Means): Promise<ActionResult>;
+  perform(type: string, input: Json, signal: Signal, means?: Means): Promise<ActionResult>;
   observer: Observer;
   log: Log;
   retentionMs: number;

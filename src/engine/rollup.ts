@@ -58,7 +58,7 @@ export class Rollup {
     const key = `${automationId} ${at}`;
     let bucket = this.#buckets.get(key);
     if (bucket === undefined) {
-      bucket = { workspaceId, automationId, ...emptyBucket(at) };
+      bucket = Object.assign(emptyBucket(at), { workspaceId, automationId });
       this.#buckets.set(key, bucket);
     }
     return bucket;

@@ -166,11 +166,9 @@ export class RunBatch {
     const surroundings = await this.surroundingsOf(origin);
     const { id = this.newId("run"), key, trigger, error, idempotency } = order;
     const afterEvent = order.afterEvent ?? (surroundings.automation.hears && (await this.events.lastSeq()));
-    const fresh = {
-      ...newRun({ id, version: origin.version, key, trigger, error, afterEvent }, surroundings),
-      ...origin,
-      idempotency,
-    };
+    const opened = newRun({ id, version: origin.version, key, trigger, error, afterEvent }, surroundings);
+    // A spread that adds fields gives each object a hidden class of its own, which slows all that handles it.
+    const fresh = Object.assign(opened, origin, { idempotency });
     return this.#move(
       undefined,
       transition(order.isHeld ? withHold(fresh, true) : fresh, { type: "timer" }, surroundings),

@@ -4,6 +4,7 @@ import type { Connection } from "../core/resources/connection.ts";
 import { revealInput } from "../core/run/reveal.ts";
 import type { StepRecord } from "../core/run/run.ts";
 import type { ActionResult, ActionSettings, Means } from "../core/steps/action.ts";
+import type { Signal } from "../core/steps/signal.ts";
 import { quote } from "../core/wording.ts";
 import type { StoredRun } from "../store/runs.ts";
 import type { Connections } from "./connections.ts";
@@ -24,7 +25,7 @@ export class Sender {
   }
 
   /** Never rejects. */
-  send(run: StoredRun, step: Step, signal: AbortSignal): Promise<ActionResult> {
+  send(run: StoredRun, step: Step, signal: Signal): Promise<ActionResult> {
     const { connection, signedWith } = step.action as ActionSettings;
     if (step.secrets.length === 0 && connection === undefined && signedWith === undefined) {
       return this.#environment.perform(step.type, (run.progress.step as StepRecord).input, signal);
@@ -32,7 +33,7 @@ export class Sender {
     return this.#sendRevealed(run, step, signal).catch((error: unknown) => this.#explain(error, run));
   }
 
-  async #sendRevealed(run: StoredRun, step: Step, signal: AbortSignal): Promise<ActionResult> {
+  async #sendRevealed(run: StoredRun, step: Step, signal: Signal): Promise<ActionResult> {
     const { connection, signedWith } = step.action as ActionSettings;
     const record = run.progress.step as StepRecord;
     const mask = new Mask();

@@ -1,6 +1,7 @@
 import { type AttemptRef, attemptInFlight } from "../core/run/run.ts";
 import type { RunInput } from "../core/run/transition.ts";
 import { type ActionResult, timedOut } from "../core/steps/action.ts";
+import { Signal } from "../core/steps/signal.ts";
 import { type Instant, SECOND } from "../core/time/units.ts";
 import type { StoredRun } from "../store/runs.ts";
 import { StoreUnavailable } from "../store/store.ts";
@@ -52,14 +53,14 @@ export class Worker implements Duty {
   perform(claim: Claim): void {
     const { clock } = this.#environment;
     const { run, step, timeoutMs } = claim;
-    const controller = new AbortController();
+    const signal = new Signal();
     let cutShort!: Flight["cutShort"];
     const result = new Promise<ActionResult>((resolve) => {
       cutShort = (early) => {
         resolve(early);
-        controller.abort();
+        signal.abort();
       };
-      void this.#sender.send(run, step, controller.signal).then(resolve);
+      void this.#sender.send(run, step, signal).then(resolve);
     });
     const cancelTimeout = clock.setTimer(timeoutMs, () => cutShort(timedOut(timeoutMs)));
     const startedAt = clock.now();

@@ -1,5 +1,6 @@
 import { type Dispatcher, errors } from "undici";
 import { LIMITS } from "../../core/limits.ts";
+import type { Signal } from "../../core/steps/signal.ts";
 import type { Hop } from "./hop.ts";
 
 export interface Answer {
@@ -13,9 +14,9 @@ export interface Answer {
  * Sends one request and collects its answer. undici's `request` would build a stream for each answer, and would not
  * return on an abort until the connection is open.
  */
-export function exchange(dispatcher: Dispatcher, hop: Hop, signal: AbortSignal): Promise<Answer> {
+export function exchange(dispatcher: Dispatcher, hop: Hop, signal: Signal): Promise<Answer> {
   return new Promise((resolve, reject) => {
-    signal.throwIfAborted();
+    if (signal.aborted) throw new errors.RequestAbortedError();
     const { method, url, headers, body } = hop;
     const answer: Answer = { status: 0, headers: {} };
     const chunks: Buffer[] = [];
@@ -23,8 +24,9 @@ export function exchange(dispatcher: Dispatcher, hop: Hop, signal: AbortSignal):
     let started: Dispatcher.DispatchController | undefined;
 
     const onAbort = (): void => {
-      reject(signal.reason);
-      started?.abort(new errors.RequestAbortedError());
+      const error = new errors.RequestAbortedError();
+      reject(error);
+      started?.abort(error);
     };
     const dropBody = (controller: Dispatcher.DispatchController): void => {
       resolve(answer);
@@ -47,17 +49,15 @@ export function exchange(dispatcher: Dispatcher, hop: Hop, signal: AbortSignal):
         else chunks.push(chunk);
       },
       onResponseEnd() {
-        signal.removeEventListener("abort", onAbort);
         answer.bytes = Buffer.concat(chunks, size);
         resolve(answer);
       },
       onResponseError(_controller, error) {
-        signal.removeEventListener("abort", onAbort);
         if (error instanceof errors.ConnectTimeoutError && !signal.aborted) resolve(exchange(dispatcher, hop, signal));
         else reject(error);
       },
     };
-    signal.addEventListener("abort", onAbort, { once: true });
+    signal.onabort = onAbort;
     dispatcher.dispatch({ origin: url.origin, path: url.pathname + url.search, method, headers, body }, handler);
   });
 }

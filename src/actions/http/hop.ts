@@ -24,7 +24,7 @@ export function firstHop(request: HttpRequest, defaults: Headers): Hop {
   return {
     method: request.method,
     url,
-    headers: { ...defaults, ...basicAuthorization(url), ...request.headers },
+    headers: Object.assign({}, defaults, basicAuthorization(url), request.headers),
     body: request.json === undefined ? (request.body ?? null) : JSON.stringify(request.json),
   };
 }

@@ -2,6 +2,7 @@ import { formatBytes, LIMITS } from "../../core/limits.ts";
 import type { ActionResult } from "../../core/steps/action.ts";
 import type { HttpRequest } from "../../core/steps/http/http.ts";
 import { judgeResponse } from "../../core/steps/http/response.ts";
+import type { Signal } from "../../core/steps/signal.ts";
 import type { Instant } from "../../core/time/units.ts";
 import { finalFailure } from "../failure.ts";
 import type { AllowList } from "../guard/allow-list.ts";
@@ -13,7 +14,7 @@ import { firstHop, type Hop, nextHop } from "./hop.ts";
 import { signed } from "./sign.ts";
 
 export interface HttpAction {
-  perform(request: HttpRequest, signal: AbortSignal, signingSecret?: string): Promise<ActionResult>;
+  perform(request: HttpRequest, signal: Signal, signingSecret?: string): Promise<ActionResult>;
   close(): Promise<void>;
 }
 

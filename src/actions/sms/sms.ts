@@ -2,6 +2,7 @@ import { isObject } from "../../core/json.ts";
 import type { BirdSettings, Connection, TwilioSettings } from "../../core/resources/connection.ts";
 import type { ActionResult } from "../../core/steps/action.ts";
 import type { HttpResponse } from "../../core/steps/http/response.ts";
+import type { Signal } from "../../core/steps/signal.ts";
 import type { Sms } from "../../core/steps/sms.ts";
 import { shorten } from "../../core/wording.ts";
 import type { HttpAction } from "../http/http.ts";
@@ -17,7 +18,7 @@ export async function sendSms(
   http: HttpAction,
   sms: Sms,
   connection: Connection<SmsSettings>,
-  signal: AbortSignal,
+  signal: Signal,
 ): Promise<ActionResult> {
   const provider = PROVIDERS[connection.settings.type];
   const result = await http.perform(provider.request(sms, connection), signal);

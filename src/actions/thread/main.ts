@@ -1,10 +1,12 @@
 // The thread of actions. It imports little, since all that it loads is in memory a second time.
+
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
+import { Signal } from "../../core/steps/signal.ts";
 import { createActions } from "../actions.ts";
 import type { Orders, Report, ThreadOptions } from "./messages.ts";
 
 const port = parentPort as MessagePort;
-const inFlight = new Map<number, AbortController>();
+const inFlight = new Map<number, Signal>();
 const reports: Report[] = [];
 let clockLeadMs = 0;
 
@@ -18,9 +20,9 @@ port.on("message", (text: string) => {
       inFlight.get(id)?.abort();
       continue;
     }
-    const controller = new AbortController();
-    inFlight.set(id, controller);
-    void actions.perform(type, input, controller.signal, means).then((result) => {
+    const signal = new Signal();
+    inFlight.set(id, signal);
+    void actions.perform(type, input, signal, means).then((result) => {
       inFlight.delete(id);
       if (reports.push([id, result]) === 1) setImmediate(() => port.postMessage(JSON.stringify(reports.splice(0))));
     });

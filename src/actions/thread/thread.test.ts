@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { Worker } from "node:worker_threads";
 import { expect, it, onTestFinished, vi } from "vitest";
+import { Signal } from "../../core/steps/signal.ts";
 import { ActionThread } from "./thread.ts";
 
 async function setUp(handle, now = Date.now) {
@@ -13,7 +14,7 @@ async function setUp(handle, now = Date.now) {
     await thread.close();
     server.close().closeAllConnections();
   });
-  const get = (path, signal = new AbortController().signal) =>
+  const get = (path, signal = new Signal()) =>
     thread.perform("http", { method: "GET", url: `http://${host}${path}`, headers: {} }, signal);
   return { server, get };
 }
@@ -35,10 +36,10 @@ it("reads a Retry-After date by the server's clock, not the machine's", async ()
 
 it("drops the connection of an aborted attempt", async () => {
   const { server, get } = await setUp();
-  const controller = new AbortController();
-  const result = get("/", controller.signal);
+  const signal = new Signal();
+  const result = get("/", signal);
   const [{ socket }] = await once(server, "request");
-  controller.abort();
+  signal.abort();
   await once(socket, "close");
   expect(await result).toEqual({ outcome: "interrupted" });
 });

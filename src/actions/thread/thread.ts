@@ -1,6 +1,7 @@
 import { Worker } from "node:worker_threads";
 import type { Json } from "../../core/json.ts";
 import type { ActionResult, Means } from "../../core/steps/action.ts";
+import type { Signal } from "../../core/steps/signal.ts";
 import type { ActionOptions, Actions } from "../actions.ts";
 import { parseAllowList } from "../guard/allow-list.ts";
 import type { Order, Orders, Report, ThreadOptions } from "./messages.ts";
@@ -28,12 +29,12 @@ export class ActionThread implements Actions {
     this.#worker = this.#start();
   }
 
-  perform = (type: string, input: Json, signal: AbortSignal, means?: Means): Promise<ActionResult> =>
+  perform = (type: string, input: Json, signal: Signal, means?: Means): Promise<ActionResult> =>
     new Promise((resolve) => {
       if (signal.aborted) return resolve({ outcome: "interrupted" });
       const id = ++this.#lastId;
       this.#inFlight.set(id, resolve);
-      signal.addEventListener("abort", () => this.#send([id]));
+      signal.onabort = () => this.#send([id]);
       this.#send(means ? [id, type, input, means] : [id, type, input]);
     });
 

@@ -48,11 +48,11 @@ export function linkSteps({ order }: Flow): Map<string, Step> {
     order.map(({ id, definition, next, onError }, rank) => [
       id,
       {
-        ...(definition as StepDefinition),
         next,
         onError,
         rank,
         lastReadAt: Math.max(anyReadAt, lastReadAt.get(id) ?? -1),
+        ...(definition as StepDefinition),
       },
     ]),
   );

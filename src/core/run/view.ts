@@ -124,7 +124,7 @@ function viewWaiting(run: Run): RunSummaryView["waiting"] {
 
 export function viewRun(run: Run, history: StepRecord[]): RunView {
   const { step } = run.progress;
-  return { ...viewRunSummary(run), steps: (step ? [...history, step] : history).map(viewStep) };
+  return Object.assign(viewRunSummary(run), { steps: (step ? [...history, step] : history).map(viewStep) });
 }
 
 function viewStep(record: StepRecord): StepView {

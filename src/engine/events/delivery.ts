@@ -24,11 +24,11 @@ export async function acceptEvent(batch: RunBatch, outgoing: Outgoing): Promise<
   const id = outgoing.id ?? batch.newId("evt");
   // Events with one key take effect in order, so it waits behind any that is still being delivered.
   const mustWait = batch.deliveriesLeft <= 0 || (key !== null && (await events.hasUndelivered(workspaceId, key)));
-  const event = { ...outgoing, id, acceptedAt: batch.now, delivery: mustWait ? FIRST : null };
+  const event = Object.assign({}, outgoing, { id, acceptedAt: batch.now, delivery: mustWait ? FIRST : null });
   const seq = await events.add(event);
   if (seq === undefined) return { id, isDuplicate: true };
   if (mustWait) batch.hasUndelivered = true;
-  else await deliver(batch, { ...event, seq });
+  else await deliver(batch, Object.assign(event, { seq }));
   return { id, isDuplicate: false };
 }
 

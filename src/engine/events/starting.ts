@@ -61,12 +61,11 @@ async function startRun(
 
   const opening = openingOf(trigger, event, surroundings.vars);
   if (isReplay && (await isOutdated(batch, automation, opening, event, surroundings))) return { outcome: "outdated" };
-  const order = {
-    ...opening,
+  const order = Object.assign({}, opening, {
     trigger: lineage.length > 0 ? { ...opening.trigger, lineage } : opening.trigger,
     afterEvent: isReplay ? undefined : event.seq,
     idempotency: null,
-  };
+  });
   const { started, blocker } = await admit(batch, automation, order);
   return started ? { outcome: "started", runId: started.run.id } : { outcome: "overlap", runId: blocker.id };
 }
