@@ -27,6 +27,13 @@ async function said(line, options = {}) {
 const publish = (name, step = { type: "delay", for: "1d" }) =>
   api.publish([{ name, trigger: { type: "event", event: `${name}.due` }, steps: [{ id: "pause", ...step }] }]);
 
+test("an automation that events start is shown with their types", async () => {
+  const input =
+    "{ name: greet, trigger: { type: event, event: [came, left] }, steps: [{ id: a, type: log, message: b }] }";
+  expect(await said("publish -", { input })).toBe("Published greet as version 1.\n  On came or left\n");
+  expect(await said("list")).toMatch(/^greet +active +1 +On came or left$/m);
+});
+
 test("an event is sent, looked up and replayed after a pause", async () => {
   await publish("call");
   expect(await said("send call.due --key a --id one --data -", { input: "name: Ada" })).toMatch(

@@ -1,6 +1,6 @@
 import type { AutomationView } from "../../contract/automations.ts";
 import { callServer } from "../call-server.ts";
-import { nextOccurrence } from "../display/automation.ts";
+import { nextOccurrence, startedBy } from "../display/automation.ts";
 import { statusSpan } from "../display/status.ts";
 import { table } from "../display/table.ts";
 import type { ServerFlags } from "../find-server.ts";
@@ -23,8 +23,8 @@ export async function list(flags: ServerFlags): Promise<void> {
 }
 
 function row(automation: AutomationView): Span[] {
-  const { name, state, version, schedule, has_unpublished_changes } = automation;
+  const { name, state, version, has_unpublished_changes } = automation;
   if (version === null) return [name, statusSpan(state)];
   const live = `${version}${has_unpublished_changes ? " + draft" : ""}`;
-  return [name, statusSpan(state), live, schedule?.description ?? "By hand", nextOccurrence(automation)];
+  return [name, statusSpan(state), live, startedBy(automation), nextOccurrence(automation)];
 }
