@@ -128,6 +128,7 @@ describe("runs", () => {
   test("a refusal is problem details, and a bad value names its flag", async () => {
     expect(await runJson("runs", "show", "run_none")).toMatchObject({ status: 404, code: "run_not_found" });
     expectOneLine(await run("runs", "list", "--status", "wating"), /--status: .*"waiting"/);
+    expectOneLine(await run("runs", "list", "--key", ""), /--key: It is empty/);
   });
 });
 

@@ -16,12 +16,17 @@ const UTF8 = new TextDecoder("utf-8", { fatal: true });
 export function readBodiesAsJson(app: App): void {
   app.removeAllContentTypeParsers();
   app.addContentTypeParser("*", { parseAs: "buffer" }, async (_request: unknown, bytes: Buffer) => readBody(bytes));
-  app.setValidatorCompiler<z.ZodType>(({ schema }) => (input) => {
-    const { value, problems } = validate(schema, input ?? {});
+  app.setValidatorCompiler<z.ZodType>(({ schema, httpPart }) => (input) => {
+    const { value, problems } = validate(schema, httpPart === "querystring" ? withoutEmpty(input) : (input ?? {}));
     return problems ? { error: new InvalidInput(problems) } : { value };
   });
   // Answers are built from typed views. Their schemas are for the OpenAPI document.
   app.setSerializerCompiler(() => JSON.stringify);
+}
+
+/** Forms and URL templates send every name, with no value for those that are not meant. */
+function withoutEmpty(query: object): object {
+  return Object.fromEntries(Object.entries(query).filter(([, value]) => value !== ""));
 }
 
 export function readBody(bytes: Buffer): Json | undefined {

@@ -1,3 +1,5 @@
+import { errorAt } from "../core/problem.ts";
+import { Refused } from "./failure.ts";
 import type { Origins } from "./origins.ts";
 
 export interface RunFilterFlags {
@@ -12,7 +14,12 @@ export function filterOrigins(prefix = ""): Origins {
 }
 
 export function filterOf({ automation, status, key }: RunFilterFlags): RunFilterFlags {
-  return { automation, status, key };
+  const filter = { automation, status, key };
+  // An unset shell variable must not widen a filter, and the API's lists read an empty value as none.
+  const [empty] = Object.entries(filter).find(([, value]) => value === "") ?? [];
+  if (empty === undefined) return filter;
+  const problem = errorAt([], "invalid_field", "It is empty. Give a value, or leave the flag out.");
+  throw new Refused([{ ...problem, flag: `--${empty}` }]);
 }
 
 export function isFiltered({ automation, status, key }: RunFilterFlags): boolean {

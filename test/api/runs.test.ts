@@ -75,6 +75,8 @@ describe("the list of runs", () => {
     }
     const filters = {
       "": () => true,
+      "automation=&status=&key=": () => true,
+      "automation=other&status=": (run) => run.automation === "other",
       "automation=other": (run) => run.automation === "other",
       "status=failed,waiting": (run) => run.status !== "succeeded",
       "automation=job&status=waiting": (run) => run.automation === "job" && run.status === "waiting",
