@@ -7,6 +7,10 @@ export const conditionHeaders = z.looseObject({
   "if-match": z.string().optional().describe("The draft's ETag. If the draft is another by now, the answer is 412."),
 });
 
+export const saveHeaders = conditionHeaders.extend({
+  "if-none-match": z.string().optional().describe("With *, the answer is 412 if the automation exists."),
+});
+
 export function etagOf({ draftDigest }: StoredAutomation): string {
   return `"${draftDigest}"`;
 }

@@ -11,6 +11,11 @@ it("describes its routes in an OpenAPI document", async () => {
   expect(
     paths["/v1/automations/{name}/runs"].post.requestBody.content["application/json"].schema.properties,
   ).toHaveProperty("scheduled_at");
+  expect(Object.keys(paths["/v1/hooks/{token}"].post.requestBody.content)).toEqual([
+    "application/json",
+    "application/x-www-form-urlencoded",
+  ]);
+  expect(paths["/v1/automations/{name}"].put.parameters.map(({ name }) => name)).toContain("if-none-match");
 });
 
 it("marks a body as required unless it may be left out", async () => {

@@ -5,7 +5,7 @@ import { automationJsonSchema } from "../../core/automation/schema.ts";
 import { choice } from "../../core/schema/fields.ts";
 import { existing } from "../../engine/refusals.ts";
 import { documentedAs, REQUEST_BYTES } from "../bodies.ts";
-import { conditionHeaders, etagOf, expectationOf } from "../etags.ts";
+import { conditionHeaders, etagOf, expectationOf, saveHeaders } from "../etags.ts";
 import { pageRequest, viewPage } from "../pages.ts";
 import type { App, Services } from "../services.ts";
 import { viewAutomation } from "../views.ts";
@@ -67,10 +67,10 @@ export function automationRoutes(app: App, { engine, store }: Services): void {
       schema: {
         operationId: "saveDraft",
         summary: "Save the draft",
-        description: "An unfinished draft is saved too. With `If-None-Match: *` only a new automation is saved.",
+        description: "An unfinished draft is saved too.",
         tags,
         params: named,
-        headers: conditionHeaders,
+        headers: saveHeaders,
         body: documentedAs(automationJsonSchema()),
         response: { 200: savedView },
       },

@@ -20,9 +20,10 @@ const HIDDEN_HEADERS = ["authorization", "cookie"];
 const schema = {
   operationId: "postHook",
   summary: "Post to a webhook source",
-  description: "The body is the sender's own JSON or form.",
+  consumes: ["application/json", "application/x-www-form-urlencoded"],
   tags: ["sources"],
   params: z.object({ token: z.string() }),
+  body: z.unknown().describe("The sender's own JSON or form."),
   response: { 202: hookView },
 };
 
@@ -60,7 +61,7 @@ async function eventOf(
   source: Source,
   { engine, clock }: Services,
 ): Promise<Outgoing | null> {
-  const bytes = (request.body as Buffer | undefined) ?? Buffer.alloc(0);
+  const bytes = Buffer.isBuffer(request.body) ? request.body : Buffer.alloc(0);
   const headers = mapValues(request.headers, String);
   if (source.signature) {
     const secret = await engine.secrets.reveal(workspaceId, source.signature.secret);
