@@ -58,9 +58,16 @@ export function explainFailure(error: CelError): string {
   const parent = writeChain(chain.slice(0, -1));
   const missing = `${writeChain(chain)} is missing.`;
   if (chain.at(-1) === "length") return `${missing} For the length of a list or text, write size(${parent}).`;
-  const why = chain[0] === "steps" && chain.length === 2 ? " The run did not pass through that step." : "";
+  const why = chain[0] === "steps" ? whyStepLacks(chain.slice(2)) : "";
   const optional = writeChain(["", chain.at(-1) as string]).replace(/^./, "$&?");
   return `${missing}${why} If that can happen, test it with has() or write ${parent}${optional}.orValue(…).`;
+}
+
+/** Publishing has checked the names of outputs, so a step that lacks one did not come to its usual end. */
+function whyStepLacks([output, ...within]: string[]): string {
+  if (output === undefined) return " The run did not pass through that step.";
+  if (within.length > 0) return "";
+  return output === "error" ? " That step did not fail." : " That step timed out or failed, so it has no such output.";
 }
 
 /** The same for an expression that reads a secret. Only a missing field can be told without quoting a value. */

@@ -27,6 +27,13 @@ test("a timeout beats an event of the same instant, and ends the run unless it h
   expect(ids(run([wait({ next: "end", on_timeout: "note" }), NOTE]))).toEqual(["answer", "note"]);
 });
 
+test("after a timeout, has() tells that there is no output, and reading it says why", () => {
+  const after = (message, ...events) => run([wait({ on_timeout: "note" }), { ...NOTE, message }], ...events);
+  expect(after("{{ has(steps.answer.type) }}", paid(1)).steps[1].output).toEqual({ message: "true" });
+  expect(after("{{ has(steps.answer.type) }}").steps[1].output).toEqual({ message: "false" });
+  expect(after("{{ steps.answer.key }}").error.message).toContain("steps.answer.key is missing. That step timed out");
+});
+
 test("without a timeout it lasts until the deadline", () => {
   expect(run([wait({ timeout: undefined })])).toMatchObject({ status: "expired", finished_at: hour(720) });
 });
