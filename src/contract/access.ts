@@ -62,7 +62,7 @@ export const invitationRequest = z.strictObject({
     .describe("Default: 7 days."),
 });
 
-export const personView = z.object({ id: z.string(), name: z.string(), email: z.string() });
+const personView = z.object({ id: z.string(), name: z.string(), email: z.string() });
 export type PersonView = z.output<typeof personView>;
 
 export const workspaceView = z.object({

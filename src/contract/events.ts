@@ -18,7 +18,7 @@ export type ReceiptView = z.output<typeof receiptView>;
 
 export const receiptsView = z.object({ data: z.array(receiptView).describe("In the order of the batch.") });
 
-export const effectView = z.object({
+const effectView = z.object({
   outcome: z.enum(Object.keys(EFFECTS) as EffectOutcome[]),
   message: z.string().describe("The outcome in words."),
   automation: z.string(),

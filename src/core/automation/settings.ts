@@ -10,7 +10,7 @@ import { DAY, SECOND } from "../time/units.ts";
 
 export const DEFAULT_TIME_LIMIT_MS = 30 * DAY;
 export const LONGEST_TIME_LIMIT_MS = 366 * DAY;
-export const OVERLAP_POLICIES = ["allow", "skip", "queue", "replace"] as const;
+const OVERLAP_POLICIES = ["allow", "skip", "queue", "replace"] as const;
 
 export interface CancelRule {
   event: string[];
