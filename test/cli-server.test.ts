@@ -144,9 +144,6 @@ test("the client reaches the routes that no command uses", async () => {
   expect(await client.preview({ automation })).toMatchObject({ status: "succeeded" });
   const { ticks } = await client.forecast({ automation, from: "2027-03-07T00:00Z", to: "2027-03-14T00:00Z" });
   expect(ticks).toMatchObject([{ at: "2027-03-08T00:00:00.000Z", outcome: "started" }]);
-  await expect(Promise.all([client.health(), client.ready()])).resolves.toEqual([undefined, undefined]);
-  expect(await client.openApi()).toHaveProperty("paths");
-  expect(await client.prometheusMetrics()).toContain("# TYPE");
   await expect(client.listTicks(".")).rejects.toMatchObject({ failure: { code: "not_found" } });
 });
 

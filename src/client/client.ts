@@ -151,10 +151,6 @@ export class BelfryClient {
     return this.#send("GET", "/v1/vars", { query });
   }
 
-  async getVariable(name: string): Promise<VariableView> {
-    return this.#send("GET", `/v1/vars/${segment(name)}`);
-  }
-
   async setVariable(name: string, value: string): Promise<VariableView> {
     return this.#send("PUT", `/v1/vars/${segment(name)}`, { body: { value } });
   }
@@ -188,10 +184,6 @@ export class BelfryClient {
     return this.#send("GET", "/v1/connections", { query });
   }
 
-  async getConnection(name: string): Promise<ConnectionView> {
-    return this.#send("GET", `/v1/connections/${segment(name)}`);
-  }
-
   /** Credentials that are left out are kept, as long as the server's address stays the same. */
   async setConnection(name: string, body: ConnectionRequest): Promise<ConnectionView> {
     return this.#send("PUT", `/v1/connections/${segment(name)}`, { body });
@@ -220,24 +212,6 @@ export class BelfryClient {
 
   async forecast(body: z.input<typeof forecastRequest>): Promise<ForecastView> {
     return this.#send("POST", "/v1/forecast", { body });
-  }
-
-  /** Resolves if the process is up. */
-  async health(): Promise<void> {
-    await this.#send("GET", "/healthz", { isText: true });
-  }
-
-  /** Resolves if the server can take work. */
-  async ready(): Promise<void> {
-    await this.#send("GET", "/readyz", { isText: true });
-  }
-
-  async openApi(): Promise<Record<string, unknown>> {
-    return this.#send("GET", "/openapi.json");
-  }
-
-  async prometheusMetrics(): Promise<string> {
-    return this.#send("GET", "/metrics", { isText: true });
   }
 
   #send<Answer>(method: string, path: string, call: Call = {}): Promise<Answer> {

@@ -49,10 +49,6 @@ export class EventsClient {
     return this.#send("GET", "/v1/sources", { query });
   }
 
-  async getSource(name: string): Promise<SourceView> {
-    return this.#send("GET", `/v1/sources/${segment(name)}`);
-  }
-
   async saveSource(name: string, definition: unknown): Promise<SourceView> {
     return this.#send("PUT", `/v1/sources/${segment(name)}`, { body: definition });
   }

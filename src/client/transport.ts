@@ -20,15 +20,12 @@ export interface Call {
   query?: object;
   body?: unknown;
   headers?: Record<string, string | undefined>;
-  /** The answer is not JSON. */
-  isText?: boolean;
 }
 
 /** Makes one request, and gives its answer or throws `ApiError` or `ConnectionError`. */
 export async function send<Answer>(options: ClientOptions, method: string, path: string, call: Call): Promise<Answer> {
   const [response, text] = await exchange(options, requestOf(options, method, path, call));
   if (response.status === 204) return undefined as Answer;
-  if (response.ok && call.isText) return text as Answer;
   const answer = parseObject(text);
   if (response.ok && answer) return answer as Answer;
   throw refusal(options.url, response, answer);
