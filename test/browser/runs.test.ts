@@ -113,7 +113,10 @@ test("runs are filtered by the address, paged, updated live and fit a phone", as
   expect(await page.getByRole("searchbox", { name: "Key" }).inputValue()).toBe("");
   await inspect(page, "runs");
   await page.setViewportSize(PHONE);
-  const overflow = () => page.locator("main").evaluate((main) => main.scrollWidth - main.clientWidth);
+  const overflow = () =>
+    page
+      .locator("main, header nav, header nav a")
+      .evaluateAll((parts) => Math.max(...parts.map((part) => part.scrollWidth - part.clientWidth)));
   expect(await overflow()).toBe(0);
   await inspect(page, "runs-phone");
   await rows(page).first().getByRole("link").click();

@@ -60,6 +60,7 @@ export function MetricsPage({ name }: { name: string }): ReactNode {
             <SegmentedControl
               aria-label="Period"
               size="xs"
+              styles={{ label: { paddingInline: 10 } }}
               data={PERIODS.map(({ id, label }) => ({ value: id, label }))}
               value={chosen.id}
               onChange={(id) =>

@@ -51,7 +51,7 @@ export const theme: MantineThemeOverride = createTheme({
 
 // Mantine's own are darker than the surface, which turns a badge into a hole and an alert muddy.
 const DARK_TINTS = Object.fromEntries(
-  Object.keys(PALETTE).flatMap((name) => {
+  [...Object.keys(PALETTE), "grape", "pink"].flatMap((name) => {
     const tint = (percent: number): string =>
       `color-mix(in srgb, var(--mantine-color-${name}-5) ${percent}%, var(--mantine-color-body))`;
     return [
