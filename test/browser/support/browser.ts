@@ -14,6 +14,8 @@ const FRUGAL = [
 ];
 /** Intercepting requests would stop them too, but slows every one down and turns the cache off. */
 const NO_OTHER_HOSTS = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1";
+/** Text is then as wide in the headless shell as in the whole browser. */
+const NO_HINTING = "--font-render-hinting=none";
 const PATIENCE_MS = 30_000;
 
 export const PHONE = { width: 390, height: 800 };
@@ -37,7 +39,10 @@ export async function closeBrowser(): Promise<void> {
 /** Its test fails on a console error, a request to another host, or a serious fault in what it shows last. */
 export async function watchedPage(origin: string, options: PageOptions = {}): Promise<Page> {
   const { viewport = { width: 1360, height: 860 }, zone = "Europe/Berlin", expectedFailures = [] } = options;
-  launched ??= chromium.launch({ executablePath: findChromium(), args: [...QUIET, ...FRUGAL, NO_OTHER_HOSTS] });
+  launched ??= chromium.launch({
+    executablePath: findChromium(),
+    args: [...QUIET, ...FRUGAL, NO_OTHER_HOSTS, NO_HINTING],
+  });
   const context = await (await launched).newContext({
     baseURL: origin,
     viewport,
