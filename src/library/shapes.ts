@@ -529,7 +529,7 @@ export interface Preview {
   }>;
   /** The schedule's zone, if there is one. */
   timezone: string | null;
-  /** Why the schedule's next occurrence, if the run starts at it, is no sooner. */
+  /** If the run starts at an occurrence, why that is no sooner. */
   reasons: Array<string>;
   /** Warnings. */
   problems: Array<Problem>;
