@@ -1,9 +1,10 @@
 import { z } from "zod";
-import { isDeeperThan, type Json } from "../core/json.ts";
+import type { Json } from "../core/json.ts";
 import { parseJson } from "../core/json-text.ts";
 import { LIMITS } from "../core/limits.ts";
-import { InvalidInput, refuseAt } from "../core/problem.ts";
+import { InvalidInput } from "../core/problem.ts";
 import { validate } from "../core/schema/validate.ts";
+import { assertModestShape } from "./body-shape.ts";
 import { HttpFailure } from "./failures.ts";
 import type { App } from "./services.ts";
 
@@ -30,17 +31,12 @@ function withoutEmpty(query: object): object {
 }
 
 export function readBody(bytes: Buffer): Json | undefined {
-  let body: Json | undefined;
+  assertModestShape(bytes);
   try {
-    body = bytes.length === 0 ? undefined : parseJson(UTF8.decode(bytes));
+    return bytes.length === 0 ? undefined : parseJson(UTF8.decode(bytes));
   } catch (error) {
     throw new HttpFailure(400, "invalid_json", `The body is not JSON in UTF-8: ${(error as Error).message}.`);
   }
-  // Exact limits are checked with each field. This one keeps all later code from running out of stack.
-  if (isDeeperThan(body, 2 * LIMITS.depth)) {
-    refuseAt([], "too_deep", `The body is nested more than ${LIMITS.depth} levels deep. Flatten it.`);
-  }
-  return body;
 }
 
 /** For a body that its handler checks, so as to report its problems together with others. */

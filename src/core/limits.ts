@@ -44,6 +44,8 @@ export const LIMITS = {
   calendarRepeats: 100_000,
   crontabEntries: 1000,
   commandCharacters: 10_000,
+  requestItems: 600_000,
+  requestFields: 150_000,
   periods: 100,
   problems: 1000,
   pageSize: 1000,

@@ -38,7 +38,10 @@ export function isOwnType(type: string): boolean {
 
 function readType(value: unknown): string {
   const type = typeof value === "string" ? value.trim() : "";
-  const fits = type.length > 0 && type.length <= LIMITS.keyCharacters && type.isWellFormed();
+  if (type.length > LIMITS.keyCharacters) {
+    throw invalidField(`An event type has at most ${LIMITS.keyCharacters} characters. Shorten it.`);
+  }
+  const fits = type.length > 0 && type.isWellFormed();
   if (fits && !/[\p{Cc}*{},]/u.test(type)) return type;
   throw invalidField(
     `${quote(value)} is not an event type. Write one name such as order.paid, with no wildcard, brace or comma.`,

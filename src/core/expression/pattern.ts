@@ -1,7 +1,7 @@
 // Regular expressions. RE2 matches in linear time, which the runtime's own do not.
 import { LRUCache } from "lru-cache";
 import { RE2JS } from "re2js";
-import { LIMITS } from "../limits.ts";
+import { formatCount, LIMITS } from "../limits.ts";
 import { InvalidValue } from "../problem.ts";
 import { quote } from "../wording.ts";
 
@@ -39,8 +39,10 @@ export function checkPattern(source: string): void {
 }
 
 function assertSmall(source: string): void {
-  if (source.length > LIMITS.patternCharacters) throw invalid(source, "it is too long");
-  if (expandedSize(source) > LARGEST_EXPANSION) throw invalid(source, "its counted repeats are too large");
+  if (source.length > LIMITS.patternCharacters)
+    throw invalid(source, `it is longer than ${formatCount(LIMITS.patternCharacters)} characters`);
+  if (expandedSize(source) > LARGEST_EXPANSION)
+    throw invalid(source, `its counted repeats are too large, at over ${formatCount(LARGEST_EXPANSION)} items`);
 }
 
 /** Compiling copies what a count such as {50} repeats, and its work cannot be stopped half-way. */

@@ -16,7 +16,15 @@ import { formatDuration } from "../time/duration.ts";
 import { formatInstant, parseTimestamp } from "../time/timestamp.ts";
 import type { Instant, Period } from "../time/units.ts";
 import { quote } from "../wording.ts";
-import { automationField, occurrenceView, problemView, readQuestion, scheduleOf, viewOccurrence } from "./question.ts";
+import {
+  automationField,
+  occurrenceView,
+  problemView,
+  readQuestion,
+  scheduleOf,
+  varsField,
+  viewOccurrence,
+} from "./question.ts";
 
 const period = field({ type: ["string", "object"], description: '"FROM/TO", or {from, to}.' }, (value): Period => {
   const ends = isObject(value) ? [value.from, value.to] : typeof value === "string" ? value.split("/") : [];
@@ -36,7 +44,7 @@ export const forecastRequest = z.strictObject({
   run_time: duration().optional().describe("How long each run takes. Default: as in a preview."),
   outages: periods,
   pauses: periods,
-  vars: z.record(z.string(), z.string()).optional().describe("For the preview that gives the run time."),
+  vars: varsField.optional().describe("For the preview that gives the run time."),
 });
 
 export const forecastView = z.object({

@@ -95,3 +95,10 @@ test("an event of a type that nothing listens for is warned of", () => {
     { code: "unheard_event", path: "events[1].type", message: expect.stringContaining('Did you mean "order.paid"?') },
   ]);
 });
+
+test("takes no more variables than a workspace does", () => {
+  const vars = Object.fromEntries(Array.from({ length: 501 }, (_, index) => [`v${index}`, index]));
+  expect(() => preview([say("a")], { vars })).toThrow(
+    expect.objectContaining({ problems: [expect.objectContaining({ message: "Give at most 500 variables." })] }),
+  );
+});

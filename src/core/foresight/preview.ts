@@ -15,7 +15,7 @@ import { field, invalidField, key, runData, timestamp } from "../schema/fields.t
 import { durationInWords } from "../time/duration.ts";
 import type { Instant } from "../time/units.ts";
 import { quote, suggest } from "../wording.ts";
-import { automationField, problemView, readQuestion, viewOccurrence } from "./question.ts";
+import { automationField, problemView, readQuestion, varsField, viewOccurrence } from "./question.ts";
 
 const MOST_REASONS = 5;
 
@@ -42,7 +42,7 @@ export const previewRequest = z.strictObject({
     .max(LIMITS.eventsPerBatch, `Give at most ${formatCount(LIMITS.eventsPerBatch)} events.`)
     .optional()
     .describe("Events that come while the run is active."),
-  vars: z.record(z.string(), z.string()).optional(),
+  vars: varsField.optional(),
 });
 
 export const previewView = runView.extend({

@@ -5,6 +5,7 @@ import type { Automation } from "../automation/automation.ts";
 import { type Checked, checkAutomation } from "../automation/check.ts";
 import { type Almanac, checkAtHand } from "../days/almanac.ts";
 import { isObject } from "../json.ts";
+import { LIMITS } from "../limits.ts";
 import { InvalidInput, refuseAt } from "../problem.ts";
 import { instantView } from "../run/view.ts";
 import { startOf } from "../schedule/jitter.ts";
@@ -19,6 +20,17 @@ import type { Instant } from "../time/units.ts";
 export const automationField = field(
   { type: "object", description: "The automation file, as JSON." },
   (value) => value,
+);
+
+/** Counted first, since each wrong value is costly to report. */
+export const varsField = z.preprocess(
+  (vars: Record<string, string>, context) => {
+    if (isObject(vars) && Object.keys(vars).length > LIMITS.resourcesOfAKind) {
+      context.addIssue(`Give at most ${LIMITS.resourcesOfAKind} variables.`);
+    }
+    return vars;
+  },
+  z.record(z.string(), z.string()),
 );
 
 export const problemView = z.object({

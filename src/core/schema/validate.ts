@@ -43,10 +43,9 @@ function problemsOf(issue: z.core.$ZodIssue, path: Path): Problem[] {
   switch (issue.code) {
     case "unrecognized_keys": {
       const known = issue.message.split(" ").filter(Boolean);
-      return issue.keys.map((key, index) => {
-        const fix = index < LIMITS.problems ? suggest(key, known) : "";
-        return errorAt([...path, key], "invalid_field", `Unknown field ${quote(key)}. ${fix}`);
-      });
+      return issue.keys
+        .slice(0, LIMITS.problems + 1)
+        .map((key) => errorAt([...path, key], "invalid_field", `Unknown field ${quote(key)}. ${suggest(key, known)}`));
     }
     case "invalid_type":
       return [errorAt(path, "invalid_field", wrongTypeMessage(issue, path))];

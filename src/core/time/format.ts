@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import { LIMITS } from "../limits.ts";
+import { formatCount, LIMITS } from "../limits.ts";
 import { InvalidValue } from "../problem.ts";
 import { quote } from "../wording.ts";
 import { MONTHS, pad, WEEKDAYS } from "./calendar.ts";
@@ -48,7 +48,8 @@ const FIELDS = new Map(
 const TOKEN = /'([^']*)'|\[([^\][]*)\]|%[a-zA-Z]|([a-zA-Z])\3*/g;
 
 export function formatTime(instant: Instant, zone: Zone, pattern: string, language?: string): string {
-  if (pattern.length > LIMITS.patternCharacters) throw invalidPattern("The pattern is too long.");
+  if (pattern.length > LIMITS.patternCharacters)
+    throw invalidPattern(`The pattern is longer than ${formatCount(LIMITS.patternCharacters)} characters.`);
   const stretch = zone.stretchAt(instant);
   const clock = new Date(instant + stretch.offsetMs);
   const withDay = /\b[dD]{1,2}\b/.test(pattern);
