@@ -1,5 +1,5 @@
-export const SLOTS = 512;
-export const SLOTS_PER_AUTOMATION = 128;
+const SLOTS = 512;
+const SLOTS_PER_AUTOMATION = 128;
 
 /** Bounds the actions in flight, and shares them out so that slow endpoints cannot take them all. */
 export class Slots {
