@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import type { z } from "zod";
 import { type Almanac, checkDayUses, type DayUse, dayUsesIn, NO_ALMANAC } from "../days/almanac.ts";
 import { expressionsIn, type PlacedExpression } from "../expression/fields.ts";
@@ -37,6 +38,13 @@ interface Parts {
   mayReadVars: boolean;
   problems: Problem[];
 }
+
+/** Automations that tick together mostly have the same trigger, which is then read once for all. */
+const knownTriggers = new LRUCache<string, Trigger>({
+  max: 500,
+  maxSize: 200_000,
+  sizeCalculation: (_trigger, text) => text.length,
+});
 
 /** What even a draft must be: a set of fields, within the limits. */
 export function checkDraft(definition: unknown): Problem[] {
@@ -146,7 +154,9 @@ export function readParts(definition: JsonObject): Parts {
   const triggerType = isObject(writtenTrigger)
     ? findType(TRIGGER_TYPES, writtenTrigger, ["trigger"], problems)
     : undefined;
-  const trigger = read<Trigger>(triggerType?.schema, writtenTrigger, ["trigger"]);
+  const triggerText = JSON.stringify(writtenTrigger ?? null);
+  const trigger = knownTriggers.get(triggerText) ?? read<Trigger>(triggerType?.schema, writtenTrigger, ["trigger"]);
+  if (trigger) knownTriggers.set(triggerText, trigger);
   const settings = read(settingsSchema, writtenSettings ?? {}, ["settings"]);
   const steps = (Array.isArray(writtenSteps) ? writtenSteps : []).map((written, index): ReadStep => {
     const type = findType(STEP_TYPES, written, ["steps", index], problems);
