@@ -1,6 +1,7 @@
 import type { AutomationView } from "../../contract/automations.ts";
+import { startedBy } from "../../contract/started-by.ts";
 import { callServer } from "../call-server.ts";
-import { nextOccurrence, startedBy } from "../display/automation.ts";
+import { nextOccurrence } from "../display/automation.ts";
 import { statusSpan } from "../display/status.ts";
 import { table } from "../display/table.ts";
 import type { ServerFlags } from "../find-server.ts";

@@ -1,20 +1,9 @@
 import type { AutomationView } from "../../contract/automations.ts";
-import { listWords } from "../../core/wording.ts";
+import { BY_HAND, startedBy } from "../../contract/started-by.ts";
 import { fromNow, minuteIn } from "./times.ts";
-
-const BY_HAND = "By hand";
 
 export function nextOccurrence({ schedule, next_occurrence: next }: AutomationView): string {
   return next === null ? "" : `${minuteIn(schedule?.timezone, next)}, ${fromNow(next)}`;
-}
-
-/** What starts the live version's runs. */
-export function startedBy({ schedule, draft, has_unpublished_changes }: AutomationView): string {
-  if (schedule) return schedule.description;
-  // Only the draft is at hand, and it may have another trigger.
-  if (has_unpublished_changes) return "No schedule";
-  const { event } = draft.trigger as { event?: string | string[] };
-  return event ? `On ${listWords([event].flat(), "or")}` : BY_HAND;
 }
 
 /** Indented lines that say when an automation will run. */

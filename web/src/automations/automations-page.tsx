@@ -36,10 +36,9 @@ const COLUMNS: Column<ListedAutomation>[] = [
   },
   { title: "State", width: "6.5rem", cell: ({ state }) => <StatusBadge status={state} /> },
   {
-    title: "Schedule",
+    title: "Trigger",
     width: "21%",
-    cell: ({ schedule, state }) =>
-      schedule?.description ?? <Remark>{state === "draft" ? "Not published yet" : "No schedule"}</Remark>,
+    cell: ({ startedBy, state }) => (state === "draft" ? <Remark>Not published yet</Remark> : startedBy),
   },
   {
     title: "Next occurrence",

@@ -1,5 +1,6 @@
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
 import type { ListedAutomationView } from "../../../src/contract/automations.ts";
+import { startedBy } from "../../../src/contract/started-by.ts";
 import { allPages } from "../api/all-pages.ts";
 import { api } from "../api/client.ts";
 import { keys } from "../api/keys.ts";
@@ -8,7 +9,7 @@ const REFRESH_MS = 5000;
 const REFRESH_MS_PER_AUTOMATION = 25;
 const alphabet = new Intl.Collator("en", { numeric: true });
 
-export type ListedAutomation = Omit<ListedAutomationView, "draft">;
+export type ListedAutomation = Omit<ListedAutomationView, "draft"> & { startedBy: string };
 
 /** All of the workspace's, by title. A live list refreshes itself, less often the longer it is. */
 export function useAutomations({ isLive }: { isLive: boolean }): UseQueryResult<ListedAutomation[]> {
@@ -16,7 +17,7 @@ export function useAutomations({ isLive }: { isLive: boolean }): UseQueryResult<
     queryKey: keys.automationList,
     queryFn: async () =>
       (await allPages((query) => api.listAutomations(query)))
-        .map(({ draft: _draft, ...listed }) => listed)
+        .map(({ draft, ...listed }) => ({ ...listed, startedBy: startedBy({ draft, ...listed }) }))
         .sort((a, b) => alphabet.compare(a.title || a.name, b.title || b.name)),
     refetchInterval: ({ state }) => isLive && REFRESH_MS + (state.data?.length ?? 0) * REFRESH_MS_PER_AUTOMATION,
   });
