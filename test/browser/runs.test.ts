@@ -83,6 +83,10 @@ test("the tick log says why a tick did not run, and leads to the run that blocke
   await page.getByText("30 days", { exact: true }).click();
   await page.getByRole("heading", { name: "The last 30 days" }).waitFor();
   expect(page.url()).toMatch(/\?period=30d$/);
+
+  await app.publish(manual([NOTE]));
+  await page.goto("/automations/job/runs");
+  await log.getByRole("listitem").filter({ hasText: "12:00 CEST" }).getByText("Skipped", { exact: true }).waitFor();
 });
 
 test("runs are filtered by the address, paged, updated live and fit a phone", async () => {

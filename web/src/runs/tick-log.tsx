@@ -21,6 +21,17 @@ import classes from "./tick-log.module.css";
 const REFRESH_MS = 3000;
 const PAGE_SIZE = 25;
 
+/** The ticks of an earlier version's schedule count too. */
+export function useHasTickLog(name: string): boolean {
+  const hasSchedule = Boolean(useAutomation(name).data?.schedule);
+  const latest = useQuery({
+    queryKey: [...keys.ticks(name), "latest"],
+    queryFn: () => api.listTicks(name, { limit: 1 }),
+    enabled: !hasSchedule,
+  });
+  return hasSchedule || Boolean(latest.data?.data.length);
+}
+
 export function TickLog({ name }: { name: string }): ReactNode {
   const { schedule, state } = useAutomation(name).data ?? {};
   const zone = schedule ? findZone(schedule.timezone) : viewerZone;
@@ -37,7 +48,7 @@ export function TickLog({ name }: { name: string }): ReactNode {
         {({ data }) =>
           data.length === 0 ? (
             <EmptyState title="No ticks" icon={IconClock}>
-              {schedule ? "No scheduled time has come lately." : "Only a published schedule has ticks."}
+              No scheduled time has come lately.
             </EmptyState>
           ) : (
             <ul className={classes.ticks}>
