@@ -14,6 +14,8 @@ const browser = canRunBrowserTests() && {
   setupFiles: "test/browser/support/setup.ts",
   // Each test has its own server and browser context. Loading and warming up their code again takes seconds a file.
   isolate: false,
+  // The server and the browser's driver do too little here to repay optimising their code.
+  execArgv: ["--no-opt"],
   // Every action has its own short limit. A long test on a busy machine is slow without being stuck.
   testTimeout: 360_000,
 };
