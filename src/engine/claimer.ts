@@ -51,6 +51,8 @@ export class Claimer implements Duty {
   async #takeTurn(batch: RunBatch, runs: RunReads, automationId: number): Promise<void> {
     const { backlog, restingUntil } = this.#slots;
     if (this.#slots.availableTo(automationId) === 0) return;
+    // Its runs can have ended on another node, or while it rested.
+    if (await batch.isPurged(automationId)) return void backlog.delete(automationId);
     const allowance = await batch.allowance(automationId);
     if (allowance === 0) {
       restingUntil.set(

@@ -128,6 +128,10 @@ export class RunBatch {
     return this.versions.get(id, version as number);
   }
 
+  async isPurged(id: number): Promise<boolean> {
+    return (await this.automation(id)) === undefined;
+  }
+
   /** Its state and version hold for the whole batch. Its plan may not. */
   async automation(id: number): Promise<StoredAutomation> {
     if (!this.#automations.has(id)) this.#automations.set(id, await this.#transaction.automations.byId(id));
@@ -184,7 +188,10 @@ export class RunBatch {
     const wakeAt = input.type === "timer" ? wakeAtOf(before) : null;
     if (wakeAt !== null && wakeAt <= this.now)
       this.afterCommit(() => this.#environment.observer.runWoke(this.now - wakeAt));
-    return (await this.#move(before, moved, surroundings)).run;
+    const { run } = await this.#move(before, moved, surroundings);
+    // It was active again for a moment, which its state before and after does not show.
+    if (input.type === "retry" && !isActive(run)) this.#noteEnd(run);
+    return run;
   }
 
   /** For a change that takes no step. */
@@ -261,10 +268,12 @@ export class RunBatch {
     this.changed.set(run.id, run);
     const { observer } = this.#environment;
     if (before === undefined) this.afterCommit(() => observer.runStarted(run.trigger.type));
-    if (!isActive(run) && (before === undefined || isActive(before))) {
-      this.ended.push(run);
-      this.outbox.push(...alertsOf(run));
-      this.afterCommit(() => observer.runEnded(run.status as FinalStatus));
-    }
+    if (!isActive(run) && (before === undefined || isActive(before))) this.#noteEnd(run);
+  }
+
+  #noteEnd(run: StoredRun): void {
+    this.ended.push(run);
+    this.outbox.push(...alertsOf(run));
+    this.afterCommit(() => this.#environment.observer.runEnded(run.status as FinalStatus));
   }
 }

@@ -312,6 +312,19 @@ describe("alerts", () => {
     ]);
   });
 
+  it("tell of each retry that fails at once", async () => {
+    const rig = await startRig();
+    await rig.publish(onEvent({ event: ALERTS }, [NOTE], { name: "alert" }));
+    await rig.publish(manual([pause("1s"), FAIL]));
+    const { id } = await rig.start();
+    await rig.post(`/v1/runs/${id}/cancel`);
+    await rig.runFor("2s");
+    for (const count of [1, 2]) {
+      await rig.post(`/v1/runs/${id}/retry`);
+      expect(await alerts(rig)).toMatchObject(Array(count).fill(["belfry.run.failed", { run_id: id }]));
+    }
+  });
+
   it("are not started again by their own failure, nor by way of each other", async () => {
     const rig = await startRig();
     for (const name of ["alert", "other"]) await rig.publish(onEvent({ event: ALERTS }, [FAIL], { name }));

@@ -107,6 +107,19 @@ describe("limits on actions", () => {
     expect(await rig.totals()).toMatchObject({ running: 5, queued: 2 });
   });
 
+  it("an automation that is removed while its rate holds it back stops no other", async () => {
+    const rig = await startRig({ retention: "1s" });
+    await rig.publish(manual([CALL], { settings: { rate: { limit: 1, per: "1h" } } }));
+    await rig.start();
+    await rig.post(`/v1/runs/${(await rig.start()).id}/cancel`);
+    await rig.succeed("DELETE", "/v1/automations/job");
+    await rig.runFor("2m");
+    await rig.publish(manual([CALL], { name: "other", settings: { concurrency: 1 } }));
+    await Promise.all([rig.start({}, "other"), rig.start({}, "other")]);
+    await rig.runFor("1s");
+    expect([rig.sent.length, rig.errors]).toEqual([3, []]);
+  });
+
   it("rate holds in every period, counts retries, and outlasts a restart", async () => {
     const rig = await startRig();
     rig.onSend = (attempt) => attempt.answer(rig.sent.length === 1 ? 503 : 200);

@@ -34,7 +34,8 @@ export class Events {
     for (const change of this.#changes.splice(0)) this.#checkChange(change, transaction);
     for (const event of delivered) this.#checkStarts(event, transaction);
     for (const run of open) this.#checkNoneIgnored(run, transaction.now);
-    for (const [id, count] of this.#owed) demand(count === 0, () => `${id} sent ${-count} events more than it should.`);
+    for (const [id, count] of this.#owed)
+      demand(count === 0, () => `${id} sent ${Math.abs(count)} too ${count < 0 ? "many" : "few"} events.`);
     this.#owed.clear();
   }
 
