@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 import { canRunBrowserTests } from "./scripts/setup/browser.js";
 import { canRunPgBouncerTests, canRunPostgresTests } from "./scripts/setup/postgres.js";
@@ -12,8 +13,6 @@ const browser = canRunBrowserTests() && {
   name: "browser",
   include: ["test/browser/**/*.test.ts"],
   setupFiles: "test/browser/support/setup.ts",
-  // Each test has its own server and browser context. Loading and warming up their code again takes seconds a file.
-  isolate: false,
   // The server and the browser's driver do too little here to repay optimising their code.
   execArgv: ["--no-opt"],
   // Every action has its own short limit. A long test on a busy machine is slow without being stuck.
@@ -31,8 +30,16 @@ const postgres = canRunPostgresTests() && {
 export default defineConfig({
   test: {
     projects: [main, browser, postgres].filter(Boolean).map((test) => ({ extends: true, test })),
-    // A zone with a half-hour offset and its own clock changes shows any leak of the host's zone.
-    env: { TZ: "Australia/Adelaide" },
+    // Each test has its own server and database. Loading and warming up their code again takes seconds a file.
+    isolate: false,
+    // The default leaves a core to a runner that hardly needs it, and some tests wait for real processes.
+    maxWorkers: Math.min(availableParallelism() + 1, 8),
+    env: {
+      // A zone with a half-hour offset and its own clock changes shows any leak of the host's zone.
+      TZ: "Australia/Adelaide",
+      // Tests reach only their own servers, and every process that they start would read these first.
+      NODE_EXTRA_CA_CERTS: "",
+    },
     // The built server is loaded as it is, without another pass through Vite.
     server: { deps: { external: [/\/dist\//] } },
     expect: { poll: { timeout: 20_000 } },

@@ -45,7 +45,10 @@ beforeEach(() => {
   write("web/index.html", "page");
   write("examples/one.yaml", "");
   write("packages/vite/package.json", {});
-  write("packages/vite/bin/vite.js", 'require("fs").cpSync("web", "dist/web", { recursive: true });');
+  write(
+    "packages/vite/bin/vite.js",
+    'require("fs").cpSync(...(process.argv.includes("web") ? ["web", "dist/web"] : ["src/cli", "dist/cli"]), { recursive: true });',
+  );
   write("npm/package.json", {});
   write(
     "npm/npm-cli.js",

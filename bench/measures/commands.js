@@ -9,11 +9,13 @@ const COMMANDS = {
   "belfry next": [CLI, "next", FILE],
   "belfry check": [CLI, "check", FILE],
 };
+// Reading extra certificates would add the same time to each, and so flatter the ratio.
+const env = { ...process.env, NODE_EXTRA_CA_CERTS: "" };
 const TRIES_PER_ROUND = 7;
 
 export async function commands({ note, rounds }) {
   for (let tried = 0; tried < TRIES_PER_ROUND * rounds.length; tried++) {
     for (const [name, args] of Object.entries(COMMANDS))
-      note(name, { ms: await timed(() => execFileSync(process.execPath, args)) }, "node -e 0");
+      note(name, { ms: await timed(() => execFileSync(process.execPath, args, { env })) }, "node -e 0");
   }
 }

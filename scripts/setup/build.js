@@ -18,11 +18,18 @@ import { runOrStop } from "./console.js";
  */
 const STEPS = [
   {
-    name: "the server and the command line",
+    name: "the server",
     inputs: ["src", "tsconfig.json", "package.json", "package-lock.json"],
     output: "dist",
     // Checking types takes most of the compiler's time, and is the job of `npm run typecheck`.
     command: ["node_modules/typescript/bin/tsc", "--noCheck"],
+    executables: [],
+  },
+  {
+    name: "the command line",
+    inputs: ["scripts/cli.config.js"],
+    output: "dist/cli",
+    command: ["node_modules/vite/bin/vite.js", "build", "--config", "scripts/cli.config.js", "--logLevel", "warn"],
     executables: ["dist/cli/main.js"],
   },
   {

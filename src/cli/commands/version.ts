@@ -1,10 +1,9 @@
-import { createRequire } from "node:module";
 import { ZONE_DATA_VERSION } from "../../core/time/zone.ts";
+import { VERSION } from "../../server/version.ts";
 import { report } from "../output.ts";
 
 export function version(json: boolean): void {
-  const manifest: { version: string } = createRequire(import.meta.url)("../../../package.json");
-  report({ json }, { version: manifest.version, zone_data: ZONE_DATA_VERSION }, () => [
-    `belfry ${manifest.version} (time zone data ${ZONE_DATA_VERSION})`,
+  report({ json }, { version: VERSION, zone_data: ZONE_DATA_VERSION }, () => [
+    `belfry ${VERSION} (time zone data ${ZONE_DATA_VERSION})`,
   ]);
 }
