@@ -1,4 +1,5 @@
 import { Refusal } from "../core/problem.ts";
+import type { StoredRun } from "../store/runs.ts";
 import { StoreUnavailable } from "../store/store.ts";
 import { conclude } from "./conclusion.ts";
 import type { Environment } from "./environment.ts";
@@ -10,7 +11,9 @@ import type { VersionCache } from "./versions.ts";
 
 /** What a batch looks up for all of its jobs at once. */
 interface Needs {
-  runId?: string;
+  runId?: string | undefined;
+  /** In place of `runId`, if the run is at hand as it once was. */
+  earlier?: StoredRun | undefined;
   startKey?: StartKey | undefined;
 }
 
@@ -47,9 +50,9 @@ export class Ledger {
    * Resolves once the changes are on disk. `work` may throw `Refusal` only while what it has
    * changed may stand, and may be called again if other work spoils its batch.
    */
-  change<Result>(work: Work<Result>, { runId }: Needs = {}): Promise<Result> {
+  change<Result>(work: Work<Result>, { runId, earlier }: Needs = {}): Promise<Result> {
     return new Promise<Result>((resolve, reject) => {
-      this.#queue.addOwn({ work, runId, startKey: undefined, resolve, reject });
+      this.#queue.addOwn({ work, runId, earlier, startKey: undefined, resolve, reject });
       this.#gather();
     });
   }
@@ -57,7 +60,7 @@ export class Ledger {
   /** A change for a caller. It waits its turn, and rejects with `Overloaded` if too many do. `weight` counts its parts. */
   serve<Result>(work: Work<Result>, { runId, startKey }: Needs = {}, weight = 1): Promise<Result> {
     return new Promise<Result>((resolve, reject) => {
-      this.#queue.addRequested({ work, runId, startKey, resolve, reject }, weight);
+      this.#queue.addRequested({ work, runId, earlier: undefined, startKey, resolve, reject }, weight);
       this.#gather();
     });
   }
@@ -108,7 +111,10 @@ export class Ledger {
 }
 
 async function runJobs(jobs: Job[], batch: RunBatch): Promise<(() => void)[]> {
-  await batch.load(jobs.flatMap(({ runId }) => runId ?? []));
+  await batch.load(
+    jobs.flatMap(({ runId }) => runId ?? []),
+    jobs.flatMap(({ earlier }) => earlier ?? []),
+  );
   batch.startKeys.expect(jobs.flatMap(({ startKey }) => startKey ?? []));
   const outcomes: (() => void)[] = [];
   for (const { work, resolve, reject } of jobs) {

@@ -105,8 +105,9 @@ export class RunBatch {
     return this.#transaction;
   }
 
-  async load(ids: string[]): Promise<void> {
-    for (const run of await this.#transaction.runs.findMany(ids)) this.#loaded.set(run.id, run);
+  async load(ids: string[], earlier: StoredRun[] = []): Promise<void> {
+    const { runs } = this.#transaction;
+    for (const run of [...(await runs.findMany(ids)), ...(await runs.refresh(earlier))]) this.#loaded.set(run.id, run);
   }
 
   /** Saves the look-ups for automations that this transaction has read already. */

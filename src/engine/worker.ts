@@ -95,13 +95,13 @@ export class Worker implements Duty {
     cancelGrace();
   }
 
-  #tell({ runId }: Claim, input: RunInput): Promise<void> {
+  #tell({ runId, run: earlier }: Claim, input: RunInput): Promise<void> {
     return this.#ledger.change(
       async (batch) => {
         const run = batch.find(runId);
         if (run) await advance(batch, run, input);
       },
-      { runId },
+      { earlier },
     );
   }
 

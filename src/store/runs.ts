@@ -35,6 +35,8 @@ export interface DuePlace {
 export interface RunReads {
   /** Leaves out ids that do not exist. */
   findMany(ids: string[]): Promise<StoredRun[]>;
+  /** The same runs as they are now, in any order. It reads only what can have changed. */
+  refresh(earlier: StoredRun[]): Promise<StoredRun[]>;
   /** Both parts are from one moment. */
   findWithHistory(id: string): Promise<{ run: StoredRun; history: StepRecord[] } | undefined>;
   /** The id of the run that each key has started, if any. */

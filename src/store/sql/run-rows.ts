@@ -40,6 +40,20 @@ export interface RunRow {
   trigger: string;
 }
 
+/** What can change once a run is accepted. */
+export type StateRow = Pick<RunRow, "id" | "status" | "lease_until" | "finished_at" | "error" | "progress">;
+
+export function withState(run: StoredRun, row: StateRow): StoredRun {
+  return {
+    ...run,
+    status: statusOf(row.status),
+    finishedAt: row.finished_at,
+    leaseUntil: row.lease_until,
+    error: fromColumn(row.error),
+    progress: JSON.parse(row.progress),
+  };
+}
+
 export const RUNS: RowReader<RunRow, StoredRun> = {
   cursorOf: ({ seq }) => seq,
   large: ["progress", "trigger"],

@@ -5,7 +5,15 @@ import type { DuePlace, RunChange, RunFilter, RunReads, RunWrites, StoredRun } f
 import { toColumn } from "./json-column.ts";
 import { cursorOf, readItems, readPage, readValue } from "./paging.ts";
 import { selectsFor, valuesFor } from "./run-filter.ts";
-import { RUNS, type RunRow, type StoredStatus, statusOf, storedStatusOf } from "./run-rows.ts";
+import {
+  RUNS,
+  type RunRow,
+  type StateRow,
+  type StoredStatus,
+  statusOf,
+  storedStatusOf,
+  withState,
+} from "./run-rows.ts";
 import type { Scalar, Sql } from "./sql.ts";
 
 const STATE = ["status", "due_at", "lease_until", "finished_at", "error", "progress", "id"];
@@ -27,6 +35,14 @@ export class SqlRuns implements RunReads, RunWrites {
       (await this.#sql.rows<RunRow>("SELECT * FROM runs WHERE id IN @ids", { ids })).map((row) => [row.id, row]),
     );
     return ids.flatMap((id) => rows.get(id) ?? []).map(RUNS.read);
+  }
+
+  async refresh(earlier: StoredRun[]): Promise<StoredRun[]> {
+    if (earlier.length === 0) return [];
+    const byId = new Map(earlier.map((run) => [run.id, run]));
+    const sql = "SELECT id, status, lease_until, finished_at, error, progress FROM runs WHERE id IN @ids";
+    const rows = await this.#sql.rows<StateRow>(sql, { ids: [...byId.keys()] });
+    return rows.map((row) => withState(byId.get(row.id) as StoredRun, row));
   }
 
   async findWithHistory(id: string): Promise<{ run: StoredRun; history: StepRecord[] } | undefined> {
