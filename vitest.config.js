@@ -5,9 +5,12 @@ import { canRunPgBouncerTests, canRunPostgresTests } from "./scripts/setup/postg
 
 const main = {
   name: "main",
-  include: ["src/**/*.test.ts", "web/src/**/*.test.ts", "test/**/*.test.ts"],
+  include: ["src/**/*.test.ts", "test/**/*.test.ts"],
   exclude: ["test/postgres/**", "test/browser/**"],
 };
+
+/** Some of these replace modules, which must not reach other files. */
+const web = { name: "web", include: ["web/src/**/*.test.ts"], isolate: true };
 
 const browser = canRunBrowserTests() && {
   name: "browser",
@@ -29,7 +32,7 @@ const postgres = canRunPostgresTests() && {
 
 export default defineConfig({
   test: {
-    projects: [main, browser, postgres].filter(Boolean).map((test) => ({ extends: true, test })),
+    projects: [main, web, browser, postgres].filter(Boolean).map((test) => ({ extends: true, test })),
     // Each test has its own server and database. Loading and warming up their code again takes seconds a file.
     isolate: false,
     // The default leaves a core to a runner that hardly needs it, and some tests wait for real processes.

@@ -5,7 +5,7 @@ import { type Calendar, toCalendar } from "../core/days/calendar.ts";
 import { LIMITS } from "../core/limits.ts";
 import { errorAt } from "../core/problem.ts";
 import { RESOURCE_NAME } from "../core/resources/names.ts";
-import { readChoice } from "../core/schema/fields.ts";
+import { readChoice } from "../core/schema/readers.ts";
 import type { CalendarFile } from "../document/calendar/read.ts";
 import { CalendarFault } from "../document/calendar/reading.ts";
 import { DATE_ORDERS } from "../document/calendar/written-date.ts";

@@ -1,5 +1,5 @@
 import { isIP } from "node:net";
-import { invalidField, readChoice, readInteger } from "../core/schema/fields.ts";
+import { invalidField, readChoice, readInteger } from "../core/schema/readers.ts";
 import { parseDuration } from "../core/time/duration.ts";
 import { DAY } from "../core/time/units.ts";
 import { quote } from "../core/wording.ts";

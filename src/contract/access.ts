@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { instantView } from "../core/run/view.ts";
-import { choice, duration, field, invalidField } from "../core/schema/fields.ts";
+import { choice, duration, field } from "../core/schema/fields.ts";
+import { invalidField } from "../core/schema/readers.ts";
 import { DAY, MINUTE } from "../core/time/units.ts";
 import { quote } from "../core/wording.ts";
 import { MEMBER_ROLES, ROLES } from "./roles.ts";

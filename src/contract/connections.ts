@@ -2,7 +2,8 @@
 import { z } from "zod";
 import { parseHttpUrl } from "../core/http-url.ts";
 import type { InvalidValue } from "../core/problem.ts";
-import { choice, type Field, field, invalidField } from "../core/schema/fields.ts";
+import { choice, type Field, field } from "../core/schema/fields.ts";
+import { invalidField } from "../core/schema/readers.ts";
 import { parseMailbox, writeMailbox } from "../core/steps/email/address.ts";
 import { parseSender } from "../core/steps/sms.ts";
 import { secretValue, secretView } from "./resources.ts";

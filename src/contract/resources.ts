@@ -2,7 +2,8 @@
 import { z } from "zod";
 import { formatCount, LIMITS } from "../core/limits.ts";
 import { instantView } from "../core/run/view.ts";
-import { field, invalidField } from "../core/schema/fields.ts";
+import { field } from "../core/schema/fields.ts";
+import { invalidField } from "../core/schema/readers.ts";
 
 function readValue(value: unknown, mostCharacters: number): string {
   const text = typeof value === "number" || typeof value === "boolean" ? String(value) : value;

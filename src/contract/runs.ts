@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { automationName } from "../core/automation/schema.ts";
 import { RUN_STATUSES } from "../core/run/run.ts";
-import { field, key, readChoice, runData, timestamp } from "../core/schema/fields.ts";
+import { field, key, runData, timestamp } from "../core/schema/fields.ts";
+import { readChoice } from "../core/schema/readers.ts";
 import { pageQuery } from "./page.ts";
 
 export const startRequest = z.strictObject({

@@ -1,5 +1,5 @@
 import { answerPreview } from "../../core/foresight/preview.ts";
-import { invalidField } from "../../core/schema/fields.ts";
+import { invalidField } from "../../core/schema/readers.ts";
 import { quote } from "../../core/wording.ts";
 import { ask } from "../ask.ts";
 import type { CalendarFlags } from "../calendar-files.ts";

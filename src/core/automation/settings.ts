@@ -4,7 +4,8 @@ import type { Expression } from "../expression/expression.ts";
 import { condition } from "../expression/fields.ts";
 import { isObject } from "../json.ts";
 import { LIMITS } from "../limits.ts";
-import { choice, duration, field, integer, invalidField } from "../schema/fields.ts";
+import { choice, duration, field, integer } from "../schema/fields.ts";
+import { invalidField } from "../schema/readers.ts";
 import { validate } from "../schema/validate.ts";
 import { DAY, SECOND } from "../time/units.ts";
 

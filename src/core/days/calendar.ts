@@ -1,7 +1,8 @@
 // A workspace's own list of days, such as its closures.
 import { z } from "zod";
 import { formatCount, LIMITS } from "../limits.ts";
-import { field, invalidField } from "../schema/fields.ts";
+import { field } from "../schema/fields.ts";
+import { invalidField } from "../schema/readers.ts";
 import { formatDate, parseDate } from "../time/date.ts";
 import type { WallTime } from "../time/units.ts";
 import { quote } from "../wording.ts";

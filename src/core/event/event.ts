@@ -7,7 +7,8 @@ import { fromJson, toText, type Value } from "../expression/values.ts";
 import type { Json } from "../json.ts";
 import { LIMITS } from "../limits.ts";
 import { InvalidValue } from "../problem.ts";
-import { field, invalidField, key, orReport, readKey, runData } from "../schema/fields.ts";
+import { field, key, orReport, readKey, runData } from "../schema/fields.ts";
+import { invalidField } from "../schema/readers.ts";
 import type { Instant } from "../time/units.ts";
 import { quote, suggest } from "../wording.ts";
 

@@ -1,7 +1,8 @@
 // Schema fields whose values may be mapped with expressions.
 import { isObject, type Json, mapValues } from "../json.ts";
 import { InvalidValue, type Path } from "../problem.ts";
-import { type Field, field, invalidField, orReport, type Report } from "../schema/fields.ts";
+import { type Field, field, orReport, type Report } from "../schema/fields.ts";
+import { invalidField } from "../schema/readers.ts";
 import { quote } from "../wording.ts";
 import { quotable } from "./environment.ts";
 import { Expression, type Scope } from "./expression.ts";

@@ -1,4 +1,5 @@
-import { type Field, field, invalidField } from "../schema/fields.ts";
+import { type Field, field } from "../schema/fields.ts";
+import { invalidField } from "../schema/readers.ts";
 import { quote } from "../wording.ts";
 
 export const RESOURCE_NAME = /^\w[\w-]{0,99}$/;

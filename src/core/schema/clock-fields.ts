@@ -2,7 +2,8 @@
 import { z } from "zod";
 import { indexOfName, WEEKDAYS } from "../time/calendar.ts";
 import { quote, suggest } from "../wording.ts";
-import { field, invalidField } from "./fields.ts";
+import { field } from "./fields.ts";
+import { invalidField } from "./readers.ts";
 
 export interface TimeOfDay {
   hour: number;

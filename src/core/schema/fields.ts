@@ -1,12 +1,13 @@
 // Building blocks for schemas. Each both checks a field and turns it into what the code uses.
 import { z } from "zod";
 import { assertWithinLimits, isObject, type Json } from "../json.ts";
-import { formatCount, LIMITS } from "../limits.ts";
+import { LIMITS } from "../limits.ts";
 import { InvalidValue, type Path } from "../problem.ts";
 import { formatDuration, parseDuration } from "../time/duration.ts";
 import { parseTimestamp } from "../time/timestamp.ts";
 import { findZone } from "../time/zone.ts";
-import { quote, suggest } from "../wording.ts";
+import { quote } from "../wording.ts";
+import { invalidField, readChoice, readInteger } from "./readers.ts";
 
 export type Field<Value> = z.ZodType<Value, unknown>;
 
@@ -79,26 +80,9 @@ export function withRules<Schema extends z.ZodType>(
   });
 }
 
-export function invalidField(message: string): InvalidValue {
-  return new InvalidValue("invalid_field", message);
-}
-
-export function readChoice<Option extends string>(options: readonly Option[], value: unknown): Option {
-  const typed = typeof value === "string" ? value.trim().toLowerCase() : undefined;
-  const found = options.find((option) => option.toLowerCase() === typed);
-  if (found !== undefined) return found;
-  throw invalidField(`${quote(value)} is not a choice here. ${suggest(typed ?? "", options)}`);
-}
-
 /** One of some words, in any letter case. */
 export function choice<const Option extends string>(options: readonly Option[]): Field<Option> {
   return field({ type: "string", enum: [...options] }, (value) => readChoice(options, value));
-}
-
-export function readInteger(value: unknown, min: number, max: number, alternative = ""): number {
-  const number = typeof value === "string" && /^\d+$/.test(value.trim()) ? Number(value) : value;
-  if (typeof number === "number" && Number.isInteger(number) && number >= min && number <= max) return number;
-  throw invalidField(`Expected a whole number from ${min} to ${formatCount(max)}${alternative}, not ${quote(value)}.`);
 }
 
 export function integer(min: number, max: number): Field<number> {

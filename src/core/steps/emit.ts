@@ -7,7 +7,8 @@ import { fromJson, toJson, type Value } from "../expression/values.ts";
 import { assertWithinLimits, type Json } from "../json.ts";
 import { formatCount, LIMITS } from "../limits.ts";
 import { InvalidValue } from "../problem.ts";
-import { field, invalidField } from "../schema/fields.ts";
+import { field } from "../schema/fields.ts";
+import { invalidField } from "../schema/readers.ts";
 import { quote } from "../wording.ts";
 import { defineStep, type Entry } from "./step.ts";
 

@@ -1,5 +1,5 @@
 // A date is the wall time of its midnight.
-import { invalidField } from "../schema/fields.ts";
+import { invalidField } from "../schema/readers.ts";
 import { quote } from "../wording.ts";
 import { calendarDay, daysInMonth, MONTHS, midnightOf, pad } from "./calendar.ts";
 import type { WallTime } from "./units.ts";

@@ -3,7 +3,8 @@ import { readText } from "../../expression/fields.ts";
 import type { Template } from "../../expression/template.ts";
 import { toJson, toText } from "../../expression/values.ts";
 import { InvalidValue } from "../../problem.ts";
-import { field, invalidField } from "../../schema/fields.ts";
+import { field } from "../../schema/fields.ts";
+import { invalidField } from "../../schema/readers.ts";
 import { quote } from "../../wording.ts";
 
 export interface Mailbox {

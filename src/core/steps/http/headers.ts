@@ -2,7 +2,8 @@ import type { Scope } from "../../expression/expression.ts";
 import { readText } from "../../expression/fields.ts";
 import type { Template } from "../../expression/template.ts";
 import { isObject, mapValues } from "../../json.ts";
-import { field, invalidField, orReport } from "../../schema/fields.ts";
+import { field, orReport } from "../../schema/fields.ts";
+import { invalidField } from "../../schema/readers.ts";
 import { quote } from "../../wording.ts";
 import { encodeUrlPart } from "./url.ts";
 

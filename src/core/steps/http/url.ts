@@ -4,7 +4,8 @@ import type { Template } from "../../expression/template.ts";
 import { toText } from "../../expression/values.ts";
 import { parseHttpUrl } from "../../http-url.ts";
 import { InvalidValue } from "../../problem.ts";
-import { field, invalidField } from "../../schema/fields.ts";
+import { field } from "../../schema/fields.ts";
+import { invalidField } from "../../schema/readers.ts";
 import { quote } from "../../wording.ts";
 
 const FIX = 'Write it as in "https://example.com/path".';
