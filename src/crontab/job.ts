@@ -1,5 +1,6 @@
 // One job becomes one automation. A command that no step can stand for leaves a step that fails, and says so.
 import { checkAutomation } from "../core/automation/check.ts";
+import { nameFrom } from "../core/automation/name.ts";
 import type { JsonObject } from "../core/json.ts";
 import { InvalidValue, isError } from "../core/problem.ts";
 import type { Instant } from "../core/time/units.ts";
@@ -7,7 +8,7 @@ import { holdsCredential, isCredentialName } from "./credentials.ts";
 import { readCurl } from "./curl.ts";
 import { httpStep, urlOf } from "./http-step.ts";
 import type { Job } from "./lines.ts";
-import { type Names, nameFrom } from "./names.ts";
+import type { Names } from "./names.ts";
 import { hostToAllow } from "./private-host.ts";
 import { unsupported, type Warn } from "./remarks.ts";
 import { type Request, withoutLogin } from "./request.ts";

@@ -1,6 +1,6 @@
 import { dirname, parse } from "node:path";
+import { nameFrom } from "../../core/automation/name.ts";
 import { zoneNames } from "../../core/time/zone.ts";
-import { nameFrom } from "../../crontab/names.ts";
 import { toYaml } from "../../document/write.ts";
 import { table } from "../display/table.ts";
 import { Failure } from "../failure.ts";

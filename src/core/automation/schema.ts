@@ -7,17 +7,14 @@ import { choice, field, runData } from "../schema/fields.ts";
 import { invalidField } from "../schema/readers.ts";
 import { STEP_TYPES } from "../steps/step-types.ts";
 import { quote } from "../wording.ts";
+import { nameFrom } from "./name.ts";
 import { settingsSchema } from "./settings.ts";
 
 const NAME = /^[a-z0-9][a-z0-9-]{0,99}$/;
 
 export const automationName = field({ type: "string", pattern: NAME.source }, (value): string => {
   if (typeof value === "string" && NAME.test(value)) return value;
-  const fixed = String(value)
-    .toLowerCase()
-    .replace(/[^a-z0-9]+/g, "-")
-    .replace(/^-|-$/g, "");
-  const example = typeof value === "string" && NAME.test(fixed) ? fixed : "daily-report";
+  const example = (typeof value === "string" && nameFrom(value)) || "daily-report";
   throw invalidField(
     `${quote(value)} is not a name. Use up to 100 small letters, digits and hyphens, as in "${example}".`,
   );

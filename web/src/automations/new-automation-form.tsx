@@ -1,13 +1,13 @@
 import { Radio, SimpleGrid, Text, TextInput } from "@mantine/core";
 import { useNavigate } from "@tanstack/react-router";
 import { type ReactNode, useState } from "react";
+import { nameFrom } from "../../../src/core/automation/name.ts";
 import { automationName } from "../../../src/core/automation/schema.ts";
 import { refuseAt } from "../../../src/core/problem.ts";
 import { api } from "../api/client.ts";
 import { hasStatus } from "../api/failures.ts";
 import { FormFrame } from "../ui/form-frame.tsx";
 import { useForm } from "../ui/use-form.ts";
-import { nameFromTitle } from "./name-from-title.ts";
 import classes from "./new-automation-form.module.css";
 import { BLANK, STARTERS } from "./starters.ts";
 import { rememberAutomation } from "./use-automation.ts";
@@ -31,7 +31,7 @@ export function NewAutomationForm({ onCancel }: { onCancel: () => void }): React
   // Each suggestion follows its source only until the person has written their own.
   function changeTitle(text: string): void {
     title.onChange(text);
-    if (name.value === nameFromTitle(title.value)) name.onChange(nameFromTitle(text));
+    if (name.value === nameFrom(title.value)) name.onChange(nameFrom(text));
   }
   function changeStarter(id: string): void {
     const chosen = STARTERS.find((each) => each.id === id) ?? BLANK;
