@@ -1,4 +1,4 @@
-import type { Problem } from "../core/problem.ts";
+import { isWithin, type Problem } from "../core/problem.ts";
 import type { Finding } from "./failure.ts";
 import type { SourceFile } from "./source-file.ts";
 
@@ -9,7 +9,7 @@ export type Origins = Record<string, string | SourceFile | undefined>;
 export function traceProblem(problem: Problem, origins: Origins): Finding | undefined {
   for (const [field, origin] of Object.entries(origins)) {
     const { path } = problem;
-    if (origin === undefined || !path.startsWith(field) || !/^($|[.[])/.test(path.slice(field.length))) continue;
+    if (origin === undefined || !isWithin(path, field)) continue;
     if (typeof origin === "string") return { ...problem, flag: origin };
     return origin.place({ ...problem, path: path.slice(field.length).replace(/^\./, "") });
   }

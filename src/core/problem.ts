@@ -69,6 +69,20 @@ export function extendPath(path: string, segment: PropertyKey): string {
   return path === "" ? name : `${path}.${name}`;
 }
 
+const PATH_SEGMENT = /([\w-]+)|\[(\d+)\]|\[("(?:[^"\\]|\\.)*")\]/g;
+
+/** Reads what `formatPath` wrote. */
+export function parsePath(path: string): (string | number)[] {
+  return [...path.matchAll(PATH_SEGMENT)].map(
+    ([, name, index, quoted = ""]) => name ?? (index === undefined ? JSON.parse(quoted) : Number(index)),
+  );
+}
+
+/** Whether a written path is `outer`, or leads into it. */
+export function isWithin(path: string, outer: string): boolean {
+  return outer === "" || (path.startsWith(outer) && /^$|^[.[]/.test(path.slice(outer.length)));
+}
+
 /** The same problem, seen from a document that holds the original one at `prefix`. */
 export function nestProblem(prefix: Path, problem: Problem): Problem {
   const separator = problem.path === "" || problem.path.startsWith("[") ? "" : ".";

@@ -1,7 +1,7 @@
 import { LineCounter } from "yaml";
 import { isDeeperThan, type Json } from "../core/json.ts";
 import { LIMITS } from "../core/limits.ts";
-import { errorAt, type Problem } from "../core/problem.ts";
+import { errorAt, type Problem, parsePath } from "../core/problem.ts";
 import { Converter, type Placed } from "./convert.ts";
 import { Fault } from "./fault.ts";
 import { parseTree, tooDeep } from "./parse.ts";
@@ -22,8 +22,6 @@ export interface SourceDocument {
   /** Where a problem that was found in `value` stands in the text. */
   locate(problem: Pick<Problem, "path" | "message">): Position;
 }
-
-const PATH_SEGMENT = /([\w-]+)|\[(\d+)\]|\[("(?:[^"\\]|\\.)*")\]/g;
 
 /** Reads YAML, and so JSON too. */
 export function readDocument(written: string): SourceDocument {
@@ -76,8 +74,8 @@ function readValue(text: string): { root?: Placed; faults: Fault[] } {
 /** A path that leads to nothing, as that of a missing field does, stops at the last part that exists. */
 function offsetOf(root: Placed, path: string, isAboutKey: boolean): number {
   let placed = root;
-  for (const [, name, index, quoted = ""] of path.matchAll(PATH_SEGMENT)) {
-    const child = placed.children?.get(name ?? index ?? JSON.parse(quoted));
+  for (const segment of parsePath(path)) {
+    const child = placed.children?.get(String(segment));
     if (child === undefined) return placed.keyOffset ?? placed.offset;
     placed = child;
   }

@@ -1,6 +1,5 @@
 import { type RefObject, useEffect, useRef, useState } from "react";
-import type { Problem } from "../../../src/core/problem.ts";
-import { isWithin } from "../forms/written.ts";
+import { isWithin, type Problem } from "../../../src/core/problem.ts";
 import type { YamlHandle } from "./yaml/yaml-view.tsx";
 
 export type FocusTarget = "canvas" | "fields" | "paths" | { inForm: Problem } | { inYaml: Problem };

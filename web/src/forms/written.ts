@@ -4,11 +4,6 @@ import { InvalidValue } from "../../../src/core/problem.ts";
 
 export type FieldPath = (string | number)[];
 
-/** Compares paths as problems write them. */
-export function isWithin(path: string, outer: string): boolean {
-  return outer === "" || (path.startsWith(outer) && /^$|^[.[]/.test(path.slice(outer.length)));
-}
-
 export function valueAt(root: Json | undefined, path: Readonly<FieldPath>): Json | undefined {
   return path.reduce<Json | undefined>((parent, key) => {
     if (typeof key === "number") return Array.isArray(parent) ? parent[key] : undefined;

@@ -1,8 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { parsePath } from "../../../../src/core/problem.ts";
 import { valueAt } from "../../forms/written.ts";
 import { deleteStep, insertStep, routePath } from "./edits.ts";
-import { parsePath, withField } from "./fields.ts";
+import { withField } from "./fields.ts";
 import { exitsOf, NEXT, stepsOf } from "./paths.ts";
 import { refusalOfId, renameStep } from "./rename.ts";
 

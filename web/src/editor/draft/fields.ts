@@ -4,15 +4,6 @@ import { valueAt } from "../../forms/written.ts";
 
 export type FieldPath = readonly (string | number)[];
 
-const SEGMENT = /([\w-]+)|\[(\d+)\]|\[("(?:[^"\\]|\\.)*")\]/g;
-
-/** Reads a problem's path, such as `steps[0].for`. */
-export function parsePath(path: string): FieldPath {
-  return [...path.matchAll(SEGMENT)].map(
-    ([, name, index, quoted = ""]) => name ?? (index === undefined ? JSON.parse(quoted) : Number(index)),
-  );
-}
-
 /** Undefined removes the field. Whatever is missing on the way to it is made. */
 export function withField(root: JsonObject, path: FieldPath, value: Json | undefined): JsonObject {
   if (valueAt(root, path) === value) return root;

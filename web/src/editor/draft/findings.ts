@@ -1,8 +1,7 @@
 import { canonicalJson, type JsonObject } from "../../../../src/core/json.ts";
-import type { Problem } from "../../../../src/core/problem.ts";
+import { type Problem, parsePath } from "../../../../src/core/problem.ts";
 import { isUnfilled } from "../../forms/unfilled.ts";
 import { valueAt } from "../../forms/written.ts";
-import { parsePath } from "./fields.ts";
 import type { Selection } from "./history.ts";
 
 /** Problems, with the definition that they were found in. */

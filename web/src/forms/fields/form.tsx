@@ -3,9 +3,9 @@
 import { Stack } from "@mantine/core";
 import { createContext, type ReactNode, useCallback, useContext, useLayoutEffect, useState } from "react";
 import { isObject, type Json, type JsonObject } from "../../../../src/core/json.ts";
-import { formatPath, type Problem } from "../../../../src/core/problem.ts";
+import { formatPath, isWithin, type Problem } from "../../../../src/core/problem.ts";
 import type { FormProps } from "../form-props.ts";
-import { asObject, type FieldPath, isWithin, valueAt } from "../written.ts";
+import { asObject, type FieldPath, valueAt } from "../written.ts";
 import { StrayProblems } from "./stray-problems.tsx";
 
 export interface Scope extends Omit<FormProps, "onChange"> {

@@ -2,9 +2,9 @@ import { Button, CloseButton, Group, NativeSelect, Stack, TextInput } from "@man
 import { IconPlus } from "@tabler/icons-react";
 import { type ReactNode, useState } from "react";
 import { isObject, type Json } from "../../../../src/core/json.ts";
-import { extendPath } from "../../../../src/core/problem.ts";
+import { extendPath, isWithin } from "../../../../src/core/problem.ts";
 import { TemplateInput } from "../mapping/template-field.tsx";
-import { asObject, asText, isWithin } from "../written.ts";
+import { asObject, asText } from "../written.ts";
 import classes from "./fields.module.css";
 import { useField } from "./form.tsx";
 import { ControlGroup, errorOf, Frame, type Labelled } from "./frame.tsx";

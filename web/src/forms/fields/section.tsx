@@ -1,8 +1,7 @@
 import { Stack, Text } from "@mantine/core";
 import { IconChevronRight } from "@tabler/icons-react";
 import { type ReactNode, useState } from "react";
-import { formatPath } from "../../../../src/core/problem.ts";
-import { isWithin } from "../written.ts";
+import { formatPath, isWithin } from "../../../../src/core/problem.ts";
 import classes from "./fields.module.css";
 import { useScope } from "./form.tsx";
 

@@ -1,8 +1,8 @@
 import { Button } from "@mantine/core";
 import type { ReactNode } from "react";
-import { formatPath, isError, type Problem } from "../../../../src/core/problem.ts";
+import { formatPath, isError, isWithin, type Problem } from "../../../../src/core/problem.ts";
 import type { FormProps } from "../form-props.ts";
-import { asObject, type FieldPath, isWithin, valueAt } from "../written.ts";
+import { asObject, type FieldPath, valueAt } from "../written.ts";
 import { Notice } from "./notice.tsx";
 
 /** The problems that have no control to stand beside, such as a misspelt field typed as YAML. */
