@@ -19,11 +19,9 @@ import type {
   signInRequest,
   WorkspaceView,
 } from "../contract/access.ts";
-import type { PageView, pageQuery } from "../contract/page.ts";
+import type { PageQuery, PageView } from "../contract/page.ts";
 import type { MemberRole } from "../contract/roles.ts";
 import { type Call, type ClientOptions, segment, send } from "./transport.ts";
-
-type PageQuery = z.input<typeof pageQuery>;
 
 /** Sign-in, workspaces, members, keys and the audit log. It is `access` on `BelfryClient`. */
 export class AccessClient {

@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import type { BulkJobView, bulkRequest } from "../contract/bulk.ts";
-import type { PageView, pageQuery } from "../contract/page.ts";
+import type { PageQuery, PageView } from "../contract/page.ts";
 import type { runFilter } from "../contract/runs.ts";
 import { type ClientOptions, download, segment, send } from "./transport.ts";
 
@@ -16,7 +16,7 @@ export class BulkClient {
     return send(this.#options, "POST", "/v1/bulk", { body });
   }
 
-  async list(query: z.input<typeof pageQuery> = {}): Promise<PageView<BulkJobView>> {
+  async list(query: PageQuery = {}): Promise<PageView<BulkJobView>> {
     return send(this.#options, "GET", "/v1/bulk", { query });
   }
 

@@ -13,7 +13,7 @@ import type {
 import type { CalendarSummaryView, CalendarView, SavedCalendarView } from "../contract/calendars.ts";
 import type { ConnectionRequest, ConnectionTestView, ConnectionView } from "../contract/connections.ts";
 import type { MetricsView, metricsQuery } from "../contract/metrics.ts";
-import type { PageView, pageQuery } from "../contract/page.ts";
+import type { PageQuery, PageView } from "../contract/page.ts";
 import type { SecretView, VariableView } from "../contract/resources.ts";
 import type { runsQuery, startRequest, wakeRequest } from "../contract/runs.ts";
 import type { ListedDay } from "../core/days/calendar.ts";
@@ -27,7 +27,6 @@ import { BulkClient } from "./bulk.ts";
 import { EventsClient } from "./events.ts";
 import { type Call, type ClientOptions, segment, send } from "./transport.ts";
 
-export type PageQuery = z.input<typeof pageQuery>;
 export type RunsQuery = z.input<typeof runsQuery>;
 export type MetricsQuery = z.input<typeof metricsQuery>;
 export type StartRequest = z.input<typeof startRequest>;

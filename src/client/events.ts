@@ -1,12 +1,11 @@
 import type { z } from "zod";
 import type { EventView, eventsQuery, ReceiptView, ReplayedView, ReplayView } from "../contract/events.ts";
-import type { PageView, pageQuery } from "../contract/page.ts";
+import type { PageQuery, PageView } from "../contract/page.ts";
 import type { SourceView } from "../contract/sources.ts";
 import type { sentEvent } from "../core/event/event.ts";
 import { type Call, type ClientOptions, segment, send } from "./transport.ts";
 
 export type SentEvent = z.input<typeof sentEvent>;
-type PageQuery = z.input<typeof pageQuery>;
 
 /** Events, and the webhook sources that they come from. */
 export class EventsClient {

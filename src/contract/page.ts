@@ -11,6 +11,8 @@ export const pageQuery = z.strictObject({
   cursor: z.string().optional().describe("The `next_cursor` of the page before."),
 });
 
+export type PageQuery = z.input<typeof pageQuery>;
+
 export interface PageView<Item> {
   data: Item[];
   next_cursor: string | null;

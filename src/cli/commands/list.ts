@@ -1,3 +1,4 @@
+import { allPages } from "../../client/all-pages.ts";
 import type { AutomationView } from "../../contract/automations.ts";
 import { startedBy } from "../../contract/started-by.ts";
 import { callServer } from "../call-server.ts";
@@ -6,10 +7,9 @@ import { statusSpan } from "../display/status.ts";
 import { table } from "../display/table.ts";
 import type { ServerFlags } from "../find-server.ts";
 import { report, type Span } from "../output.ts";
-import { readAllPages } from "../paging.ts";
 
 export async function list(flags: ServerFlags): Promise<void> {
-  const data = await callServer(flags, (client) => readAllPages((query) => client.listAutomations(query)));
+  const data = await callServer(flags, (client) => allPages((query) => client.listAutomations(query)));
   report(flags, { data, next_cursor: null }, () =>
     data.length === 0
       ? ["There are no automations yet. To add one: belfry publish FILE"]

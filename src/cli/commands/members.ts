@@ -1,6 +1,6 @@
 import type { AccessClient } from "../../client/access.ts";
+import { allPages } from "../../client/all-pages.ts";
 import type { MemberRole } from "../../contract/roles.ts";
-import { LIMITS } from "../../core/limits.ts";
 import { quote } from "../../core/wording.ts";
 import { callServer } from "../call-server.ts";
 import { table } from "../display/table.ts";
@@ -34,12 +34,8 @@ export async function removeMember(email: string, flags: ServerFlags): Promise<v
 }
 
 async function idOf(access: AccessClient, email: string): Promise<string> {
-  let cursor: string | undefined;
-  do {
-    const page = await access.listMembers({ limit: LIMITS.pageSize, cursor });
-    const member = page.data.find((each) => each.email === email.trim().toLowerCase());
-    if (member) return member.id;
-    cursor = page.next_cursor ?? undefined;
-  } while (cursor !== undefined);
+  const members = await allPages((query) => access.listMembers(query));
+  const member = members.find((each) => each.email === email.trim().toLowerCase());
+  if (member) return member.id;
   throw new Failure("member_not_found", `There is no member ${quote(email)}. To see them all: belfry members list`);
 }

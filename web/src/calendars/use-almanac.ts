@@ -1,10 +1,10 @@
 import { keepPreviousData, type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
+import { allPages } from "../../../src/client/all-pages.ts";
 import type { CalendarSummaryView } from "../../../src/contract/calendars.ts";
 import { type Almanac, dayUsesIn, namesOf } from "../../../src/core/days/almanac.ts";
 import { toCalendar } from "../../../src/core/days/calendar.ts";
 import { type Holidays, loadHolidays } from "../../../src/core/days/holidays.ts";
-import { allPages } from "../api/all-pages.ts";
 import { api } from "../api/client.ts";
 import { keys } from "../api/keys.ts";
 

@@ -1,9 +1,9 @@
 import { NativeSelect } from "@mantine/core";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import { allPages } from "../../../src/client/all-pages.ts";
 import type { MemberView } from "../../../src/contract/access.ts";
 import { MEMBER_ROLES, type MemberRole } from "../../../src/contract/roles.ts";
-import { allPages } from "../api/all-pages.ts";
 import { api } from "../api/client.ts";
 import { keys } from "../api/keys.ts";
 import { queryClient } from "../api/query-client.ts";
