@@ -12,7 +12,7 @@ import { DATE_ORDERS } from "../document/calendar/written-date.ts";
 import { Refused } from "./failure.ts";
 import { print, styled } from "./output.ts";
 import { readSetting } from "./setting.ts";
-import { readPlainBytes, type SourceFile, STANDARD_INPUT } from "./source-file.ts";
+import { readPlainBytes, type SourceFile, shownName } from "./source-file.ts";
 
 export interface CalendarFlags {
   calendar?: string[];
@@ -32,9 +32,7 @@ export async function readCalendar(path: string, { dateOrder }: CalendarFlags): 
     if (!(error instanceof CalendarFault)) throw error;
     const { code, message, line } = error;
     const problem = errorAt([], code, code === "ambiguous_date" ? `${message} ${HOW_TO_ORDER}` : message);
-    throw new Refused([
-      { ...problem, file: path === STANDARD_INPUT ? "<stdin>" : path, ...(line && { line, column: 1 }) },
-    ]);
+    throw new Refused([{ ...problem, file: shownName(path), ...(line && { line, column: 1 }) }]);
   }
 }
 

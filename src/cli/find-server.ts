@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { parseHttpUrl } from "../core/http-url.ts";
 import { InvalidValue } from "../core/problem.ts";
 import { DEFAULT_DATA_DIR, DEFAULT_PORT, dataFiles } from "../server/data-files.ts";
 import { Failure } from "./failure.ts";
@@ -58,8 +59,8 @@ function fromFile(path: string): Setting | undefined {
 
 /** The message leaves the text out, since it may hold a password. */
 function readUrl(text: string): string {
-  const url = URL.canParse(text) ? new URL(text) : undefined;
-  if (url && /^https?:$/.test(url.protocol) && !(url.username || url.password || url.search)) {
+  const url = parseHttpUrl(text);
+  if (url && !(url.username || url.password || url.search)) {
     return url.origin + url.pathname.replace(/\/+$/, "");
   }
   throw new InvalidValue("invalid_field", `Expected a plain address, as in http://127.0.0.1:${DEFAULT_PORT}.`);

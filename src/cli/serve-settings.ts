@@ -1,4 +1,5 @@
 import { isIP } from "node:net";
+import { parseHttpUrl } from "../core/http-url.ts";
 import { invalidField, readChoice, readInteger } from "../core/schema/readers.ts";
 import { parseDuration } from "../core/time/duration.ts";
 import { DAY } from "../core/time/units.ts";
@@ -57,8 +58,8 @@ function readSecretKey(text: string): string {
 }
 
 function readOrigin(text: string): string {
-  const url = URL.canParse(text) ? new URL(text) : undefined;
-  if (url && /^https?:$/.test(url.protocol) && url.href === `${url.origin}/`) return url.origin;
+  const url = parseHttpUrl(text);
+  if (url && url.href === `${url.origin}/`) return url.origin;
   throw invalidField('Use an address with no path, such as "https://belfry.example.com".');
 }
 

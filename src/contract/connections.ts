@@ -1,9 +1,8 @@
 // No message repeats a credential, nor a URL, which may hold one.
 import { z } from "zod";
 import { parseHttpUrl } from "../core/http-url.ts";
-import type { InvalidValue } from "../core/problem.ts";
 import { choice, type Field, field } from "../core/schema/fields.ts";
-import { invalidField } from "../core/schema/readers.ts";
+import { asField, invalidField } from "../core/schema/readers.ts";
 import { parseMailbox, writeMailbox } from "../core/steps/email/address.ts";
 import { parseSender } from "../core/steps/sms.ts";
 import { secretValue, secretView } from "./resources.ts";
@@ -13,11 +12,7 @@ const KEPT = "Left out, the stored one is kept, as long as the server's address 
 function parsedText<Value>(meta: z.core.GlobalMeta, parse: (text: string) => Value): Field<Value> {
   return field({ type: "string", ...meta }, (value) => {
     if (typeof value !== "string") throw invalidField("Expected text here. Put it in quotes.");
-    try {
-      return parse(value.trim());
-    } catch (error) {
-      throw invalidField((error as InvalidValue).message);
-    }
+    return asField(() => parse(value.trim()));
   });
 }
 

@@ -1,11 +1,11 @@
 import { listWords } from "../core/wording.ts";
 
-export const ROLES = ["viewer", "operator", "editor", "admin", "sender"] as const;
-export type Role = (typeof ROLES)[number];
-
 /** A person who could not read would see nothing, so only a key can be a sender. */
 export const MEMBER_ROLES = ["viewer", "operator", "editor", "admin"] as const;
 export type MemberRole = (typeof MEMBER_ROLES)[number];
+
+export const ROLES = [...MEMBER_ROLES, "sender"] as const;
+export type Role = (typeof ROLES)[number];
 
 export type Permission = "read" | "start" | "operate" | "edit" | "administer";
 

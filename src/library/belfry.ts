@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { BelfryClient } from "../client/client.ts";
+import { parseHttpUrl } from "../core/http-url.ts";
 import { errorAt } from "../core/problem.ts";
 import { isActive } from "../core/run/run.ts";
 import { asSent, definitionOf, refusal } from "./input.ts";
@@ -140,8 +141,8 @@ export class Belfry {
 }
 
 function isPlainAddress(text: string): boolean {
-  const url = URL.canParse(text) ? new URL(text) : undefined;
-  return url !== undefined && /^https?:$/.test(url.protocol) && url.href === url.origin + url.pathname;
+  const url = parseHttpUrl(text);
+  return url !== undefined && url.href === url.origin + url.pathname;
 }
 
 function demand(option: string, holds: boolean, message: string): void {

@@ -37,9 +37,13 @@ export function changeBetween(before: ListedDay[], after: ListedDay[]): Calendar
   return { added: lackedBy(after, before), removed: lackedBy(before, after) };
 }
 
+export function tidyDayName(written: string): string {
+  return written.replace(/[\s\p{Cc}]+/gu, " ").trim();
+}
+
 const dayName = field({ type: "string", maxLength: LIMITS.dayNameCharacters }, (value): string => {
   if (typeof value === "string" && value.length <= LIMITS.dayNameCharacters && value.isWellFormed()) {
-    return value.replace(/[\s\p{Cc}]+/gu, " ").trim();
+    return tidyDayName(value);
   }
   throw invalidField(`A day's name is text of up to ${LIMITS.dayNameCharacters} characters, not ${quote(value)}.`);
 });

@@ -2,7 +2,7 @@ import cronstrue from "cronstrue";
 import { WEEKDAYS } from "../time/calendar.ts";
 import { listWords } from "../wording.ts";
 import type { Cron } from "./cron.ts";
-import { ORDINALS } from "./presets.ts";
+import { nthInWords } from "./presets.ts";
 
 const STYLE = { use24HourTimeFormat: true };
 
@@ -32,9 +32,7 @@ function describeWeekdays({ weekdays }: Cron): string {
   if (weekdays === null) return "";
   const name = (weekday: number): string => WEEKDAYS[weekday % 7] as string;
   const mondayFirst = weekdays.every.map((weekday) => weekday || 7).sort();
-  const nths = weekdays.nths.map(
-    ({ weekday, nth }) => `the ${nth === "last" ? nth : ORDINALS[nth - 1]} ${name(weekday)}`,
-  );
+  const nths = weekdays.nths.map((each) => `the ${nthInWords(each)}`);
   return `on ${listWords([...spans(mondayFirst, name), ...nths])}${nths.length > 0 ? " of the month" : ""}`;
 }
 

@@ -1,7 +1,7 @@
 import type { TimeOfDay } from "../schema/clock-fields.ts";
 import { pad, WEEKDAYS } from "../time/calendar.ts";
 import { listWords } from "../wording.ts";
-import type { Nth } from "./cron.ts";
+import type { Nth, NthWeekday } from "./cron.ts";
 
 export type Preset =
   | { repeat: "minute" }
@@ -12,6 +12,11 @@ export type Preset =
   | { repeat: "month"; at: TimeOfDay; day?: undefined; weekday: number; nth: Nth };
 
 export const ORDINALS = ["first", "second", "third", "fourth", "fifth"];
+
+/** As in "second Monday". */
+export function nthInWords({ weekday, nth }: NthWeekday): string {
+  return `${nth === "last" ? nth : ORDINALS[nth - 1]} ${WEEKDAYS[weekday]}`;
+}
 
 /** A preset as a cron expression, and as people say it. */
 export function expandPreset(preset: Preset): { expression: string; words: string } {
@@ -40,8 +45,7 @@ function expandDays(preset: Extract<Preset, { at: TimeOfDay }>): [dayFields: str
       if (preset.day === "last") return ["L * *", "On the last day of every month"];
       if (preset.day !== undefined) return [`${preset.day} * *`, `On day ${preset.day} of every month`];
       const { weekday, nth } = preset;
-      const which = `${nth === "last" ? nth : ORDINALS[nth - 1]} ${WEEKDAYS[weekday]}`;
-      return [`* * ${weekday}${nth === "last" ? "L" : `#${nth}`}`, `On the ${which} of every month`];
+      return [`* * ${weekday}${nth === "last" ? "L" : `#${nth}`}`, `On the ${nthInWords(preset)} of every month`];
     }
   }
 }

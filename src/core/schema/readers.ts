@@ -7,6 +7,15 @@ export function invalidField(message: string): InvalidValue {
   return new InvalidValue("invalid_field", message);
 }
 
+/** Runs a reader that also serves runs, whose codes name a step's failure. In a file, its refusal is a wrong field. */
+export function asField<Value>(read: () => Value): Value {
+  try {
+    return read();
+  } catch (error) {
+    throw error instanceof InvalidValue ? invalidField(error.message) : error;
+  }
+}
+
 export function readChoice<Option extends string>(options: readonly Option[], value: unknown): Option {
   const typed = typeof value === "string" ? value.trim().toLowerCase() : undefined;
   const found = options.find((option) => option.toLowerCase() === typed);

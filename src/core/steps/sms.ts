@@ -5,7 +5,7 @@ import { formatCount, LIMITS } from "../limits.ts";
 import { InvalidValue } from "../problem.ts";
 import { resourceName } from "../resources/names.ts";
 import { type Field, field } from "../schema/fields.ts";
-import { invalidField } from "../schema/readers.ts";
+import { asField } from "../schema/readers.ts";
 import { quote } from "../wording.ts";
 import { actionSettings, retryField, timeoutField } from "./action.ts";
 import { supposeSent } from "./action-message.ts";
@@ -40,11 +40,8 @@ function checkedField(
 ): Field<Template> {
   return field(jsonSchema, (value): Template => {
     const template = readText(value);
-    try {
-      if (template.literal !== undefined) check(template.literal);
-    } catch (error) {
-      throw invalidField((error as InvalidValue).message);
-    }
+    const { literal } = template;
+    if (literal !== undefined) asField(() => check(literal));
     return template;
   });
 }

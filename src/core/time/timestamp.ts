@@ -1,6 +1,7 @@
 import { InvalidValue } from "../problem.ts";
 import { quote } from "../wording.ts";
-import { daysInMonth, midnightOf, pad, startOfDay } from "./calendar.ts";
+import { midnightOf, pad, startOfDay } from "./calendar.ts";
+import { existingDate } from "./date.ts";
 import { HOUR, type Instant, MINUTE, SECOND, type WallTime } from "./units.ts";
 
 const DATE = String.raw`(\d{4})-(\d\d)-(\d\d)`;
@@ -48,7 +49,8 @@ function read(value: unknown, example: string): Reading {
   if (match === null) throw invalid(value, `is not a timestamp. Write it as in ${example}.`);
   const part = (group: number): number => Number(match[group] ?? 0);
   const [year, month, day, hour, minute, second] = [part(1), part(2), part(3), part(4), part(5), part(6)];
-  if (month < 1 || month > 12 || day < 1 || day > daysInMonth(year, month)) {
+  const date = existingDate(year, month, day);
+  if (date === undefined) {
     throw invalid(value, "names a day that does not exist. The order is year, month, day.");
   }
   if (hour > 23 || minute > 59 || second > 59) {
@@ -56,7 +58,7 @@ function read(value: unknown, example: string): Reading {
   }
   const ms = Math.ceil(Number((match[7] ?? "").padEnd(9, "0")) / 1e6);
   return {
-    wall: midnightOf(year, month, day) + hour * HOUR + minute * MINUTE + second * SECOND + ms,
+    wall: date + hour * HOUR + minute * MINUTE + second * SECOND + ms,
     hasTime: match[4] !== undefined,
     offsetMs: match[8] === undefined ? undefined : readOffset(match[8], value),
   };

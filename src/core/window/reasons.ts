@@ -4,7 +4,7 @@ import { dayInWords } from "../time/date.ts";
 import { wallTimeInWords } from "../time/format.ts";
 import { DAY, HOUR, type Instant, MINUTE, type WallTime } from "../time/units.ts";
 import { listWords } from "../wording.ts";
-import type { Hours, Window } from "./window.ts";
+import { type Hours, opensOn, type Window } from "./window.ts";
 
 const MOST_DAYS_NAMED = 4;
 
@@ -29,11 +29,11 @@ export function whyMoved(window: Window, outside: Instant, inside: Instant): str
 }
 
 /** The days whose hours touch the time between two wall times, and on which the window stays shut. */
-function closedDays({ opensMs, closesMs, weekdays, daysOff }: Window, low: WallTime, high: WallTime): WallTime[] {
+function closedDays(window: Window, low: WallTime, high: WallTime): WallTime[] {
+  const { opensMs, closesMs } = window;
   const dates: WallTime[] = [];
   for (let date = startOfDay(low) - DAY; date + opensMs <= high; date += DAY) {
-    const isShut = (): boolean => !weekdays.includes(calendarDay(date).weekday) || daysOff?.has(date) === true;
-    if (date + closesMs > low && isShut()) dates.push(date);
+    if (date + closesMs > low && !opensOn(window, date)) dates.push(date);
   }
   return dates;
 }

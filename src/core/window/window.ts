@@ -21,7 +21,7 @@ export interface Window extends Hours {
 export const WINDOW_HORIZON_YEARS = 5;
 const HORIZON_MS = WINDOW_HORIZON_YEARS * 366 * DAY;
 
-function opensOn({ weekdays, daysOff }: Window, date: WallTime): boolean {
+export function opensOn({ weekdays, daysOff }: Window, date: WallTime): boolean {
   return weekdays.includes(calendarDay(date).weekday) && !daysOff?.has(date);
 }
 

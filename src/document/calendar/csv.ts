@@ -1,7 +1,7 @@
 // This build of the parser brings its own Buffer, and so runs in browsers too.
 import { CsvError, parse } from "csv-parse/browser/esm/sync";
 import { DAY } from "../../core/time/units.ts";
-import { plural, quote } from "../../core/wording.ts";
+import { quote } from "../../core/wording.ts";
 import { CalendarFault, Reading } from "./reading.ts";
 import { type DateOrder, dateOf, isWeekday, orderOf, type WrittenDate, writtenDate } from "./written-date.ts";
 
@@ -61,7 +61,7 @@ export function readCsv(text: string, givenOrder: DateOrder | undefined): Readin
     const endsAtMidnight = final > first && MIDNIGHT.test(row.cells[columns.endTime] ?? "");
     reading.add(first, endsAtMidnight ? final : final + DAY, row.cells[columns.name] ?? "", row.line);
   }
-  if (timed > 0) reading.notes.push(`Left out ${plural(timed, "event")} with a time of day: only whole days count.`);
+  reading.noteTimedEvents(timed);
   return reading;
 }
 

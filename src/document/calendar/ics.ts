@@ -4,7 +4,7 @@ import { formatCount, LIMITS } from "../../core/limits.ts";
 import { calendarDay, midnightOf } from "../../core/time/calendar.ts";
 import { existingDate, formatDate } from "../../core/time/date.ts";
 import { DAY, HOUR, type Instant, MINUTE, SECOND, type WallTime } from "../../core/time/units.ts";
-import { listWords, plural, quote, shorten } from "../../core/wording.ts";
+import { listWords, quote, shorten } from "../../core/wording.ts";
 import { CalendarFault, Reading } from "./reading.ts";
 
 type Component = InstanceType<typeof ICAL.Component>;
@@ -55,7 +55,7 @@ export function readIcs(text: string, now: Instant): Reading {
       }
     });
   }
-  if (timed > 0) reading.notes.push(`Left out ${plural(timed, "event")} with a time of day: only whole days count.`);
+  reading.noteTimedEvents(timed);
   if (expansion.cut.size > 0) {
     const names = shorten(listWords([...expansion.cut].map(quote)), 200);
     reading.notes.push(

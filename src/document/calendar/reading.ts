@@ -1,9 +1,9 @@
-import type { ListedDay } from "../../core/days/calendar.ts";
+import { type ListedDay, tidyDayName } from "../../core/days/calendar.ts";
 import { formatCount, LIMITS } from "../../core/limits.ts";
 import { InvalidValue } from "../../core/problem.ts";
 import { formatDate } from "../../core/time/date.ts";
 import { DAY, type WallTime } from "../../core/time/units.ts";
-import { shorten } from "../../core/wording.ts";
+import { plural, shorten } from "../../core/wording.ts";
 
 /** A calendar's file is refused whole, so that no import keeps only a part of it. */
 export class CalendarFault extends InvalidValue {
@@ -23,7 +23,7 @@ export class Reading {
 
   /** From the first day up to, and without, `end`. */
   add(first: WallTime, end: WallTime, name: string, line?: number): void {
-    const shown = shorten(name.replace(/[\s\p{Cc}]+/gu, " ").trim(), LIMITS.dayNameCharacters - 1);
+    const shown = shorten(tidyDayName(name), LIMITS.dayNameCharacters - 1);
     for (let date = first; date < end; date += DAY) {
       if (!this.#names.get(date)) this.#names.set(date, shown.normalize());
       if (this.#names.size > LIMITS.calendarDays) {
@@ -31,6 +31,10 @@ export class Reading {
         throw new CalendarFault(message, line, "too_large");
       }
     }
+  }
+
+  noteTimedEvents(count: number): void {
+    if (count > 0) this.notes.push(`Left out ${plural(count, "event")} with a time of day: only whole days count.`);
   }
 
   get days(): ListedDay[] {

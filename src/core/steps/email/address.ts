@@ -4,7 +4,7 @@ import type { Template } from "../../expression/template.ts";
 import { toJson, toText } from "../../expression/values.ts";
 import { InvalidValue } from "../../problem.ts";
 import { field } from "../../schema/fields.ts";
-import { invalidField } from "../../schema/readers.ts";
+import { asField } from "../../schema/readers.ts";
 import { quote } from "../../wording.ts";
 
 export interface Mailbox {
@@ -49,11 +49,7 @@ export function oneLine(text: string): string {
 export const addressesField = field({ type: ["string", "array"], items: { type: "string" } }, (value): Template[] =>
   [value].flat().map((each) => {
     const template = readText(typeof each === "string" ? each.trim() : each);
-    try {
-      for (const entry of entriesOf(template.literal ?? "")) parseMailbox(entry);
-    } catch (error) {
-      throw invalidField((error as InvalidValue).message);
-    }
+    for (const entry of entriesOf(template.literal ?? "")) asField(() => parseMailbox(entry));
     return template;
   }),
 );
