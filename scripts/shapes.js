@@ -12,7 +12,7 @@ export async function writeShapes(load) {
   const automation = (await load("core/automation/schema")).automationJsonSchema();
   const { runView, runSummaryView } = await load("core/run/view");
   const views = {
-    Problem: (await load("core/foresight/question")).problemView,
+    Problem: (await load("core/schema/problem-view")).problemView,
     RunStatus: runView.shape.status,
     RunSummary: runSummaryView,
     Run: runView,

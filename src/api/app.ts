@@ -20,10 +20,11 @@ import { historyRoutes } from "./routes/history.ts";
 import { hookRoutes } from "./routes/hooks.ts";
 import { metricsRoutes } from "./routes/metrics.ts";
 import { publishingRoutes } from "./routes/publishing.ts";
-import { secretRoutes, variableRoutes } from "./routes/resources.ts";
 import { runRoutes } from "./routes/runs.ts";
+import { secretRoutes } from "./routes/secrets.ts";
 import { serviceRoutes } from "./routes/service.ts";
 import { sourceRoutes } from "./routes/sources.ts";
+import { variableRoutes } from "./routes/variables.ts";
 import type { App, Services } from "./services.ts";
 import { serveWebApp } from "./web-app.ts";
 

@@ -1,3 +1,4 @@
+// The standardwebhooks package signs what Belfry sends. It does not verify here, since it reads the machine's own clock.
 import { createHmac, timingSafeEqual } from "node:crypto";
 import type { Source } from "../core/event/source.ts";
 import { type Instant, MINUTE, SECOND } from "../core/time/units.ts";

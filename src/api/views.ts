@@ -1,7 +1,9 @@
 import type { AutomationView, PublishedView, TickView, VersionView } from "../contract/automations.ts";
+import type { SecretView } from "../contract/resources.ts";
 import { formatInstant } from "../core/time/timestamp.ts";
 import type { Published } from "../engine/publisher.ts";
 import type { DraftedAutomation, StoredVersion } from "../store/automations.ts";
+import type { StoredResource } from "../store/resources.ts";
 import type { StoredTick } from "../store/ticks.ts";
 import { etagOf } from "./etags.ts";
 
@@ -39,4 +41,8 @@ export function viewTick(tick: StoredTick): TickView {
     until: formatInstant(tick.until),
     decided_at: formatInstant(tick.decidedAt),
   };
+}
+
+export function viewNameAndDates({ name, createdAt, updatedAt }: StoredResource): SecretView {
+  return { name, created_at: formatInstant(createdAt), updated_at: formatInstant(updatedAt) };
 }

@@ -1,12 +1,12 @@
 import { z } from "zod";
-import { automationField, problemView } from "../core/foresight/question.ts";
+import { automationField } from "../core/foresight/question.ts";
 import { formatCount, LIMITS } from "../core/limits.ts";
 import { RUN_STATUSES } from "../core/run/run.ts";
 import { instantView } from "../core/run/view.ts";
 import { TICK_OUTCOMES } from "../core/schedule/tick.ts";
+import { problemView, warningsView } from "../core/schema/problem-view.ts";
 
 const definitionView = z.record(z.string(), z.unknown());
-const warningsView = z.array(problemView).describe("Warnings.");
 
 export const automationView = z.object({
   name: z.string(),

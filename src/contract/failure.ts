@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { problemView } from "../core/foresight/question.ts";
+import { problemView } from "../core/schema/problem-view.ts";
 
 /** Problem details, as in RFC 9457. */
 export const failureView = z.object({

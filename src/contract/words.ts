@@ -1,6 +1,7 @@
-// How the command line and the web app tell of bulk jobs and events.
+// How the command line and the web app tell of bulk jobs, events and triggers.
 import { EFFECTS, type EffectOutcome } from "../core/event/effect.ts";
-import { plural } from "../core/wording.ts";
+import { listWords, plural } from "../core/wording.ts";
+import type { AutomationView } from "./automations.ts";
 import type { BulkJobView } from "./bulk.ts";
 import type { EventView, ReplayedView } from "./events.ts";
 
@@ -49,4 +50,15 @@ export function replayedInWords({ outcomes }: ReplayedView): string[] {
       ? `1 event ${EFFECTS[outcome as EffectOutcome]}.`
       : `Each of ${plural(count, "event")} ${EFFECTS[outcome as EffectOutcome]}.`,
   );
+}
+
+export const BY_HAND = "By hand";
+
+/** What starts the live version's runs. */
+export function startedBy({ schedule, draft, has_unpublished_changes }: AutomationView): string {
+  if (schedule) return schedule.description;
+  // Only the draft is at hand, and it may have another trigger.
+  if (has_unpublished_changes) return "No schedule";
+  const { event } = (draft.trigger ?? {}) as { event?: string | string[] };
+  return event ? `On ${listWords([event].flat(), "or")}` : BY_HAND;
 }

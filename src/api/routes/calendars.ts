@@ -18,7 +18,7 @@ import type { StoredResource } from "../../store/resources.ts";
 import { expectationOf } from "../etags.ts";
 import { pageRequest, viewPage } from "../pages.ts";
 import type { App, Services } from "../services.ts";
-import { viewNameAndDates } from "./resources.ts";
+import { viewNameAndDates } from "../views.ts";
 
 function viewSummary(stored: StoredResource): CalendarSummaryView {
   const days = daysOf(stored);

@@ -17,7 +17,7 @@ import { documentedAs } from "../bodies.ts";
 import { readConnectionChange } from "../connection-change.ts";
 import { pageRequest, viewPage } from "../pages.ts";
 import type { App, Services } from "../services.ts";
-import { viewNameAndDates } from "./resources.ts";
+import { viewNameAndDates } from "../views.ts";
 
 const tags = ["connections"];
 const params = z.object({ name: resourceName("mail") });

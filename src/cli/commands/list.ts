@@ -1,6 +1,6 @@
 import { allPages } from "../../client/all-pages.ts";
 import type { AutomationView } from "../../contract/automations.ts";
-import { startedBy } from "../../contract/started-by.ts";
+import { startedBy } from "../../contract/words.ts";
 import { callServer } from "../call-server.ts";
 import { nextOccurrence } from "../display/automation.ts";
 import { statusSpan } from "../display/status.ts";

@@ -1,5 +1,5 @@
 import type { AutomationView } from "../../contract/automations.ts";
-import { BY_HAND, startedBy } from "../../contract/started-by.ts";
+import { BY_HAND, startedBy } from "../../contract/words.ts";
 import { fromNow, minuteIn } from "./times.ts";
 
 export function nextOccurrence({ schedule, next_occurrence: next }: AutomationView): string {

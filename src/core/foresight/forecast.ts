@@ -12,20 +12,13 @@ import { boundsMet, exceptionsMet, type Reason } from "../schedule/reasons.ts";
 import { clockChangesMet, type Surprise, shortMonthsMet } from "../schedule/surprises.ts";
 import { TICK_OUTCOMES } from "../schedule/tick.ts";
 import { duration, field, timestamp } from "../schema/fields.ts";
+import { warningsView } from "../schema/problem-view.ts";
 import { invalidField } from "../schema/readers.ts";
 import { formatDuration } from "../time/duration.ts";
 import { formatInstant, parseTimestamp } from "../time/timestamp.ts";
 import type { Instant, Period } from "../time/units.ts";
 import { quote } from "../wording.ts";
-import {
-  automationField,
-  occurrenceView,
-  problemView,
-  readQuestion,
-  scheduleOf,
-  varsField,
-  viewOccurrence,
-} from "./question.ts";
+import { automationField, occurrenceView, readQuestion, scheduleOf, varsField, viewOccurrence } from "./question.ts";
 
 const period = field({ type: ["string", "object"], description: '"FROM/TO", or {from, to}.' }, (value): Period => {
   const ends = isObject(value) ? [value.from, value.to] : typeof value === "string" ? value.split("/") : [];
@@ -54,7 +47,7 @@ export const forecastView = z.object({
   run_time: z.string(),
   ticks: z.array(occurrenceView.extend({ outcome: z.enum(TICK_OUTCOMES) })),
   notes: z.array(z.object({ code: z.string(), at: instantView, message: z.string() })),
-  problems: z.array(problemView).describe("Warnings."),
+  problems: warningsView,
 });
 export type ForecastView = z.output<typeof forecastView>;
 

@@ -7,9 +7,10 @@ import { checkSchedule } from "../schedule/check.ts";
 import { occurrencesFrom } from "../schedule/occurrences.ts";
 import { cronExpression, type Schedule, scheduleSchema } from "../schedule/schedule.ts";
 import { integer, timestamp, timezone } from "../schema/fields.ts";
+import { warningsView } from "../schema/problem-view.ts";
 import { validOrThrow } from "../schema/validate.ts";
 import type { Instant } from "../time/units.ts";
-import { automationField, occurrenceView, problemView, readQuestion, scheduleOf, viewOccurrence } from "./question.ts";
+import { automationField, occurrenceView, readQuestion, scheduleOf, viewOccurrence } from "./question.ts";
 
 const range = {
   after: timestamp.optional().describe("Occurrences come strictly after this. Default: now."),
@@ -24,7 +25,7 @@ export const nextView = z.object({
   description: z.string(),
   timezone: z.string(),
   occurrences: z.array(occurrenceView),
-  problems: z.array(problemView).describe("Warnings."),
+  problems: warningsView,
 });
 export type NextView = z.output<typeof nextView>;
 

@@ -12,11 +12,12 @@ import { firstOccurrence } from "../schedule/occurrences.ts";
 import { exceptionsMet } from "../schedule/reasons.ts";
 import type { Schedule } from "../schedule/schedule.ts";
 import { field, key, runData, timestamp } from "../schema/fields.ts";
+import { warningsView } from "../schema/problem-view.ts";
 import { invalidField } from "../schema/readers.ts";
 import { durationInWords } from "../time/duration.ts";
 import type { Instant } from "../time/units.ts";
 import { quote, suggest } from "../wording.ts";
-import { automationField, problemView, readQuestion, varsField, viewOccurrence } from "./question.ts";
+import { automationField, readQuestion, varsField, viewOccurrence } from "./question.ts";
 
 const MOST_REASONS = 5;
 
@@ -49,7 +50,7 @@ export const previewRequest = z.strictObject({
 export const previewView = runView.extend({
   timezone: z.string().nullable().describe("The schedule's zone, if there is one."),
   reasons: z.array(z.string()).describe("If the run starts at an occurrence, why that is no sooner."),
-  problems: z.array(problemView).describe("Warnings."),
+  problems: warningsView,
 });
 export type PreviewView = z.output<typeof previewView>;
 

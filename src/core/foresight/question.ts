@@ -33,13 +33,6 @@ export const varsField = z.preprocess(
   z.record(z.string(), z.string()),
 );
 
-export const problemView = z.object({
-  severity: z.enum(["error", "warning"]),
-  code: z.string(),
-  path: z.string().describe("The field, as in steps[0].for."),
-  message: z.string(),
-});
-
 export interface Question<Options> extends Required<Checked> {
   options: Options;
 }

@@ -40,7 +40,12 @@ export interface Means {
 }
 
 export type ActionResult =
-  | { outcome: "succeeded"; output: Json /** Only a preview supposes this. */; endsPoll?: true }
+  | {
+      outcome: "succeeded";
+      output: Json;
+      /** Only a preview supposes this. */
+      endsPoll?: true;
+    }
   | {
       outcome: "failed";
       error: StepError;

@@ -8,8 +8,8 @@ import { type Field, field } from "../schema/fields.ts";
 import { asField } from "../schema/readers.ts";
 import { quote } from "../wording.ts";
 import { actionSettings, retryField, timeoutField } from "./action.ts";
-import { supposeSent } from "./action-message.ts";
 import { defineStep, type Entry } from "./step.ts";
+import { supposeSent } from "./supposed-message.ts";
 
 /** An sms step's input. It is stored on entry, so every attempt sends the same. */
 export type Sms = { connection: string; to: string; from?: string; text: string; idempotency_key: string };

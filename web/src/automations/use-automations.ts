@@ -1,7 +1,7 @@
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { allPages } from "../../../src/client/all-pages.ts";
 import type { ListedAutomationView } from "../../../src/contract/automations.ts";
-import { startedBy } from "../../../src/contract/started-by.ts";
+import { startedBy } from "../../../src/contract/words.ts";
 import { api } from "../api/client.ts";
 import { keys } from "../api/keys.ts";
 

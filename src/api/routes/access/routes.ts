@@ -1,4 +1,5 @@
 import type { App, Services } from "../../services.ts";
+import { auditRoutes } from "./audit.ts";
 import { invitationRoutes } from "./invitations.ts";
 import { keyRoutes } from "./keys.ts";
 import { linkRoutes } from "./links.ts";
@@ -6,7 +7,7 @@ import { memberRoutes } from "./members.ts";
 import { sessionRoutes } from "./session.ts";
 import { workspaceRoutes } from "./workspaces.ts";
 
-const ROUTES = [sessionRoutes, linkRoutes, workspaceRoutes, memberRoutes, invitationRoutes, keyRoutes];
+const ROUTES = [sessionRoutes, linkRoutes, workspaceRoutes, auditRoutes, memberRoutes, invitationRoutes, keyRoutes];
 
 export function accessRoutes(app: App, services: Services): void {
   for (const addRoutes of ROUTES) addRoutes(app, services);

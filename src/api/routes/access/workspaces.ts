@@ -1,7 +1,4 @@
-import { auditEntryView, createdWorkspaceView, workspaceRequest, workspaceView } from "../../../contract/access.ts";
-import { pageQuery, pageView } from "../../../contract/page.ts";
-import { formatInstant } from "../../../core/time/timestamp.ts";
-import { pageRequest, viewPage } from "../../pages.ts";
+import { createdWorkspaceView, workspaceRequest, workspaceView } from "../../../contract/access.ts";
 import type { App, Services } from "../../services.ts";
 
 const tags = ["workspaces"];
@@ -45,24 +42,5 @@ export function workspaceRoutes(app: App, { access, store: { read } }: Services)
       await access.workspaces.rename(id, body.name);
       return { id, name: body.name, role: caller.role };
     },
-  );
-
-  app.get(
-    "/v1/audit",
-    {
-      config: { permission: "administer" },
-      schema: {
-        operationId: "listAudit",
-        summary: "List who changed what",
-        tags,
-        querystring: pageQuery,
-        response: { 200: pageView(auditEntryView) },
-      },
-    },
-    async ({ workspaceId, query }) =>
-      viewPage(await read.access.audit.list(workspaceId, pageRequest(query)), (entry) => ({
-        ...entry,
-        at: formatInstant(entry.at),
-      })),
   );
 }

@@ -6,9 +6,9 @@ import { InvalidValue } from "../../problem.ts";
 import { resourceName } from "../../resources/names.ts";
 import { formatInstant } from "../../time/timestamp.ts";
 import { actionSettings, retryField, timeoutField } from "../action.ts";
-import { supposeSent } from "../action-message.ts";
 import { escapeMarkup } from "../http/body.ts";
 import { defineStep, type Entry, type StepContext } from "../step.ts";
+import { supposeSent } from "../supposed-message.ts";
 import { addressesField, countLiteralAddresses, oneLine, renderAddresses } from "./address.ts";
 
 /** One address, or a list of several. */

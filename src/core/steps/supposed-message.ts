@@ -1,4 +1,4 @@
-// What the steps that send a message through a connection have in common.
+// What a preview takes for the result of a mail or a text message.
 import { z } from "zod";
 import { isObject, type Json } from "../json.ts";
 import type { StepRecord } from "../run/run.ts";
