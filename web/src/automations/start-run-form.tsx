@@ -1,5 +1,4 @@
 import { Text, TextInput } from "@mantine/core";
-import { useQuery } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
 import { type ReactNode, useState } from "react";
 import type { AutomationView, VersionView } from "../../../src/contract/automations.ts";
@@ -12,6 +11,7 @@ import { JsonTextarea, readJsonField } from "../ui/json-textarea.tsx";
 import { notifyDone } from "../ui/notify.ts";
 import { Loaded } from "../ui/states.tsx";
 import { useForm } from "../ui/use-form.ts";
+import { useVersion } from "./use-version.ts";
 
 interface StartRunProps {
   automation: AutomationView;
@@ -20,9 +20,7 @@ interface StartRunProps {
 
 /** The data starts as the live version's sample, since that version is the one that runs. */
 export function StartRunForm(props: StartRunProps): ReactNode {
-  const { name } = props.automation;
-  const version = props.automation.version ?? 0;
-  const live = useQuery({ queryKey: keys.version(name, version), queryFn: () => api.getVersion(name, version) });
+  const live = useVersion(props.automation.name, props.automation.version);
   return <Loaded query={live}>{(loaded) => <Fields {...props} live={loaded} />}</Loaded>;
 }
 

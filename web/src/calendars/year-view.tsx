@@ -1,13 +1,11 @@
 import { type KeyboardEvent, type MouseEvent, type ReactNode, useRef, useState } from "react";
 import type { Calendar } from "../../../src/core/days/calendar.ts";
-import { calendarDay, daysInMonth, MONTHS, midnightOf, WEEKDAYS } from "../../../src/core/time/calendar.ts";
+import { calendarDay, daysInMonth, MONTHS, midnightOf } from "../../../src/core/time/calendar.ts";
 import { formatDate } from "../../../src/core/time/date.ts";
 import { DAY, type WallTime } from "../../../src/core/time/units.ts";
+import { DAYS_BY_KEY, MONDAY_FIRST } from "../time/week.ts";
 import classes from "./calendars.module.css";
 import { dateInWords } from "./dates.ts";
-
-const MONDAY_FIRST = [...WEEKDAYS.slice(1), ...WEEKDAYS.slice(0, 1)];
-const DAYS_BY_KEY: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -7, ArrowDown: 7 };
 
 interface Props {
   year: number;

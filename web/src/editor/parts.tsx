@@ -9,7 +9,8 @@ import {
 } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import type { JsonObject } from "../../../src/core/json.ts";
-import { findStepKind, triggerSummary } from "../forms/step-kinds.ts";
+import { findStepKind } from "../forms/step-kinds.ts";
+import { triggerSummary } from "../forms/summaries.ts";
 import { asObject } from "../forms/written.ts";
 import type { Selection } from "./draft/history.ts";
 import { nameOf, stepsOf, typeOf } from "./draft/paths.ts";

@@ -1,4 +1,4 @@
-import { Breadcrumbs, Group, Modal, Stack, Text, Title } from "@mantine/core";
+import { Breadcrumbs, Group, Modal, Stack, Title } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import { IconRefresh, IconSend } from "@tabler/icons-react";
 import { useMutation, useQuery } from "@tanstack/react-query";
@@ -14,7 +14,7 @@ import { RunLink } from "../runs/run-link.tsx";
 import { PermittedButton } from "../session/permitted-button.tsx";
 import { NotFound } from "../shell/failure-pages.tsx";
 import { Time } from "../time/time.tsx";
-import { CopyIcon } from "../ui/copy-icon.tsx";
+import { CopyableId } from "../ui/copyable-id.tsx";
 import { Facts } from "../ui/facts.tsx";
 import { TextLink } from "../ui/link.tsx";
 import { notifyDone, notifyFailure } from "../ui/notify.ts";
@@ -144,13 +144,6 @@ function factsOf(event: EventView): Record<string, ReactNode> {
       ) : (
         sourceInWords(event)
       ),
-    Id: (
-      <Group gap={4} wrap="nowrap" align="flex-start">
-        <Text ff="monospace" fz={12} lh="22px">
-          {id}
-        </Text>
-        <CopyIcon text={id} label="Copy the id" />
-      </Group>
-    ),
+    Id: <CopyableId id={id} />,
   };
 }

@@ -1,13 +1,11 @@
 import { Group, List, SegmentedControl, Text } from "@mantine/core";
 import { IconAlertTriangle, IconCalendarOff } from "@tabler/icons-react";
-import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useMemo, useState } from "react";
 import type { AutomationView } from "../../../src/contract/automations.ts";
 import { checkAutomation } from "../../../src/core/automation/check.ts";
 import { isError } from "../../../src/core/problem.ts";
-import { api } from "../api/client.ts";
-import { keys } from "../api/keys.ts";
 import { useAutomation } from "../automations/use-automation.ts";
+import { useVersion } from "../automations/use-version.ts";
 import { useAlmanac } from "../calendars/use-almanac.ts";
 import { Notice } from "../forms/fields/notice.tsx";
 import { ButtonLink } from "../ui/link.tsx";
@@ -31,11 +29,7 @@ function Sources({ automation }: { automation: AutomationView }): ReactNode {
   const [source, setSource] = useState("draft");
   const hasChoice = version !== null && automation.has_unpublished_changes;
   const isLive = hasChoice && source === "live";
-  const live = useQuery({
-    queryKey: keys.version(name, version ?? 0),
-    queryFn: () => api.getVersion(name, version as number),
-    enabled: hasChoice,
-  });
+  const live = useVersion(name, hasChoice ? version : null);
   const definition = isLive ? live.data?.definition : draft;
   return (
     <>

@@ -7,13 +7,13 @@ import { calendarDay, MONTHS, WEEKDAYS } from "../../../src/core/time/calendar.t
 import { formatTime } from "../../../src/core/time/format.ts";
 import type { WallTime } from "../../../src/core/time/units.ts";
 import type { Zone } from "../../../src/core/time/zone.ts";
+import { DAYS_BY_KEY, MONDAY_FIRST } from "../time/week.ts";
 import { STATUS_LOOKS } from "../ui/status-badge.tsx";
 import classes from "./forecast.module.css";
 import { countOutcomes, OUTCOME_WORDS } from "./outcomes.ts";
 import type { Day } from "./outlook.ts";
 
 const MOST_TIMES = 3;
-const DAYS_BY_KEY: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -7, ArrowDown: 7 };
 
 export function dateInWords(date: WallTime): string {
   const { weekday, day, month } = calendarDay(date);
@@ -40,9 +40,9 @@ export function MonthGrid({ days, zone, today, chosen, onChoose }: Props): React
   };
   return (
     <div className={classes.month}>
-      {[1, 2, 3, 4, 5, 6, 0].map((weekday) => (
+      {MONDAY_FIRST.map((weekday) => (
         <div key={weekday} className={classes.weekday} aria-hidden>
-          {WEEKDAYS[weekday]?.slice(0, 3)}
+          {weekday.slice(0, 3)}
         </div>
       ))}
       {blanks(before)}

@@ -2,10 +2,9 @@
 import type { Json } from "../../../src/core/json.ts";
 import { InvalidValue } from "../../../src/core/problem.ts";
 import { parseDuration } from "../../../src/core/time/duration.ts";
-import { parseWallTime } from "../../../src/core/time/timestamp.ts";
 import type { Period } from "../../../src/core/time/units.ts";
 import type { Zone } from "../../../src/core/time/zone.ts";
-import { attempt } from "../forms/written.ts";
+import { readLocalTime } from "../time/local-time.ts";
 import type { Supposed } from "./outlook.ts";
 
 export interface Interruption {
@@ -24,7 +23,7 @@ export interface Suppositions {
 export const NOTHING_SUPPOSED: Suppositions = { interruptions: [], runTime: undefined };
 
 export function readInterruption(typed: Interruption, zone: Zone): { period?: Period; fault?: string } {
-  const [from, to] = [typed.from, typed.to].map((text) => attempt(() => zone.instantOf(parseWallTime(text))));
+  const [from, to] = [typed.from, typed.to].map((text) => readLocalTime(text, zone)?.instant);
   if (from === undefined || to === undefined) return { fault: "Give a date and a time for both ends." };
   return to > from ? { period: { from, to } } : { fault: "It must end after it starts." };
 }

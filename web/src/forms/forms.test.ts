@@ -7,7 +7,8 @@ import { checkAutomation } from "../../../src/core/automation/check.ts";
 import { automationJsonSchema } from "../../../src/core/automation/schema.ts";
 import { SettingsForm } from "./settings-form.tsx";
 import { StepForm } from "./step-form.tsx";
-import { findStepKind, triggerSummary } from "./step-kinds.ts";
+import { findStepKind } from "./step-kinds.ts";
+import { triggerSummary } from "./summaries.ts";
 import { TriggerForm } from "./trigger-form.tsx";
 
 const NOW = vi.hoisted(() => Date.parse("2027-03-01T00:00Z"));

@@ -16,8 +16,6 @@ import { STEP_TYPES } from "../../../src/core/steps/step-types.ts";
 import * as summaries from "./summaries.ts";
 import { asWord } from "./written.ts";
 
-export { triggerSummary } from "./summaries.ts";
-
 export interface StepKind {
   type: string;
   label: string;

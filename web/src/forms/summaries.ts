@@ -3,7 +3,7 @@ import { isObject, type Json, type JsonObject } from "../../../src/core/json.ts"
 import { scheduleSchema } from "../../../src/core/schedule/schedule.ts";
 import { durationInWords, parseSignedDuration } from "../../../src/core/time/duration.ts";
 import { listWords, plural } from "../../../src/core/wording.ts";
-import { asList, asText, attempt } from "./written.ts";
+import { asList, asText, asWord, attempt } from "./written.ts";
 
 /** Shows "{{ trigger.data.name }}" as "‹name›". */
 export function withFieldNames(value: Json | undefined): string {
@@ -22,7 +22,7 @@ function eventsInWords(value: Json | undefined): string {
 }
 
 export function triggerSummary(trigger: Json | undefined): string {
-  const type = isObject(trigger) ? asText(trigger.type).trim().toLowerCase() : "";
+  const type = isObject(trigger) ? asWord(trigger.type) : "";
   if (type === "manual") return "Started by hand or through the API";
   if (type === "event") return `When ${eventsInWords((trigger as JsonObject).event)} arrives`;
   if (type === "schedule") return scheduleSchema.safeParse(trigger).data?.description ?? "An unfinished schedule";

@@ -4,6 +4,7 @@ import { LIMITS } from "../../../src/core/limits.ts";
 import { STEP_TYPE_OF } from "../../../src/core/resources/connection.ts";
 import { shorten } from "../../../src/core/wording.ts";
 import { api } from "../api/client.ts";
+import { keys } from "../api/keys.ts";
 import { type Offer, offer } from "./mapping/offers.ts";
 
 const ALL = { limit: LIMITS.pageSize };
@@ -11,19 +12,23 @@ const ALL = { limit: LIMITS.pageSize };
 const staleTime = 30_000;
 
 export function useVariableOffers(): Offer[] {
-  const { data } = useQuery({ queryKey: ["vars", "offered"], queryFn: () => api.listVariables(ALL), staleTime });
+  const { data } = useQuery({
+    queryKey: [...keys.variables, "offered"],
+    queryFn: () => api.listVariables(ALL),
+    staleTime,
+  });
   return data?.data.map(({ name, value }) => offer("Variables", ["vars", name], name, shorten(value, 60))) ?? [];
 }
 
 export function useSecretNames(): string[] {
-  const { data } = useQuery({ queryKey: ["secrets", "offered"], queryFn: () => api.listSecrets(ALL), staleTime });
+  const { data } = useQuery({ queryKey: [...keys.secrets, "offered"], queryFn: () => api.listSecrets(ALL), staleTime });
   return data?.data.map(({ name }) => name) ?? [];
 }
 
 /** Undefined until they are known. */
 export function useConnectionNames(stepType: string): string[] | undefined {
   const { data } = useQuery({
-    queryKey: ["connections", "offered"],
+    queryKey: [...keys.connections, "offered"],
     queryFn: () => api.listConnections(ALL),
     staleTime,
   });

@@ -8,7 +8,7 @@ import { EventLink } from "../events/event-link.tsx";
 import { NotInWorkspace } from "../shell/not-in-workspace.tsx";
 import { Time } from "../time/time.tsx";
 import { timeBetween } from "../time/words.ts";
-import { CopyIcon } from "../ui/copy-icon.tsx";
+import { CopyableId } from "../ui/copyable-id.tsx";
 import { Facts } from "../ui/facts.tsx";
 import { TextLink } from "../ui/link.tsx";
 import { MainAndSide, Page, Panel, usePageTitle } from "../ui/page.tsx";
@@ -136,13 +136,6 @@ function factsOf(run: RunView): Record<string, ReactNode> {
       <Time at={finished_at} relative="below" note={`after ${timeBetween(accepted_at, finished_at)}`} />
     ),
     Deadline: <Time at={deadline} relative="below" />,
-    Id: (
-      <Group gap={4} wrap="nowrap" align="flex-start">
-        <Text ff="monospace" fz={12} lh="22px">
-          {id}
-        </Text>
-        <CopyIcon text={id} label="Copy the id" />
-      </Group>
-    ),
+    Id: <CopyableId id={id} />,
   };
 }

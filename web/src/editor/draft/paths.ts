@@ -2,7 +2,7 @@
 import { isObject, type Json, type JsonObject } from "../../../../src/core/json.ts";
 import { END } from "../../../../src/core/steps/step.ts";
 import { STEP_TYPES } from "../../../../src/core/steps/step-types.ts";
-import { valueAt } from "../../forms/written.ts";
+import { asWord, valueAt } from "../../forms/written.ts";
 import type { FieldPath } from "./fields.ts";
 
 /** A step by its place in the list, since ids may be missing or doubled. */
@@ -39,7 +39,7 @@ export function nameOf(step: Json | undefined, index: number): string {
 }
 
 export function typeOf(step: Json | undefined): string {
-  return isObject(step) && typeof step.type === "string" ? step.type.trim().toLowerCase() : "";
+  return isObject(step) && typeof step.type === "string" ? asWord(step.type) : "";
 }
 
 export function continues(step: Json | undefined): boolean {

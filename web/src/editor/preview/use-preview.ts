@@ -5,6 +5,7 @@ import { LIMITS } from "../../../../src/core/limits.ts";
 import { MINUTE } from "../../../../src/core/time/units.ts";
 import { findZone, type Zone } from "../../../../src/core/time/zone.ts";
 import { api } from "../../api/client.ts";
+import { keys } from "../../api/keys.ts";
 import { useAlmanac } from "../../calendars/use-almanac.ts";
 import { asObject, attempt } from "../../forms/written.ts";
 import { viewerZone } from "../../time/viewer-zone.ts";
@@ -30,7 +31,7 @@ export function usePreview(definition: JsonObject): Previewing {
   const [shownAt, setShownAt] = useState<number>();
   const [supposed, setSupposed] = useState(NOTHING_SUPPOSED);
   const { data: listed } = useQuery({
-    queryKey: ["vars", "previewed"],
+    queryKey: [...keys.variables, "previewed"],
     queryFn: () => api.listVariables({ limit: LIMITS.pageSize }),
     enabled: shownAt !== undefined,
   });

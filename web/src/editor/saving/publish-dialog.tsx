@@ -8,6 +8,7 @@ import type { JsonObject } from "../../../../src/core/json.ts";
 import { InvalidInput, isError, type Problem } from "../../../../src/core/problem.ts";
 import { findZone } from "../../../../src/core/time/zone.ts";
 import { plural } from "../../../../src/core/wording.ts";
+import { useVersion } from "../../automations/use-version.ts";
 import { useAlmanac } from "../../calendars/use-almanac.ts";
 import { Time } from "../../time/time.tsx";
 import { viewerZone } from "../../time/viewer-zone.ts";
@@ -16,7 +17,6 @@ import { Difference } from "../difference.tsx";
 import { isSameDefinition } from "../draft/draft.ts";
 import { useEditing } from "../editor-context.ts";
 import { ProblemList } from "../problem-list.tsx";
-import { useVersion } from "../use-version.ts";
 import type { Saving } from "./use-saving.ts";
 
 interface PublishDialogProps {

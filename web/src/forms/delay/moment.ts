@@ -2,8 +2,8 @@
 import type { Json } from "../../../../src/core/json.ts";
 import { formatLocal, formatTime, wallTimeInWords } from "../../../../src/core/time/format.ts";
 import { parseTimestamp, parseWallTime } from "../../../../src/core/time/timestamp.ts";
-import { DAY } from "../../../../src/core/time/units.ts";
 import { findZone, type Zone } from "../../../../src/core/time/zone.ts";
+import { readLocalTime } from "../../time/local-time.ts";
 import { asText, attempt } from "../written.ts";
 
 export interface Moment {
@@ -22,20 +22,17 @@ export function readMoment(value: Json | undefined, likely: [Zone, ...Zone[]]): 
 }
 
 export function writeMoment({ local, zone }: Moment): string {
-  const wall = attempt(() => parseWallTime(local));
-  return wall === undefined ? "" : formatLocal(zone.instantOf(wall), zone);
+  const reading = readLocalTime(local, zone);
+  return reading ? formatLocal(reading.instant, zone) : "";
 }
 
 /** Says what is taken for a time that the zone's clock skips or shows twice. */
 export function explainMoment({ local, zone }: Moment): string | undefined {
-  const wall = attempt(() => parseWallTime(local));
-  if (wall === undefined) return undefined;
-  const instant = zone.instantOf(wall);
-  const taken = formatTime(instant, zone, "HH:mm z");
-  if (zone.wallTimeAt(instant) !== wall) {
-    return `${wallTimeInWords(wall)} does not exist in ${zone.name}: the clocks go forward. ${taken} is taken.`;
-  }
-  const later = wall - zone.stretchAt(instant + DAY).offsetMs;
-  if (later === instant || zone.wallTimeAt(later) !== wall) return undefined;
-  return `${wallTimeInWords(wall)} happens twice in ${zone.name}: the clocks go back. The first, ${taken}, is taken.`;
+  const reading = readLocalTime(local, zone);
+  if (reading?.oddity === undefined) return undefined;
+  const asked = wallTimeInWords(parseWallTime(local));
+  const taken = formatTime(reading.instant, zone, "HH:mm z");
+  return reading.oddity === "skipped"
+    ? `${asked} does not exist in ${zone.name}: the clocks go forward. ${taken} is taken.`
+    : `${asked} happens twice in ${zone.name}: the clocks go back. The first, ${taken}, is taken.`;
 }

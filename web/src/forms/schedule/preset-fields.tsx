@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import type { Json } from "../../../../src/core/json.ts";
 import { ORDINALS } from "../../../../src/core/schedule/presets.ts";
 import { indexOfName, WEEKDAYS } from "../../../../src/core/time/calendar.ts";
+import { MONDAY_FIRST } from "../../time/week.ts";
 import { useField, useScope } from "../fields/form.tsx";
 import { ControlGroup, errorOf, Frame, type Labelled } from "../fields/frame.tsx";
 import { ModeSwitch } from "../fields/mode-switch.tsx";
@@ -11,7 +12,7 @@ import { asList, asText, asWord } from "../written.ts";
 import classes from "./schedule.module.css";
 import type { Repeat } from "./timing.ts";
 
-const WEEKDAY_OPTIONS = [...WEEKDAYS.slice(1), ...WEEKDAYS.slice(0, 1)].map((label) => ({
+const WEEKDAY_OPTIONS = MONDAY_FIRST.map((label) => ({
   value: label.slice(0, 3).toLowerCase(),
   label,
 }));
