@@ -25,14 +25,10 @@ export const ROLE_DESCRIPTIONS: Record<Role, string> = {
   sender: "Only sends events and starts runs.",
 };
 
-export function may(role: Role, permission: Permission): boolean {
-  return PERMISSIONS[permission].roles.includes(role);
-}
-
 /** Says why the role may not and who may. Undefined if it may. */
 export function whyNot(role: Role, permission: Permission): string | undefined {
-  if (may(role, permission)) return undefined;
   const { roles, deeds } = PERMISSIONS[permission];
+  if (roles.includes(role)) return undefined;
   const others = MEMBER_ROLES.filter((other) => roles.includes(other));
   return `The ${role} role may not ${deeds}. That takes the ${listWords(others, "or")} role.`;
 }

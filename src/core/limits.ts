@@ -60,6 +60,7 @@ export function formatBytes(bytes: number): string {
   return bytes >= MIB ? `${bytes / MIB} MiB` : `${bytes / KIB} KiB`;
 }
 
+/** `toLocaleString` would load the runtime's locale data, which slows every command's start and takes megabytes. */
 export function formatCount(count: number): string {
   return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
 }

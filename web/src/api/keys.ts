@@ -10,7 +10,6 @@ export const keys = {
   version: (name: string, version: number): QueryKey => [...keys.versions(name), version],
   ticks: (name: string): QueryKey => [...keys.automation(name), "ticks"],
   metrics: (name: string): QueryKey => [...keys.automation(name), "metrics"],
-  runs: ["runs"],
   runList: ["runs", "list"],
   run: (id: string): QueryKey => ["runs", "one", id],
   bulkJobs: ["bulk", "jobs"],

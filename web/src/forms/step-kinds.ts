@@ -12,7 +12,6 @@ import {
   type TablerIcon,
 } from "@tabler/icons-react";
 import type { Json, JsonObject } from "../../../src/core/json.ts";
-import { STEP_TYPES } from "../../../src/core/steps/step-types.ts";
 import * as summaries from "./summaries.ts";
 import { asWord } from "./written.ts";
 
@@ -27,12 +26,10 @@ export interface StepKind {
   blank(): JsonObject;
   /** Its paths besides `next`, `on_error` and a branch's cases. */
   paths: { field: string; label: string }[];
-  /** False if a run never goes on by `next`. */
-  continues: boolean;
   summary(step: JsonObject): string;
 }
 
-const KINDS: (Omit<StepKind, "continues" | "paths"> & Partial<Pick<StepKind, "paths">>)[] = [
+const KINDS: (Omit<StepKind, "paths"> & Partial<Pick<StepKind, "paths">>)[] = [
   {
     type: "delay",
     label: "Delay",
@@ -127,10 +124,7 @@ const KINDS: (Omit<StepKind, "continues" | "paths"> & Partial<Pick<StepKind, "pa
   },
 ];
 
-export const STEP_KINDS: StepKind[] = KINDS.flatMap((kind) => {
-  const stepType = STEP_TYPES.find(({ type }) => type === kind.type);
-  return stepType ? [{ paths: [], ...kind, continues: stepType.continues }] : [];
-});
+export const STEP_KINDS: StepKind[] = KINDS.map((kind) => ({ paths: [], ...kind }));
 
 export function findStepKind(type: Json | undefined): StepKind | undefined {
   return STEP_KINDS.find((kind) => kind.type === asWord(type));

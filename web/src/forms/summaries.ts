@@ -6,7 +6,7 @@ import { listWords, plural } from "../../../src/core/wording.ts";
 import { asList, asText, asWord, attempt } from "./written.ts";
 
 /** Shows "{{ trigger.data.name }}" as "‹name›". */
-export function withFieldNames(value: Json | undefined): string {
+function withFieldNames(value: Json | undefined): string {
   return asText(value).replace(/\{\{(.*?)\}\}/gs, (_whole, source: string) => {
     const expression = source.trim();
     return `‹${/^[\w.]+$/.test(expression) ? expression.replace(/^(trigger\.data|trigger|steps|vars)\./, "") : expression}›`;

@@ -7,7 +7,7 @@ import type { Labelled } from "./frame.tsx";
 import { WordsField } from "./plain-fields.tsx";
 
 /** The types that the draft names anywhere, and Belfry's own. */
-export function knownEventTypes({ trigger, settings, steps }: JsonObject): string[] {
+function knownEventTypes({ trigger, settings, steps }: JsonObject): string[] {
   const rules = asList(asObject(settings).cancel_on).map((rule) => (isObject(rule) ? rule : { event: rule }));
   const named = [trigger, ...rules, ...asList(steps)].flatMap((each) => asList(asObject(each).event));
   const types = named.filter((type): type is string => typeof type === "string" && !isMapped(type));

@@ -35,7 +35,7 @@ export function offer(group: string, chain: string[], label: string, hint: strin
   return { group, label, expression: writeChain(chain), hint, isTime };
 }
 
-export function sampleOffers(group: string, root: string[], sample: Json | undefined): Offer[] {
+function sampleOffers(group: string, root: string[], sample: Json | undefined): Offer[] {
   const offers: Offer[] = [];
   const visit = (value: Json | undefined, names: string[]): void => {
     for (const [name, child] of Object.entries(asObject(value))) {
