@@ -53,8 +53,8 @@ test("the editor resolves a clock change, and loads the holidays only when they 
   const downloads = [];
   page.on("request", (request) => request.resourceType() === "script" && downloads.push(request.url()));
   await page.getByText("Holidays and days off").click();
-  await page.getByRole("combobox", { name: "Public holidays" }).fill("Bayern");
-  await page.getByRole("option", { name: "Germany, Bayern (DE-BY)" }).click();
+  await page.getByRole("combobox", { name: "Public holidays" }).fill("Bavaria");
+  await page.getByRole("option", { name: "Germany, Bayern / Bavaria (DE-BY)" }).click();
   await page.keyboard.press("Escape");
   expect(downloads).not.toEqual([]);
   await page.getByRole("radio", { name: "Is postponed" }).click();

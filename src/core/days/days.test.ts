@@ -46,6 +46,24 @@ test.each([
 });
 
 test.each([
+  ["BAVARIA", ["DE-BY"]],
+  ["BAYERN", ["DE-BY"]],
+  ["DE-BAVARIA", ["DE-BY"]],
+  ["SAXONY", ["DE-SN"]],
+  ["NORTH RHINE WESTPHALIA", ["DE-NW"]],
+  ["HAMBURG", ["DE-HH"]],
+  ["CH-GENEVA", ["CH-GE"]],
+  ["BASEL", ["CH-BS", "CH-BL"]],
+  ["ZURICH", ["CH-ZH"]],
+  ["GEORGIA", ["GE", "US-GA"]],
+  ["GERMNY", ["DE"]],
+  ["NOWHERE AT ALL", []],
+])("the region %s leads to %j", (name, codes) => {
+  const offered = holidays.whyUnknown(name).matchAll(/"([\w-]+)" \(/g);
+  expect([...offered].map(([, code]) => code)).toEqual(codes);
+});
+
+test.each([
   [daily({ except: { holidays: "DE-BAY" } }), "invalid_field", "trigger.except.holidays", 'Did you mean "DE-BY"'],
   [daily({ except: { holidays: ["US", "UK"] } }), "invalid_field", "trigger.except.holidays[1]", 'Did you mean "GB"'],
   [daily({ except: { holidays: "USA" } }), "invalid_field", "trigger.except.holidays", 'Did you mean "US"'],

@@ -4,10 +4,12 @@ import { calendarDay } from "../time/calendar.ts";
 import { formatDate, parseDate } from "../time/date.ts";
 import { DAY, HOUR, type WallTime } from "../time/units.ts";
 import { listWords, nearest, quote, shorten } from "../wording.ts";
+import { regionsCalled, withEnglishName } from "./region-names.ts";
 
 /** Beyond these the library lacks the lunar calendars, and for some years it does not return. */
 const HOLIDAY_YEARS = { first: 1970, last: 2099 };
 const LONGEST_HOLIDAY_DAYS = 10;
+const MOST_GUESSES = 3;
 
 type WrittenRule = { type?: string; active?: unknown; disable?: unknown };
 
@@ -24,7 +26,7 @@ export class Holidays {
     const index = new library();
     const add = (name: string, ...place: [string, string?, string?]): void => {
       const code = place.join("-").toUpperCase();
-      this.regions.set(code, name);
+      this.regions.set(code, withEnglishName(code, name));
       this.#places.set(code, place);
     };
     for (const [country, countryName] of Object.entries(index.getCountries("en"))) {
@@ -63,22 +65,25 @@ export class Holidays {
     const typed = code.replace(/[\s_./]+/g, "-").replace(/^UK\b/, "GB");
     const [country = "", ...rest] = typed.split("-");
     const within = [...this.regions.keys()].filter((each) => each.startsWith(`${country}-`));
-    const named = (text: string, codes: string[]): string | undefined => {
-      const byName = new Map(codes.map((each) => [this.regions.get(each)?.split(", ").at(-1) as string, each]));
-      return byName.get(nearest(text, byName.keys()) ?? "");
+    const likely = (name: string, codes: string[]): string[] => {
+      const called = regionsCalled(
+        name,
+        codes.map((each) => [each, this.regions.get(each) as string]),
+      );
+      const near = nearest(typed, codes);
+      return called.length > 0 || near === undefined ? called.slice(0, MOST_GUESSES) : [near];
     };
-    const all = [...this.regions.keys()];
-    const guess = this.regions.has(typed)
-      ? typed
+    const alike = this.regions.has(typed)
+      ? [typed]
       : this.regions.has(country)
-        ? (named(rest.join("-"), within) ?? nearest(typed, within))
-        : (named(code, all) ?? nearest(typed, all));
+        ? likely(rest.join("-"), within)
+        : likely(code, [...this.regions.keys()]);
     // A country's two-letter code is nearly always the first letter of its three-letter code and one other.
     const shortened =
       typed.length === 3
         ? [...new Set([typed.slice(0, 2), `${typed[0]}${typed[2]}`])].filter((each) => this.regions.has(each))
         : [];
-    const guesses = shortened.length > 0 || guess === undefined ? shortened : [guess];
+    const guesses = shortened.length > 0 ? shortened : alike;
     const offers = guesses.map((each) => `"${each}" (${this.regions.get(each)})`);
     const offer = offers.length === 0 ? "" : `Did you mean ${listWords(offers, "or")}? `;
     if (this.regions.has(country)) return `${offer}Use ${shorten([country, ...within].join(", "), 400)}.`;
