@@ -118,6 +118,18 @@ describe("runs", () => {
     expect(await said("metrics", "by-hand")).toContain("all runs: 1 succeeded.");
   });
 
+  test("a start that goes wrong says why, and what to do", async () => {
+    await run("publish", saved("eager.yaml", reminder("eager", '"{{ trigger.data.pause }}"')));
+    const [failed, byFile, inline] = await Promise.all([
+      said("start", "eager"),
+      run("start", "eager.yaml"),
+      run("start", "eager", "--data", '{"pause": "1h"}'),
+    ]);
+    expect(failed).toMatch(/It has ended as failed\. .*pause/);
+    expectOneLine(byFile, /no automation "eager.yaml"\. Publish its file first, or look up its name with ".* list"/);
+    expect(inline.stderr).toContain("pipe it in and give - as the name");
+  });
+
   test("delete wants to be told to cancel runs", async () => {
     await run("publish", saved("busy.yaml", reminder("busy")));
     await client.startRun("busy");
@@ -156,7 +168,7 @@ describe("finding the server", () => {
   });
 
   test("no server, no key and a wrong key each take one line", async () => {
-    expectOneLine(await list({ BELFRY_DATA_DIR: "nowhere" }), /No server .* "belfry serve"/);
+    expectOneLine(await list({ BELFRY_DATA_DIR: "nowhere" }), /No server .* "node .*main\.js'? serve"/);
     expectOneLine(
       await list({ BELFRY_DATA_DIR: "nowhere", BELFRY_URL: server.url }),
       /no API key .* Set BELFRY_API_KEY/,

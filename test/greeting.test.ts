@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { mkdirSync, symlinkSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
@@ -40,4 +40,11 @@ test("elsewhere, the greeting's command works as it is printed", async () => {
     env: { PATH: dirname(process.execPath) },
   });
   expect(stdout).toBe("There are no runs yet.\n");
+});
+
+test("no hint of the command line takes it that belfry is on the path", () => {
+  const folder = join(CLONE, "src/cli");
+  const sources = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((file) => file.endsWith(".ts"));
+  expect(sources).toContain("main.ts");
+  expect(sources.filter((file) => /(: |")belfry [a-z]/.test(readFileSync(join(folder, file), "utf8")))).toEqual([]);
 });

@@ -3,6 +3,7 @@ import { parseHttpUrl } from "../core/http-url.ts";
 import { InvalidValue } from "../core/problem.ts";
 import { DEFAULT_DATA_DIR, DEFAULT_PORT, dataFiles } from "../server/data-files.ts";
 import { Failure } from "./failure.ts";
+import { invocation } from "./invocation.ts";
 import type { ReportFlags } from "./output.ts";
 import { fromFlag, fromVariable, readHeaderText, readSetting, type Setting } from "./setting.ts";
 
@@ -28,8 +29,7 @@ export function findServer(flags: ServerFlags): FoundServer {
   const url =
     readSetting(fromFlag("--url", flags.url), readUrl) ?? ownUrl() ?? (givenKey && `http://127.0.0.1:${DEFAULT_PORT}`);
   if (url === undefined) {
-    const fix =
-      'Start one with "belfry serve", name its directory with --data-dir, or set BELFRY_URL and BELFRY_API_KEY.';
+    const fix = `Start one with "${invocation()} serve", name its directory with --data-dir, or set BELFRY_URL and BELFRY_API_KEY.`;
     throw new Failure("no_server", `No server is running on the data directory ${dataDir}. ${fix}`);
   }
 

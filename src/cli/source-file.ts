@@ -29,7 +29,7 @@ export async function readSource(path: string): Promise<SourceFile> {
   try {
     text = await readText(path);
   } catch (error) {
-    const { code, message } = explain(error);
+    const { code, message } = explain(error, path);
     const place = (problem: Problem): Finding => ({ ...problem, file });
     return { value: undefined, faults: [place(errorAt([], code, message))], place };
   }
@@ -57,7 +57,7 @@ async function orRefuse<Content>(path: string, reading: Promise<Content>): Promi
   try {
     return await reading;
   } catch (error) {
-    const { code, message } = explain(error);
+    const { code, message } = explain(error, path);
     throw new Refused([{ ...errorAt([], code, message), file: shownName(path) }]);
   }
 }
@@ -96,7 +96,7 @@ async function readBytes(path: string, mostBytes: number): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
-function explain(error: unknown): InvalidValue {
+function explain(error: unknown, path: string): InvalidValue {
   if (error instanceof InvalidValue) return error;
   const { code, errno } = error as NodeJS.ErrnoException;
   if (code === "ERR_ENCODING_INVALID_ENCODED_DATA") {
@@ -106,6 +106,12 @@ function explain(error: unknown): InvalidValue {
     );
   }
   if (errno === undefined) throw error;
+  if (/^\s*[[{]/.test(path) && (code === "ENOENT" || code === "ENAMETOOLONG")) {
+    return new InvalidValue(
+      "unreadable_file",
+      "Expected a file's name, not its content. Save this in a file, or pipe it in and give - as the name.",
+    );
+  }
   const reasons: Record<string, string> = {
     ENOENT: "There is no such file. Check the path.",
     EISDIR: "This is a directory. Name the files in it, as in automations/*.yaml.",

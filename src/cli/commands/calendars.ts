@@ -8,6 +8,7 @@ import { type CalendarFlags, readCalendar } from "../calendar-files.ts";
 import { callServer } from "../call-server.ts";
 import { table } from "../display/table.ts";
 import type { ServerFlags } from "../find-server.ts";
+import { invocation } from "../invocation.ts";
 import { type Line, report, type Span, styled } from "../output.ts";
 import { readAllByName } from "../paging.ts";
 
@@ -21,7 +22,7 @@ export async function listCalendars(flags: ServerFlags): Promise<void> {
   const data = await callServer(flags, (client) => readAllByName((query) => client.listCalendars(query)));
   report(flags, { data, next_cursor: null }, () =>
     data.length === 0
-      ? ["There are no calendars yet. To add one: belfry calendars import NAME FILE"]
+      ? [`There are no calendars yet. To add one: ${invocation()} calendars import NAME FILE`]
       : table(
           data.map((each) => [each.name, String(each.day_count), each.first_date ?? "", each.last_date ?? ""]),
           ["name", "days", "first", "last"],

@@ -3,6 +3,7 @@ import { callServer } from "../call-server.ts";
 import { table } from "../display/table.ts";
 import { Failure, Refused } from "../failure.ts";
 import type { ServerFlags } from "../find-server.ts";
+import { invocation } from "../invocation.ts";
 import { report, type Span } from "../output.ts";
 import { readAllByName } from "../paging.ts";
 import { assertReadable, readSource } from "../source-file.ts";
@@ -11,7 +12,7 @@ export async function listConnections(flags: ServerFlags): Promise<void> {
   const data = await callServer(flags, (client) => readAllByName((query) => client.listConnections(query)));
   report(flags, { data, next_cursor: null }, () =>
     data.length === 0
-      ? ["There are no connections yet. To add one: belfry connections set NAME FILE"]
+      ? [`There are no connections yet. To add one: ${invocation()} connections set NAME FILE`]
       : table(data.map(row), ["name", "type", "from", "server", "credentials"]),
   );
 }
@@ -22,7 +23,9 @@ export async function setConnection(name: string, file: string, flags: ServerFla
     assertReadable([source]);
     const request = source.value as ConnectionRequest;
     const connection = await callServer(flags, (client) => client.setConnection(name, request));
-    report(flags, connection, () => [`Stored the connection ${name}. To try it: belfry connections test ${name} TO`]);
+    report(flags, connection, () => [
+      `Stored the connection ${name}. To try it: ${invocation()} connections test ${name} TO`,
+    ]);
   } catch (error) {
     if (!(error instanceof Refused)) throw error;
     // The line of the file is left out, since it may hold a password.

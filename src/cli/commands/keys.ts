@@ -2,6 +2,7 @@ import { callServer } from "../call-server.ts";
 import { table } from "../display/table.ts";
 import { secondIn } from "../display/times.ts";
 import type { ServerFlags } from "../find-server.ts";
+import { invocation } from "../invocation.ts";
 import { report } from "../output.ts";
 import { nextPageHint, PAGE_ORIGINS, type PageFlags } from "../paging.ts";
 
@@ -9,7 +10,8 @@ export async function listKeys(flags: PageFlags): Promise<void> {
   const { limit, cursor } = flags;
   const page = await callServer(flags, ({ access }) => access.listKeys({ limit, cursor }), PAGE_ORIGINS);
   report(flags, page, () => {
-    if (page.data.length === 0) return ["There are no keys yet. To add one: belfry keys create NAME --role ROLE"];
+    if (page.data.length === 0)
+      return [`There are no keys yet. To add one: ${invocation()} keys create NAME --role ROLE`];
     const rows = page.data.map((key) => [
       key.id,
       key.name,

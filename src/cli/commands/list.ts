@@ -6,13 +6,14 @@ import { nextOccurrence } from "../display/automation.ts";
 import { statusSpan } from "../display/status.ts";
 import { table } from "../display/table.ts";
 import type { ServerFlags } from "../find-server.ts";
+import { invocation } from "../invocation.ts";
 import { report, type Span } from "../output.ts";
 
 export async function list(flags: ServerFlags): Promise<void> {
   const data = await callServer(flags, (client) => allPages((query) => client.listAutomations(query)));
   report(flags, { data, next_cursor: null }, () =>
     data.length === 0
-      ? ["There are no automations yet. To add one: belfry publish FILE"]
+      ? [`There are no automations yet. To add one: ${invocation()} publish FILE`]
       : table(data.toSorted((a, b) => (a.name < b.name ? -1 : 1)).map(row), [
           "name",
           "state",

@@ -7,6 +7,7 @@ import { table } from "../display/table.ts";
 import { secondIn } from "../display/times.ts";
 import { Failure } from "../failure.ts";
 import type { ServerFlags } from "../find-server.ts";
+import { invocation } from "../invocation.ts";
 import { report } from "../output.ts";
 import { nextPageHint, PAGE_ORIGINS, type PageFlags } from "../paging.ts";
 
@@ -15,7 +16,7 @@ export async function listMembers(flags: PageFlags): Promise<void> {
   const page = await callServer(flags, ({ access }) => access.listMembers({ limit, cursor }), PAGE_ORIGINS);
   report(flags, page, () => {
     if (page.data.length === 0)
-      return ["There are no members yet. To add one: belfry invitations create EMAIL --role ROLE"];
+      return [`There are no members yet. To add one: ${invocation()} invitations create EMAIL --role ROLE`];
     const rows = page.data.map(({ email, name, role, joined_at }) => [email, name, role, secondIn(null, joined_at)]);
     return [...table(rows, ["email", "name", "role", "joined"]), ...nextPageHint(page)];
   });
@@ -37,5 +38,8 @@ async function idOf(access: AccessClient, email: string): Promise<string> {
   const members = await allPages((query) => access.listMembers(query));
   const member = members.find((each) => each.email === email.trim().toLowerCase());
   if (member) return member.id;
-  throw new Failure("member_not_found", `There is no member ${quote(email)}. To see them all: belfry members list`);
+  throw new Failure(
+    "member_not_found",
+    `There is no member ${quote(email)}. To see them all: ${invocation()} members list`,
+  );
 }

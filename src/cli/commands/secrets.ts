@@ -3,6 +3,7 @@ import { table } from "../display/table.ts";
 import { fromNow } from "../display/times.ts";
 import type { ServerFlags } from "../find-server.ts";
 import { readGivenValue, type ValueFlags } from "../given-value.ts";
+import { invocation } from "../invocation.ts";
 import { report } from "../output.ts";
 import { readAllByName } from "../paging.ts";
 
@@ -10,7 +11,7 @@ export async function listSecrets(flags: ServerFlags): Promise<void> {
   const data = await callServer(flags, (client) => readAllByName((query) => client.listSecrets(query)));
   report(flags, { data, next_cursor: null }, () =>
     data.length === 0
-      ? ["There are no secrets yet. To add one: belfry secrets set NAME"]
+      ? [`There are no secrets yet. To add one: ${invocation()} secrets set NAME`]
       : table(
           data.map(({ name, updated_at }) => [name, fromNow(updated_at)]),
           ["name", "changed"],

@@ -3,6 +3,7 @@ import { table } from "../display/table.ts";
 import { fromNow } from "../display/times.ts";
 import { Refused } from "../failure.ts";
 import type { ServerFlags } from "../find-server.ts";
+import { invocation } from "../invocation.ts";
 import { report, styled } from "../output.ts";
 import { readAllByName } from "../paging.ts";
 import { assertReadable, readSource } from "../source-file.ts";
@@ -10,7 +11,8 @@ import { assertReadable, readSource } from "../source-file.ts";
 export async function listSources(flags: ServerFlags): Promise<void> {
   const data = await callServer(flags, (client) => readAllByName((query) => client.events.listSources(query)));
   report(flags, { data, next_cursor: null }, () => {
-    if (data.length === 0) return ["There are no webhook sources yet. To add one: belfry sources set NAME FILE"];
+    if (data.length === 0)
+      return [`There are no webhook sources yet. To add one: ${invocation()} sources set NAME FILE`];
     const rows = data.map((source) => {
       const refusal = source.last_refusal;
       const refused = refusal ? styled("red", `${fromNow(refusal.at)}: ${refusal.message}`) : "";

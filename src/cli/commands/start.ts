@@ -1,6 +1,7 @@
 import { callServer } from "../call-server.ts";
 import { runChanged } from "../display/run-state.ts";
 import type { ServerFlags } from "../find-server.ts";
+import { invocation } from "../invocation.ts";
 import { report, styled } from "../output.ts";
 import { readHeaderText, readSetting } from "../setting.ts";
 import { assertReadable, readOptionalSource } from "../source-file.ts";
@@ -20,5 +21,8 @@ export async function start(name: string, flags: StartFlags): Promise<void> {
   const request = { data: data?.value, key: flags.key, scheduled_at: flags.scheduledAt };
   const origins = { data, key: "--key", scheduled_at: "--scheduled-at", "idempotency-key": "--idempotency-key" };
   const run = await callServer(flags, (client) => client.startRun(name, request, { idempotencyKey }), origins);
-  report(flags, run, () => [runChanged("Started", run), styled("dim", `For its steps: belfry runs show ${run.id}`)]);
+  report(flags, run, () => [
+    runChanged("Started", run),
+    styled("dim", `For its steps: ${invocation()} runs show ${run.id}`),
+  ]);
 }

@@ -3,6 +3,7 @@ import { callServer } from "../call-server.ts";
 import { table } from "../display/table.ts";
 import type { ServerFlags } from "../find-server.ts";
 import { readGivenValue, type ValueFlags } from "../given-value.ts";
+import { invocation } from "../invocation.ts";
 import { report } from "../output.ts";
 import { readAllByName } from "../paging.ts";
 
@@ -12,7 +13,7 @@ export async function listVariables(flags: ServerFlags): Promise<void> {
   const data = await callServer(flags, (client) => readAllByName((query) => client.listVariables(query)));
   report(flags, { data, next_cursor: null }, () =>
     data.length === 0
-      ? ["There are no variables yet. To add one: belfry vars set NAME VALUE"]
+      ? [`There are no variables yet. To add one: ${invocation()} vars set NAME VALUE`]
       : table(
           data.map(({ name, value }) => [name, shorten(value, LONGEST_VALUE)]),
           ["name", "value"],

@@ -30,8 +30,9 @@ export function runDetail({ waiting, error, accepted_at, finished_at, is_held, c
 /** One line on how a run stands, after `what` was done to it. */
 export function runChanged(what: string, run: RunSummaryView): Line {
   const detail = run.waiting ? ` ${runDetail(run)} (${secondIn(null, run.waiting.until)})` : "";
+  const cause = run.status === "failed" && run.error ? ` ${run.error.message}` : "";
   const status = run.finished_at === null ? "It is " : "It has ended as ";
-  return [`${what} ${run.id} of ${run.automation}. ${status}`, statusSpan(run.status), `${detail}.`];
+  return [`${what} ${run.id} of ${run.automation}. ${status}`, statusSpan(run.status), `${detail}.${cause}`];
 }
 
 export function cancellation({ reason, id }: NonNullable<RunSummaryView["cancelled_by"]>): string {
