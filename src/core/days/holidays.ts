@@ -4,7 +4,7 @@ import { calendarDay } from "../time/calendar.ts";
 import { formatDate, parseDate } from "../time/date.ts";
 import { DAY, HOUR, type WallTime } from "../time/units.ts";
 import { listWords, nearest, quote, shorten } from "../wording.ts";
-import { regionsCalled, withEnglishName } from "./region-names.ts";
+import { type NamedRegion, ownNames, regionsCalled, withEnglishName } from "./region-names.ts";
 
 /** Beyond these the library lacks the lunar calendars, and for some years it does not return. */
 const HOLIDAY_YEARS = { first: 1970, last: 2099 };
@@ -18,6 +18,7 @@ export class Holidays {
   readonly regions = new Map<string, string>();
   readonly #Library: typeof Library;
   readonly #places = new Map<string, [country: string, state?: string, region?: string]>();
+  readonly #named: NamedRegion[];
   readonly #years = new Map<string, Map<WallTime, string>>();
   readonly #rules = new Map<string, Library>();
 
@@ -38,6 +39,7 @@ export class Holidays {
         }
       }
     }
+    this.#named = [...this.regions].map(([code, name]) => ({ code, names: ownNames(name) }));
   }
 
   /** A lunar year is slow to work out, and a date that is a holiday in every year needs none. */
@@ -64,20 +66,18 @@ export class Holidays {
   #fixFor(code: string): string {
     const typed = code.replace(/[\s_./]+/g, "-").replace(/^UK\b/, "GB");
     const [country = "", ...rest] = typed.split("-");
-    const within = [...this.regions.keys()].filter((each) => each.startsWith(`${country}-`));
-    const likely = (name: string, codes: string[]): string[] => {
-      const called = regionsCalled(
-        name,
-        codes.map((each) => [each, this.regions.get(each) as string]),
-      );
-      const near = nearest(typed, codes);
+    const within = this.#named.filter((each) => each.code.startsWith(`${country}-`));
+    const codesOf = (regions: NamedRegion[]): string[] => regions.map((each) => each.code);
+    const likely = (name: string, regions: NamedRegion[]): string[] => {
+      const called = regionsCalled(name, regions);
+      const near = nearest(typed, codesOf(regions));
       return called.length > 0 || near === undefined ? called.slice(0, MOST_GUESSES) : [near];
     };
     const alike = this.regions.has(typed)
       ? [typed]
       : this.regions.has(country)
         ? likely(rest.join("-"), within)
-        : likely(code, [...this.regions.keys()]);
+        : likely(code, this.#named);
     // A country's two-letter code is nearly always the first letter of its three-letter code and one other.
     const shortened =
       typed.length === 3
@@ -86,7 +86,7 @@ export class Holidays {
     const guesses = shortened.length > 0 ? shortened : alike;
     const offers = guesses.map((each) => `"${each}" (${this.regions.get(each)})`);
     const offer = offers.length === 0 ? "" : `Did you mean ${listWords(offers, "or")}? `;
-    if (this.regions.has(country)) return `${offer}Use ${shorten([country, ...within].join(", "), 400)}.`;
+    if (this.regions.has(country)) return `${offer}Use ${shorten([country, ...codesOf(within)].join(", "), 400)}.`;
     return `${offer}Use a country's code, alone or with a region's, as in "US", "DE-BY" or "GB-SCT".`;
   }
 

@@ -1,6 +1,12 @@
 // Finding a holiday region by what people call it.
 import { nearest } from "../wording.ts";
 
+export interface NamedRegion {
+  code: string;
+  /** As `ownNames` gives them. */
+  names: string[];
+}
+
 const OR = " / ";
 /** Shorter text is more likely a code than a word of a name. */
 const SHORTEST_WORD = 4;
@@ -29,23 +35,24 @@ export function withEnglishName(code: string, name: string): string {
 }
 
 /** The codes of the regions with that name, or else with those words in their name, or else with the nearest name. */
-export function regionsCalled(text: string, regions: [code: string, name: string][]): string[] {
+export function regionsCalled(text: string, regions: NamedRegion[]): string[] {
   const typed = plain(text);
   const called = (matches: (name: string) => boolean): string[] =>
-    regions.filter(([, name]) => ownNames(name).some(matches)).map(([code]) => code);
+    regions.filter(({ names }) => names.some(matches)).map(({ code }) => code);
   const exact = called((name) => name === typed);
   if (exact.length > 0) return exact;
-  const partly = typed.length < SHORTEST_WORD ? [] : called((name) => ` ${name} `.includes(` ${typed} `));
+  const words = ` ${typed} `;
+  const partly = typed.length < SHORTEST_WORD ? [] : called((name) => ` ${name} `.includes(words));
   if (partly.length > 0) return partly;
   const near = nearest(
     typed,
-    regions.flatMap(([, name]) => ownNames(name)),
+    regions.flatMap(({ names }) => names),
   );
   return called((name) => name === near);
 }
 
-/** Without the places that the region lies in. */
-function ownNames(name: string): string[] {
+/** In plain letters, and without the places that the region lies in. */
+export function ownNames(name: string): string[] {
   return (name.split(", ").at(-1) as string).split(OR).map(plain);
 }
 
