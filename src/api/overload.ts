@@ -12,11 +12,11 @@ export function shedLoad(app: App, { engine }: Services): void {
   // Apart, so that callers without a key cannot use up the room of those with one.
   const held = { public: 0, admitted: 0 };
   app.addHook("onRequest", (request, reply, done) => {
-    const { permission, isPublic } = request.routeOptions.config;
-    if (permission === "start" && engine.isOverloaded) return done(new Overloaded());
+    if (engine.isOverloaded && request.routeOptions.config.permission === "start") return done(new Overloaded());
     const bytes = bytesOf(request);
-    if (bytes < LARGE_BYTES || request.raw.socket.destroyed) return done();
-    const share = isPublic || request.is404 ? "public" : "admitted";
+    // A body over the route's limit is never read.
+    if (bytes < LARGE_BYTES || bytes > request.routeOptions.bodyLimit || request.raw.socket.destroyed) return done();
+    const share = request.routeOptions.config.isPublic || request.is404 ? "public" : "admitted";
     if (held[share] + bytes > LIMITS.bodyBytesHeld) return done(new Overloaded());
     held[share] += bytes;
     reply.raw.once("close", () => {
@@ -26,8 +26,6 @@ export function shedLoad(app: App, { engine }: Services): void {
   });
 }
 
-/** A body over the route's limit is never read. */
-function bytesOf({ headers, routeOptions }: FastifyRequest): number {
-  const bytes = headers["transfer-encoding"] ? UNDECLARED_BYTES : Number(headers["content-length"] ?? 0);
-  return bytes > routeOptions.bodyLimit ? 0 : bytes;
+function bytesOf({ headers }: FastifyRequest): number {
+  return headers["transfer-encoding"] ? UNDECLARED_BYTES : Number(headers["content-length"] ?? 0);
 }

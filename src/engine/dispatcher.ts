@@ -10,7 +10,7 @@ import type { RunBatch } from "./run-batch.ts";
 import type { Worker } from "./worker.ts";
 
 // Few enough that a pass is short, and that their actions mostly find free slots and so are claimed in the same write.
-const RUNS_PER_PASS = 64;
+const RUNS_PER_PASS = 80;
 const RUNS_PER_LANE = 16;
 const LANES = 3;
 
@@ -29,6 +29,8 @@ export class Dispatcher implements Duty {
   readonly #ledger: Ledger;
   readonly #worker: Worker;
   readonly #lanes: Lane[] = [];
+  /** Where the last pass stopped, if its page was full. */
+  #head: DuePlace | undefined;
 
   constructor(environment: Environment, ledger: Ledger, worker: Worker) {
     this.#environment = environment;
@@ -41,26 +43,35 @@ export class Dispatcher implements Duty {
     const dueAt = await store.read.runs.nextDueAt();
     if (dueAt === null || dueAt > clock.now()) return dueAt;
     await this.#ledger.change(async (batch) => {
-      let page = await (await batch.saved()).runs.due(batch.now, RUNS_PER_PASS);
+      const head = this.#head;
+      this.#head = undefined;
+      // Those that overtake get a short batch of their own, and so do not wait for a page of the burst.
+      if (head && (await this.#overtake(batch, head))) return;
+      const page = await (await batch.saved()).runs.due(batch.now, RUNS_PER_PASS);
       await this.#moveOn(batch, page.items);
-      let depth = 0;
-      while (page.next !== null && depth < LANES) page = await this.#overtake(batch, lastPlaceIn(page), depth++);
-      this.#lanes.length = depth;
+      this.#head = endOf(page);
+      if (this.#head === undefined) this.#lanes.length = 0;
     });
     return dueAt;
   }
 
-  /** Sees to runs behind the automation that filled a page, so that its burst makes no other late. */
-  async #overtake(batch: RunBatch, head: DuePlace, depth: number): Promise<Page<StoredRun>> {
+  /** Sees to runs behind the automations that fill pages, so that a burst makes no other late. Tells if there were any. */
+  async #overtake(batch: RunBatch, first: DuePlace): Promise<boolean> {
     const lanes = this.#lanes;
-    if (lanes[depth]?.overtakes !== head.automationId)
-      lanes.splice(depth, LANES, { overtakes: head.automationId, from: head });
-    const lane = lanes[depth] as Lane;
-    const crowding = lanes.slice(0, depth + 1).map(({ overtakes }) => overtakes);
-    const page = await (await batch.saved()).runs.dueBeside(crowding, lane.from, batch.now, RUNS_PER_LANE);
-    await this.#moveOn(batch, page.items);
-    lane.from = page.next === null ? { dueAt: batch.now, automationId: 0 } : lastPlaceIn(page);
-    return page;
+    let [depth, moved] = [0, 0];
+    for (let head: DuePlace | undefined = first; head && depth < LANES; depth++) {
+      if (lanes[depth]?.overtakes !== head.automationId)
+        lanes.splice(depth, LANES, { overtakes: head.automationId, from: head });
+      const lane = lanes[depth] as Lane;
+      const crowding = lanes.slice(0, depth + 1).map(({ overtakes }) => overtakes);
+      const page = await (await batch.saved()).runs.dueBeside(crowding, lane.from, batch.now, RUNS_PER_LANE);
+      await this.#moveOn(batch, page.items);
+      moved += page.items.length;
+      head = endOf(page);
+      lane.from = head ?? { dueAt: batch.now, automationId: 0 };
+    }
+    lanes.length = depth;
+    return moved > 0;
   }
 
   async #moveOn(batch: RunBatch, due: StoredRun[]): Promise<void> {
@@ -72,7 +83,9 @@ export class Dispatcher implements Duty {
   }
 }
 
-function lastPlaceIn({ items }: Page<StoredRun>): DuePlace {
+/** Nothing if no more are due. */
+function endOf({ items, next }: Page<StoredRun>): DuePlace | undefined {
+  if (next === null) return undefined;
   const last = items.at(-1) as StoredRun;
   return { dueAt: dueAtOf(last) as Instant, automationId: last.automationId };
 }

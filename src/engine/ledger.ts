@@ -19,7 +19,8 @@ interface Needs {
 
 type Work<Result> = (batch: RunBatch) => Promise<Result>;
 
-interface Job extends Needs {
+interface Job {
+  needs: Needs;
   work: Work<unknown>;
   resolve(result: unknown): void;
   reject(error: unknown): void;
@@ -50,17 +51,17 @@ export class Ledger {
    * Resolves once the changes are on disk. `work` may throw `Refusal` only while what it has
    * changed may stand, and may be called again if other work spoils its batch.
    */
-  change<Result>(work: Work<Result>, { runId, earlier }: Needs = {}): Promise<Result> {
+  change<Result>(work: Work<Result>, needs: Needs = {}): Promise<Result> {
     return new Promise<Result>((resolve, reject) => {
-      this.#queue.addOwn({ work, runId, earlier, startKey: undefined, resolve, reject });
+      this.#queue.addOwn({ needs, work, resolve, reject });
       this.#gather();
     });
   }
 
   /** A change for a caller. It waits its turn, and rejects with `Overloaded` if too many do. `weight` counts its parts. */
-  serve<Result>(work: Work<Result>, { runId, startKey }: Needs = {}, weight = 1): Promise<Result> {
+  serve<Result>(work: Work<Result>, needs: Needs = {}, weight = 1): Promise<Result> {
     return new Promise<Result>((resolve, reject) => {
-      this.#queue.addRequested({ work, runId, earlier: undefined, startKey, resolve, reject }, weight);
+      this.#queue.addRequested({ needs, work, resolve, reject }, weight);
       this.#gather();
     });
   }
@@ -110,12 +111,13 @@ export class Ledger {
   }
 }
 
+function needed<Kind extends keyof Needs>(jobs: Job[], kind: Kind): NonNullable<Needs[Kind]>[] {
+  return jobs.map(({ needs }) => needs[kind]).filter((need) => need != null);
+}
+
 async function runJobs(jobs: Job[], batch: RunBatch): Promise<(() => void)[]> {
-  await batch.load(
-    jobs.flatMap(({ runId }) => runId ?? []),
-    jobs.flatMap(({ earlier }) => earlier ?? []),
-  );
-  batch.startKeys.expect(jobs.flatMap(({ startKey }) => startKey ?? []));
+  await batch.load(needed(jobs, "runId"), needed(jobs, "earlier"));
+  batch.startKeys.expect(needed(jobs, "startKey"));
   const outcomes: (() => void)[] = [];
   for (const { work, resolve, reject } of jobs) {
     try {

@@ -130,19 +130,23 @@ export class RunBatch {
   }
 
   async isPurged(id: number): Promise<boolean> {
-    return (await this.automation(id)) === undefined;
+    return (await this.#findAutomation(id)) === undefined;
   }
 
   /** Its state and version hold for the whole batch. Its plan may not. */
   async automation(id: number): Promise<StoredAutomation> {
-    if (!this.#automations.has(id)) this.#automations.set(id, await this.#transaction.automations.byId(id));
-    return this.#automations.get(id) as StoredAutomation;
+    const automation = this.#automations.get(id) ?? (await this.#findAutomation(id));
+    if (automation === undefined) throw new Error(`Automation ${id} is missing from the database.`);
+    return automation;
   }
 
   async automationNamed(workspaceId: number, name: string): Promise<StoredAutomation | undefined> {
     const key = `${workspaceId}/${name}`;
-    if (!this.#automations.has(key))
-      this.#automations.set(key, await this.#transaction.automations.find(workspaceId, name));
+    if (!this.#automations.has(key)) {
+      const automation = await this.#transaction.automations.find(workspaceId, name);
+      this.#automations.set(key, automation);
+      if (automation) this.#automations.set(automation.id, automation);
+    }
     return this.#automations.get(key);
   }
 
@@ -173,7 +177,7 @@ export class RunBatch {
     const afterEvent = order.afterEvent ?? (surroundings.automation.hears && (await this.events.lastSeq()));
     const opened = newRun({ id, version: origin.version, key, trigger, error, afterEvent }, surroundings);
     // A spread that adds fields gives each object a hidden class of its own, which slows all that handles it.
-    const fresh = Object.assign(opened, origin, { idempotency });
+    const fresh = Object.assign(opened, origin, { revision: 0, idempotency });
     return this.#move(
       undefined,
       transition(order.isHeld ? withHold(fresh, true) : fresh, { type: "timer" }, surroundings),
@@ -223,6 +227,11 @@ export class RunBatch {
     for (const tell of this.#afterCommit) tell();
   }
 
+  async #findAutomation(id: number): Promise<StoredAutomation | undefined> {
+    if (!this.#automations.has(id)) this.#automations.set(id, await this.#transaction.automations.byId(id));
+    return this.#automations.get(id);
+  }
+
   async #move(
     before: StoredRun | undefined,
     first: Transition<StoredRun>,
@@ -265,6 +274,7 @@ export class RunBatch {
   }
 
   #note(before: StoredRun | undefined, run: StoredRun, finished: StepRecord[]): void {
+    if (before) run.revision = before.revision + 1;
     this.#unsaved.add(before, run, finished);
     this.changed.set(run.id, run);
     const { observer } = this.#environment;

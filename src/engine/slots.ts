@@ -1,5 +1,4 @@
 const SLOTS = 512;
-const SLOTS_PER_AUTOMATION = 128;
 
 /** Bounds the actions in flight, and shares them out so that slow endpoints cannot take them all. */
 export class Slots {
@@ -21,8 +20,7 @@ export class Slots {
 
   /** An automation may take a slot only while more are free than it holds, so some are always left for others. */
   availableTo(automationId: number): number {
-    const held = this.#heldBy(automationId);
-    return this.#isClosed ? 0 : Math.max(0, Math.min(SLOTS_PER_AUTOMATION - held, Math.ceil((this.#free - held) / 2)));
+    return this.#isClosed ? 0 : Math.max(0, Math.ceil((this.#free - this.#heldBy(automationId)) / 2));
   }
 
   /** The first automations of the backlog that could take a slot. */

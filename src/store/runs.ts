@@ -6,6 +6,8 @@ export interface StoredRun extends Run {
   workspaceId: number;
   automationId: number;
   version: number;
+  /** Rises with every change. */
+  revision: number;
   /** The caller's Idempotency-Key, and a digest of the request that first came with it. */
   idempotency: { key: string; digest: string } | null;
 }
@@ -35,7 +37,7 @@ export interface DuePlace {
 export interface RunReads {
   /** Leaves out ids that do not exist. */
   findMany(ids: string[]): Promise<StoredRun[]>;
-  /** The same runs as they are now, in any order. It reads only what can have changed. */
+  /** The same runs as they are now, in any order. It reads only those that have changed. */
   refresh(earlier: StoredRun[]): Promise<StoredRun[]>;
   /** Both parts are from one moment. */
   findWithHistory(id: string): Promise<{ run: StoredRun; history: StepRecord[] } | undefined>;

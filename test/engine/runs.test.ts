@@ -129,8 +129,8 @@ describe("an action", () => {
     const slow = ["a", "b", "c", "d", "e"];
     for (const name of slow) await rig.publish(manual([CALL], { name }));
     await rig.publish(manual([{ ...CALL, url: "https://example.com/quick" }]));
-    for (const name of slow) await Promise.all(Array.from({ length: 140 }, () => rig.start({}, name)));
-    expect(await rig.totals("a")).toMatchObject({ running: 128, queued: 12 });
+    for (const name of slow) await Promise.all(Array.from({ length: 268 }, () => rig.start({}, name)));
+    expect(await rig.totals("a")).toMatchObject({ running: 256, queued: 12 });
     expect((await rig.run((await rig.start()).id)).status).toBe("succeeded");
 
     const queued = (await rig.runs("automation=a&status=queued")).map(({ id }) => id).reverse();
@@ -138,7 +138,7 @@ describe("an action", () => {
     for (const attempt of [...rig.sent]) attempt.answer(200);
     await rig.settle();
     expect(rig.sent.map(({ input }) => input.json.run).filter((id) => queued.includes(id))).toEqual(queued);
-    expect(await rig.runs("status=succeeded")).toHaveLength(701);
+    for (const name of slow) expect((await rig.totals(name)).succeeded).toBe(268);
     expect(rig.engine.actionsInFlight).toBe(0);
   });
 

@@ -47,6 +47,22 @@ it("takes a failed statement back with its own write alone", async () => {
   expect(await store.read.ticks.has(1, 1)).toBe(true);
 });
 
+it("names the cause when a write of many rows fails, alone or beside others, and stores none of it", async () => {
+  const store = await openStore();
+  const add = (...instants) =>
+    store.write(async ({ ticks }) => {
+      for (const instant of instants) await ticks.add([{ automation: AUTOMATION, tick: tick(instant) }]);
+    });
+  await expect(add(1, null, 2)).rejects.toThrow(/not.null/i);
+  const results = await Promise.allSettled([add(3), add(4, null, 5), add(6)]);
+  expect(results.map(({ reason }) => reason?.message)).toEqual([
+    undefined,
+    expect.stringMatching(/not.null/i),
+    undefined,
+  ]);
+  expect((await store.read.ticks.list(1, { limit: 9 })).items).toEqual([tick(6), tick(3)]);
+});
+
 it("keeps any text as it came, and finds nothing by an odd name", async () => {
   const rig = await startRig();
   const data = { "a\u0000b": "\u0000 \ud800 \\u0000 \ud83d\ude00 ' \" ? @name $1", big: 2 ** 53 - 1, small: 1e-7 };

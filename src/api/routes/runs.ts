@@ -11,7 +11,7 @@ import { named } from "./named.ts";
 
 const tags = ["runs"];
 const params = z.object({ id: z.string().describe("The run's id.") });
-const startHeaders = z.looseObject({
+const startHeaders = z.object({
   "idempotency-key": key.optional().describe("A request that repeats it gets the run that the first one started."),
 });
 

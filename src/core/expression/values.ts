@@ -94,8 +94,9 @@ class Writer {
     if (Array.isArray(value)) return value.map((item) => this.write(item, depth + 1));
     if (value instanceof Map || isPlainObject(value)) {
       const object: JsonObject = {};
-      for (const [key, item] of value instanceof Map ? value : Object.entries(value)) {
+      for (const key of value instanceof Map ? value.keys() : Object.keys(value)) {
         const name = String(key);
+        const item = value instanceof Map ? value.get(key) : value[name];
         this.#meter.spendOnText(name.length);
         setOwn(object, name, this.write(item, depth + 1));
       }

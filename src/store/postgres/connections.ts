@@ -17,15 +17,16 @@ const TYPES: pg.CustomTypesConfig = {
     type === INT8 || type === NUMERIC ? Number : pg.types.getTypeParser(type)) as typeof pg.types.getTypeParser,
 };
 
-export function createPool(url: string, max: number, answerTimeoutMs: number = ANSWER_TIMEOUT_MS): pg.Pool {
+export function createPool(url: string, settings: Pick<pg.PoolConfig, "max" | "query_timeout" | "pipeline">): pg.Pool {
   const pool = new pg.Pool({
     connectionString: url,
-    max,
+    max: 1,
     types: TYPES,
     fallback_application_name: "belfry",
     connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
-    query_timeout: answerTimeoutMs,
+    query_timeout: ANSWER_TIMEOUT_MS,
     keepAlive: true,
+    ...settings,
   });
   // A connection can break between two statements. The next one then fails, and that is what gets reported.
   pool.on("error", ignore).on("connect", (client) => client.on("error", ignore));

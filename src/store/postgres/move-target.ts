@@ -21,7 +21,7 @@ export class MoveTarget {
 
   constructor(url: string) {
     this.description = describeDatabase(url);
-    this.#pool = createPool(url, 1, 0);
+    this.#pool = createPool(url, { query_timeout: 0 });
   }
 
   /** False if the database already holds what the move with this id brought. Refuses one that holds anything else. */

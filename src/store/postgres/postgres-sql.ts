@@ -2,9 +2,11 @@ import type { QueryConfig, QueryResult } from "pg";
 import { isObject } from "../../core/json.ts";
 import { LIMITS } from "../../core/limits.ts";
 import type { RowShape, Scalar, Sql } from "../sql/sql.ts";
+import { type ArrayParameter, arrayParameter } from "./array-parameter.ts";
 import { type Statement, translateStatement } from "./dialect.ts";
 
 export type Query = (config: QueryConfig & { rowMode?: "array" }) => Promise<QueryResult>;
+export type Write = (config: QueryConfig) => Promise<unknown>;
 
 // UTF-8 takes up to three bytes for what counts as one character.
 const PAGE_OCTETS = 3 * LIMITS.pageBytes;
@@ -12,10 +14,13 @@ const PAGE_OCTETS = 3 * LIMITS.pageBytes;
 /** It names no statement and keeps nothing in the session, so it works through PgBouncer in transaction mode. */
 export class PostgresSql implements Sql {
   readonly #query: Query;
+  readonly #write: Write;
   readonly #statements = new Map<string, Statement>();
 
-  constructor(query: Query) {
+  /** `write` is for statements whose answer says nothing but that they succeeded. */
+  constructor(query: Query, write: Write = query) {
     this.#query = query;
+    this.#write = write;
   }
 
   async run(sql: string, ...values: unknown[]): Promise<number> {
@@ -57,44 +62,46 @@ export class PostgresSql implements Sql {
     return this.#withRows(
       shape,
       rows,
-      (given) => `INSERT INTO ${table} (${columns}) SELECT ${columns} FROM ${given} ${onConflict}`,
+      (given, values) => `INSERT INTO ${table} (${columns}) SELECT ${values} FROM ${given} ${onConflict}`,
     );
   }
 
   updateMany(shape: RowShape, rows: Scalar[][]): Promise<void> {
-    const terms = shape.columns.map((column) => `${column} = given.${column}`);
-    return this.#withRows(
-      shape,
-      rows,
-      (given) => `UPDATE ${shape.table} AS stored SET ${terms.slice(0, -1)} FROM ${given} WHERE stored.${terms.at(-1)}`,
-    );
+    return this.#withRows(shape, rows, (given, values) => {
+      const terms = shape.columns.map((column, index) => `${column} = ${values[index]}`);
+      return `UPDATE ${shape.table} AS stored SET ${terms.slice(0, -1)} FROM ${given} WHERE stored.${terms.at(-1)}`;
+    });
   }
 
   deleteMany(shape: RowShape, rows: Scalar[][]): Promise<void> {
-    const terms = shape.columns.map((column) => `stored.${column} = given.${column}`);
-    return this.#withRows(
-      shape,
-      rows,
-      (given) => `DELETE FROM ${shape.table} AS stored USING ${given} WHERE ${terms.join(" AND ")}`,
-    );
+    return this.#withRows(shape, rows, (given, values) => {
+      const terms = shape.columns.map((column, index) => `stored.${column} = ${values[index]}`);
+      return `DELETE FROM ${shape.table} AS stored USING ${given} WHERE ${terms.join(" AND ")}`;
+    });
   }
 
   newestOf(selects: string[], limit: number): string {
     return `SELECT * FROM (${selects.map((select) => `(${select} ORDER BY seq DESC LIMIT ${limit})`).join(" UNION ALL ")}) AS merged ORDER BY seq DESC`;
   }
 
-  /** All rows go in one statement, which takes their types from the table. */
-  async #withRows({ table, columns }: RowShape, rows: Scalar[][], statement: (given: string) => string): Promise<void> {
+  /** All rows go in one statement. It is given a table of them, and an expression for each of the shape's columns. */
+  async #withRows(
+    { columns }: RowShape,
+    rows: Scalar[][],
+    statement: (given: string, values: string[]) => string,
+  ): Promise<void> {
     if (rows.length === 0) return;
-    const records = rows.map((row) => {
-      const record: Record<string, unknown> = {};
-      for (const [index, column] of columns.entries()) record[column] = storable(row[index]);
-      return record;
-    });
-    await this.#query({
-      text: statement(`json_populate_recordset(NULL::${table}, $1) AS given`),
-      values: [JSON.stringify(records)],
-    });
+    const arrays = new Map<string, ArrayParameter>();
+    for (const [index, column] of columns.entries()) {
+      const array = arrayParameter(rows.map((row) => storable(row[index]) as Scalar));
+      if (array) arrays.set(column, array);
+    }
+    const parameters = [...arrays.values()].map(({ type }, index) => `$${index + 1}::${type}[]`);
+    const text = statement(
+      `unnest(${parameters}) AS given (${[...arrays.keys()]})`,
+      columns.map((column) => (arrays.has(column) ? `given.${column}` : "NULL")),
+    );
+    await this.#write({ text, values: [...arrays.values()].map(({ bytes }) => bytes) });
   }
 
   #bind(sql: string, values: unknown[]): { text: string; values: unknown[] } {

@@ -29,7 +29,7 @@ export class PostgresStore implements Store {
   static async open(url: string): Promise<PostgresStore> {
     const database = describeDatabase(url);
     // A migration may take any time.
-    const pool = createPool(url, 1, 0);
+    const pool = createPool(url, { query_timeout: 0 });
     const store = new PostgresStore(url);
     try {
       const client = await pool.connect();
@@ -46,12 +46,12 @@ export class PostgresStore implements Store {
 
   private constructor(url: string) {
     // The writer has a connection of its own, so that slow reads never keep timers waiting.
-    const [readers, writer] = [createPool(url, READERS), createPool(url, 1)];
+    const [readers, writer] = [createPool(url, { max: READERS }), createPool(url, { pipeline: true })];
     const session = new PostgresSession(writer, this.#clock);
     this.#pools = [readers, writer];
     this.sql = new PostgresSql((config) => reaching(readers.query(config)));
     this.read = tablesOn(this.sql);
-    this.#transaction = tablesOn(new PostgresSql(session.query));
+    this.#transaction = tablesOn(new PostgresSql(session.query, session.send));
     this.#commits = new GroupCommit(session);
   }
 

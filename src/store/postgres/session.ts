@@ -4,7 +4,7 @@ import { MIGRATIONS } from "../sql/migrations/migrations.ts";
 import { StoreUnavailable } from "../store.ts";
 import { reaching } from "./connections.ts";
 import { DATABASE_TIME, type DatabaseClock } from "./database-clock.ts";
-import type { Query } from "./postgres-sql.ts";
+import type { Query, Write } from "./postgres-sql.ts";
 
 /** Any number would do, as long as every release has the same. */
 export const WRITE_LOCK = 1_650_814_054;
@@ -48,6 +48,9 @@ export class PostgresSession implements Session {
   readonly #clock: DatabaseClock;
   #client: pg.PoolClient | undefined;
   #isBroken = false;
+  #lastSent: Promise<unknown> | undefined;
+  /** After a failed statement all but a rollback fail too, and say nothing of the cause. */
+  #fault: unknown;
 
   constructor(pool: pg.Pool, clock: DatabaseClock) {
     this.#pool = pool;
@@ -56,16 +59,25 @@ export class PostgresSession implements Session {
 
   query: Query = async (config) => {
     try {
-      return await reaching((this.#client as pg.PoolClient).query(config));
+      const result = await reaching((this.#client as pg.PoolClient).query(config));
+      this.#fault = undefined;
+      return result;
     } catch (error) {
       this.#isBroken ||= error instanceof StoreUnavailable;
-      throw error;
+      this.#fault ??= error;
+      throw this.#fault;
     }
+  };
+
+  /** Does not wait for the answer, so that the node and the database work at the same time. The next query tells of a failure. */
+  send: Write = async (config) => {
+    this.#lastSent = this.query(config).catch(() => undefined);
   };
 
   async begin(): Promise<void> {
     this.#client = await reaching(this.#pool.connect());
     this.#isBroken = false;
+    this.#fault = undefined;
     try {
       await this.#clock.follow(async () => {
         const results = (await this.query({ text: BEGIN })) as unknown as pg.QueryResult[];
@@ -85,8 +97,10 @@ export class PostgresSession implements Session {
   }
 
   async commit(): Promise<void> {
-    // After a failed statement that the work caught, PostgreSQL answers COMMIT with a rollback and no error.
-    if ((await this.query({ text: "COMMIT" })).command !== "COMMIT") throw new Error("The transaction had failed.");
+    await this.#lastSent;
+    // PostgreSQL would answer COMMIT with a rollback and no error.
+    if (this.#fault) throw this.#fault;
+    await this.query({ text: "COMMIT" });
     this.#release();
   }
 

@@ -38,20 +38,7 @@ export interface RunRow {
   error: string | null;
   progress: string;
   trigger: string;
-}
-
-/** What can change once a run is accepted. */
-export type StateRow = Pick<RunRow, "id" | "status" | "lease_until" | "finished_at" | "error" | "progress">;
-
-export function withState(run: StoredRun, row: StateRow): StoredRun {
-  return {
-    ...run,
-    status: statusOf(row.status),
-    finishedAt: row.finished_at,
-    leaseUntil: row.lease_until,
-    error: fromColumn(row.error),
-    progress: JSON.parse(row.progress),
-  };
+  revision: number;
 }
 
 export const RUNS: RowReader<RunRow, StoredRun> = {
@@ -72,6 +59,7 @@ export const RUNS: RowReader<RunRow, StoredRun> = {
     progress: JSON.parse(row.progress),
     workspaceId: row.workspace_id,
     automationId: row.automation_id,
+    revision: row.revision,
     idempotency:
       row.idempotency_key === null ? null : { key: row.idempotency_key, digest: row.idempotency_digest as string },
   }),

@@ -5,18 +5,10 @@ import type { DuePlace, RunChange, RunFilter, RunReads, RunWrites, StoredRun } f
 import { toColumn } from "./json-column.ts";
 import { cursorOf, readItems, readPage, readValue } from "./paging.ts";
 import { selectsFor, valuesFor } from "./run-filter.ts";
-import {
-  RUNS,
-  type RunRow,
-  type StateRow,
-  type StoredStatus,
-  statusOf,
-  storedStatusOf,
-  withState,
-} from "./run-rows.ts";
+import { RUNS, type RunRow, type StoredStatus, statusOf, storedStatusOf } from "./run-rows.ts";
 import type { Scalar, Sql } from "./sql.ts";
 
-const STATE = ["status", "due_at", "lease_until", "finished_at", "error", "progress", "id"];
+const STATE = ["status", "due_at", "lease_until", "finished_at", "error", "progress", "revision", "id"];
 const ORIGIN = ["workspace_id", "automation_id", "automation", "version", "key", "accepted_at", "deadline", "trigger"];
 const CHANGED_RUNS = { table: "runs", columns: STATE };
 const NEW_RUNS = { table: "runs", columns: [...STATE, ...ORIGIN, "idempotency_key", "idempotency_digest"] };
@@ -39,10 +31,12 @@ export class SqlRuns implements RunReads, RunWrites {
 
   async refresh(earlier: StoredRun[]): Promise<StoredRun[]> {
     if (earlier.length === 0) return [];
-    const byId = new Map(earlier.map((run) => [run.id, run]));
-    const sql = "SELECT id, status, lease_until, finished_at, error, progress FROM runs WHERE id IN @ids";
-    const rows = await this.#sql.rows<StateRow>(sql, { ids: [...byId.keys()] });
-    return rows.map((row) => withState(byId.get(row.id) as StoredRun, row));
+    const sql = "SELECT id, revision FROM runs WHERE id IN @ids";
+    const rows = await this.#sql.rows<Pick<RunRow, "id" | "revision">>(sql, { ids: earlier.map(({ id }) => id) });
+    const revisions = new Map(rows.map(({ id, revision }) => [id, revision]));
+    const isCurrent = ({ id, revision }: StoredRun): boolean => revisions.get(id) === revision;
+    const outdated = earlier.filter((run) => !isCurrent(run)).map(({ id }) => id);
+    return earlier.filter(isCurrent).concat(await this.findMany(outdated));
   }
 
   async findWithHistory(id: string): Promise<{ run: StoredRun; history: StepRecord[] } | undefined> {
@@ -155,6 +149,7 @@ export class SqlRuns implements RunReads, RunWrites {
         run.finishedAt,
         toColumn(run.error),
         toColumn(run.progress),
+        run.revision,
         id,
       ];
       if (isNew) {

@@ -3,10 +3,13 @@ import { StoreUnavailable } from "../store.ts";
 
 const PASSING_FAULTS = /^SQLITE_(FULL|IOERR|BUSY|LOCKED|READONLY|CANTOPEN|NOMEM|PROTOCOL)/;
 
+type Statement = Database.Statement<unknown[]>;
+
 /** Prepares each statement once, and tells faults of the disk from faults of the program. */
 export class Connection {
   readonly database: Database.Database;
-  readonly statements = new Map<string, Database.Statement<unknown[]>>();
+  readonly statements = new Map<string, Statement>();
+  readonly #columns = new Map<Statement, string[]>();
 
   /** Set by a fault of the disk. Whoever sees a write succeed clears it. */
   isFailing = false;
@@ -27,11 +30,13 @@ export class Connection {
   }
 
   row<Row>(sql: string, ...values: unknown[]): Row | undefined {
-    return this.#use(sql, (statement) => statement.get(...values) as Row | undefined);
+    return this.#use(sql, (statement) => statement.raw(false).get(...values) as Row | undefined);
   }
 
   rows<Row>(sql: string, ...values: unknown[]): Row[] {
-    return this.#use(sql, (statement) => statement.all(...values) as Row[]);
+    return this.#use(sql, (statement) =>
+      (statement.raw().all(...values) as unknown[][]).map(this.#namer<Row>(statement)),
+    );
   }
 
   /** The first column of every row. */
@@ -42,11 +47,23 @@ export class Connection {
   /** Reads rows for as long as `take` asks for more, so that the rest are never loaded. */
   each<Row>(sql: string, values: unknown[], take: (row: Row) => boolean): void {
     this.#use(sql, (statement) => {
-      for (const row of statement.iterate(...values)) if (!take(row as Row)) break;
+      const named = this.#namer<Row>(statement);
+      for (const row of statement.raw().iterate(...values)) if (!take(named(row as unknown[]))) break;
     });
   }
 
-  #use<Result>(sql: string, use: (statement: Database.Statement<unknown[]>) => Result): Result {
+  /** The driver takes twice as long over a row if it has to name the columns itself. */
+  #namer<Row>(statement: Statement): (values: unknown[]) => Row {
+    const names = this.#columns.get(statement) ?? statement.columns().map(({ name }) => name);
+    this.#columns.set(statement, names);
+    return (values) => {
+      const row: Record<string, unknown> = {};
+      for (let index = 0; index < names.length; index++) row[names[index] as string] = values[index];
+      return row as Row;
+    };
+  }
+
+  #use<Result>(sql: string, use: (statement: Statement) => Result): Result {
     try {
       let statement = this.statements.get(sql);
       if (statement === undefined) {
