@@ -8,6 +8,8 @@ import type { RunBatch } from "./run-batch.ts";
 import type { Slots } from "./slots.ts";
 
 const AUTOMATIONS_PER_PASS = 100;
+// A longer turn would make timers wait for the batch.
+const RUNS_PER_TURN = 64;
 
 /** Gives free slots to queued runs: to each automation in turn, and within one to the oldest run first. */
 export class Claimer implements Duty {
@@ -61,7 +63,7 @@ export class Claimer implements Duty {
       );
       return;
     }
-    const { items, next } = await runs.queued(automationId, allowance);
+    const { items, next } = await runs.queued(automationId, Math.min(allowance, RUNS_PER_TURN));
     let hasMore = next !== null;
     for (const run of items) {
       // One that was let go from its hold comes only as far as its first action.

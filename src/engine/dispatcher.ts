@@ -11,6 +11,9 @@ import type { Worker } from "./worker.ts";
 
 // Few enough that a pass is short, and that their actions mostly find free slots and so are claimed in the same write.
 const RUNS_PER_PASS = 80;
+// While other automations have runs due too, a burst gives up some speed for their sake.
+const RUNS_PER_SHARED_PASS = 32;
+const SHARED_FOR_MS = SECOND;
 const RUNS_PER_LANE = 16;
 const LANES = 3;
 
@@ -31,6 +34,7 @@ export class Dispatcher implements Duty {
   readonly #lanes: Lane[] = [];
   /** Where the last pass stopped, if its page was full. */
   #head: DuePlace | undefined;
+  #overtakenAt: Instant = Number.NEGATIVE_INFINITY;
 
   constructor(environment: Environment, ledger: Ledger, worker: Worker) {
     this.#environment = environment;
@@ -46,8 +50,12 @@ export class Dispatcher implements Duty {
       const head = this.#head;
       this.#head = undefined;
       // Those that overtake get a short batch of their own, and so do not wait for a page of the burst.
-      if (head && (await this.#overtake(batch, head))) return;
-      const page = await (await batch.saved()).runs.due(batch.now, RUNS_PER_PASS);
+      if (head && (await this.#overtake(batch, head))) {
+        this.#overtakenAt = batch.now;
+        return;
+      }
+      const isShared = Math.abs(batch.now - this.#overtakenAt) < SHARED_FOR_MS;
+      const page = await (await batch.saved()).runs.due(batch.now, isShared ? RUNS_PER_SHARED_PASS : RUNS_PER_PASS);
       await this.#moveOn(batch, page.items);
       this.#head = endOf(page);
       if (this.#head === undefined) this.#lanes.length = 0;
