@@ -14,6 +14,10 @@ function faultOf(content) {
   }
 }
 
+test.each(["latin1", "utf16le"])("text in %s is refused, with how to save it", (encoding) => {
+  expect(faultOf(Buffer.from("2027-05-03;Büro", encoding)).message).toContain("as CSV UTF-8");
+});
+
 describe("CSV", () => {
   const DAYS = [
     { date: "2027-05-03", name: "Büro, zu" },
@@ -27,8 +31,8 @@ describe("CSV", () => {
       "from a German Excel",
       "\uFEFFClosures 2027;\r\n;\r\nDatum;Anlass\r\n03.05.2027;Büro, zu\r\n;\r\n25.12.2027;Christmas\r\n",
     ],
-    ["in Windows-1252", Buffer.from("sep=;\n3.5.27;Büro, zu\n25.12.27;Christmas", "latin1")],
-    ["in UTF-16", Buffer.from("\uFEFFName\tDate\nBüro, zu\t5/3/2027\nChristmas\t12/25/2027 0:00", "utf16le")],
+    ["with its separator named", "sep=;\n3.5.27;Büro, zu\n25.12.27;Christmas"],
+    ["with tabs", "\uFEFFName\tDate\nBüro, zu\t5/3/2027\nChristmas\t12/25/2027 0:00"],
     [
       "with a dated title",
       "Exported;2026-11-30\nNo;Day;Date;Reason\n1;Mon;3 May 2027;Büro, zu\n2;Sat;Dec 25, 2027;Christmas",

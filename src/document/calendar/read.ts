@@ -6,6 +6,8 @@ import { readIcs } from "./ics.ts";
 import { CalendarFault } from "./reading.ts";
 import type { DateOrder } from "./written-date.ts";
 
+const NOT_TEXT = "The file is not UTF-8 text. Save a workbook as CSV UTF-8, and unpack a ZIP file first.";
+
 export interface CalendarFile {
   days: ListedDay[];
   notes: string[];
@@ -18,19 +20,16 @@ export function readCalendarFile(bytes: Uint8Array, now: Instant, order?: DateOr
     throw new CalendarFault(message, undefined, "too_large");
   }
   const text = decode(bytes).replace(/\r+\n?/g, "\n");
-  if (text.includes("\0"))
-    throw new CalendarFault("This is not a text file. Save a workbook as CSV, and unpack a ZIP file first.");
+  if (text.includes("\0")) throw new CalendarFault(NOT_TEXT);
   const { days, notes } = /^\s*BEGIN:VCALENDAR/i.test(text) ? readIcs(text, now) : readCsv(text, order);
   if (days.length === 0) throw new CalendarFault(["The file has no whole days.", ...notes].join(" "));
   return { days, notes };
 }
 
-/** Excel saves "CSV" in Windows-1252, and "Unicode Text" in UTF-16. */
 function decode(bytes: Uint8Array): string {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return new TextDecoder("utf-16le").decode(bytes);
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch {
-    return new TextDecoder("windows-1252").decode(bytes);
+    throw new CalendarFault(NOT_TEXT);
   }
 }
