@@ -5,7 +5,7 @@ import { events } from "./measures/events.js";
 import { idle } from "./measures/idle.js";
 import { lateness, pruning } from "./measures/lateness.js";
 import { nodes } from "./measures/nodes.js";
-import { overload } from "./measures/overload.js";
+import { connections, overload } from "./measures/overload.js";
 import { runs } from "./measures/runs.js";
 import { schedules } from "./measures/schedules.js";
 import { waiting } from "./measures/waiting.js";
@@ -13,7 +13,7 @@ import { Report } from "./report.js";
 import { Sink } from "./sink.js";
 import { Site } from "./site.js";
 
-const MEASURES = { commands, idle, runs, lateness, pruning, waiting, schedules, events, overload, nodes };
+const MEASURES = { commands, idle, runs, lateness, pruning, waiting, schedules, events, connections, overload, nodes };
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

@@ -8,13 +8,15 @@ import { fileURLToPath } from "node:url";
 import { Pool } from "undici";
 
 export const CLI = fileURLToPath(new URL("../dist/cli/main.js", import.meta.url));
-export const KEY = "a-key-for-the-benchmark-and-nothing-else";
+const KEY = "a-key-for-the-benchmark-and-nothing-else";
 export const HEADERS = { authorization: `Bearer ${KEY}`, "content-type": "application/json" };
 const CLOCK_TICK_MS = 10;
 
 /** One `belfry serve`, on a data directory of its own. */
 export class Site {
   static #all = new Set();
+  /** As callers such as curl do, after each request. */
+  closesConnections = false;
 
   static async start(sink, ...flags) {
     const site = new Site(sink);
@@ -87,7 +89,7 @@ export class Site {
   }
 
   async #call(method, path, body) {
-    const response = await this.pool.request({ method, path, headers: HEADERS, body });
+    const response = await this.pool.request({ method, path, headers: HEADERS, body, reset: this.closesConnections });
     if (response.statusCode < 300) return response.body;
     throw new Error(`${path}: ${response.statusCode} ${await response.body.text()}`);
   }

@@ -21,7 +21,6 @@ export interface Services {
   clock: Clock;
   telemetry: Telemetry;
   log: Log;
-  secretKey: string;
   version: string;
   /** The directory of the built web app. */
   webRoot: string;

@@ -16,6 +16,7 @@ export class JobQueue<Job> {
   readonly #own: Job[] = [];
   readonly #requested: { job: Job; weight: number }[] = [];
   #weight = 0;
+  #hasPutOff = false;
 
   get isEmpty(): boolean {
     return this.#own.length + this.#requested.length === 0;
@@ -37,6 +38,10 @@ export class JobQueue<Job> {
   }
 
   takeBatch(): Job[] {
+    const own = this.#own.splice(0, OWN_JOBS_PER_BATCH);
+    // A large request cannot be split, so it waits for one batch instead of making that one long.
+    this.#hasPutOff = !this.#hasPutOff && own.length > 0 && (this.#requested[0]?.weight ?? 0) > WEIGHT_PER_BATCH;
+    if (this.#hasPutOff) return own;
     let [count, taken] = [0, 0];
     for (const { weight } of this.#requested) {
       if (taken >= WEIGHT_PER_BATCH) break;
@@ -44,7 +49,7 @@ export class JobQueue<Job> {
       count++;
     }
     this.#weight -= taken;
-    return this.#own.splice(0, OWN_JOBS_PER_BATCH).concat(this.#requested.splice(0, count).map(({ job }) => job));
+    return own.concat(this.#requested.splice(0, count).map(({ job }) => job));
   }
 
   takeAll(): Job[] {

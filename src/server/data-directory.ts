@@ -1,4 +1,3 @@
-import { randomBytes } from "node:crypto";
 import {
   accessSync,
   constants,
@@ -12,6 +11,7 @@ import {
 } from "node:fs";
 import { dirname } from "node:path";
 import { getSystemErrorMap } from "node:util";
+import { newToken } from "../access/tokens.ts";
 import { dataFiles } from "./data-files.ts";
 import { StartFailure } from "./start-failure.ts";
 
@@ -48,7 +48,7 @@ export function readOrCreateSecretKey(dataDir: string): string {
 
 function readOrCreateKey(dataDir: string, path: string, prefix: string): string {
   return inDirectory(dataDir, () => {
-    if (!existsSync(path)) writeWhole(path, `${prefix}${randomBytes(32).toString("base64url")}\n`);
+    if (!existsSync(path)) writeWhole(path, `${prefix}${newToken()}\n`);
     const key = readFileSync(path, "utf8").trim();
     if (key === "") throw new StartFailure(`${path} is empty. Delete it, and a new key will be written.`);
     return key;

@@ -4,12 +4,14 @@ import type { ServerSettings } from "./settings.ts";
 import { StartFailure } from "./start-failure.ts";
 
 const LOOPBACK_OF_WILDCARD: Record<string, string> = { "0.0.0.0": "127.0.0.1", "::": "::1" };
+// Beyond it the system drops callers without an answer. This is as many as Linux allows by default.
+const CONNECTIONS_WAITING = 4096;
 
 /** Gives the address that was bound, and one by which this machine reaches it. */
 export async function listen(app: App, { host, port }: ServerSettings): Promise<{ url: string; localUrl: string }> {
   await app.ready();
   try {
-    await app.listen({ host, port });
+    await app.listen({ host, port, backlog: CONNECTIONS_WAITING });
   } catch (error) {
     throw new StartFailure(explain(error as NodeJS.ErrnoException, host, port));
   }

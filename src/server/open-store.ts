@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { type Clock, systemClock } from "../engine/clock.ts";
-import type { Store } from "../store/store.ts";
+import type { Gathering, Store } from "../store/store.ts";
 import { prepareDatabaseFile } from "./data-directory.ts";
 import type { ServerSettings } from "./settings.ts";
 
@@ -13,14 +13,14 @@ export interface OpenedStore {
 }
 
 /** Only the driver that is needed is loaded. */
-export async function openStore({ databaseUrl, dataDir }: ServerSettings): Promise<OpenedStore> {
+export async function openStore({ databaseUrl, dataDir }: ServerSettings, gather: Gathering): Promise<OpenedStore> {
   if (databaseUrl === undefined) {
     const { SqliteStore } = await import("../store/sqlite/sqlite-store.ts");
     const path = prepareDatabaseFile(dataDir);
-    return { store: new SqliteStore(path), clock: systemClock, database: `SQLite in ${resolve(path)}` };
+    return { store: new SqliteStore(path, gather), clock: systemClock, database: `SQLite in ${resolve(path)}` };
   }
   const { PostgresStore } = await import("../store/postgres/postgres-store.ts");
   const { describeDatabase } = await import("../store/postgres/url.ts");
-  const store = await PostgresStore.open(databaseUrl);
+  const store = await PostgresStore.open(databaseUrl, gather);
   return { store, clock: { ...systemClock, now: store.now }, database: describeDatabase(databaseUrl) };
 }

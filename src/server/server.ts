@@ -12,6 +12,7 @@ import type { Log } from "../engine/environment.ts";
 import { Loop } from "../engine/loop.ts";
 import { SHUTDOWN_GRACE_MS } from "../engine/worker.ts";
 import { StoreRefused, StoreUnavailable } from "../store/store.ts";
+import { Arrivals } from "./arrivals.ts";
 import { forgetUrl, prepareDataDirectory, readOrCreateApiKey, recordUrl } from "./data-directory.ts";
 import { dataFiles } from "./data-files.ts";
 import { publishDemo } from "./demo.ts";
@@ -51,7 +52,8 @@ export async function startServer(settings: ServerSettings, givenClock?: Clock):
   try {
     const log = createLog(settings);
     prepareDataDirectory(dataDir);
-    const { store, clock: storeClock, database } = await openStore(settings);
+    const arrivals = new Arrivals();
+    const { store, clock: storeClock, database } = await openStore(settings, arrivals.letIn);
     opened.push(() => store.close());
     const clock = givenClock ?? storeClock;
     const actions = new ActionThread({ allowHosts, now: clock.now, userAgent: `Belfry/${VERSION}` }, (error) =>
@@ -90,12 +92,12 @@ export async function startServer(settings: ServerSettings, givenClock?: Clock):
       telemetry,
       log,
       access,
-      secretKey,
       webRoot: WEB_ROOT,
       publicUrl,
       trustedProxies,
       version: VERSION,
     });
+    app.server.on("connection", arrivals.noteConnection);
     opened.push(() => Promise.all([stopListening(app), engine.stop()]));
     const { url, localUrl } = await listen(app, settings);
     recordUrl(dataDir, localUrl);

@@ -47,6 +47,9 @@ export interface Transaction {
   state: StateReads & StateWrites;
 }
 
+/** Is awaited before each transaction. The writes that are asked for meanwhile share it. */
+export type Gathering = () => Promise<unknown>;
+
 export interface Store {
   /** Sees only what is committed. */
   readonly read: Reads;

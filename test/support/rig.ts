@@ -102,9 +102,7 @@ class Rig {
       telemetry,
       log,
       access: this.access,
-      secretKey: SECRET_KEY,
       version: "0.0.0",
-
       ...this.site,
     });
     this.engine.start();

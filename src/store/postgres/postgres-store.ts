@@ -4,7 +4,7 @@ import { GroupCommit } from "../sql/group-commit.ts";
 import { readValue } from "../sql/paging.ts";
 import type { Sql } from "../sql/sql.ts";
 import { tablesOn } from "../sql/tables.ts";
-import type { Reads, Store, Transaction } from "../store.ts";
+import type { Gathering, Reads, Store, Transaction } from "../store.ts";
 import { createPool, reaching } from "./connections.ts";
 import { DATABASE_TIME, DatabaseClock } from "./database-clock.ts";
 import { migrate } from "./migrate.ts";
@@ -26,11 +26,11 @@ export class PostgresStore implements Store {
   #clockCheck: NodeJS.Timeout | undefined;
 
   /** Creates or upgrades the tables. Throws `StoreRefused`, whose message never shows the password. */
-  static async open(url: string): Promise<PostgresStore> {
+  static async open(url: string, gather?: Gathering): Promise<PostgresStore> {
     const database = describeDatabase(url);
     // A migration may take any time.
     const pool = createPool(url, { query_timeout: 0 });
-    const store = new PostgresStore(url);
+    const store = new PostgresStore(url, gather);
     try {
       const client = await pool.connect();
       await migrate(client, database).finally(() => client.release(true));
@@ -44,7 +44,7 @@ export class PostgresStore implements Store {
     }
   }
 
-  private constructor(url: string) {
+  private constructor(url: string, gather: Gathering | undefined) {
     // The writer has a connection of its own, so that slow reads never keep timers waiting.
     const [readers, writer] = [createPool(url, { max: READERS }), createPool(url, { pipeline: true })];
     const session = new PostgresSession(writer, this.#clock);
@@ -52,7 +52,7 @@ export class PostgresStore implements Store {
     this.sql = new PostgresSql((config) => reaching(readers.query(config)));
     this.read = tablesOn(this.sql);
     this.#transaction = tablesOn(new PostgresSql(session.query, session.send));
-    this.#commits = new GroupCommit(session);
+    this.#commits = new GroupCommit(session, gather);
   }
 
   /** The database's time. */

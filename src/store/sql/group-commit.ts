@@ -1,4 +1,5 @@
-import { StoreUnavailable } from "../store.ts";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { type Gathering, StoreUnavailable } from "../store.ts";
 
 /** One transaction at a time, with every other writer locked out from `begin` on. */
 export interface Session {
@@ -21,17 +22,19 @@ interface Job {
  */
 export class GroupCommit {
   readonly #session: Session;
+  readonly #gather: Gathering;
   #waiting: Job[] = [];
   #last: Promise<void> = Promise.resolve();
 
-  constructor(session: Session) {
+  constructor(session: Session, gather: Gathering = nextTurn) {
+    this.#gather = gather;
     this.#session = session;
   }
 
   write<Result>(work: () => Promise<Result>): Promise<Result> {
     return new Promise<Result>((resolve, reject) => {
       if (this.#waiting.push({ work, resolve, reject }) > 1) return;
-      this.#last = this.#last.then(() => new Promise(setImmediate)).then(() => this.#commit());
+      this.#last = this.#last.then(this.#gather).then(() => this.#commit());
     });
   }
 

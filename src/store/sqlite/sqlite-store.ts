@@ -2,7 +2,7 @@ import Database from "better-sqlite3";
 import { GroupCommit } from "../sql/group-commit.ts";
 import { refuseIfNewer } from "../sql/migrations/migrations.ts";
 import { tablesOn } from "../sql/tables.ts";
-import { type Reads, type Store, StoreRefused, StoreUnavailable, type Transaction } from "../store.ts";
+import { type Gathering, type Reads, type Store, StoreRefused, StoreUnavailable, type Transaction } from "../store.ts";
 import { Connection } from "./connection.ts";
 import { lockDatabase } from "./lock.ts";
 import { formatOf, migrate } from "./migrate.ts";
@@ -29,7 +29,7 @@ export class SqliteStore implements Store {
   readonly #opened: Database.Database[] = [];
 
   /** Creates the database if there is none. Throws `StoreRefused` if it cannot be used. */
-  constructor(path: string) {
+  constructor(path: string, gather?: Gathering) {
     try {
       this.#opened.push(lockDatabase(path));
       this.writer = this.#connect(path);
@@ -46,7 +46,7 @@ export class SqliteStore implements Store {
     }
     this.read = tablesOn(new SqliteSql(this.reader));
     this.#transaction = tablesOn(new SqliteSql(this.writer));
-    this.#commits = new GroupCommit(new SqliteSession(this.writer));
+    this.#commits = new GroupCommit(new SqliteSession(this.writer), gather);
   }
 
   write<Result>(work: (transaction: Transaction) => Promise<Result>): Promise<Result> {
