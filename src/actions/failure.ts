@@ -7,3 +7,8 @@ export function finalFailure(code: string, message: string): ActionResult {
 export function retryableFailure(code: string, message: string): ActionResult {
   return { outcome: "failed", error: { code, message }, isRetryable: true };
 }
+
+export function certificateRefused(host: string, reason: string): string {
+  const fix = "Correct the certificate, or trust a private authority with NODE_EXTRA_CA_CERTS.";
+  return `The TLS certificate of ${host} was not accepted (${reason}). ${fix}`;
+}

@@ -1,6 +1,6 @@
 import type { FastifyRequest } from "fastify";
 import { z } from "zod";
-import type { Expectation } from "../engine/drafts.ts";
+import type { Expectation } from "../engine/expectation.ts";
 import type { StoredAutomation } from "../store/automations.ts";
 
 export const conditionHeaders = z.looseObject({

@@ -1,18 +1,15 @@
 import type { ListedDay } from "../core/days/calendar.ts";
-import { LIMITS } from "../core/limits.ts";
-import { Refusal } from "../core/problem.ts";
 import { type Plan, replanForDays } from "../core/schedule/plan.ts";
 import type { Schedule } from "../core/schedule/schedule.ts";
 import type { Instant } from "../core/time/units.ts";
-import { quote } from "../core/wording.ts";
 import type { StoredAutomation } from "../store/automations.ts";
-import type { PageRequest } from "../store/page.ts";
 import type { StoredResource } from "../store/resources.ts";
 import type { Reads } from "../store/store.ts";
 import { Almanacs } from "./almanacs.ts";
 import { digestOf } from "./digest.ts";
-import type { Expectation } from "./drafts.ts";
+import { eachAutomation } from "./each-automation.ts";
 import type { Environment } from "./environment.ts";
+import { assertExpected, type Expectation } from "./expectation.ts";
 import { liveSchedule, withPlan } from "./planning.ts";
 import { deleteResource, saveResource } from "./resources.ts";
 import type { VersionCache } from "./versions.ts";
@@ -45,7 +42,7 @@ export class Calendars {
     const saved = await store.write(async (transaction): Promise<SavedCalendar> => {
       const now = clock.now();
       const found = await transaction.resources.find(workspaceId, "calendar", name);
-      assertExpected(name, found, expected);
+      assertExpected("calendar", found && { name, digest: digestOfCalendar(found) }, expected);
       if (found && digestOfCalendar(found) === plain.digest) return { calendar: found, replanned: [] };
       const versions = this.#versions.within(transaction.automations);
       const [earlier, later] = [new Almanacs(transaction), new Almanacs(transaction)];
@@ -79,26 +76,10 @@ export class Calendars {
   }
 }
 
-function assertExpected(name: string, found: StoredResource | undefined, expected: Expectation | undefined): void {
-  if (expected === "none" && found) {
-    throw new Refusal("stale", "already_exists", `There is already a calendar ${quote(name)}. Choose another name.`);
-  }
-  if (expected === undefined || expected === "none") return;
-  if (found && (expected === "any" || expected.includes(digestOfCalendar(found)))) return;
-  const what = found
-    ? "has changed since you read it. Read it again, and redo your edit"
-    : "has been deleted since you read it";
-  throw new Refusal("stale", "calendar_changed", `The calendar ${what}.`);
-}
-
 async function plannedWith({ automations }: Reads, workspaceId: number, name: string): Promise<StoredAutomation[]> {
   const users: StoredAutomation[] = [];
-  for (let request: PageRequest | undefined = { limit: LIMITS.pageSize }; request; ) {
-    const { items, next } = await automations.list(workspaceId, request);
-    for (const { draft: _draft, ...automation } of items) {
-      if (automation.plan && automation.schedule?.calendars?.includes(name)) users.push(automation);
-    }
-    request = next === null ? undefined : { limit: LIMITS.pageSize, before: next };
+  for await (const { draft: _draft, ...automation } of eachAutomation(automations, workspaceId)) {
+    if (automation.plan && automation.schedule?.calendars?.includes(name)) users.push(automation);
   }
   return users;
 }

@@ -2,39 +2,20 @@
 
 import type { Automation } from "../core/automation/automation.ts";
 import type { JsonObject } from "../core/json.ts";
-import { Refusal } from "../core/problem.ts";
 import { timetableSignature } from "../core/schedule/schedule.ts";
 import type { Instant } from "../core/time/units.ts";
 import type { DraftedAutomation, StoredAutomation } from "../store/automations.ts";
 import type { Transaction } from "../store/store.ts";
 import { Almanacs } from "./almanacs.ts";
 import { digestOf } from "./digest.ts";
+import { assertExpected, type Expectation } from "./expectation.ts";
 import { logDroppedTicks, plannedFrom, scheduleIn } from "./planning.ts";
 import type { Versions } from "./versions.ts";
 
-/** The drafts that a caller expects to find, as digests, or any draft, or none. */
-export type Expectation = string[] | "any" | "none";
-
 export type Change = "created" | "updated" | "unchanged";
 
-export function assertExpected(found: StoredAutomation | undefined, expected: Expectation | undefined): void {
-  if (expected === undefined) return;
-  if (expected === "none") {
-    if (found)
-      throw new Refusal(
-        "stale",
-        "already_exists",
-        `There is already an automation "${found.name}". Choose another name.`,
-      );
-  } else if (found === undefined) {
-    throw new Refusal("stale", "draft_changed", "The automation has been deleted since you read it.");
-  } else if (expected !== "any" && !expected.includes(found.draftDigest)) {
-    throw new Refusal(
-      "stale",
-      "draft_changed",
-      "The draft has changed since you read it. Read it again, and redo your edit.",
-    );
-  }
+export function assertExpectedDraft(found: StoredAutomation | undefined, expected: Expectation | undefined): void {
+  assertExpected("automation", found && { name: found.name, digest: found.draftDigest }, expected);
 }
 
 export async function saveDraft(

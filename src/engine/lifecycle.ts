@@ -6,11 +6,12 @@ import type { DraftedAutomation, StoredAutomation } from "../store/automations.t
 import type { Reads } from "../store/store.ts";
 import { cancelOrExpire } from "./advance.ts";
 import { Almanacs } from "./almanacs.ts";
-import { assertExpected, type Expectation } from "./drafts.ts";
+import { assertExpectedDraft } from "./drafts.ts";
 import type { Environment } from "./environment.ts";
+import type { Expectation } from "./expectation.ts";
 import type { Ledger } from "./ledger.ts";
 import { liveSchedule, logDroppedTicks, plannedFrom, withPlan } from "./planning.ts";
-import { assertPublished, existing } from "./refusals.ts";
+import { assertPublished, existingAutomation } from "./refusals.ts";
 import type { VersionCache } from "./versions.ts";
 
 const CANCELS_PER_COMMIT = 500;
@@ -42,8 +43,8 @@ export class Lifecycle {
   ): Promise<DraftedAutomation> {
     const { store, clock } = this.#environment;
     const automation = await store.write(async (transaction) => {
-      const found = existing(await transaction.automations.findDrafted(workspaceId, name), name);
-      assertExpected(found, expected);
+      const found = existingAutomation(await transaction.automations.findDrafted(workspaceId, name), name);
+      assertExpectedDraft(found, expected);
       assertPublished(found);
       if (found.state === state) return found;
       const now = clock.now();
@@ -63,8 +64,8 @@ export class Lifecycle {
     const { store, clock } = this.#environment;
     if (cancelRuns) await this.#stopAllRuns(workspaceId, name, expected);
     await store.write(async (transaction) => {
-      const found = existing(await transaction.automations.find(workspaceId, name), name);
-      assertExpected(found, expected);
+      const found = existingAutomation(await transaction.automations.find(workspaceId, name), name);
+      assertExpectedDraft(found, expected);
       const active = await countActive(transaction, found);
       if (active > 0) {
         const message = `"${name}" has ${plural(active, "active run")}. Wait for the end, or delete it with its runs cancelled.`;
@@ -79,7 +80,7 @@ export class Lifecycle {
   /** It is paused first, so that no new run comes while the cancelling takes several commits. */
   async #stopAllRuns(workspaceId: number, name: string, expected: Expectation | undefined): Promise<void> {
     const { store } = this.#environment;
-    if (existing(await store.read.automations.find(workspaceId, name), name).state === "draft") return;
+    if (existingAutomation(await store.read.automations.find(workspaceId, name), name).state === "draft") return;
     const { id } = await this.setState(workspaceId, name, "paused", expected);
     const filter = { workspaceId, automationId: id, statuses: ACTIVE_STATUSES };
     for (let hasMore = true; hasMore; ) {

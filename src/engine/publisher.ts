@@ -10,9 +10,10 @@ import type { Instant } from "../core/time/units.ts";
 import { quote } from "../core/wording.ts";
 import type { DraftedAutomation } from "../store/automations.ts";
 import { Almanacs } from "./almanacs.ts";
-import { assertExpected, type Change, type Expectation, liveDefinition, publishDraft, saveDraft } from "./drafts.ts";
+import { assertExpectedDraft, type Change, liveDefinition, publishDraft, saveDraft } from "./drafts.ts";
 import type { Environment } from "./environment.ts";
-import { existing } from "./refusals.ts";
+import type { Expectation } from "./expectation.ts";
+import { existingAutomation } from "./refusals.ts";
 import { inventoryOf } from "./resources.ts";
 import type { VersionCache } from "./versions.ts";
 
@@ -63,7 +64,7 @@ export class Publisher {
     const { problems } = checkAutomation(written, clock.now(), await inventoryOf(store.read, workspaceId), almanac);
     const automation = await store.write(async (transaction) => {
       const found = await transaction.automations.find(workspaceId, name);
-      assertExpected(found, expected);
+      assertExpectedDraft(found, expected);
       return saveDraft(transaction, found, { workspaceId, name, draft: written as JsonObject }, clock.now());
     });
     return { automation, problems };
@@ -72,8 +73,8 @@ export class Publisher {
   async publish(workspaceId: number, name: string, expected?: Expectation): Promise<Published> {
     const { store, clock } = this.#environment;
     const published = await store.write(async (transaction): Promise<Published> => {
-      const found = existing(await transaction.automations.findDrafted(workspaceId, name), name);
-      assertExpected(found, expected);
+      const found = existingAutomation(await transaction.automations.findDrafted(workspaceId, name), name);
+      assertExpectedDraft(found, expected);
       const { automation, problems } = checkedOrThrow(
         found.draft,
         clock.now(),

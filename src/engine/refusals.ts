@@ -2,7 +2,7 @@ import { Refusal } from "../core/problem.ts";
 import { quote } from "../core/wording.ts";
 import type { StoredAutomation } from "../store/automations.ts";
 
-export function existing<Found>(automation: Found | undefined, name: string): Found {
+export function existingAutomation<Found>(automation: Found | undefined, name: string): Found {
   if (automation !== undefined) return automation;
   throw new Refusal("not_found", "automation_not_found", `There is no automation ${quote(name)}.`);
 }

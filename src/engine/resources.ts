@@ -6,9 +6,9 @@ import type { ConnectionSettings } from "../core/resources/connection.ts";
 import type { Inventory } from "../core/resources/uses.ts";
 import type { Instant } from "../core/time/units.ts";
 import { listWords, quote, shorten } from "../core/wording.ts";
-import type { PageRequest } from "../store/page.ts";
 import type { ResourceKind, StoredResource } from "../store/resources.ts";
 import type { Reads, Transaction } from "../store/store.ts";
+import { eachAutomation } from "./each-automation.ts";
 
 export type ResourceId = Pick<StoredResource, "workspaceId" | "kind" | "name">;
 
@@ -68,17 +68,12 @@ export async function assertUnused(reads: Reads, id: ResourceId, deed: string): 
 
 async function liveUsersOf({ automations }: Reads, { workspaceId, kind, name }: ResourceId): Promise<string[]> {
   const users: string[] = [];
-  for (let request: PageRequest | undefined = { limit: LIMITS.pageSize }; request; ) {
-    const { items, next } = await automations.list(workspaceId, request);
-    for (const automation of items) {
-      const live =
-        automation.version === null ? undefined : await automations.version(automation.id, automation.version);
-      // Compiling is slow, and most definitions do not even mention the name.
-      if (live === undefined || !JSON.stringify(live.definition).includes(name)) continue;
-      const { uses, dayUses } = loadAutomation(live.definition);
-      if ([...uses, ...dayUses].some((use) => use.kind === kind && use.name === name)) users.push(automation.name);
-    }
-    request = next === null ? undefined : { limit: LIMITS.pageSize, before: next };
+  for await (const automation of eachAutomation(automations, workspaceId)) {
+    const live = automation.version === null ? undefined : await automations.version(automation.id, automation.version);
+    // Compiling is slow, and most definitions do not even mention the name.
+    if (live === undefined || !JSON.stringify(live.definition).includes(name)) continue;
+    const { uses, dayUses } = loadAutomation(live.definition);
+    if ([...uses, ...dayUses].some((use) => use.kind === kind && use.name === name)) users.push(automation.name);
   }
   return users.sort();
 }

@@ -11,7 +11,7 @@ import { digestOf } from "./digest.ts";
 import { cancellingEventSince } from "./events/starting.ts";
 import type { Ledger } from "./ledger.ts";
 
-import { assertTakesRuns, existing } from "./refusals.ts";
+import { assertTakesRuns, existingAutomation } from "./refusals.ts";
 import type { RunBatch } from "./run-batch.ts";
 
 export interface StartRequest {
@@ -52,7 +52,7 @@ export class RunDesk {
     const idempotency =
       idempotencyKey === undefined ? null : { key: idempotencyKey, digest: digestOf([data, key, scheduledAt ?? null]) };
     const start = async (batch: RunBatch): Promise<RunWithHistory | string> => {
-      const automation = existing(await batch.automationNamed(workspaceId, name), name);
+      const automation = existingAutomation(await batch.automationNamed(workspaceId, name), name);
       const earlierId = idempotency && (await batch.startKeys.runIdsOf(automation)).get(idempotency.key);
       if (earlierId) return earlierId;
       assertTakesRuns(automation);

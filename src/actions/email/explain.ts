@@ -1,6 +1,6 @@
 import type { ActionResult } from "../../core/steps/action.ts";
 import { listWords, shorten } from "../../core/wording.ts";
-import { finalFailure, retryableFailure } from "../failure.ts";
+import { certificateRefused, finalFailure, retryableFailure } from "../failure.ts";
 
 /** What nodemailer adds to an error. */
 export interface SmtpError extends Error {
@@ -49,10 +49,7 @@ function isFinal({ responseCode = 0 }: SmtpError): boolean {
 }
 
 function describeBreak({ code, message }: SmtpError, host: string): string {
-  if (/certificate/i.test(message)) {
-    const fix = "Correct the certificate, or trust a private authority with NODE_EXTRA_CA_CERTS.";
-    return `The TLS certificate of ${host} was not accepted (${said(message)}). ${fix}`;
-  }
+  if (/certificate/i.test(message)) return certificateRefused(host, said(message));
   if (code === "ETLS" || /\b(SSL|TLS)\b/.test(message)) {
     return `The TLS handshake with ${host} failed. Port 465 usually takes smtps://, and 587 takes smtp://.`;
   }

@@ -2,7 +2,7 @@ import { maxHeaderSize } from "node:http";
 import { formatBytes } from "../../core/limits.ts";
 import { InvalidValue } from "../../core/problem.ts";
 import type { ActionResult } from "../../core/steps/action.ts";
-import { finalFailure, retryableFailure } from "../failure.ts";
+import { certificateRefused, finalFailure, retryableFailure } from "../failure.ts";
 
 const INVALID_REQUEST = ["UND_ERR_INVALID_ARG", "UND_ERR_NOT_SUPPORTED", "UND_ERR_REQ_CONTENT_LENGTH_MISMATCH"];
 
@@ -42,8 +42,7 @@ function describeNetworkError(code: string, error: Error, host: string): string 
       return `${host} closed the connection before its answer was complete. It may have received the request.`;
   }
   if (/CERT|UNABLE_TO_VERIFY/.test(code)) {
-    const fix = "Correct the certificate, or trust a private authority with NODE_EXTRA_CA_CERTS.";
-    return `The TLS certificate of ${host} was not accepted (${error.message}). ${fix}`;
+    return certificateRefused(host, error.message);
   }
   if (/^ERR_(SSL|TLS)_|^EPROTO$/.test(code)) {
     return `The TLS handshake with ${host} failed (${code}). Check that it serves https on that port.`;

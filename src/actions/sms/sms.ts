@@ -5,6 +5,7 @@ import type { HttpResponse } from "../../core/steps/http/response.ts";
 import type { Signal } from "../../core/steps/signal.ts";
 import type { Sms } from "../../core/steps/sms.ts";
 import { shorten } from "../../core/wording.ts";
+import { finalFailure } from "../failure.ts";
 import type { HttpAction } from "../http/http.ts";
 import { bird } from "./bird.ts";
 import type { Provider } from "./provider.ts";
@@ -29,7 +30,7 @@ export async function sendSms(
     const id = fields[provider.idField];
     if (typeof id === "string") return { outcome: "succeeded", output: { message_id: id } };
     const message = `The answer (${status}) has no message id, so it may not be from ${provider.name}. Check the base URL.`;
-    return { outcome: "failed", error: { code: "sms_status", message }, isRetryable: false };
+    return finalFailure("sms_status", message);
   }
   const { code, message } = provider.readError(fields);
   const itsCode = typeof code === "string" || typeof code === "number" ? ` (error ${shorten(String(code), 50)})` : "";

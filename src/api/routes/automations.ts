@@ -3,7 +3,7 @@ import { automationView, listedAutomationView, RECENT_RUNS, savedView } from "..
 import { pageQuery, pageView } from "../../contract/page.ts";
 import { automationJsonSchema } from "../../core/automation/schema.ts";
 import { choice } from "../../core/schema/fields.ts";
-import { existing } from "../../engine/refusals.ts";
+import { existingAutomation } from "../../engine/refusals.ts";
 import { documentedAs, REQUEST_BYTES } from "../bodies.ts";
 import { conditionHeaders, etagOf, expectationOf, saveHeaders } from "../etags.ts";
 import { pageRequest, viewPage } from "../pages.ts";
@@ -53,7 +53,7 @@ export function automationRoutes(app: App, { engine, store }: Services): void {
       },
     },
     async ({ workspaceId, params: { name } }, reply) => {
-      const automation = existing(await store.read.automations.findDrafted(workspaceId, name), name);
+      const automation = existingAutomation(await store.read.automations.findDrafted(workspaceId, name), name);
       reply.header("etag", etagOf(automation));
       return viewAutomation(automation);
     },

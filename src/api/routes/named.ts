@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { existing } from "../../engine/refusals.ts";
+import { existingAutomation } from "../../engine/refusals.ts";
 import type { StoredAutomation } from "../../store/automations.ts";
 import type { Reads } from "../../store/store.ts";
 
@@ -9,5 +9,5 @@ export async function automationOf(
   { automations }: Reads,
   { workspaceId, params }: { workspaceId: number; params: { name: string } },
 ): Promise<StoredAutomation> {
-  return existing(await automations.find(workspaceId, params.name), params.name);
+  return existingAutomation(await automations.find(workspaceId, params.name), params.name);
 }

@@ -96,7 +96,7 @@ function addMixedArithmetic(cel: Environment): void {
 }
 
 /** Takes what a delay's `until` takes. */
-export function instantOf(value: Value): Instant {
+function instantOf(value: Value): Instant {
   if (value instanceof Date) return checkedInstant(value.getTime());
   return parseTimestamp(quotable(value));
 }

@@ -3,7 +3,7 @@ import { quote } from "../../core/wording.ts";
 import type { StoredAutomation } from "../../store/automations.ts";
 import type { Effect, EventReads, StoredEvent } from "../../store/events.ts";
 import type { Ledger } from "../ledger.ts";
-import { assertTakesRuns, existing } from "../refusals.ts";
+import { assertTakesRuns, existingAutomation } from "../refusals.ts";
 import type { RunBatch } from "../run-batch.ts";
 import { acceptEvent, type Receipt } from "./delivery.ts";
 import type { Outgoing } from "./outbox.ts";
@@ -46,7 +46,8 @@ export class EventDesk {
       const event = await findEvent(events, workspaceId, id);
       if (event.delivery)
         throw new Refusal("conflict", "still_delivering", "The event is still being delivered. Try again in a moment.");
-      const named = only === undefined ? undefined : existing(await batch.automationNamed(workspaceId, only), only);
+      const named =
+        only === undefined ? undefined : existingAutomation(await batch.automationNamed(workspaceId, only), only);
       const takers: StoredAutomation[] = [];
       for (const automationId of await listeners.automations(workspaceId, event.type)) {
         if ((named && named.id !== automationId) || (await events.hasStartedRun(event.seq, automationId))) continue;
@@ -72,7 +73,7 @@ export class EventDesk {
     const outcomes = new Map<string, number>();
     for (;;) {
       const effects = await this.#ledger.change(async (batch) => {
-        const automation = existing(await batch.automationNamed(workspaceId, name), name);
+        const automation = existingAutomation(await batch.automationNamed(workspaceId, name), name);
         assertTakesRuns(automation);
         const replayed: Effect[] = [];
         for (const event of await (await batch.saved()).events.replayable(automation.id, REPLAYS_PER_COMMIT)) {

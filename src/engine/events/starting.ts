@@ -3,6 +3,7 @@ import { type Opening, openingOf, passesTrigger } from "../../core/event/trigger
 import { LIMITS } from "../../core/limits.ts";
 import { isCancelledBy } from "../../core/run/hearing.ts";
 import { newRun } from "../../core/run/opening.ts";
+import type { Run } from "../../core/run/run.ts";
 import type { Surroundings } from "../../core/run/walker.ts";
 import type { StoredAutomation } from "../../store/automations.ts";
 import type { Effect, StoredEvent } from "../../store/events.ts";
@@ -91,7 +92,7 @@ const EVENTS_PER_LOOK = 100;
 /** The first event since the run was accepted that its version cancels on. */
 export async function cancellingEventSince(
   batch: RunBatch,
-  run: Omit<StoredRun, "automationId" | "version" | "idempotency"> & { version: number | null },
+  run: Run & Pick<StoredRun, "workspaceId">,
   surroundings: Surroundings,
 ): Promise<StoredEvent | undefined> {
   const { inbox } = run.progress;
