@@ -16,7 +16,6 @@ export const LAST_INSTANT: Instant = midnightOf(10_000, 1, 1) - 1;
 const TWO_DIGITS = Array.from({ length: 60 }, (_, value) => pad(value));
 const DATES_KEPT = 500;
 const dateParts = new Map<Instant, string>();
-let last = { instant: Number.NaN, text: "" };
 
 interface Reading {
   wall: WallTime;
@@ -84,11 +83,6 @@ export function formatInstant(instant: Instant): string;
 export function formatInstant(instant: Instant | null): string | null;
 export function formatInstant(instant: Instant | null): string | null {
   if (instant === null) return null;
-  if (instant !== last.instant) last = { instant, text: writeInstant(instant) };
-  return last.text;
-}
-
-function writeInstant(instant: Instant): string {
   const ms = instant - startOfDay(instant);
   const count = (unitMs: number): string => TWO_DIGITS[Math.floor(ms / unitMs) % 60] as string;
   return `${datePart(instant - ms)}${count(HOUR)}:${count(MINUTE)}:${count(SECOND)}.${pad(Math.floor(ms) % SECOND, 3)}Z`;
