@@ -1,10 +1,7 @@
 import { availableParallelism } from "node:os";
-import { dirname, resolve, sep } from "node:path";
 import { defineConfig } from "vitest/config";
 import { canRunBrowserTests } from "./scripts/setup/browser.js";
 import { canRunPgBouncerTests, canRunPostgresTests } from "./scripts/setup/postgres.js";
-
-const [SOURCES, BUILT, WEB] = ["src", "dist", "web"].map((folder) => resolve(import.meta.dirname, folder) + sep);
 
 const main = {
   name: "main",
@@ -33,19 +30,7 @@ const postgres = canRunPostgresTests() && {
   globalSetup: "test/support/postgres-setup.ts",
 };
 
-/** CI tests the code as it ships. That also spares a pass through Vite, whose output is slower to load and to run. */
-const builtSources = process.env.CI && {
-  name: "built-sources",
-  enforce: "pre",
-  resolveId(source, importer) {
-    if (!source.startsWith(".") || !importer || importer.startsWith(WEB)) return undefined;
-    const path = resolve(dirname(importer), source);
-    return path.startsWith(SOURCES) ? BUILT + path.slice(SOURCES.length).replace(/\.ts$/, ".js") : undefined;
-  },
-};
-
 export default defineConfig({
-  plugins: [builtSources],
   test: {
     projects: [main, web, browser, postgres].filter(Boolean).map((test) => ({ extends: true, test })),
     // Each test has its own server and database. Loading and warming up their code again takes seconds a file.
