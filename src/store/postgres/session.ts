@@ -98,14 +98,16 @@ export class PostgresSession implements Session {
 
   async commit(): Promise<void> {
     await this.#lastSent;
-    // PostgreSQL would answer COMMIT with a rollback and no error.
     if (this.#fault) throw this.#fault;
-    await this.query({ text: "COMMIT" });
+    // After a failed statement, PostgreSQL answers COMMIT with a rollback and no error.
+    if ((await this.query({ text: "COMMIT" })).command !== "COMMIT") throw new Error("The transaction had failed.");
     this.#release();
   }
 
   async rollBack(): Promise<void> {
-    // Closing a broken connection rolls back too, and waits for nothing.
+    // A late failure must not be taken for one of the next transaction.
+    await this.#lastSent;
+    // Closing a broken connection rolls back too.
     if (this.#client !== undefined && !this.#isBroken) await this.run("ROLLBACK").catch(() => undefined);
     this.#release();
   }

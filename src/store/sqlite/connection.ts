@@ -52,7 +52,7 @@ export class Connection {
     });
   }
 
-  /** The driver takes twice as long over a row if it has to name the columns itself. */
+  /** The driver would look up every column's name again for each row. */
   #namer<Row>(statement: Statement): (values: unknown[]) => Row {
     const names = this.#columns.get(statement) ?? statement.columns().map(({ name }) => name);
     this.#columns.set(statement, names);
