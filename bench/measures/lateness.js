@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { copyFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -35,6 +36,8 @@ export async function pruning({ sink, note, rounds, size }) {
 
   for (const _ of rounds) {
     copyFileSync(copy, database);
+    // Writing the copy out in the background would hold up the server's commits.
+    execFileSync("sync");
     await site.start();
     await warmUp(site);
     note(QUIET, await steadyLateness(site));
