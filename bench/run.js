@@ -1,11 +1,12 @@
 // Measures the built server as users run it: its own process, default settings, the public API. Linux only.
 import { parseArgs } from "node:util";
 import { commands } from "./measures/commands.js";
+import { connections } from "./measures/connections.js";
 import { events } from "./measures/events.js";
 import { idle } from "./measures/idle.js";
 import { lateness, pruning } from "./measures/lateness.js";
 import { nodes } from "./measures/nodes.js";
-import { connections, overload } from "./measures/overload.js";
+import { overload } from "./measures/overload.js";
 import { runs } from "./measures/runs.js";
 import { schedules } from "./measures/schedules.js";
 import { waiting } from "./measures/waiting.js";

@@ -2,21 +2,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Pool } from "undici";
 import { count } from "../report.js";
 import { HEADERS } from "../site.js";
-import { dataFor, parkSteady, reminder, steadyArrivals, throughput, warmSite } from "../workloads.js";
+import { dataFor, parkSteady, reminder, steadyArrivals, warmSite } from "../workloads.js";
 
 const DAY_MS = 86_400_000;
-
-/** Callers who keep their connections, beside callers who open one for each request. */
-export async function connections({ sink, note, rounds, size }) {
-  const kept = "Throughput on kept connections";
-  const site = await warmSite(sink);
-  for (const _ of rounds) {
-    for (const row of [kept, "Throughput with a connection a run"]) {
-      site.closesConnections = row !== kept;
-      note(row, await throughput([site], size(5000)), kept);
-    }
-  }
-}
 
 /** Callers who ask for more than the server can do, and wait as they are told to. Runs from before fall due meanwhile. */
 export async function overload({ sink, note, rounds, size }) {
