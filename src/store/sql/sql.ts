@@ -19,7 +19,10 @@ export interface RowReader<Row, Item> {
   read(row: Row): Item;
 }
 
-/** Every method rejects with `StoreUnavailable` for a fault of the disk, the network or the database server. */
+/**
+ * Every method rejects with `StoreUnavailable` for a fault of the disk, the network or the database server.
+ * Within a transaction, a write of many rows may resolve early and fail at the next statement or the commit.
+ */
 export interface Sql {
   /** Gives the number of rows changed. */
   run(sql: string, ...values: unknown[]): Promise<number>;
