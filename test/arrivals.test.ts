@@ -9,7 +9,7 @@ it("accepts the connections that wait before it begins a write", async () => {
   const arrivals = new Arrivals(() => 0);
   const store = new SqliteStore(`${scratchFolder()}/belfry.db`, arrivals.letIn);
   let accepted = 0;
-  const server = createServer(() => accepted++).on("connection", arrivals.noteConnection);
+  const server = createServer(() => accepted++).on("connection", arrivals.note);
   await once(server.listen(0, "127.0.0.1"), "listening");
   const callers = Array.from({ length: 30 }, () => connect(server.address().port, "127.0.0.1"));
   onTestFinished(async () => {
@@ -25,7 +25,7 @@ it("is not held up by connections that never stop coming", async () => {
   let turns = 0;
   const arrivals = new Arrivals(() => turns);
   const flood = () => {
-    arrivals.noteConnection();
+    arrivals.note();
     if (++turns < 1000) setImmediate(flood);
   };
   flood();

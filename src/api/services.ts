@@ -28,6 +28,8 @@ export interface Services {
   publicUrl?: string | undefined;
   /** The addresses and ranges whose X-Forwarded headers are believed. */
   trustedProxies?: string[] | undefined;
+  /** Told of each request that goes on after waiting for its turn, so that a commit can wait for the next. */
+  onArrival?: () => void;
 }
 
 export type App = FastifyInstance<

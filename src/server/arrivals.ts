@@ -1,11 +1,11 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 
-// Bounds how long a flood of connections can put off a commit, and so a timer.
+// Bounds how long a flood of callers can put off a commit, and so a timer.
 const PATIENCE_MS = 20;
 
 /**
- * Node accepts one connection in each turn of its event loop, and a commit makes a turn long. A busy
- * server would therefore take a few dozen new callers a second, and leave the rest waiting unanswered.
+ * Each turn of the event loop lets in one new connection and one request that had to wait, and a commit
+ * makes a turn long. With a commit in every turn, a busy server would take only a few dozen of them a second.
  */
 export class Arrivals {
   readonly #now: () => number;
@@ -15,11 +15,11 @@ export class Arrivals {
     this.#now = now;
   }
 
-  noteConnection = (): void => {
+  note = (): void => {
     this.#hasNew = true;
   };
 
-  /** Lets the event loop turn once, and again for as long as that brings connections. */
+  /** Lets the event loop turn once, and again for as long as that brings callers. */
   letIn = async (): Promise<void> => {
     const until = this.#now() + PATIENCE_MS;
     do {

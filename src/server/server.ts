@@ -96,8 +96,9 @@ export async function startServer(settings: ServerSettings, givenClock?: Clock):
       publicUrl,
       trustedProxies,
       version: VERSION,
+      onArrival: arrivals.note,
     });
-    app.server.on("connection", arrivals.noteConnection);
+    app.server.on("connection", arrivals.note);
     opened.push(() => Promise.all([stopListening(app), engine.stop()]));
     const { url, localUrl } = await listen(app, settings);
     recordUrl(dataDir, localUrl);

@@ -1,6 +1,6 @@
 // What holds when there is more to do than one commit takes. Order stands in for time, since the clock is simulated.
 import { request } from "node:http";
-import { describe, expect, it, onTestFinished } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { LIMITS } from "../../src/core/limits.ts";
 import { API_KEY, at, CALL, manual, NOTE, onEvent, pause, scheduled, startRig } from "../support/rig.ts";
 
@@ -79,6 +79,23 @@ describe("overload", () => {
     expect([refused.statusCode, refused.headers["retry-after"], refused.json().code]).toEqual([503, "1", "overloaded"]);
     expect((await rig.get("/v1/events?type=booked")).data).toEqual([]);
     expect((await rig.request("POST", "/v1/events", { type: "booked" })).status).toBe(202);
+  });
+
+  it("serves a crowd of requests over many turns of the event loop, in order, and another route's among the first", async () => {
+    const rig = await startRig();
+    await rig.publish(manual([pause("1h")]));
+    // Each request takes a millisecond.
+    let elapsedMs = 0;
+    const now = vi.spyOn(performance, "now").mockImplementation(() => elapsedMs++);
+    onTestFinished(() => now.mockRestore());
+    const [starts, sends] = [vi.spyOn(rig.engine.runs, "start"), vi.spyOn(rig.engine.events, "send")];
+
+    const numbers = Array.from({ length: 200 }, (_, n) => n);
+    const answers = numbers.map((n) => inject(rig, "/v1/automations/job/runs", { data: { n } }));
+    answers.push(inject(rig, "/v1/events", { type: "booked" }));
+    expect(new Set((await Promise.all(answers)).map(({ statusCode }) => statusCode))).toEqual(new Set([202]));
+    expect(starts.mock.calls.map(([, , { data }]) => data.n)).toEqual(numbers);
+    expect(sends.mock.invocationCallOrder[0]).toBeLessThan(starts.mock.invocationCallOrder[50]);
   });
 
   it("refuses a large body before reading it while others fill the room, and frees that of one who hangs up", async () => {
