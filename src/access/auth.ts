@@ -6,6 +6,7 @@ import { betterAuth } from "better-auth/minimal";
 import { DAY, SECOND } from "../core/time/units.ts";
 import type { Person } from "../store/access.ts";
 import { adaptStore } from "./auth-adapter.ts";
+import { withAuthContext } from "./auth-context.ts";
 import type { AccessEnvironment } from "./environment.ts";
 
 const SECRET_BYTES = 32;
@@ -44,7 +45,9 @@ export function createAuth({ store, secretKey }: AccessEnvironment, cookieName: 
   return {
     async signIn(email, password) {
       try {
-        const { response, headers } = await api.signInEmail({ body: { email, password }, returnHeaders: true });
+        const { response, headers } = await withAuthContext(() =>
+          api.signInEmail({ body: { email, password }, returnHeaders: true }),
+        );
         return { person: personOf(response.user), token: response.token, cookies: headers.getSetCookie() };
       } catch (error) {
         if (isAPIError(error) && error.statusCode === 401) return undefined;
@@ -53,7 +56,9 @@ export function createAuth({ store, secretKey }: AccessEnvironment, cookieName: 
     },
     async resume(cookie) {
       try {
-        const { response, headers } = await api.getSession({ headers: new Headers({ cookie }), returnHeaders: true });
+        const { response, headers } = await withAuthContext(() =>
+          api.getSession({ headers: new Headers({ cookie }), returnHeaders: true }),
+        );
         if (!response) return undefined;
         return { person: personOf(response.user), token: response.session.token, cookies: headers.getSetCookie() };
       } catch (error) {
@@ -62,7 +67,8 @@ export function createAuth({ store, secretKey }: AccessEnvironment, cookieName: 
       }
     },
     async clearingCookies() {
-      return (await api.signOut({ headers: new Headers(), returnHeaders: true })).headers.getSetCookie();
+      const { headers } = await withAuthContext(() => api.signOut({ headers: new Headers(), returnHeaders: true }));
+      return headers.getSetCookie();
     },
   };
 }
