@@ -16,7 +16,9 @@ const UTF8 = new TextDecoder("utf-8", { fatal: true });
 /** A body is JSON whatever its content type says, and an empty one is an empty set of fields. */
 export function readBodiesAsJson(app: App): void {
   app.removeAllContentTypeParsers();
-  app.addContentTypeParser("*", { parseAs: "buffer" }, async (_request: unknown, bytes: Buffer) => readBody(bytes));
+  // Fastify looks for the parser of the wildcard anew for each request.
+  for (const type of ["*", "application/json"])
+    app.addContentTypeParser(type, { parseAs: "buffer" }, async (_request: unknown, bytes: Buffer) => readBody(bytes));
   app.setValidatorCompiler<z.ZodType>(({ schema, httpPart }) => (input) => {
     const { value, problems } = validate(schema, httpPart === "querystring" ? withoutEmpty(input) : (input ?? {}));
     return problems ? { error: new InvalidInput(problems) } : { value };

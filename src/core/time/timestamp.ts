@@ -16,6 +16,7 @@ export const LAST_INSTANT: Instant = midnightOf(10_000, 1, 1) - 1;
 const TWO_DIGITS = Array.from({ length: 60 }, (_, value) => pad(value));
 const DATES_KEPT = 500;
 const dateParts = new Map<Instant, string>();
+let last = { instant: Number.NaN, text: "" };
 
 interface Reading {
   wall: WallTime;
@@ -83,6 +84,12 @@ export function formatInstant(instant: Instant): string;
 export function formatInstant(instant: Instant | null): string | null;
 export function formatInstant(instant: Instant | null): string | null {
   if (instant === null) return null;
+  // A step often starts, ends and is tried at one instant.
+  if (instant !== last.instant) last = { instant, text: write(instant) };
+  return last.text;
+}
+
+function write(instant: Instant): string {
   const ms = instant - startOfDay(instant);
   const count = (unitMs: number): string => TWO_DIGITS[Math.floor(ms / unitMs) % 60] as string;
   return `${datePart(instant - ms)}${count(HOUR)}:${count(MINUTE)}:${count(SECOND)}.${pad(Math.floor(ms) % SECOND, 3)}Z`;
