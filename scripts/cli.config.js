@@ -1,10 +1,25 @@
 // Bundles the command line, since finding and loading hundreds of small modules takes most of a short command's time.
-import { basename } from "node:path";
+import { basename, resolve } from "node:path";
 import { defineConfig } from "vite";
 
 const SERVER = /^(\.\.\/)+server\//;
 
+/**
+ * Each file that a command loads costs it a millisecond or two, so these modules take their imports into one file.
+ * A shared import goes to the first group, so a command that needs no zones or YAML does not load them.
+ */
+const GROUPS = Object.entries({
+  program: ["program", "report-failure", "serve-settings", "call-server", "display/table"],
+  times: ["display/times"],
+  files: ["source-file"],
+  offline: ["commands/check", "commands/next"],
+}).map(([name, modules]) => ({
+  name,
+  test: (/** @type {string} */ id) => modules.some((module) => resolve(id) === resolve(`src/cli/${module}.ts`)),
+}));
+
 export default defineConfig({
+  resolve: { alias: { re2js: resolve("src/cli/re2-on-demand.ts") } },
   json: { stringify: true, namedExports: false },
   ssr: { noExternal: true, external: ["date-holidays"] },
   build: {
@@ -17,8 +32,9 @@ export default defineConfig({
       external: SERVER,
       makeAbsoluteExternalsRelative: false,
       output: {
-        // Names stay, for the stack of a fault.
-        minify: { compress: false, mangle: false },
+        codeSplitting: { groups: GROUPS },
+        // The names of functions stay, for the stack of a fault.
+        minify: { compress: false, mangle: { keepNames: true } },
         comments: false,
         // Beside main.js, so that paths from `import.meta.url` hold.
         chunkFileNames: "[name]-[hash].js",

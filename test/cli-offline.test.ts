@@ -28,6 +28,8 @@ steps:
 const FILES = {
   "report.yaml": REPORT,
   "wrong.yaml": `${REPORT.replace("1h30m", "1M")}count: 3\n`,
+  "pattern.yaml": REPORT.replace("steps.call.body.note", "'done'.matches('^d.+e') ? 'it fits' : 'it does not'"),
+  "wrong-pattern.yaml": REPORT.replace("steps.call.body.note", "'done'.matches('(d')"),
   "unquoted.yaml": "trigger:\n  cron: */5 * * * *\n",
   "latin1.yaml": Buffer.from("title: Café\n", "latin1"),
   "large.yaml": "[".repeat(1024 * 1024 + 1),
@@ -126,6 +128,16 @@ Sun 2027-03-28 03:30:00 CEST  wait     continues after 1 hour 30 minutes
 test("preview exits 0 when the run fails", async () => {
   const { status, stdout } = await run("preview", "report.yaml", "--json");
   expect([status, JSON.parse(stdout).status]).toEqual([0, "failed"]);
+});
+
+test("patterns work, though their library is outside the bundle", async () => {
+  const inputs = ["--data", "-", "--var", "base=https://example.com"];
+  const { stdout } = await belfry(["preview", "pattern.yaml", ...inputs], { cwd, input: "name: Zoë" });
+  expect(stdout).toContain("logs: it fits");
+  expect(await run("check", "wrong-pattern.yaml")).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining("missing closing )"),
+  });
 });
 
 test("a problem in a results file is placed in that file", async () => {
