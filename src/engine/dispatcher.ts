@@ -7,12 +7,13 @@ import type { Environment } from "./environment.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Duty } from "./loop.ts";
 import type { RunBatch } from "./run-batch.ts";
+import type { Slots } from "./slots.ts";
 import type { Worker } from "./worker.ts";
 
-// Few enough that a pass is short, and that their actions mostly find free slots and so are claimed in the same write.
+// Few enough that a pass is short.
 const RUNS_PER_PASS = 80;
-// While other automations have runs due too, a burst gives up some speed for their sake.
-const RUNS_PER_SHARED_PASS = 32;
+// Fewer than the claimer takes in a turn, so that a backlog shrinks.
+const RUNS_PER_SHORT_PASS = 32;
 const SHARED_FOR_MS = SECOND;
 const RUNS_PER_LANE = 16;
 const LANES = 3;
@@ -31,15 +32,17 @@ export class Dispatcher implements Duty {
   readonly #environment: Environment;
   readonly #ledger: Ledger;
   readonly #worker: Worker;
+  readonly #slots: Slots;
   readonly #lanes: Lane[] = [];
   /** Where the last pass stopped, if its page was full. */
   #head: DuePlace | undefined;
   #overtakenAt: Instant = Number.NEGATIVE_INFINITY;
 
-  constructor(environment: Environment, ledger: Ledger, worker: Worker) {
+  constructor(environment: Environment, ledger: Ledger, worker: Worker, slots: Slots) {
     this.#environment = environment;
     this.#ledger = ledger;
     this.#worker = worker;
+    this.#slots = slots;
   }
 
   async pass(): Promise<Instant | null> {
@@ -54,13 +57,21 @@ export class Dispatcher implements Duty {
         this.#overtakenAt = batch.now;
         return;
       }
-      const isShared = Math.abs(batch.now - this.#overtakenAt) < SHARED_FOR_MS;
-      const page = await (await batch.saved()).runs.due(batch.now, isShared ? RUNS_PER_SHARED_PASS : RUNS_PER_PASS);
+      const page = await (await batch.saved()).runs.due(batch.now, this.#pageSize(head, batch.now));
       await this.#moveOn(batch, page.items);
       this.#head = endOf(page);
       if (this.#head === undefined) this.#lanes.length = 0;
     });
     return dueAt;
+  }
+
+  #pageSize(head: DuePlace | undefined, now: Instant): number {
+    // While other automations have runs due too, a burst gives up some speed for their sake.
+    if (Math.abs(now - this.#overtakenAt) < SHARED_FOR_MS) return RUNS_PER_SHORT_PASS;
+    if (head === undefined) return RUNS_PER_PASS;
+    // A run that cannot claim a slot as it wakes is written once more, so a burst keeps pace with its slots.
+    const room = this.#slots.backlog.has(head.automationId) ? 0 : this.#slots.availableTo(head.automationId);
+    return Math.min(Math.max(room, RUNS_PER_SHORT_PASS), RUNS_PER_PASS);
   }
 
   /** Sees to runs behind the automations that fill pages, so that a burst makes no other late. Tells if there were any. */

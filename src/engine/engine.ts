@@ -63,7 +63,7 @@ export class Engine {
     });
     this.bulk = new BulkWorker(environment, ledger, () => this.#loops.bulk.wakeBy(environment.clock.now()));
     this.#loops = {
-      dispatcher: new Loop(new Dispatcher(environment, ledger, this.#worker), environment),
+      dispatcher: new Loop(new Dispatcher(environment, ledger, this.#worker, this.#slots), environment),
       claimer: new Loop(new Claimer(environment, ledger, this.#slots), environment),
       scheduler: new Loop(new Scheduler(environment, ledger), environment),
       leases: new Loop(this.#worker, environment),

@@ -29,6 +29,33 @@ describe("a burst", () => {
     }
   });
 
+  it("catches up after its endpoint was slow, and then writes a run only as it wakes and as it ends", async () => {
+    const rig = await startRig();
+    await rig.publish(onEvent({ event: "booked" }, [pause("1m"), CALL]));
+    for (const _ of [1, 2]) await rig.post("/v1/events", events("booked", 1000));
+    const runsThatAre = async (status) =>
+      (await rig.store.read.runs.list({ workspaceId: 1, statuses: [status] }, { limit: 2000 })).items;
+    // The endpoint answers nothing until 200 runs are queued for a slot.
+    const answerAtOnce = rig.onSend;
+    rig.onSend = () => undefined;
+    const { write } = rig.store;
+    rig.store.write = async (work) => {
+      const result = await write(work);
+      if (rig.onSend !== answerAtOnce && (await runsThatAre("queued")).length >= 200) {
+        rig.onSend = answerAtOnce;
+        for (const attempt of rig.sent) attempt.answer(200);
+      }
+      return result;
+    };
+    await rig.skipTo(at("08:02"));
+
+    const items = await runsThatAre("succeeded");
+    expect(items).toHaveLength(2000);
+    const queued = items.filter(({ revision }) => revision > 2).length;
+    expect(queued).toBeGreaterThanOrEqual(200);
+    expect(queued).toBeLessThan(600);
+  });
+
   it("of schedules starts each once, and skips just those that are still running", async () => {
     const rig = await startRig();
     const automations = Array.from({ length: 250 }, (_, n) =>
