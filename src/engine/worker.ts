@@ -1,3 +1,4 @@
+import { Roster } from "../core/roster.ts";
 import { type AttemptRef, attemptInFlight } from "../core/run/run.ts";
 import type { RunInput } from "../core/run/transition.ts";
 import { type ActionResult, timedOut } from "../core/steps/action.ts";
@@ -34,7 +35,7 @@ export class Worker implements Duty {
   readonly #ledger: Ledger;
   readonly #sender: Sender;
   readonly #onSlotFree: (automationId: number) => void;
-  readonly #flights = new Map<string, Flight>();
+  readonly #flights = new Roster<Flight>();
   #isStopping = false;
 
   constructor(environment: Environment, ledger: Ledger, sender: Sender, onSlotFree: (automationId: number) => void) {
@@ -47,7 +48,7 @@ export class Worker implements Duty {
   /** The run's attempt, if it is this worker that performs it or has its result. */
   attemptHeld(run: StoredRun): AttemptRef | undefined {
     const ref = attemptInFlight(run);
-    return ref && this.#flights.has(flightKey(run.id, ref)) ? ref : undefined;
+    return ref && this.#flights.get(flightKey(run.id, ref)) ? ref : undefined;
   }
 
   perform(claim: Claim): void {
@@ -72,14 +73,14 @@ export class Worker implements Duty {
       // Freed before the result is stored, so that the next claim shares its commit.
       this.#onSlotFree(claim.automationId);
       await storing;
-      this.#flights.delete(key);
+      this.#flights.remove(key);
     });
-    this.#flights.set(key, { claim, renewedAt: startedAt, cutShort, stored });
+    this.#flights.add(key, { claim, renewedAt: startedAt, cutShort, stored });
   }
 
   async pass(): Promise<null> {
     const now = this.#environment.clock.now();
-    const ageing = [...this.#flights.values()].filter(({ renewedAt }) => Math.abs(now - renewedAt) >= RENEW_AFTER_MS);
+    const ageing = this.#flights.all().filter(({ renewedAt }) => Math.abs(now - renewedAt) >= RENEW_AFTER_MS);
     await Promise.all(ageing.map(({ claim }) => this.#tell(claim, { type: "renew", of: claim.ref })));
     for (const flight of ageing) flight.renewedAt = now;
     return null;
@@ -89,9 +90,9 @@ export class Worker implements Duty {
   async stop(): Promise<void> {
     const cancelGrace = this.#environment.clock.setTimer(SHUTDOWN_GRACE_MS, () => {
       this.#isStopping = true;
-      for (const { cutShort } of this.#flights.values()) cutShort({ outcome: "interrupted" });
+      for (const { cutShort } of this.#flights.all()) cutShort({ outcome: "interrupted" });
     });
-    while (this.#flights.size > 0) await Promise.all([...this.#flights.values()].map(({ stored }) => stored));
+    while (this.#flights.all().length > 0) await Promise.all(this.#flights.all().map(({ stored }) => stored));
     cancelGrace();
   }
 

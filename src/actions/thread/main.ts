@@ -1,12 +1,13 @@
 // The thread of actions. It imports little, since all that it loads is in memory a second time.
 
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
+import { Roster } from "../../core/roster.ts";
 import { Signal } from "../../core/steps/signal.ts";
 import { createActions } from "../actions.ts";
 import type { Orders, Report, ThreadOptions } from "./messages.ts";
 
 const port = parentPort as MessagePort;
-const inFlight = new Map<number, Signal>();
+const inFlight = new Roster<Signal>();
 const reports: Report[] = [];
 let clockLeadMs = 0;
 
@@ -21,9 +22,9 @@ port.on("message", (text: string) => {
       continue;
     }
     const signal = new Signal();
-    inFlight.set(id, signal);
+    inFlight.add(id, signal);
     void actions.perform(type, input, signal, means).then((result) => {
-      inFlight.delete(id);
+      inFlight.remove(id);
       if (reports.push([id, result]) === 1) setImmediate(() => port.postMessage(JSON.stringify(reports.splice(0))));
     });
   }

@@ -1,5 +1,6 @@
 import { Worker } from "node:worker_threads";
 import type { Json } from "../../core/json.ts";
+import { Roster } from "../../core/roster.ts";
 import type { ActionResult, Means } from "../../core/steps/action.ts";
 import type { Signal } from "../../core/steps/signal.ts";
 import type { ActionOptions, Actions } from "../actions.ts";
@@ -15,7 +16,7 @@ const NURSERY_MB = 8;
 export class ActionThread implements Actions {
   readonly #options: ActionOptions;
   readonly #onFault: (error: Error) => void;
-  readonly #inFlight = new Map<number, (result: ActionResult) => void>();
+  readonly #inFlight = new Roster<(result: ActionResult) => void>();
   readonly #unsent: Order[] = [];
   #worker: Worker | undefined;
   #lastId = 0;
@@ -33,7 +34,10 @@ export class ActionThread implements Actions {
     new Promise((resolve) => {
       if (signal.aborted) return resolve({ outcome: "interrupted" });
       const id = ++this.#lastId;
-      this.#inFlight.set(id, resolve);
+      this.#inFlight.add(id, (result) => {
+        this.#inFlight.remove(id);
+        resolve(result);
+      });
       signal.onabort = () => this.#send([id]);
       this.#send(means ? [id, type, input, means] : [id, type, input]);
     });
@@ -46,7 +50,7 @@ export class ActionThread implements Actions {
   #send(order: Order): void {
     if (this.#unsent.push(order) > 1) return;
     queueMicrotask(() => {
-      const orders = this.#unsent.splice(0).filter(([id]) => this.#inFlight.has(id));
+      const orders = this.#unsent.splice(0).filter(([id]) => this.#inFlight.get(id));
       if (orders.length === 0) return;
       this.#worker ??= this.#start();
       // Text crosses faster than objects do.
@@ -59,18 +63,13 @@ export class ActionThread implements Actions {
     const workerData: ThreadOptions = { allowHosts, userAgent };
     return new Worker(MAIN, { workerData, resourceLimits: { maxYoungGenerationSizeMb: NURSERY_MB } })
       .on("message", (text: string) => {
-        for (const [id, result] of JSON.parse(text) as Report[]) this.#settle(id, result);
+        for (const [id, result] of JSON.parse(text) as Report[]) this.#inFlight.get(id)?.(result);
       })
       .on("error", this.#onFault)
       .on("exit", () => {
         // After a fault, the attempts are tried again as after a crash, and the next one starts a new thread.
         this.#worker = undefined;
-        for (const id of this.#inFlight.keys()) this.#settle(id, { outcome: "interrupted" });
+        for (const settle of this.#inFlight.all()) settle({ outcome: "interrupted" });
       });
-  }
-
-  #settle(id: number, result: ActionResult): void {
-    this.#inFlight.get(id)?.(result);
-    this.#inFlight.delete(id);
   }
 }
