@@ -21,6 +21,8 @@ export async function serve(flags: ServeFlags): Promise<void> {
   const settings = readServeSettings(flags);
   // A nursery that reaches its full size at once keeps the peak under load about a quarter lower.
   setFlagsFromString("--semi-space-growth-factor=16");
+  // If V8 happens to see a batch's objects outlive one collection, it makes all later ones in the old generation.
+  setFlagsFromString("--no-allocation-site-pretenuring");
   // Listening first lets a signal that comes during the start close the server in order too.
   const stopped = stopSignal();
   const server = await failingAs("start_failed", (await import("../../server/server.ts")).startServer(settings));
