@@ -5,8 +5,7 @@ COPY package.json package-lock.json .npmrc ./
 # Without Belfry's own scripts, which need the sources. So this layer outlasts a change to them.
 RUN npm ci --ignore-scripts && npm rebuild better-sqlite3
 COPY . .
-# React and Vitest are optional peers of better-auth, and would stay if only dev were omitted.
-RUN npm run build && npm prune --omit=dev --omit=optional --ignore-scripts
+RUN npm run build && npm prune --omit=dev --ignore-scripts
 
 FROM node:24-bookworm-slim
 COPY --from=build /opt/belfry/node_modules /opt/belfry/node_modules

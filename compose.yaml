@@ -11,6 +11,9 @@ services:
       # Outside the URL, where its signs would need encoding.
       PGPASSWORD: ${POSTGRES_PASSWORD:?Set it in .env, as docs/install.md shows.}
       BELFRY_SECRET_KEY: ${BELFRY_SECRET_KEY:?Set it in .env, as docs/install.md shows.}
+      # A proxy on the host arrives from Docker's gateway, in one of these ranges, and never from 127.0.0.1.
+      # Take them out if you publish the port beyond loopback. Those in .env are added.
+      BELFRY_TRUST_PROXY: 172.16.0.0/12,192.168.0.0/16,${BELFRY_TRUST_PROXY:-127.0.0.1}
     volumes:
       - belfry:/var/lib/belfry
     depends_on:

@@ -1,7 +1,9 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 import { canRunBrowserTests } from "./scripts/setup/browser.js";
+import { isBuilt } from "./scripts/setup/build.js";
 import { canRunPgBouncerTests, canRunPostgresTests } from "./scripts/setup/postgres.js";
+import { builtModules } from "./test/support/built-modules.js";
 
 const main = {
   name: "main",
@@ -30,9 +32,20 @@ const postgres = canRunPostgresTests() && {
   globalSetup: "test/support/postgres-setup.ts",
 };
 
+/** The main browser tests again, on two nodes behind a TLS proxy. With BELFRY_CLUSTER_TESTS=all, all of them. */
+const cluster = browser &&
+  postgres && {
+    ...browser,
+    name: "cluster",
+    include: process.env.BELFRY_CLUSTER_TESTS === "all" ? browser.include : ["test/browser/{reminder,access}.test.ts"],
+    globalSetup: postgres.globalSetup,
+  };
+
 export default defineConfig({
+  // Elsewhere it matters more that a failure points to a line of the source.
+  plugins: process.env.CI && isBuilt() ? [builtModules] : [],
   test: {
-    projects: [main, web, browser, postgres].filter(Boolean).map((test) => ({ extends: true, test })),
+    projects: [main, web, browser, postgres, cluster].filter(Boolean).map((test) => ({ extends: true, test })),
     // Each test has its own server and database. Loading and warming up their code again takes seconds a file.
     isolate: false,
     // The default leaves a core to a runner that hardly needs it, and some tests wait for real processes.

@@ -16,13 +16,13 @@ function reportIfWhole(name) {
 }
 
 const server = createServer({ keepAliveTimeout: 600_000 }, (request, response) => {
+  const name = request.url.slice(1);
   let body = "";
   request.on("data", (chunk) => {
     body += chunk;
   });
   request.on("end", () => {
     const { id, t } = JSON.parse(body);
-    const name = request.url.slice(1);
     const group = groupOf(name);
     response.end("{}");
     if (group.ids.has(id)) group.repeats++;

@@ -6,6 +6,7 @@ import { Site } from "./site.js";
 const CALLERS = 64;
 const WARM_UP_RUNS = 2000;
 const STEADY = { perSecond: 50, seconds: 20, aheadMs: 3000 };
+const QUIET = { everyMs: 20, aheadMs: 1000 };
 const EVENTS_PER_REQUEST = 1000;
 
 let lastId = 0;
@@ -33,19 +34,27 @@ export async function warmUp(site) {
   site.runsPerSecond = (await throughput([site], WARM_UP_RUNS))["runs/s"];
 }
 
-async function flood(sites, count, t) {
-  let left = count;
+export const startDirectly = (site, t) => site.post("/v1/automations/flood/runs", { data: dataFor(t) }, "sender");
+
+/** Starts runs until it has `count` or its time is up, and gives their number. */
+async function flood(sites, count, t, { start = startDirectly, callers = CALLERS, forMs = Infinity } = {}) {
+  const endAt = Date.now() + forMs;
+  let started = 0;
   const call = async (site) => {
-    while (left-- > 0) await site.post("/v1/automations/flood/runs", { data: dataFor(t) });
+    while (started < count && Date.now() < endAt) {
+      started++;
+      await start(site, t);
+    }
   };
-  await Promise.all(Array.from({ length: CALLERS }, (_, index) => call(sites[index % sites.length])));
+  await Promise.all(Array.from({ length: callers }, (_, index) => call(sites[index % sites.length])));
+  return started;
 }
 
 /** From the first start to the last arrival, for runs that are due at once. */
-export async function throughput(sites, count) {
+export async function throughput(sites, most, options) {
   const cpuMs = () => sites.reduce((sum, site) => sum + site.cpuMs, 0);
   const [startedAt, cpuBefore] = [Date.now(), cpuMs()];
-  await flood(sites, count, startedAt - 1000);
+  const count = await flood(sites, most, startedAt - 1000, options);
   const { lastAt } = await sites[0].sink.arrivals("flood", count);
   return { "runs/s": (1000 * count) / (lastAt - startedAt), "CPU µs a run": (1000 * (cpuMs() - cpuBefore)) / count };
 }
@@ -65,7 +74,7 @@ export async function burst(site, count, t) {
   return { "runs/s": (1000 * count) / (lastAt - t), "CPU µs a run": (1000 * (site.cpuMs - cpuBefore)) / count };
 }
 
-const startSteady = (site, t) => site.post("/v1/automations/steady/runs", { data: dataFor(t) });
+const startSteady = (site, t) => site.post("/v1/automations/steady/runs", { data: dataFor(t) }, "sender");
 
 /** Starts runs at a steady rate, each due a little later. */
 export async function steadyLateness(site) {
@@ -100,12 +109,39 @@ export async function sendEvents(site, count, eventFor) {
     await site.post(
       "/v1/events",
       Array.from({ length }, (_, index) => eventFor(from + index)),
+      "sender",
     );
   }
+}
+
+/** Events are accepted faster than they are delivered. A backlog that is left would slow whatever is measured next. */
+export async function untilDelivered(site, type) {
+  while ((await site.get(`/v1/events?type=${type}&limit=1`)).data[0]?.is_delivered === false) await sleep(200);
 }
 
 export async function timed(work) {
   const startedAt = performance.now();
   await work();
   return performance.now() - startedAt;
+}
+
+/** The quiet runs fall due from the start of the work until a second after its end, so that little else dilutes them. */
+export async function besideQuiet(site, automation, work) {
+  const { everyMs, aheadMs } = QUIET;
+  const starts = [];
+  const start = () =>
+    site.post(`/v1/automations/${automation}/runs`, { data: dataFor(Date.now() + aheadMs) }, "sender");
+  const timer = setInterval(() => starts.push(timed(start).catch((error) => error)), everyMs);
+  const facts = await sleep(aheadMs)
+    .then(work)
+    .finally(() => clearInterval(timer));
+  const waits = await Promise.all(starts);
+  const refusal = waits.find((wait) => wait instanceof Error);
+  if (refusal) throw refusal;
+  const { lateness } = await site.sink.arrivals(automation, starts.length);
+  return {
+    lateMs: quantile(lateness, 0.99),
+    "ms for the slowest quiet start": Math.max(...waits),
+    ...facts,
+  };
 }

@@ -1,5 +1,7 @@
 # yaml-language-server: $schema=../automation.schema.json
 # Publishing needs a mail connection called "mail".
+# Send each event with its own time, so that the order in which they arrive does not matter:
+#   belfry send appointment.booked --key apt-17 --occurred-at 2026-12-01T09:30Z --data booking.json
 # Once the sample's day has passed, preview it with --at 2027-03-22T09:00Z.
 name: appointment-reminder
 title: Appointment reminder

@@ -2,10 +2,10 @@
 # Publishing needs a mail connection called "mail".
 name: failure-alert
 title: Failure alert
-description: Mails you when a run fails or expires, or when an automation has not succeeded for too long.
+description: Mails you when a run fails or expires, when a condition fails on an event, or when an automation has not succeeded for too long.
 trigger:
   type: event
-  event: [belfry.run.failed, belfry.run.expired, belfry.automation.overdue]
+  event: [belfry.run.failed, belfry.run.expired, belfry.event.failed, belfry.automation.overdue]
   key: "{{ trigger.data.automation }}"
   sample:
     automation: weekday-report
@@ -20,6 +20,8 @@ steps:
     cases:
       - when: trigger.event == "belfry.automation.overdue"
         next: tell_overdue
+      - when: trigger.event == "belfry.event.failed"
+        next: tell_passed_over
   - id: tell_failure
     type: email
     connection: mail
@@ -28,6 +30,15 @@ steps:
     text: |
       {{ trigger.data.error.message }}
       For its steps: belfry runs show {{ trigger.data.run_id }}
+    next: quiet_time
+  - id: tell_passed_over
+    type: email
+    connection: mail
+    to: ops@example.com
+    subject: "{{ run.key }} passed over an event"
+    text: |
+      {{ trigger.data.error.message }}
+      For the event: belfry events show {{ trigger.data.event_id }}
     next: quiet_time
   - id: tell_overdue
     type: email

@@ -22,3 +22,4 @@ steps:
     each: "{{ steps.fetch.body.?appointments.orValue([]) }}"
     event: appointment.booked
     key: "{{ item.id }}"
+    occurred_at: "{{ run.accepted_at }}" # the list is no older than this, so a cancellation that occurs later wins

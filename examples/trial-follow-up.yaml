@@ -1,5 +1,7 @@
 # yaml-language-server: $schema=../automation.schema.json
 # Publishing needs a mail connection called "mail".
+# Send each event with its own time, so that the order in which they arrive does not matter:
+#   belfry send trial.started --key acme --occurred-at 2026-12-01T09:30Z --data trial.json
 name: trial-follow-up
 title: Trial follow-up
 description: Offers help if a new account stays unused, and warns before its 14-day trial ends. A purchase stops it.

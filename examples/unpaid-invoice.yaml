@@ -1,5 +1,7 @@
 # yaml-language-server: $schema=../automation.schema.json
 # Publishing needs a mail connection called "mail".
+# Send each event with its own time, so that the order in which they arrive does not matter:
+#   belfry send invoice.issued --key INV-1042 --occurred-at 2026-12-01T09:30Z --data invoice.json
 name: unpaid-invoice
 title: Unpaid invoice
 description: Reminds the customer when an invoice falls due, and tells accounting a week later. A payment ends it.

@@ -6,7 +6,7 @@ import { z } from "zod";
 
 /**
  * @param {(path: string) => Promise<any>} load Imports a module by its path below src, with no extension.
- * @returns {Promise<string>} The text of src/library/shapes.ts.
+ * @returns {Promise<string>} The text of src/sdk/shapes.ts.
  */
 export async function writeShapes(load) {
   const automation = (await load("core/automation/schema")).automationJsonSchema();
@@ -20,9 +20,18 @@ export async function writeShapes(load) {
     Forecast: (await load("core/foresight/forecast")).forecastView,
     Publication: (await load("contract/automations")).publishView.shape.automations.element,
     Receipt: (await load("contract/events")).receiptView,
+    Schedule: (await load("contract/schedules")).scheduleView,
+    Backfill: (await load("contract/ticks")).backfillView,
+    Upcoming: (await load("contract/upcoming")).upcomingView,
   };
   const { trigger, settings, steps } = automation.properties;
-  const written = { Trigger: trigger, Settings: settings, Step: steps.items, Automation: automation };
+  const written = {
+    Trigger: trigger,
+    Settings: settings,
+    Step: steps.items,
+    Automation: automation,
+    ScheduleFields: z.toJSONSchema((await load("contract/schedules")).scheduleRequest, { io: "input" }),
+  };
 
   /** @type {Map<string, string>} */
   const names = new Map();

@@ -5,7 +5,7 @@ import { Arrivals } from "../src/server/arrivals.ts";
 import { SqliteStore } from "../src/store/sqlite/sqlite-store.ts";
 import { scratchFolder } from "./support/folder.ts";
 
-it("accepts the connections that wait before it begins a write", async () => {
+it("accepts the connections that wait before it begins a batch", async () => {
   const arrivals = new Arrivals(() => 0);
   const store = new SqliteStore(`${scratchFolder()}/belfry.db`, arrivals.letIn);
   let accepted = 0;
@@ -18,7 +18,7 @@ it("accepts the connections that wait before it begins a write", async () => {
     await store.close();
   });
   await Promise.race(callers.map((caller) => once(caller, "connect")));
-  expect(await store.write(async () => accepted)).toBe(30);
+  await store.batch(async () => expect(accepted).toBe(30));
 });
 
 it("is not held up by connections that never stop coming", async () => {

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { describe, expect, test } from "vitest";
 import { checkAutomation } from "../src/core/automation/check.ts";
-import { dayUsesIn, holidaysFor } from "../src/core/days/almanac.ts";
+import { dayUsesIn, holidaysFor } from "../src/core/days/day-lists.ts";
 import { answerForecast } from "../src/core/foresight/forecast.ts";
 import { answerNext } from "../src/core/foresight/next.ts";
 import { answerPreview } from "../src/core/foresight/preview.ts";
@@ -26,13 +26,13 @@ const FLAGS = {
 };
 
 async function answerTo({ automation, run: [command, ...args], data, events }) {
-  const almanac = { holidays: await holidaysFor(dayUsesIn(automation)) };
+  const dayLists = { holidays: await holidaysFor(dayUsesIn(automation)) };
   const { "run-time": run_time, outage, pause, ...flags } = parseArgs({ args, options: FLAGS }).values;
   const commands = {
-    check: () => checkAutomation(automation, NOW, undefined, almanac),
-    next: () => answerNext({ automation, ...flags }, NOW, almanac),
-    preview: () => answerPreview({ automation, data, events, ...flags }, NOW, almanac),
-    forecast: () => answerForecast({ automation, run_time, outages: outage, pauses: pause, ...flags }, NOW, almanac),
+    check: () => checkAutomation(automation, NOW, undefined, dayLists),
+    next: () => answerNext({ automation, ...flags }, NOW, dayLists),
+    preview: () => answerPreview({ automation, data, events, ...flags }, NOW, dayLists),
+    forecast: () => answerForecast({ automation, run_time, outages: outage, pauses: pause, ...flags }, NOW, dayLists),
   };
   return commands[command]();
 }

@@ -1,15 +1,17 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
-import { BelfryClient } from "../src/client/client.ts";
+import { createClient } from "../src/client/client.ts";
 import { belfry, serve } from "./support/cli.ts";
 import { scratchFolder } from "./support/folder.ts";
 import { PASSWORD, tokenOf } from "./support/people.ts";
 
 const lastLine = ({ stdout }) => stdout.trim().split("\n").at(-1);
 
-async function start(cwd, args = []) {
-  const server = await serve(args, { cwd });
+async function start(cwd, args = [], env = {}) {
+  const server = await serve(args, { cwd, env });
   onTestFinished(() => server.stop());
-  return { server, access: new BelfryClient({ url: server.url }).access };
+  return { server, access: createClient({ url: server.url }) };
 }
 
 it("prints the set-up link at each start until there is an admin", async () => {
@@ -51,6 +53,23 @@ it("manages keys, members and workspaces, and resets a password", async () => {
   expect((await run("keys", "list")).stdout).toMatch(new RegExp(`${id} +shop +sender`));
   await run("keys", "revoke", id);
   expect((await run("audit", "--limit", "1")).stdout).toMatch(/Server key \(key\) +key\.revoked +shop/);
+});
+
+it("starts only with an API key of 32 characters or more, from the variable or the file", async () => {
+  const cwd = scratchFolder();
+  const short = "hunter2".padEnd(31, "x");
+  const refusal = async (env) => {
+    const { status, stderr } = await belfry(["serve", "--port", "0", "--data-dir", "."], { cwd, env });
+    expect([status, stderr.includes("hunter2")]).toEqual([1, false]);
+    return stderr;
+  };
+  expect(await refusal({ BELFRY_API_KEY: short })).toMatch(/BELFRY_API_KEY.*32 characters.*openssl rand -base64 32/);
+  writeFileSync(join(cwd, "api-key"), `${short}\n`);
+  expect(await refusal({})).toMatch(/api-key has fewer than 32 characters\. Delete the file/);
+  const { server } = await start(cwd, [], { BELFRY_API_KEY: `${short}x` });
+  expect(await createClient({ url: server.url, apiKey: `${short}x` }).listKeys()).toMatchObject({
+    data: [],
+  });
 });
 
 it.each([

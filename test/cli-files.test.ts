@@ -103,3 +103,24 @@ steps:
     names.map((name) => ({ name, version: 1, change: "unchanged" })),
   );
 });
+
+test("a 19-digit id stays a number in a preview, an export and a run", async () => {
+  const { cwd, run, write } = project();
+  const ID = "9123456789012345678";
+  const values = `{ id: "{{ trigger.data.id }}", fixed: ${ID}, same: "{{ trigger.data.id == ${ID} }}" }`;
+  write(
+    "big.yaml",
+    `name: big\ntrigger: { type: manual, sample: { id: ${ID} } }\nsteps: [{ id: a, type: set, values: ${values} }]`,
+  );
+  write("data.yaml", `id: ${ID}`);
+  const server = await serve([], { cwd });
+  onTestFinished(() => server.stop());
+  const remote = async (...args) =>
+    (await belfry(args, { cwd, env: { BELFRY_URL: server.url, BELFRY_API_KEY: server.key } })).stdout;
+  const output = new RegExp(`"id": ${ID},\\s+"fixed": ${ID},\\s+"same": true`);
+  expect((await run("preview", "big.yaml", "--json")).stdout).toMatch(output);
+  expect((await run("preview", "big.yaml")).stdout).toMatch(new RegExp(`fixed\\W+${ID}`));
+  await remote("publish", "big.yaml");
+  expect(await remote("export", "big")).toContain(`fixed: ${ID}\n`);
+  expect(await remote("start", "big", "--data", "data.yaml", "--json")).toMatch(output);
+});

@@ -153,6 +153,14 @@ test("forecast says why a tick does not run", async () => {
   expect(stdout).toContain("3 ticks: 1 started, 1 caught up, 1 missed.\n");
 });
 
+test("forecast takes variables, and says when a run's length is not known", async () => {
+  const without = await run("forecast", "report.yaml", ...PERIOD);
+  expect(without.stdout).toContain("How long a run takes is not known. Supposing 1h30m;");
+  expect(without.stderr).toContain("vars.base");
+  const given = await run("forecast", "report.yaml", ...PERIOD, "--var", "base=https://example.com");
+  expect(given.stderr).toContain("trigger.data.name");
+});
+
 test("a bad value names its flag", async () => {
   const { status, stdout, stderr } = await run("forecast", "report.yaml", ...PERIOD, "--run-time", "5", "--pause", "x");
   expect([status, stdout]).toEqual([1, ""]);

@@ -4,8 +4,9 @@ import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { BelfryClient } from "../src/client/client.ts";
+import { type BelfryClient, createClient } from "../src/client/client.ts";
 import { belfry, type Served, serve } from "./support/cli.ts";
+import { LARGE, LARGE_START } from "./support/large-run.ts";
 
 const reminder = (name, wait = "1h") => `name: ${name}
 trigger:
@@ -30,7 +31,7 @@ let client: BelfryClient;
 
 beforeAll(async () => {
   server = await serve([], { cwd });
-  client = new BelfryClient({ url: server.url, apiKey: server.key });
+  client = createClient({ url: server.url, apiKey: server.key });
 });
 afterAll(async () => {
   await server?.stop();
@@ -88,10 +89,33 @@ describe("automations", () => {
     ]);
     expect([live, first, draft]).toEqual([reminder("changing", "2h"), reminder("changing"), { name: "changing" }]);
     expect(versions).toMatch(/\n2 \(live\) .*\n1 /);
+    expect(await said("publish", "r.yaml")).toMatch(
+      /^changing is unchanged at version 2\.\n {2}To start it: .*\n {2}Its draft has unpublished edits, and is kept\./,
+    );
+  });
+
+  test("comments reach the export, and a draft is discarded, compared, restored and published", async () => {
+    const text = `# Owned by billing\n${reminder("shared", "1h   # agreed with sales")}`;
+    await said("publish", saved("shared.yaml", text));
+    await client.saveDraft("shared", text.replace("1h", "2h"));
+    expect(await said("drafts", "discard", "shared")).toContain("drafts restore shared 2");
+    const [exported, revisions, diff, stale] = await Promise.all([
+      said("export", "shared"),
+      said("drafts", "revisions", "shared"),
+      said("drafts", "diff", "shared", "2"),
+      run("drafts", "publish", "shared", "--revision", "2"),
+    ]);
+    expect(exported).toBe(text);
+    expect(revisions).toMatch(/\n3 \(draft\) .*Server key.*\n2 /);
+    expect(diff).toContain("-    for: 2h # agreed with sales\n+    for: 1h # agreed with sales\n");
+    expectOneLine(stale, /is revision 3, not 2/);
+    await said("drafts", "restore", "shared", "2");
+    expect(await said("drafts", "publish", "shared", "--revision", "4")).toContain("as version 2.");
+    expect(await said("export", "shared")).toBe(text.replace("1h", "2h"));
   });
 
   test("a schedule is listed, paused and resumed", async () => {
-    await client.publish([WEEKLY]);
+    await client.publishAll({ automations: [WEEKLY] });
     expect(await said("list")).toMatch(/\nweekly +active +1 +.*\(Asia\/Tokyo\) +Mon \S+ 09:00 JST/);
     expect(await runJson("pause", "weekly")).toMatchObject({ state: "paused", next_occurrence: null });
     expect(await said("ticks", "weekly")).toContain("It is paused.");
@@ -116,6 +140,27 @@ describe("runs", () => {
     await expect.poll(async () => (await client.getRun(id)).status).toBe("succeeded");
     expect(await said("runs", "show", id)).toMatch(/wait +continues after .*\n.*say +logs: Hello Ada\n/);
     expect(await said("metrics", "by-hand")).toContain("all runs: 1 succeeded.");
+  });
+
+  test("a wake that is typed twice leaves the next delay alone", async () => {
+    const steps = ["one", "two"].map((id) => ({ id, type: "delay", for: "1d" }));
+    await client.publishAll({ automations: [{ name: "twice", trigger: { type: "manual" }, steps }] });
+    const { id } = await client.startRun("twice", {});
+    await said("runs", "wake", id);
+    expect((await run("runs", "wake", id)).stderr).toContain("add --step two");
+    expect((await client.getRun(id)).status).toBe("waiting");
+    expect(await runJson("runs", "wake", id, "--step", "two")).toMatchObject({ status: "succeeded" });
+  });
+
+  test("a very large run is shown from its end, and listed in pages", async () => {
+    await client.publishAll({ automations: [LARGE] });
+    const { id } = await client.startRun("large", LARGE_START);
+    await expect.poll(async () => (await client.getRun(id)).status).toBe("succeeded");
+    const { steps_omitted } = await client.getRun(id);
+    const [shown, page] = await Promise.all([said("runs", "show", id), said("runs", "steps", id, "--limit", "2")]);
+    expect(shown).toContain(`(${steps_omitted} steps left out here)`);
+    expect(shown).toContain(`runs steps ${id}`);
+    expect(page).toMatch(/part0.*part1.*For later ones, add --cursor 1/s);
   });
 
   test("a start that goes wrong says why, and what to do", async () => {
@@ -151,7 +196,7 @@ test("the client reaches the routes that no command uses", async () => {
     failure: { status: 412 },
   });
   expect(await client.publishDraft("drafted", { ifMatch: etag })).toMatchObject({ change: "created" });
-  expect(await client.check(automation)).toEqual({ problems: [] });
+  expect(await client.check({ automation })).toEqual({ problems: [] });
   expect((await client.next({ automation, count: 2 })).occurrences).toHaveLength(2);
   expect(await client.preview({ automation })).toMatchObject({ status: "succeeded" });
   const { ticks } = await client.forecast({ automation, from: "2027-03-07T00:00Z", to: "2027-03-14T00:00Z" });

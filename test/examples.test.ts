@@ -15,10 +15,10 @@ const event = (type, key, at, data = {}) => ({ events: [{ type, key, at, data }]
 
 const NAMES = readdirSync(FOLDER).flatMap((file) => (file.endsWith(".yaml") ? [file.slice(0, -5)] : []));
 
-test.each(NAMES)("%s introduces itself, and previews with no flag or warning in any year", (name) => {
+test.each(NAMES)("%s introduces itself, and previews beside the others with no flag or warning in any year", (name) => {
   expect(example(name)).toMatchObject({ name, title: expect.any(String), description: expect.any(String) });
   for (const now of [NOW, "2041-11-03T05:30Z"]) {
-    expect(preview(name, {}, now)).toMatchObject({ status: "succeeded", problems: [] });
+    expect(preview(name, { called: NAMES.map(example) }, now)).toMatchObject({ status: "succeeded", problems: [] });
   }
 });
 
@@ -85,6 +85,12 @@ test("the failure alert tells of a failed run and of an overdue automation", () 
   const overdue = preview("failure-alert", { automation, data: { automation: "a", since: NOW, expected_every: "4d" } });
   expect(pathOf(overdue)).toBe("kind tell_overdue quiet_time: succeeded");
   expect(step(overdue, "tell_overdue").input.text).toBe(`No run has succeeded since ${NOW}. One is expected every 4d.`);
+  automation.trigger.event = "belfry.event.failed";
+  const passedOver = preview("failure-alert", {
+    automation,
+    data: { automation: "a", event_id: "e", error: { message: "No." } },
+  });
+  expect(step(passedOver, "tell_passed_over").input.text).toBe("No.\nFor the event: belfry events show e\n");
 });
 
 test("the fan-out emits a booking for each appointment", () => {
@@ -92,9 +98,20 @@ test("the fan-out emits a booking for each appointment", () => {
   const run = preview("fan-out-appointments", { results: { fetch: { body: { appointments } } } });
   expect(step(run, "fetch").input.url).toBe("https://calendar.example.com/appointments?day=2027-03-24");
   expect(step(run, "announce").input.events).toEqual([
-    { type: "appointment.booked", key: "apt-1", data: { id: "apt-1" } },
-    { type: "appointment.booked", key: "2", data: { id: 2 } },
+    { type: "appointment.booked", key: "apt-1", occurred_at: run.accepted_at, data: { id: "apt-1" } },
+    { type: "appointment.booked", key: "2", occurred_at: run.accepted_at, data: { id: 2 } },
   ]);
+});
+
+test("the nightly dunning mails each customer the sum of their invoices", () => {
+  const invoice = (customer, number, total) => ({ customer: `${customer}@example.com`, number, total });
+  const data = [invoice("ada", "A", 1200.4), invoice("bob", "B", 5), invoice("ada", "C", 34.1)];
+  const run = preview("nightly-dunning", { called: [example("dun-customer")], results: { fetch: { body: { data } } } });
+  expect(run.children.map((child) => step(child, "remind").input)).toMatchObject([
+    { to: "ada@example.com", subject: "€1,234.50 is overdue", text: expect.stringContaining("A, C.") },
+    { to: "bob@example.com", subject: "€5.00 is overdue" },
+  ]);
+  expect(step(run, "summary").input.json).toEqual({ text: "2 reminded, 0 failed" });
 });
 
 test("every minute calls the receiver five seconds after the tick", () => {

@@ -2,6 +2,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { checkAutomation } from "../src/core/automation/check.ts";
+import { listedDays } from "../src/core/days/calendar.ts";
 import { Meter } from "../src/core/expression/meter.ts";
 import { Template } from "../src/core/expression/template.ts";
 import { answerNext } from "../src/core/foresight/next.ts";
@@ -11,6 +12,7 @@ import { formatDuration, parseSignedDuration } from "../src/core/time/duration.t
 import { formatInstant, parseTimestamp } from "../src/core/time/timestamp.ts";
 import { findZone } from "../src/core/time/zone.ts";
 import { importCrontab } from "../src/crontab/import.ts";
+import { readCalendarFile } from "../src/document/calendar/read.ts";
 import { readDocument } from "../src/document/read.ts";
 import { toYaml } from "../src/document/write.ts";
 
@@ -100,6 +102,21 @@ test("a document gives a value or a problem with its place", () => {
     expect(problems.length === 0).toBe(value !== undefined);
     for (const { line } of problems) expect(lines[line - 1]).toBeTypeOf("string");
     return value !== undefined;
+  });
+});
+
+test("a calendar's file gives days that can be saved", () => {
+  const event = "DTSTART;TZID=Z:20270131T000000\nDURATION:P1D\nRRULE:FREQ=MONTHLY;BYDAY=-1MO;UNTIL=20280101T050000Z";
+  const zone = "TZID:Z\nBEGIN:STANDARD\nDTSTART:16011104T020000\nTZOFFSETTO:-0500\nRRULE:FREQ=YEARLY\nEND:STANDARD";
+  const samples = [
+    'Closures\nfrom,to,name\n2027-12-24,2027-12-26,"Break, long"\n25 May 2027,,Outing',
+    "Year;Month;Day;Country\n2027;5;3;DE\n2027;Dec;25;DE",
+    "2027-01-01,2027-05-31,2027-12-25",
+    `BEGIN:VCALENDAR\nBEGIN:VTIMEZONE\n${zone}\nEND:VTIMEZONE\nBEGIN:VEVENT\n${event}\nEND:VEVENT\nEND:VCALENDAR`,
+  ];
+  fuzz(mutated(samples, ", ; : = - / # 0 1 9 99 T Z FR ;INTERVAL=9999 ;BYSETPOS=2 2027-01-01"), 1000, (text) => {
+    const { days } = readCalendarFile(Buffer.from(text), NOW);
+    expect(listedDays.parse(days)).toEqual(days);
   });
 });
 

@@ -4,7 +4,7 @@ import Library from "date-holidays";
 import fc from "fast-check";
 import moment from "moment-timezone";
 import { expect, test } from "vitest";
-import { checkedOrThrow } from "../src/core/automation/check.ts";
+import { checkAutomation } from "../src/core/automation/check.ts";
 import { toCalendar } from "../src/core/days/calendar.ts";
 import { loadHolidays } from "../src/core/days/holidays.ts";
 import { newRun } from "../src/core/run/opening.ts";
@@ -13,7 +13,7 @@ import { transition } from "../src/core/run/transition.ts";
 import { startOf } from "../src/core/schedule/jitter.ts";
 import { lastOccurrence, occurrencesFrom } from "../src/core/schedule/occurrences.ts";
 import { planAfter, planFrom, underPlan } from "../src/core/schedule/plan.ts";
-import { scheduleSchema, withAlmanac, withJitterOf } from "../src/core/schedule/schedule.ts";
+import { scheduleSchema, withDayLists, withJitterOf } from "../src/core/schedule/schedule.ts";
 import { sortDueTicks } from "../src/core/schedule/tick.ts";
 import { changesIn, YEARS_WITH_CHANGES } from "./support/clock-changes.ts";
 
@@ -55,7 +55,7 @@ function exceptions(today, year) {
     })
     .map(({ weekdays, dates, listed, region }) => ({
       fields: { weekdays, dates, holidays: region, calendar: listed && "closures" },
-      almanac: {
+      dayLists: {
         holidays,
         calendars: new Map([["closures", toCalendar((listed ?? []).map((date) => ({ date, name: "" })))]]),
       },
@@ -128,7 +128,7 @@ test.each(YEARS_WITH_CHANGES)("schedules with options in %s around the clock cha
         ends_at: endsAt && iso(endsAt),
         jitter: jitterMinutes && `${jitterMinutes}m`,
       });
-      const schedule = withJitterOf(withAlmanac(scheduleSchema.parse(trigger), except.almanac), name);
+      const schedule = withJitterOf(withDayLists(scheduleSchema.parse(trigger), except.dayLists), name);
       const [from, to] = [readings[0].at, readings.at(-1).at];
       const searched = [];
       for (const at of occurrencesFrom(schedule, from)) {
@@ -159,15 +159,15 @@ test.each(YEARS_WITH_CHANGES)("schedules with options in %s around the clock cha
 });
 
 /** Takes a run to its end. Its first wake comes `lateMs` late, as after an outage. */
-function runThrough(automation, { at, data, almanac, lateMs }) {
-  const surroundings = { automation, vars: {}, almanac, now: at };
+function runThrough(automation, { at, data, dayLists, lateMs }) {
+  const context = { automation, vars: {}, dayLists, now: at };
   const trigger = { type: "manual", data, scheduledAt: at };
-  let run = newRun({ id: "run_1", version: 1, key: null, trigger }, surroundings);
+  let run = newRun({ id: "run_1", version: 1, key: null, trigger }, context);
   const history = [];
   while (isActive(run)) {
     const isQueued = run.status === "queued";
-    if (!isQueued) surroundings.now = dueAtOf(run) + (surroundings.now === at ? lateMs : 0);
-    const changed = transition(run, { type: isQueued ? "claim" : "timer" }, surroundings);
+    if (!isQueued) context.now = dueAtOf(run) + (context.now === at ? lateMs : 0);
+    const changed = transition(run, { type: isQueued ? "claim" : "timer" }, context);
     history.push(...changed.finished);
     run = changed.run;
   }
@@ -216,10 +216,10 @@ test.each(YEARS_WITH_CHANGES)("windows in %s around the clock changes of %i", (z
       const nowIndex = timeIndex - leadMinutes;
       const wanted = move === "earlier" && timeIndex >= nowIndex ? walk(timeIndex, -1) : timeIndex;
       const goesOn = walk(Math.max(wanted, nowIndex), 1);
-      const lastIndex = timeIndex + (graceMinutes ?? Infinity);
-      const isPastOnEntry = (wanted < nowIndex && onPast) || goesOn > lastIndex;
+      const pastIndex = timeIndex + (graceMinutes ?? Infinity);
+      const isPastOnEntry = (wanted < nowIndex && onPast) || goesOn >= pastIndex;
       const lookIndex = isPastOnEntry || goesOn === nowIndex ? nowIndex : goesOn + given.lateMinutes;
-      const isPast = isPastOnEntry || walk(lookIndex, 1) > lastIndex;
+      const isPast = isPastOnEntry || walk(lookIndex, 1) >= pastIndex;
       const expected = isPast
         ? { step: onPast, at: readings[lookIndex].at }
         : { step: "after", at: readings[walk(lookIndex, 1)].at };
@@ -245,14 +245,14 @@ test.each(YEARS_WITH_CHANGES)("windows in %s around the clock changes of %i", (z
         on_past: onPast,
       });
       const logs = ["after", "late"].map((id) => ({ id, type: "log", message: id, next: "end" }));
-      const { automation } = checkedOrThrow(
+      const { automation } = checkAutomation(
         { name: "a", trigger: { type: "manual" }, steps: [delay, ...logs] },
         change,
       );
       const { run, history } = runThrough(automation, {
         at: readings[nowIndex].at,
         data: zone,
-        almanac: except.almanac,
+        dayLists: except.dayLists,
         lateMs: given.lateMinutes * MINUTE,
       });
       expect([run.status, history[1]?.id, iso(run.finishedAt)]).toEqual(["succeeded", expected.step, iso(expected.at)]);

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { z } from "zod";
+import { writeEndpoints } from "../scripts/endpoints.js";
 import { writeShapes } from "../scripts/shapes.js";
 import { automationJsonSchema } from "../src/core/automation/schema.ts";
 
@@ -18,10 +19,13 @@ test("the committed schema is current", () => {
   expect(committed, "Run `npm run schema`.").toEqual(automationJsonSchema());
 });
 
-test("the exported types are current", async () => {
-  const shapes = readFileSync(new URL("../src/library/shapes.ts", import.meta.url), "utf8");
+test.each([
+  ["sdk/shapes.ts", writeShapes],
+  ["client/endpoints.ts", writeEndpoints],
+])("%s is current", async (file, write) => {
+  const committedText = readFileSync(new URL(`../src/${file}`, import.meta.url), "utf8");
   const load = (path) => import(new URL(`../src/${path}.ts`, import.meta.url).href);
-  expect(shapes, "Run `npm run schema`.").toBe(await writeShapes(load));
+  expect(committedText, "Run `npm run schema`.").toBe(await write(load));
 });
 
 test("it accepts a good file", () => {

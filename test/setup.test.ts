@@ -37,7 +37,7 @@ beforeEach(() => {
   write("src/extra.js", "");
   write("packages/better-sqlite3/index.js", "module.exports = class { close() {} };");
   write("packages/typescript/package.json", { version: "1.0.0" });
-  write("src/library/index.js", "");
+  write("src/sdk/index.js", "");
   write(
     "packages/typescript/bin/tsc",
     'require("fs").cpSync("src", process.argv.includes("--project") ? "dist/types" : "dist", { recursive: true });',

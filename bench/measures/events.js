@@ -1,6 +1,6 @@
 import { count } from "../report.js";
 import { Site } from "../site.js";
-import { sendEvents, timed } from "../workloads.js";
+import { sendEvents, timed, untilDelivered } from "../workloads.js";
 
 const PAIRS = 1000;
 const ORDER = {
@@ -17,6 +17,7 @@ export async function events({ sink, note, rounds, size }) {
     const site = await Site.start(sink);
     await site.publish(ORDER);
     await sendEvents(site, runCount, (index) => ({ type: "placed", key: `order-${index}` }));
+    await untilDelivered(site, "placed");
     await wakeAndReplace(site, runCount, rounds.length);
     sites.set(runCount, site);
   }

@@ -3,7 +3,7 @@ import { copyFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { count } from "../report.js";
-import { burst, parkBurst, sendEvents, steadyLateness, warmSite, warmUp } from "../workloads.js";
+import { burst, parkBurst, sendEvents, steadyLateness, untilDelivered, warmSite, warmUp } from "../workloads.js";
 
 const QUIET = "Lateness";
 const LEAD_MS = 4000;
@@ -30,6 +30,7 @@ export async function pruning({ sink, note, rounds, size }) {
   const steps = [{ id: "note", type: "log", message: "Done" }];
   await site.publish({ name: "old", trigger: { type: "event", event: "old" }, steps });
   await sendEvents(site, runCount, () => ({ type: "old" }));
+  await untilDelivered(site, "old");
   await site.stop();
   const [database, copy] = ["belfry.db", "copy.db"].map((name) => join(site.folder, name));
   copyFileSync(database, copy);

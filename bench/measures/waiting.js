@@ -1,6 +1,16 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { count, quantile } from "../report.js";
-import { dataFor, reminder, sendEvents, steadyLateness, throughput, timed, warmSite, warmUp } from "../workloads.js";
+import {
+  dataFor,
+  reminder,
+  sendEvents,
+  steadyLateness,
+  throughput,
+  timed,
+  untilDelivered,
+  warmSite,
+  warmUp,
+} from "../workloads.js";
 
 const DAY_MS = 86_400_000;
 const SETTLE_MS = 2000;
@@ -20,6 +30,7 @@ export async function waiting({ sink, note, rounds, size }) {
       type: "park",
       data: dataFor(soonest + Math.floor(Math.random() * 28 * DAY_MS)),
     }));
+    await untilDelivered(site, "park");
     await site.stop();
     sites.set(`${count(runCount)} runs waiting`, site);
   }

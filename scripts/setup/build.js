@@ -34,9 +34,9 @@ const STEPS = [
   },
   {
     name: "the client's types",
-    inputs: ["src/library"],
+    inputs: ["src/sdk"],
     output: "dist/types",
-    command: ["node_modules/typescript/bin/tsc", "--project", "src/library"],
+    command: ["node_modules/typescript/bin/tsc", "--project", "src/sdk"],
     executables: [],
   },
   {
@@ -48,20 +48,34 @@ const STEPS = [
   },
 ];
 
+const STAMP = ".built-from";
+
 /** @param {boolean} isForced */
 export function buildIfNeeded(isForced) {
-  for (const { name, inputs, output, command, executables } of STEPS) {
-    const stamp = join(output, ".built-from");
+  for (const step of STEPS) {
+    const { name, inputs, output, command, executables } = step;
     const current = fingerprint(inputs);
-    const isCurrent = [stamp, ...executables].every(existsSync) && readFileSync(stamp, "utf8") === current;
-    if (isCurrent && !isForced) continue;
+    if (isBuiltFrom(current, step) && !isForced) continue;
     console.error(`Building ${name} into ${output}.`);
     rmSync(output, { recursive: true, force: true });
     runOrStop([process.execPath, ...command], `Building ${name} failed; the reason is above.`);
     for (const file of executables) chmodSync(file, 0o755);
     // Written last, so an interrupted build is not taken for a whole one.
-    writeFileSync(stamp, current);
+    writeFileSync(join(output, STAMP), current);
   }
+}
+
+export function isBuilt() {
+  return STEPS.every((step) => isBuiltFrom(fingerprint(step.inputs), step));
+}
+
+/**
+ * @param {string} current
+ * @param {Step} step
+ */
+function isBuiltFrom(current, { output, executables }) {
+  const stamp = join(output, STAMP);
+  return [stamp, ...executables].every(existsSync) && readFileSync(stamp, "utf8") === current;
 }
 
 /**

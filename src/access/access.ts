@@ -2,6 +2,7 @@ import { Accounts } from "./accounts.ts";
 import { Attempts } from "./attempts.ts";
 import { AuditLog } from "./audit.ts";
 import type { AccessEnvironment } from "./environment.ts";
+import { KeyedRequest, type RequestIdentity } from "./keyed-request.ts";
 import { Keys } from "./keys.ts";
 import { Links } from "./links.ts";
 import { Sessions } from "./sessions.ts";
@@ -12,6 +13,7 @@ export interface Access {
   accounts: Accounts;
   attempts: Attempts;
   audit: AuditLog;
+  keyedRequest(identity: RequestIdentity): KeyedRequest;
   keys: Keys;
   links: Links;
   sessions: Sessions;
@@ -21,8 +23,9 @@ export interface Access {
 export function createAccess(environment: AccessEnvironment): Access {
   return {
     accounts: new Accounts(environment),
-    attempts: new Attempts(environment.clock),
+    attempts: new Attempts(environment),
     audit: new AuditLog(environment),
+    keyedRequest: (identity) => new KeyedRequest(environment, identity),
     keys: new Keys(environment),
     links: new Links(environment),
     sessions: new Sessions(environment),

@@ -5,6 +5,7 @@ import { recordForAccount } from "./audit.ts";
 import { actorOf } from "./caller.ts";
 import type { AccessEnvironment } from "./environment.ts";
 import { usableLink } from "./links.ts";
+import { hashPassword, isPasswordOf } from "./passwords.ts";
 import { newId } from "./tokens.ts";
 
 export interface Joining {
@@ -31,7 +32,7 @@ export class Accounts {
     const { token, email, password } = joining;
     await usableLink(store.read.access, token, clock.now(), purpose);
     const known = await store.read.access.people.findByEmail(email);
-    if (known && (known.id !== signedIn?.id || password !== undefined) && !(await isPasswordOf(known, password)))
+    if (known && (known.id !== signedIn?.id || password !== undefined) && !(await knowsPassword(known, password)))
       refuseAt(["password"], "wrong_password", `${email} has an account already. Enter its password.`);
     const person = known ?? (await this.#newPerson(joining));
 
@@ -52,7 +53,6 @@ export class Accounts {
     return store.write(async ({ access }) => {
       const link = await usableLink(access, token, clock.now(), "reset");
       const person = (await access.people.findByEmail(link.email as string)) as Person;
-      await access.links.remove(link.id);
       await this.#setPassword(access, person, passwordHash, "password.reset");
       return person;
     });
@@ -61,7 +61,7 @@ export class Accounts {
   async changePassword({ id }: Person, current: string, password: string): Promise<void> {
     const { store } = this.#environment;
     const person = (await store.read.access.people.find(id)) as StoredPerson;
-    if (!(await isPasswordOf(person, current)))
+    if (!(await knowsPassword(person, current)))
       refuseAt(["current_password"], "wrong_password", "This is not your present password.");
     const passwordHash = await hashPassword(password);
     await store.write(async ({ access }) => {
@@ -94,9 +94,12 @@ export class Accounts {
     });
   }
 
+  /** Ends all that belonged to the old password: its sessions, the links that reset it, and the guesses at it. */
   async #setPassword(access: AccessTransaction, person: Person, passwordHash: string, action: string): Promise<void> {
     const at = this.#environment.clock.now();
     await access.people.setPassword(person.id, passwordHash);
+    await access.links.removeResets(person.email);
+    await access.failures.removeAt(person.email);
     await recordForAccount(access, person.id, {
       at,
       actor: actorOf(person),
@@ -112,10 +115,6 @@ async function assertUnchanged({ people }: AccessTransaction, email: string, see
   throw new Refusal("conflict", "account_changed", `The account of ${email} changed meanwhile. Try again.`);
 }
 
-async function hashPassword(password: string): Promise<string> {
-  return (await import("better-auth/crypto")).hashPassword(password);
-}
-
-async function isPasswordOf({ passwordHash: hash }: StoredPerson, password: string | undefined): Promise<boolean> {
-  return password !== undefined && (await import("better-auth/crypto")).verifyPassword({ hash, password });
+async function knowsPassword({ passwordHash }: StoredPerson, password: string | undefined): Promise<boolean> {
+  return password !== undefined && isPasswordOf(passwordHash, password);
 }

@@ -1,18 +1,14 @@
 import ipaddr from "ipaddr.js";
-import { LRUCache } from "lru-cache";
 import { durationInWords } from "../core/time/duration.ts";
 import { type Instant, MINUTE } from "../core/time/units.ts";
-import type { Clock } from "../engine/clock.ts";
+import type { AccessReads, Attempter } from "../store/access.ts";
+import { StoreUnavailable } from "../store/store.ts";
+import type { AccessEnvironment } from "./environment.ts";
 
 const WINDOW_MS = 15 * MINUTE;
 /** Failures within a window. One address alone cannot lock a person out everywhere. */
 const ALLOWED = { accountFromAddress: 10, address: 50, account: 100 };
-const COUNTERS_KEPT = 50_000;
-
-interface Counter {
-  failures: number;
-  endsAt: Instant;
-}
+const FAILURES_KEPT = 100_000;
 
 export class TooManyAttempts extends Error {
   readonly waitMs: number;
@@ -23,47 +19,58 @@ export class TooManyAttempts extends Error {
   }
 }
 
-/** Limits guesses at passwords and links. */
+/** Limits failed attempts at passwords and links. They are counted in the store, so over all nodes and restarts. */
 export class Attempts {
-  readonly #clock: Clock;
-  readonly #counters = new LRUCache<string, Counter>({ max: COUNTERS_KEPT });
+  readonly #environment: AccessEnvironment;
 
-  constructor(clock: Clock) {
-    this.#clock = clock;
+  constructor(environment: AccessEnvironment) {
+    this.#environment = environment;
   }
 
   /** An attempt counts as failed until it resolves, so that many at once cannot pass the limit. */
-  async limit<Result>(address: string, email: string | undefined, attempt: () => Promise<Result>): Promise<Result> {
-    const now = this.#clock.now();
-    const limits = limitsOn(networkOf(address), email).map(([key, allowed]) => {
-      const kept = this.#counters.get(key);
-      return { key, allowed, counter: kept && kept.endsAt > now ? kept : { failures: 0, endsAt: now + WINDOW_MS } };
-    });
-    const waits = limits.map(({ allowed, counter }) => (counter.failures >= allowed ? counter.endsAt - now : 0));
-    if (waits.some((ms) => ms > 0)) throw new TooManyAttempts(Math.max(...waits));
-
-    for (const { key, counter } of limits) {
-      counter.failures++;
-      this.#counters.set(key, counter);
-    }
+  async limit<Result>(address: string, email: string, attempt: () => Promise<Result>): Promise<Result> {
+    const id = await this.countFailure(address, email);
     const result = await attempt();
-    for (const { counter } of limits) counter.failures--;
+    try {
+      await this.#environment.store.write(({ access }) => access.failures.remove(id));
+    } catch (error) {
+      // What the attempt changed is stored, so the answer must say so.
+      if (!(error instanceof StoreUnavailable)) throw error;
+    }
     return result;
+  }
+
+  /** Gives the failure's id. Throws `TooManyAttempts` instead at a limit. */
+  async countFailure(address: string, email: string | null): Promise<number> {
+    const { store, clock } = this.#environment;
+    const who = { network: networkOf(address), email };
+    // Whoever keeps trying past a limit costs only reads, and keeps no write waiting.
+    await assertBelowLimits(store.read.access, who, clock.now());
+    return store.write(async ({ access }) => {
+      const now = clock.now();
+      await assertBelowLimits(access, who, now);
+      return access.failures.add({ ...who, expiresAt: now + WINDOW_MS }, FAILURES_KEPT);
+    });
   }
 }
 
-function limitsOn(network: string, email: string | undefined): [key: string, allowed: number][] {
-  if (email === undefined) return [[network, ALLOWED.address]];
-  return [
-    [network, ALLOWED.address],
-    [`${email} ${network}`, ALLOWED.accountFromAddress],
-    [email, ALLOWED.account],
-  ];
+async function assertBelowLimits({ failures }: AccessReads, who: Attempter, now: Instant): Promise<void> {
+  // A failure from far ahead was counted while the clock was wrong, and must not lock anyone out until then.
+  const latestFirst = await failures.sharing(who, now, now + 2 * WINDOW_MS);
+  const fromAddress = latestFirst.filter(({ network }) => network === who.network);
+  const atAccount = latestFirst.filter(({ email }) => email !== null && email === who.email);
+  const atAccountFromAddress = atAccount.filter(({ network }) => network === who.network);
+  const blocking = [
+    fromAddress[ALLOWED.address - 1],
+    atAccount[ALLOWED.account - 1],
+    atAccountFromAddress[ALLOWED.accountFromAddress - 1],
+  ].filter((failure) => failure !== undefined);
+  if (blocking.length > 0) throw new TooManyAttempts(Math.max(...blocking.map(({ expiresAt }) => expiresAt)) - now);
 }
 
-/** One IPv6 subscriber has a whole /64 to choose addresses from. */
+/** One IPv6 subscriber has a whole /64 to choose addresses from. Some proxies add the visitor's port. */
 function networkOf(address: string): string {
-  if (!ipaddr.isValid(address)) return "unknown";
-  const parsed = ipaddr.process(address);
-  return parsed.toByteArray().slice(0, 8).join(".");
+  const bare = /^\[(.+)\]/.exec(address)?.[1] ?? /^([\d.]+):\d+$/.exec(address)?.[1] ?? address;
+  if (!ipaddr.isValid(bare)) return "unknown";
+  return ipaddr.process(bare).toByteArray().slice(0, 8).join(".");
 }

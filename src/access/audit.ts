@@ -1,28 +1,43 @@
-import type { AccessTransaction, AuditEntry } from "../store/access.ts";
+import type { Clock } from "../engine/clock.ts";
+import type { AccessTransaction, AuditEntry, StoredLink } from "../store/access.ts";
+import type { Audit } from "../store/store.ts";
 import type { Caller } from "./caller.ts";
 import type { AccessEnvironment } from "./environment.ts";
 
 export interface Change {
+  /** In place of the usual one of its route. */
+  action?: string;
   target: string | null;
   /** Never a secret or a token: every admin reads these, for ever. */
   details?: AuditEntry["details"];
 }
 
 export class AuditLog {
-  readonly #environment: AccessEnvironment;
+  readonly #clock: Clock;
 
-  constructor(environment: AccessEnvironment) {
-    this.#environment = environment;
+  constructor({ clock }: AccessEnvironment) {
+    this.#clock = clock;
   }
 
-  record({ actor, workspaceId }: Caller, action: string, changes: Change[]): Promise<void> {
-    const { store, clock } = this.#environment;
-    const at = clock.now();
-    return store.write(async ({ access: { audit } }) => {
-      for (const { target, details = {} } of changes)
-        await audit.add(workspaceId, { at, actor, action, target, details });
-    });
+  /** If its entries cannot be written, the change that it is given to is not made. */
+  of<Result>({ actor, workspaceId }: Caller, action: string, changesOf: (result: Result) => Change[]): Audit<Result> {
+    return async ({ access: { audit } }, result) => {
+      const at = this.#clock.now();
+      for (const change of changesOf(result))
+        await audit.add(workspaceId, { at, actor, action, details: {}, ...change });
+    };
   }
+}
+
+/** What an admin or a key was, with the invitations that have ended with their role. */
+export type SteppedDown<Maker> = Maker & { invitations: StoredLink[] };
+
+export function endedInvitations({ invitations }: SteppedDown<object>): Change[] {
+  return invitations.map(({ email, role, createdBy }) => ({
+    action: "invitation.revoked",
+    target: email,
+    details: { role, reason: `${createdBy} is no longer an admin` },
+  }));
 }
 
 /** What happens to an account concerns each workspace that it opens. */

@@ -3,7 +3,7 @@ import { Refusal } from "../core/problem.ts";
 import { DAY, HOUR, type Instant } from "../core/time/units.ts";
 import { quote } from "../core/wording.ts";
 import type { AccessReads, AccessTransaction, Actor, StoredLink } from "../store/access.ts";
-import { FIRST_WORKSPACE_ID } from "../store/store.ts";
+import { type Audit, FIRST_WORKSPACE_ID } from "../store/store.ts";
 import { recordForAccount } from "./audit.ts";
 import { type Caller, SERVER } from "./caller.ts";
 import type { AccessEnvironment } from "./environment.ts";
@@ -37,19 +37,27 @@ export class Links {
     return store.write(({ access }) => this.#issue(access, SERVER.actor, link));
   }
 
-  invite({ actor, workspaceId }: Caller, email: string, role: MemberRole, lifetimeMs?: number): Promise<NewLink> {
+  invite(
+    { actor, workspaceId }: Caller,
+    email: string,
+    role: MemberRole,
+    lifetimeMs?: number,
+    audit?: Audit,
+  ): Promise<NewLink> {
     return this.#environment.store.write(async ({ access }) => {
       const person = await access.people.findByEmail(email);
       if (person && (await access.workspaces.findMember(workspaceId, person.id)))
         throw new Refusal("conflict", "already_member", `${email} is a member already. Change their role instead.`);
       return this.#issue(access, actor, { purpose: "invite", workspaceId, email, role }, lifetimeMs);
-    });
+    }, audit);
   }
 
-  async revokeInvitation(workspaceId: number, id: string): Promise<StoredLink> {
-    const link = await this.#environment.store.write(({ access }) => access.links.removeInvitation(workspaceId, id));
-    if (link) return link;
-    throw new Refusal("not_found", "invitation_not_found", `There is no invitation with the id ${quote(id)}.`);
+  revokeInvitation(workspaceId: number, id: string, audit?: Audit<StoredLink>): Promise<StoredLink> {
+    return this.#environment.store.write(async ({ access }) => {
+      const link = await access.links.removeInvitation(workspaceId, id);
+      if (link) return link;
+      throw new Refusal("not_found", "invitation_not_found", `There is no invitation with the id ${quote(id)}.`);
+    }, audit);
   }
 
   issueReset(email: string): Promise<NewLink> {

@@ -1,7 +1,10 @@
 import type { MemberRole } from "../contract/roles.ts";
 import { Refusal } from "../core/problem.ts";
+import type { Instant } from "../core/time/units.ts";
 import { quote } from "../core/wording.ts";
-import type { AccessTransaction, Member } from "../store/access.ts";
+import type { AccessTransaction, Member, StoredLink } from "../store/access.ts";
+import type { Audit } from "../store/store.ts";
+import type { SteppedDown } from "./audit.ts";
 import type { Caller } from "./caller.ts";
 import type { AccessEnvironment } from "./environment.ts";
 import { addKey } from "./keys.ts";
@@ -14,7 +17,7 @@ export class Workspaces {
   }
 
   /** A person becomes its admin. A key cannot leave its own workspace, so it is given a key of the new one. */
-  create(caller: Caller, name: string): Promise<{ id: number; key: string | null }> {
+  create(caller: Caller, name: string, audit?: Audit): Promise<{ id: number; key: string | null }> {
     const { store, clock } = this.#environment;
     const { actor } = caller;
     return store.write(async ({ access }) => {
@@ -27,30 +30,37 @@ export class Workspaces {
       }
       const { token } = await addKey(access, { ...caller, workspaceId: id }, "First key", "admin", at);
       return { id, key: token };
-    });
+    }, audit);
   }
 
-  rename(id: number, name: string): Promise<void> {
-    return this.#environment.store.write(({ access }) => access.workspaces.rename(id, name));
+  /** Gives the name that it had. */
+  rename(id: number, name: string, audit?: Audit<string>): Promise<string> {
+    return this.#environment.store.write(async ({ access: { workspaces } }) => {
+      const former = await workspaces.nameOf(id);
+      await workspaces.rename(id, name);
+      return former;
+    }, audit);
   }
 
   /** Gives the member as they were. */
-  changeRole(id: number, personId: string, role: MemberRole): Promise<Member> {
-    return this.#environment.store.write(async ({ access }) => {
+  changeRole(id: number, personId: string, role: MemberRole, audit?: Audit<SteppedDown<Member>>): Promise<Member> {
+    const { store, clock } = this.#environment;
+    return store.write(async ({ access }) => {
       const member = await existingMember(access, id, personId);
-      if (role !== "admin") await stepDown(access, id, member);
+      const invitations = role === "admin" ? [] : await stepDown(access, id, member, clock.now());
       await access.workspaces.putMember(id, personId, role, member.joinedAt);
-      return member;
-    });
+      return { ...member, invitations };
+    }, audit);
   }
 
-  removeMember(id: number, personId: string): Promise<Member> {
-    return this.#environment.store.write(async ({ access }) => {
+  removeMember(id: number, personId: string, audit?: Audit<SteppedDown<Member>>): Promise<Member> {
+    const { store, clock } = this.#environment;
+    return store.write(async ({ access }) => {
       const member = await existingMember(access, id, personId);
-      await stepDown(access, id, member);
+      const invitations = await stepDown(access, id, member, clock.now());
       await access.workspaces.removeMember(id, personId);
-      return member;
-    });
+      return { ...member, invitations };
+    }, audit);
   }
 }
 
@@ -60,11 +70,16 @@ async function existingMember({ workspaces }: AccessTransaction, id: number, per
   throw new Refusal("not_found", "member_not_found", `There is no member with the id ${quote(personId)}.`);
 }
 
-async function stepDown({ workspaces, links }: AccessTransaction, id: number, member: Member): Promise<void> {
-  if (member.role !== "admin") return;
+async function stepDown(
+  { workspaces, links }: AccessTransaction,
+  id: number,
+  member: Member,
+  now: Instant,
+): Promise<StoredLink[]> {
+  if (member.role !== "admin") return [];
   if ((await workspaces.countAdmins(id)) === 1) {
     throw new Refusal("conflict", "last_admin", `${member.email} is the last admin. Make someone else an admin first.`);
   }
   // A link that they kept would let them back in.
-  await links.removeInvitationsBy(id, member.id);
+  return links.removeInvitationsBy(id, member.id, now);
 }

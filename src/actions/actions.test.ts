@@ -3,11 +3,14 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { createServer as createTcpServer } from "node:net";
 import { text } from "node:stream/consumers";
+import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from "node:zlib";
 import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { LIMITS } from "../core/limits.ts";
 import { Signal } from "../core/steps/signal.ts";
 import { createActions } from "./actions.ts";
 
+const TOO_LARGE = { status: 200, body: null, body_error: { code: "response_too_large" } };
+const UNKNOWN = { unknownLimit: 5 };
 const NOW = Date.parse("2027-01-01T00:00:00Z");
 
 afterEach(() => vi.restoreAllMocks());
@@ -93,6 +96,13 @@ describe("a request", () => {
     ]);
   });
 
+  test("accepts anything, unless the author says what", async () => {
+    const target = await mock();
+    await call(target);
+    await call(target, { headers: { accept: "text/csv" } });
+    expect(target.requests.map(({ headers }) => headers.accept)).toEqual(["*/*", "text/csv"]);
+  });
+
   test("reuses connections", async () => {
     const target = await mock();
     const { send } = allowing(target.host);
@@ -140,6 +150,45 @@ describe("an answer", () => {
     expect(output.body).toEqual(body);
   });
 
+  const latin1 = (text) => Buffer.from(text, "latin1");
+  test.each([
+    ["text/plain; charset=ISO-8859-1", latin1("Zo\xeb"), "Zoë"],
+    ['application/json;Charset="windows-1252"', latin1('["\x805"]'), ["€5"]],
+    ["text/plain; charset=Shift_JIS", latin1("\x93\xfa\x96\x7b"), "日本"],
+    ["application/json; charset=utf-16", Buffer.from('\uFEFF["é"]', "utf16le").swap16(), ["é"]],
+    ["text/plain; charset=iso-8859-1", Buffer.from("\uFEFFé"), "é"],
+    ["text/plain; charset=utf8mb4", Buffer.from("é"), "é"],
+    ["text/xml", latin1("<?xml version='1.0' encoding='latin1'?>\xe9"), "<?xml version='1.0' encoding='latin1'?>é"],
+    ["text/html", latin1("<meta charset=koi8-r>\xd1"), "<meta charset=koi8-r>я"],
+  ])("of %s is decoded", async (type, sent, body) => {
+    expect((await call(await answering(200, { "content-type": type }, sent))).output.body).toEqual(body);
+  });
+
+  test.each([
+    ["gzip", gzipSync],
+    ["X-Gzip", gzipSync],
+    ["deflate", deflateSync],
+    ["deflate", deflateRawSync],
+    ["br", brotliCompressSync],
+    ["gzip, br", (text) => brotliCompressSync(gzipSync(text))],
+    ["UTF-8", String],
+  ])("in %s is unpacked, up to the size limit", async (coding, pack) => {
+    const read = async (text) => (await call(await answering(200, { "content-encoding": coding }, pack(text)))).output;
+    expect((await read('{"name":"Zoë"}')).body).toEqual({ name: "Zoë" });
+    expect((await read("x".repeat(LIMITS.responseBytes))).body).toHaveLength(LIMITS.responseBytes);
+    expect(await read("x".repeat(LIMITS.responseBytes + 1))).toMatchObject(TOO_LARGE);
+  });
+
+  test.each([
+    [{ "content-encoding": "gzip" }, gzipSync("cut short").subarray(0, 15), "invalid_encoding"],
+    [{ "content-encoding": "zstd" }, latin1("\x28\xb5\x2f\xfd"), "unsupported_encoding"],
+    [{ "content-type": "text/plain; charset=ebcdic" }, latin1("\xc1"), "unsupported_charset"],
+    [{ "content-encoding": "gzip" }, "", undefined],
+  ])("with %j that has no readable body succeeds all the same", async (headers, sent, code) => {
+    const { outcome, output } = await call(await answering(200, headers, sent));
+    expect([outcome, output.body, output.body_error?.code]).toEqual(["succeeded", null, code]);
+  });
+
   test("is judged by its status, with Retry-After on the given clock", async () => {
     const busy = await answering(429, { "retry-after": new Date(NOW + 5000).toUTCString() });
     expect(await call(busy)).toMatchObject({ ...failure("http_status", true), retryAfterMs: 5000 });
@@ -164,7 +213,7 @@ describe("an answer", () => {
     ["streamed", (response) => response.write("x".repeat(LIMITS.responseBytes + 1))],
   ])("%s over the limit is given up before it ends", async (_how, begin) => {
     const outage = await mock((response) => begin(Object.assign(response, { statusCode: 503 })));
-    expect(await call(await mock(begin))).toEqual(failure("response_too_large", false, "1 MiB"));
+    expect(await call(await mock(begin))).toMatchObject({ outcome: "succeeded", output: TOO_LARGE });
     expect(await call(outage)).toMatchObject(failure("http_status", true, "503"));
   });
 
@@ -206,7 +255,7 @@ describe("the guard", () => {
   test("refuses a redirect to a host that is not listed", async () => {
     const unlisted = await mock();
     const refusal = failure("address_not_allowed", false, `--allow-host ${unlisted.host}`);
-    expect(await call(await redirecting(302, unlisted.url))).toEqual(refusal);
+    expect(await call(await redirecting(302, unlisted.url))).toMatchObject(refusal);
     expect(unlisted.sockets).toEqual([]);
   });
 });
@@ -215,15 +264,18 @@ describe("a redirect", () => {
   const headers = { "content-type": "text/plain", "idempotency-key": "k", "x-api-key": "secret" };
 
   test.each([
-    [301, "POST", "GET"],
+    [301, "POST", "POST"],
     [302, "POST", "GET"],
-    [302, "PUT", "PUT"],
+    [302, "PUT", "GET"],
     [303, "PUT", "GET"],
     [307, "POST", "POST"],
     [308, "POST", "POST"],
   ])("%i takes %s on as %s", async (status, method, becomes) => {
     const target = await redirecting(status, "/next");
-    expect(await call(target, { method, headers, body: "hi" })).toMatchObject({ outcome: "succeeded" });
+    expect(await call(target, { method, headers, body: "hi" })).toMatchObject({
+      outcome: "succeeded",
+      redirects: [{ status, method: becomes, url: `${target.url}/next` }],
+    });
     const [, second] = target.requests;
     expect(second).toMatchObject({ method: becomes, url: "/next", headers: { "x-api-key": "secret" } });
     expect([second.body, second.headers["content-type"]]).toEqual(
@@ -242,12 +294,21 @@ describe("a redirect", () => {
     expect(other.requests[0].headers).toEqual({
       host: other.host,
       connection: "keep-alive",
+      accept: "*/*",
       "accept-encoding": "identity",
       "user-agent": "Belfry/test",
       "content-length": "2",
       "content-type": "text/plain",
       "idempotency-key": "k",
     });
+  });
+
+  test("to a GET that fails leaves the outcome of a POST unknown", async () => {
+    const target = await mock((response, { url }) =>
+      response.writeHead(url === "/" ? 303 : 503, { location: "/a" }).end(),
+    );
+    expect(await call(target, { method: "POST" })).toMatchObject({ isRetryable: true, ...UNKNOWN });
+    expect(await call(target)).not.toHaveProperty("unknownLimit");
   });
 
   test("may leave its path unescaped", async () => {
@@ -258,7 +319,7 @@ describe("a redirect", () => {
 
   test("is followed only up to the limit", async () => {
     const loop = await redirecting(302, "/");
-    expect(await call(loop)).toEqual(failure("too_many_redirects", false));
+    expect(await call(loop)).toMatchObject(failure("too_many_redirects", false));
     expect(loop.requests).toHaveLength(LIMITS.redirects + 1);
   });
 
@@ -275,11 +336,22 @@ describe("a network fault is retryable", () => {
     expect(await call(target)).toEqual(failure("network_error", true, "refused the connection"));
   });
 
+  test("not when a POST's 200 breaks off within the body, since it has worked", async () => {
+    const target = await mock((response) => response.write("half", () => response.destroy()));
+    expect(await call(target, { method: "POST" })).toMatchObject({
+      outcome: "succeeded",
+      output: { status: 200, body_error: { code: "response_incomplete" } },
+    });
+  });
+
   test.each([
     ["before the answer", (response) => response.socket.resetAndDestroy()],
     ["within the body", (response) => response.write("half", () => response.destroy())],
   ])("when the connection breaks %s", async (_when, answer) => {
-    expect(await call(await mock(answer))).toEqual(failure("network_error", true, "closed the connection"));
+    expect(await call(await mock(answer))).toEqual({
+      ...failure("network_error", true, "closed the connection"),
+      ...UNKNOWN,
+    });
   });
 
   test("when the server speaks no TLS", async () => {
@@ -289,7 +361,53 @@ describe("a network fault is retryable", () => {
 
   test("when the server speaks no HTTP", async () => {
     const target = await listen(createTcpServer((socket) => socket.once("data", () => socket.end("220 mail\r\n"))));
-    expect(await call(target)).toEqual(failure("network_error", true, "did not answer in HTTP"));
+    expect(await call(target)).toEqual({ ...failure("network_error", true, "did not answer in HTTP"), ...UNKNOWN });
+  });
+});
+
+describe("a connection", () => {
+  /** It answers the first request on each connection, and hangs up on the second. */
+  async function closing(status = 200) {
+    const used = new Set();
+    const target = await mock((response, { socket }) => {
+      if (used.has(socket)) socket.destroy();
+      else response.writeHead(status).end();
+      used.add(socket);
+    });
+    const { send } = allowing(target.host);
+    await Promise.all([send(target.url), send(target.url)]);
+    await new Promise(setImmediate);
+    return { target, send };
+  }
+
+  test("that closes before any answer has a GET sent again at once, on a new one", async () => {
+    const { target, send } = await closing();
+    expect(await send(target.url)).toMatchObject({ outcome: "succeeded" });
+    expect([target.requests.length, target.sockets.length]).toEqual([4, 3]);
+  });
+
+  test("that closes before any answer makes the GET's 409 retryable", async () => {
+    const { target, send } = await closing(409);
+    expect(await send(target.url)).toMatchObject({ ...failure("http_status", true, "409"), ...UNKNOWN });
+  });
+
+  test.each(["POST", "PUT", "DELETE"])(
+    "that closes before any answer leaves a %s's outcome unknown",
+    async (method) => {
+      const { target, send } = await closing();
+      expect(await send(target.url, { method })).toEqual({ ...failure("network_error", true), ...UNKNOWN });
+      expect(target.requests).toHaveLength(3);
+    },
+  );
+
+  test("is given up before a server that announces no limit closes it", async () => {
+    const server = createTcpServer((socket) => {
+      socket.on("data", () => socket.write("HTTP/1.1 204 No Content\r\n\r\n"));
+      socket.on("end", () => server.emit("left", "client"));
+      socket.setTimeout(2000, () => server.emit("left", "server"));
+    });
+    await call(await listen(server), { method: "POST" });
+    expect(await once(server, "left")).toEqual(["client"]);
   });
 });
 
@@ -316,6 +434,16 @@ describe("stopping", () => {
     const { result } = await stall("https", signal);
     signal.abort();
     expect(await result).toEqual({ outcome: "interrupted" });
+  });
+
+  test.each([
+    ["after the request has left", "http", 5],
+    ["while connecting", "https", undefined],
+  ])("a timeout %s tells whether the outcome is unknown", async (_when, scheme, unknownLimit) => {
+    const signal = new Signal();
+    const { result } = await stall(scheme, signal);
+    signal.abort(1000);
+    expect(await result).toEqual({ ...failure("timeout", true), unknownLimit });
   });
 
   test("a request aborted beforehand is not sent", async () => {

@@ -1,9 +1,9 @@
 // The one place that decides who may call what.
-import type { FastifyContextConfig, FastifyReply, FastifyRequest } from "fastify";
-import type { Change } from "../access/audit.ts";
-import type { Session } from "../access/auth.ts";
+import type { FastifyReply, FastifyRequest } from "fastify";
 import { actorOf, type Caller, SERVER } from "../access/caller.ts";
-import { type Permission, whyNot } from "../contract/roles.ts";
+import type { Session } from "../access/sessions.ts";
+import { whyNot } from "../contract/roles.ts";
+import type { RoutePermission } from "../contract/routes/route.ts";
 import { quote } from "../core/wording.ts";
 import { refuseOtherSites, setCookies } from "./browsers.ts";
 import { HttpFailure } from "./failures.ts";
@@ -17,40 +17,29 @@ declare module "fastify" {
     caller: Caller;
     /** Set when the caller is a signed-in person. */
     session: Session | undefined;
-    /** What the audit log is told of this request, if the path does not say it all. */
-    changes: Change[] | undefined;
   }
-  /** Every route declares exactly one of `permission`, `isPublic`, `needsPerson` and `needsServerKey`. */
   interface FastifyContextConfig {
-    /** What the caller's role in the workspace must allow. */
-    permission?: Permission;
-    isPublic?: boolean;
-    /** Any signed-in person will do, whatever their workspaces. */
-    needsPerson?: boolean;
-    /** For what reaches beyond one workspace. */
-    needsServerKey?: boolean;
-    /** What the audit log calls a success, as in "automation.published". Its target is `:name` or `:id` in the path. */
-    audit?: string;
+    permission?: RoutePermission;
   }
 }
 
 /** The body is not read before the caller is admitted. */
 export function guardAccess(app: App, services: Services): void {
   app.decorateRequest("workspaceId", 0);
-  for (const name of ["caller", "session", "changes"]) app.decorateRequest(name, undefined);
+  for (const name of ["caller", "session"]) app.decorateRequest(name, undefined);
   app.addHook("onRoute", ({ method, url, config = {} }) => {
-    const { permission, isPublic, needsPerson, needsServerKey } = config;
-    if ([permission, isPublic, needsPerson, needsServerKey].filter(Boolean).length === 1) return;
+    if (config.permission) return;
     throw new Error(`${method} ${url} must say who may call it, as in config: { permission: "read" }.`);
   });
   app.addHook("onRequest", async (request, reply) => {
-    const { config } = request.routeOptions;
-    if (config.isPublic || request.is404) return;
+    const { permission } = request.routeOptions.config;
+    if (permission === "public" || request.is404) return;
     const key = await identifyKey(request, services);
     const session = key ? undefined : await resumeSession(request, reply, services);
-    if (session && config.needsPerson) return;
+    if (session && permission === "person") return;
     const caller = key ?? (await identifyMember(request, session, services));
-    assertAllowed(caller, config);
+    const reason = whyRefused(caller, permission ?? "server");
+    if (reason !== undefined) throw new HttpFailure(403, "forbidden", reason);
     request.caller = caller;
     request.workspaceId = caller.workspaceId;
   });
@@ -100,10 +89,10 @@ async function identifyMember(
   throw new HttpFailure(403, "not_a_member", `You are not a member of ${which}. Ask an admin for an invitation.`);
 }
 
-function assertAllowed(caller: Caller, { permission, needsPerson, needsServerKey }: FastifyContextConfig): void {
-  let reason = permission && whyNot(caller.role, permission);
-  if (needsPerson) reason = "This is for a signed-in person, not for an API key.";
-  if (needsServerKey && caller !== SERVER)
-    reason = "This reaches beyond one workspace, so it takes the server's own key: its BELFRY_API_KEY or api-key file.";
-  if (reason !== undefined) throw new HttpFailure(403, "forbidden", reason);
+function whyRefused(caller: Caller, permission: Exclude<RoutePermission, "public">): string | undefined {
+  if (permission === "person") return "This is for a signed-in person, not for an API key.";
+  if (permission !== "server") return whyNot(caller.role, permission);
+  return caller === SERVER
+    ? undefined
+    : "This reaches beyond one workspace, so it takes the server's own key: its BELFRY_API_KEY or api-key file.";
 }

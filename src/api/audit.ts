@@ -1,28 +1,39 @@
-import type { FastifyRequest, onSendHookHandler } from "fastify";
+import type { FastifyRequest } from "fastify";
+import type { Change } from "../access/audit.ts";
+import type { Audit } from "../store/store.ts";
 import type { App, Services } from "./services.ts";
 
-/** Writes the audit log for each route that names an `audit` action, before its answer is sent. */
-export function auditChanges(app: App, { access, log }: Services): void {
-  app.addHook("onRoute", (route) => {
-    const { audit: action, permission } = route.config ?? {};
-    if (action === undefined) return;
-    if (permission === undefined) throw new Error(`${route.url} is audited, so it needs a permission to know by whom.`);
-    const record: onSendHookHandler = (request, reply, _payload, done) => {
-      const { caller } = request;
+/**
+ * A handler passes the result on with its change, which writes the entries and the idempotency key in its own
+ * transaction. Without `changesOf`, the target is `:name` or `:id` in the path.
+ */
+export type RouteAudit = <Result>(changesOf?: (result: Result) => Change[]) => Audit<Result> | undefined;
+
+declare module "fastify" {
+  interface FastifyContextConfig {
+    audit?: string;
+  }
+}
+
+export function auditChanges(app: App, { access }: Services): void {
+  app.decorateRequest("audit", {
+    getter(this: FastifyRequest): RouteAudit {
+      const { caller, keyed } = this;
+      const { permission, audit: action } = this.routeOptions.config;
       // What programs start is traffic, and each run is its own record.
-      if (reply.statusCode >= 300 || (permission === "start" && caller.actor.type === "key")) return done();
-      const changes = request.changes ?? [{ target: targetOf(request) }];
-      access.audit
-        .record(caller, action, changes)
-        // The change is made, so the answer must still say so.
-        .catch((error) =>
-          log.error({ err: error, ...caller, action, changes }, "A change is missing from the audit log."),
-        )
-        .then(() => done());
-    };
-    route.onSend = [route.onSend ?? [], record].flat();
+      if (action === undefined || (caller.actor.type === "key" && permission === "start")) return unaudited;
+      return (changesOf = () => [{ target: targetOf(this) }]) => {
+        const record = access.audit.of(caller, action, changesOf);
+        return async (transaction, result) => {
+          await keyed?.claim(transaction);
+          await record(transaction, result);
+        };
+      };
+    },
   });
 }
+
+function unaudited(): undefined {}
 
 function targetOf({ params }: FastifyRequest): string | null {
   const { name, id } = params as { name?: string; id?: string };

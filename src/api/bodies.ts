@@ -1,15 +1,11 @@
-import { z } from "zod";
+import type { z } from "zod";
 import type { Json } from "../core/json.ts";
-import { parseJson } from "../core/json-text.ts";
-import { LIMITS } from "../core/limits.ts";
+import { JsonText, parseJson, stringifyJson } from "../core/json-text.ts";
 import { InvalidInput } from "../core/problem.ts";
 import { validate } from "../core/schema/validate.ts";
 import { assertModestShape } from "./body-shape.ts";
 import { HttpFailure } from "./failures.ts";
 import type { App } from "./services.ts";
-
-/** The limits on content count compact JSON. A request has room beyond them for indentation and escapes. */
-export const REQUEST_BYTES = { plain: 4 * LIMITS.dataBytes, withAutomation: 4 * LIMITS.automationBytes };
 
 const UTF8 = new TextDecoder("utf-8", { fatal: true });
 
@@ -24,7 +20,7 @@ export function readBodiesAsJson(app: App): void {
     return problems ? { error: new InvalidInput(problems) } : { value };
   });
   // Answers are built from typed views. Their schemas are for the OpenAPI document.
-  app.setSerializerCompiler(() => JSON.stringify);
+  app.setSerializerCompiler(() => (answer) => (answer instanceof JsonText ? answer.text : stringifyJson(answer)));
 }
 
 /** Forms and URL templates send every name, with no value for those that are not meant. */
@@ -39,11 +35,4 @@ export function readBody(bytes: Buffer): Json | undefined {
   } catch (error) {
     throw new HttpFailure(400, "invalid_json", `The body is not JSON in UTF-8: ${(error as Error).message}.`);
   }
-}
-
-/** For a body that its handler checks, so as to report its problems together with others. */
-export function documentedAs(schema: z.ZodType | Record<string, unknown>): z.ZodUnknown {
-  const { $schema: _dialect, ...described } =
-    schema instanceof z.ZodType ? z.toJSONSchema(schema, { io: "input" }) : schema;
-  return z.unknown().meta(described as z.core.GlobalMeta);
 }

@@ -1,7 +1,7 @@
 import swagger from "@fastify/swagger";
 import type { FastifyContextConfig } from "fastify";
 import { jsonSchemaTransform, jsonSchemaTransformObject } from "fastify-type-provider-zod";
-import { z } from "zod";
+import type { z } from "zod";
 import { SESSION_COOKIE } from "../access/sessions.ts";
 import { failureView } from "../contract/failure.ts";
 import type { App } from "./services.ts";
@@ -17,7 +17,12 @@ export async function describeRoutes(app: App, version: string): Promise<void> {
   await app.register(swagger, {
     openapi: {
       openapi: "3.1.0",
-      info: { title: "Belfry", version, description: "Runs automations at the right time, once." },
+      info: {
+        title: "Belfry",
+        version,
+        description:
+          "Runs automations at the right time, once. A change in a workspace is made once for each Idempotency-Key header.",
+      },
       components: {
         securitySchemes: {
           apiKey: { type: "http", scheme: "bearer" },
@@ -38,13 +43,6 @@ export async function describeRoutes(app: App, version: string): Promise<void> {
     },
     transformObject: (document) => markOptionalBodies(jsonSchemaTransformObject(document)),
   });
-  const schema = {
-    operationId: "getOpenApi",
-    summary: "This document",
-    tags: ["service"],
-    response: { 200: z.unknown() },
-  };
-  app.get("/openapi.json", { schema, config: { isPublic: true } }, async () => app.swagger());
 }
 
 /** The plugin marks every body as required. One with no required field may be left out. */
@@ -58,8 +56,8 @@ function markOptionalBodies<Document extends { paths?: object }>(document: Docum
 }
 
 /** OpenAPI 3.1 lets a requirement name roles. Here it names the permission. */
-function securityOf({ permission, needsPerson, needsServerKey }: FastifyContextConfig): Record<string, string[]>[] {
-  if (permission) return [{ apiKey: [permission] }, { session: [permission] }];
-  if (needsPerson) return [{ session: [] }];
-  return needsServerKey ? [{ apiKey: ["server"] }] : [];
+function securityOf({ permission = "public" }: FastifyContextConfig): Record<string, string[]>[] {
+  if (permission === "public") return [];
+  if (permission === "person") return [{ session: [] }];
+  return permission === "server" ? [{ apiKey: ["server"] }] : [{ apiKey: [permission] }, { session: [permission] }];
 }

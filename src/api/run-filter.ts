@@ -7,9 +7,11 @@ import type { Reads } from "../store/store.ts";
 export async function resolveFilter(
   { automations }: Reads,
   workspaceId: number,
-  { automation, status: statuses, key }: z.output<typeof runFilter>,
+  { automation, status: statuses, ...rest }: z.output<typeof runFilter>,
 ): Promise<RunFilter> {
-  if (automation === undefined) return { workspaceId, statuses, key };
+  if (automation === undefined) return { workspaceId, statuses, ...rest };
   const automationId = await automations.lastIdNamed(workspaceId, automation);
-  return automationId === undefined ? { workspaceId, statuses: [] } : { workspaceId, automationId, statuses, key };
+  return automationId === undefined
+    ? { workspaceId, statuses: [], ...rest }
+    : { workspaceId, automationId, statuses, ...rest };
 }

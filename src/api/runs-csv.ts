@@ -1,7 +1,10 @@
 import { setImmediate as yieldTurn } from "node:timers/promises";
-import { type RunSummaryView, viewRunSummary } from "../core/run/view.ts";
+import { stringifyJson } from "../core/json-text.ts";
+import type { RunSummaryView } from "../core/run/view.ts";
 import type { Page } from "../store/page.ts";
-import type { RunFilter, RunReads, StoredRun } from "../store/runs.ts";
+import type { RunFilter, StoredRun } from "../store/runs.ts";
+import type { Reads } from "../store/store.ts";
+import { viewSummaries } from "./run-views.ts";
 
 const RUNS_PER_CHUNK = 250;
 
@@ -20,16 +23,16 @@ const COLUMNS: Record<string, (run: RunSummaryView) => string | number | null | 
   finished_at: (run) => run.finished_at,
   error_code: (run) => run.error?.code,
   error_message: (run) => run.error?.message,
-  data: (run) => JSON.stringify(run.trigger.data),
+  data: (run) => stringifyJson(run.trigger.data),
 };
 
 /** Newest first, a page at a time, so that any number of runs takes little memory and holds up no timer. */
-export async function* runsAsCsv(runs: RunReads, filter: RunFilter): AsyncGenerator<string> {
+export async function* runsAsCsv(read: Reads, filter: RunFilter): AsyncGenerator<string> {
   // Without a byte order mark, Excel reads UTF-8 as the local code page.
   yield `\uFEFF${Object.keys(COLUMNS).join(",")}\r\n`;
   for (let before: number | null | undefined; before !== null; await yieldTurn()) {
-    const { items, next }: Page<StoredRun> = await runs.list(filter, { limit: RUNS_PER_CHUNK, before });
-    yield items.map((run) => rowOf(viewRunSummary(run))).join("");
+    const { items, next }: Page<StoredRun> = await read.runs.list(filter, { limit: RUNS_PER_CHUNK, before });
+    yield (await viewSummaries(read, items)).map(rowOf).join("");
     before = next;
   }
 }

@@ -1,16 +1,10 @@
-import type {
-  FastifyBaseLogger,
-  FastifyInstance,
-  RawReplyDefaultExpression,
-  RawRequestDefaultExpression,
-  RawServerDefault,
-} from "fastify";
-import type { ZodTypeProvider } from "fastify-type-provider-zod";
+import type { FastifyInstance } from "fastify";
 import type { Access } from "../access/access.ts";
 import type { Clock } from "../engine/clock.ts";
 import type { Engine } from "../engine/engine.ts";
 import type { Log } from "../engine/environment.ts";
 import type { Store } from "../store/store.ts";
+import type { TaskQueue } from "../tasks/queue.ts";
 import type { Telemetry } from "./telemetry.ts";
 
 /** What routes work with. They read from the store, and change nothing but through the engine and `access`. */
@@ -19,6 +13,7 @@ export interface Services {
   access: Access;
   store: Pick<Store, "read" | "checkHealth">;
   clock: Clock;
+  tasks: TaskQueue;
   telemetry: Telemetry;
   log: Log;
   version: string;
@@ -32,10 +27,4 @@ export interface Services {
   onArrival?: () => void;
 }
 
-export type App = FastifyInstance<
-  RawServerDefault,
-  RawRequestDefaultExpression,
-  RawReplyDefaultExpression,
-  FastifyBaseLogger,
-  ZodTypeProvider
->;
+export type App = FastifyInstance;

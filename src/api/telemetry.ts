@@ -10,7 +10,7 @@ const SECONDS = [0.001, 0.005, 0.025, 0.1, 0.5, 1, 5, 30, 300];
 
 export interface Standing {
   actionsInFlight: number;
-  /** How long the run or tick that has been due longest has waited. */
+  /** How long the run, tick or event that has been due longest has waited. */
   backlogMs: number;
 }
 
@@ -24,6 +24,11 @@ export class Telemetry implements Observer {
     "belfry_ticks_total",
     "Ticks decided. A stretch of missed ticks counts once.",
     "outcome",
+  );
+  readonly #conflicts = this.#counter(
+    "belfry_batch_conflicts_total",
+    "Batches that met another and were tried again.",
+    "kind",
   );
   readonly #attempts = this.#counter("belfry_action_attempts_total", "Attempts at actions.", "outcome");
   readonly #attemptTime = this.#histogram("belfry_action_duration_seconds", "How long attempts took.");
@@ -44,6 +49,10 @@ export class Telemetry implements Observer {
 
   runWoke(latenessMs: number): void {
     this.#lateness.observe(latenessMs / SECOND);
+  }
+
+  batchConflicted(kind: string): void {
+    this.#conflicts.inc({ kind });
   }
 
   tickDecided(outcome: TickOutcome): void {
@@ -72,7 +81,7 @@ export class Telemetry implements Observer {
     const standing = new Registry();
     const gauge = (name: string, help: string): Gauge => new Gauge({ name, help, registers: [standing] });
     gauge("belfry_actions_in_flight", "Attempts that this process is making.").set(actionsInFlight);
-    gauge("belfry_backlog_seconds", "How long the run or tick that has been due longest has waited.").set(
+    gauge("belfry_backlog_seconds", "How long the run, tick or event that has been due longest has waited.").set(
       backlogMs / SECOND,
     );
     return `${await standing.metrics()}\n${await this.#registry.metrics()}`;

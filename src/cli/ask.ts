@@ -1,7 +1,7 @@
-import type { Almanac } from "../core/days/almanac.ts";
+import type { DayLists } from "../core/days/day-lists.ts";
 import { InvalidInput, isError, type Problem } from "../core/problem.ts";
 import type { Instant } from "../core/time/units.ts";
-import { almanacFor, type CalendarFlags } from "./calendar-files.ts";
+import { type CalendarFlags, dayListsFor } from "./calendar-files.ts";
 import { checkSource } from "./check-source.ts";
 import { findingLines } from "./display/findings.ts";
 import { type Finding, forJson, Refused } from "./failure.ts";
@@ -14,7 +14,7 @@ export interface Question<Answer> {
   source: SourceFile | undefined;
   request: Record<string, unknown>;
   origins: Origins;
-  answer(request: unknown, now: Instant, almanac: Almanac): Answer;
+  answer(request: unknown, now: Instant, dayLists: DayLists): Answer;
   forPeople(answer: Answer): Line[];
 }
 
@@ -24,17 +24,18 @@ export async function ask<Answer extends { problems: Problem[] }>(
   question: Question<Answer>,
 ): Promise<void> {
   const { source, request, origins } = question;
-  assertReadable([source, ...Object.values(origins).filter((origin) => typeof origin !== "string")]);
+  const files = [source, ...Object.values(origins).filter((origin) => typeof origin !== "string")];
+  assertReadable(files);
   const place = (problem: Problem): Finding => traceProblem(problem, origins) ?? source?.place(problem) ?? problem;
-  const almanac = await almanacFor([source], flags);
+  const dayLists = await dayListsFor(files, flags);
   const now = Date.now();
   let answer: Answer;
   try {
-    answer = question.answer(source ? { ...request, automation: source.value } : request, now, almanac);
+    answer = question.answer(source ? { ...request, automation: source.value } : request, now, dayLists);
   } catch (error) {
     if (!(error instanceof InvalidInput)) throw error;
     // A refused file reads the same from every command, and its stray `count` is not taken for the flag.
-    const own = source ? checkSource(source, now, almanac) : [];
+    const own = source ? checkSource(source, now, dayLists) : [];
     throw new Refused(own.some(isError) ? own : error.problems.map(place));
   }
   const warnings = answer.problems.map(place);

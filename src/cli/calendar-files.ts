@@ -1,43 +1,65 @@
 // Calendars as files, for an import and for the commands that need no server.
 import { basename, extname } from "node:path";
-import { type Almanac, dayUsesIn, holidaysFor } from "../core/days/almanac.ts";
 import { type Calendar, toCalendar } from "../core/days/calendar.ts";
+import { type DayLists, dayUsesIn, holidaysFor } from "../core/days/day-lists.ts";
+import { type Choices, DATE_ORDERS, howToAnswer, type Spelling } from "../core/days/file-choices.ts";
 import { LIMITS } from "../core/limits.ts";
 import { errorAt } from "../core/problem.ts";
 import { RESOURCE_NAME } from "../core/resources/names.ts";
 import { readChoice } from "../core/schema/readers.ts";
 import type { CalendarFile } from "../document/calendar/read.ts";
-import { CalendarFault } from "../document/calendar/reading.ts";
-import { DATE_ORDERS } from "../document/calendar/written-date.ts";
+import { CalendarFault, OpenQuestion } from "../document/calendar/reading.ts";
+import { readEncodingFlag } from "./encoding.ts";
 import { Refused } from "./failure.ts";
+import { shellWord } from "./invocation.ts";
 import { print, styled } from "./output.ts";
 import { readSetting } from "./setting.ts";
 import { readPlainBytes, type SourceFile, shownName } from "./source-file.ts";
 
 export interface CalendarFlags {
   calendar?: string[];
+  encoding?: string;
   dateOrder?: string;
+  column?: string[];
+  endColumn?: string;
+  rows?: string[];
+  observances?: boolean;
 }
 
-const HOW_TO_ORDER = "Say which with --date-order day-first or --date-order month-first.";
+const asFlag: Spelling = (option, value) =>
+  `--${option.replace("_", "-")}${value === undefined ? "" : ` ${shellWord(value)}`}`;
 
-export async function readCalendar(path: string, { dateOrder }: CalendarFlags): Promise<CalendarFile> {
+export async function readCalendar(path: string, flags: CalendarFlags): Promise<CalendarFile> {
+  const { dateOrder, column, endColumn, rows, observances, calendar = [] } = flags;
   const setting = dateOrder === undefined ? undefined : { origin: "--date-order", text: dateOrder };
-  const order = readSetting(setting, (text) => readChoice(DATE_ORDERS, text));
+  const choices: Choices = {
+    encoding: await readEncodingFlag(flags.encoding),
+    date_order: readSetting(setting, (text) => readChoice(DATE_ORDERS, text)),
+    column,
+    end_column: endColumn,
+    rows,
+    observances,
+    isShared: calendar.length > 1,
+  };
   const bytes = await readPlainBytes(path, LIMITS.calendarFileBytes);
   const { readCalendarFile } = await import("../document/calendar/read.ts");
   try {
-    return readCalendarFile(bytes, Date.now(), order);
+    const file = readCalendarFile(bytes, Date.now(), choices);
+    const hint = file.observances ? [howToAnswer({ option: "observances", values: [] }, asFlag)] : [];
+    return { ...file, notes: [...file.notes, ...hint] };
   } catch (error) {
     if (!(error instanceof CalendarFault)) throw error;
     const { code, message, line } = error;
-    const problem = errorAt([], code, code === "ambiguous_date" ? `${message} ${HOW_TO_ORDER}` : message);
-    throw new Refused([{ ...problem, file: shownName(path), ...(line && { line, column: 1 }) }]);
+    const question = error instanceof OpenQuestion ? error.question : undefined;
+    const problem = errorAt([], code, question ? `${message} ${howToAnswer(question, asFlag)}` : message);
+    throw new Refused([
+      { ...problem, file: shownName(path), ...(line && { line, column: 1 }), ...(question && { question }) },
+    ]);
   }
 }
 
 /** With no --calendar, the check lets any calendar's name pass, as it does a secret's. */
-export async function almanacFor(sources: (SourceFile | undefined)[], flags: CalendarFlags): Promise<Almanac> {
+export async function dayListsFor(sources: (SourceFile | undefined)[], flags: CalendarFlags): Promise<DayLists> {
   const calendars = new Map<string, Calendar>();
   for (const given of flags.calendar ?? []) {
     const [name, path] = nameAndPath(given);

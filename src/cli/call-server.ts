@@ -1,4 +1,4 @@
-import { BelfryClient } from "../client/client.ts";
+import { type BelfryClient, createClient } from "../client/client.ts";
 import { ApiError, ConnectionError } from "../client/errors.ts";
 import { Failure, Refused } from "./failure.ts";
 import { findServer, type ServerFlags } from "./find-server.ts";
@@ -13,7 +13,7 @@ export async function callServer<Answer>(
 ): Promise<Answer> {
   const { url, apiKey, keyOrigin } = findServer(flags);
   try {
-    return await call(new BelfryClient({ url, apiKey }));
+    return await call(createClient({ url, apiKey }));
   } catch (error) {
     if (error instanceof ConnectionError) throw new Failure("no_server", explainSilence(error));
     if (!(error instanceof ApiError)) throw error;

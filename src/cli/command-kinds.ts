@@ -31,6 +31,12 @@ export function paged(parent: Command, usage: string, description: string): Comm
     .option("--cursor <cursor>", "go on from where an earlier page ended");
 }
 
+export function withPeriodFlags(command: Command): Command {
+  return command
+    .option("--from <instant>", "only those accepted then or later")
+    .option("--to <instant>", "only those accepted before then");
+}
+
 export function lazily<Args extends unknown[]>(
   load: () => Promise<(...args: Args) => Promise<void>>,
 ): (...args: Args) => Promise<void> {

@@ -18,8 +18,17 @@ export async function readGivenValue(
     throw new Failure("two_values", "Give a value or --file, not both.");
   if (argument !== undefined && argument !== STANDARD_INPUT) return argument;
   if (file === undefined && process.stdin.isTTY) return prompt(isHidden);
-  // echo and editors end a value with a line break that is no part of it.
-  return (await readPlainText(file ?? STANDARD_INPUT)).replace(/\r?\n$/, "");
+  const value = withoutLineEnd(await readPlainText(file ?? STANDARD_INPUT));
+  if (file !== undefined && file !== STANDARD_INPUT && /^.*[ \t\u00a0]$/.test(value)) {
+    const fix = "Remove it, or pipe the file in if the blank is part of the value.";
+    throw new Failure("trailing_blank", `The value in ${file} ends in a blank. ${fix}`);
+  }
+  return value;
+}
+
+/** echo and editors add line breaks that are no part of a value. A text of several lines loses only its last. */
+function withoutLineEnd(text: string): string {
+  return /^(.+)[\r\n]\s*$/.exec(text)?.[1] ?? text.replace(/\r?\n$/, "");
 }
 
 async function prompt(isHidden: boolean): Promise<string> {

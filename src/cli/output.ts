@@ -1,4 +1,6 @@
 // Every line is written here, which is what keeps control characters in users' text from the terminal.
+
+import { stringifyJson } from "../core/json-text.ts";
 import { escapeControls } from "../document/controls.ts";
 
 const STYLE_CODES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 };
@@ -13,6 +15,10 @@ export interface ReportFlags {
 
 export function styled(style: Style, text: string): Span {
   return { text, style };
+}
+
+export function warningLines({ warning }: { warning: string | null }): Line[] {
+  return warning ? [[styled("yellow", "warning: "), warning]] : [];
 }
 
 export function textOf(span: Span): string {
@@ -31,7 +37,7 @@ export function print(lines: Line[], stream: NodeJS.WriteStream = process.stdout
 }
 
 export function printJson(value: unknown): void {
-  print(JSON.stringify(value, null, 2).split("\n"));
+  print(stringifyJson(value, 2).split("\n"));
 }
 
 /** Prints an answer as JSON, or else as the lines for people. */

@@ -15,6 +15,6 @@ export async function readAllByName<Item extends { name: string }>(readPage: Pag
   return (await allPages(readPage)).sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 
-export function nextPageHint({ next_cursor }: PageView<unknown>): Line[] {
-  return next_cursor === null ? [] : ["", styled("dim", `For older ones, add --cursor ${next_cursor}`)];
+export function nextPageHint({ next_cursor }: PageView<unknown>, which = "older"): Line[] {
+  return next_cursor === null ? [] : ["", styled("dim", `For ${which} ones, add --cursor ${next_cursor}`)];
 }

@@ -1,12 +1,15 @@
 // The commands and their flags. A command's code is imported only when it runs, so that each starts quickly.
+
 import { Command, Option } from "commander";
 import { DEFAULT_DATA_DIR, DEFAULT_PORT } from "../server/data-files.ts";
 import { LOG_LEVELS } from "../server/settings.ts";
 import { addCalendarCommands, withCalendars } from "./calendar-commands.ts";
 import { collect, lazily, local, paged, remote, reporting } from "./command-kinds.ts";
+import { addDraftCommands } from "./draft-commands.ts";
 import { addEventCommands, addSourceCommands } from "./event-commands.ts";
 import { toTerminal } from "./output.ts";
 import { addRunCommands } from "./run-commands.ts";
+import { addScheduleCommands } from "./schedule-commands.ts";
 
 export function buildProgram(): Command {
   const program = new Command("belfry")
@@ -20,13 +23,17 @@ export function buildProgram(): Command {
   addServe(program.commandsGroup("The server:"));
   addDataCommands(program.commandsGroup("On a server's SQLite database:"));
   addAutomationCommands(program.commandsGroup("Against a server:"));
+  addScheduleCommands(program);
+  addDraftCommands(
+    program.command("drafts").description("list, compare or restore revisions; publish or discard a draft"),
+  );
   addRunCommands(program.command("runs").description("list, show, export, cancel, retry or wake runs"));
   addEventCommands(program);
-  addSourceCommands(program.command("sources").description("list, set, renew or delete webhook sources"));
+  addSourceCommands(program.command("sources").description("manage webhook sources, and see their posts"));
   addSecretCommands(program.command("secrets").description("list, set or delete secrets"));
   addVariableCommands(program.command("vars").description("list, set or delete variables"));
   addConnectionCommands(
-    program.command("connections").description("list, set, test or delete mail and SMS connections"),
+    program.command("connections").description("list, set, test or delete mail, SMS and HTTP connections"),
   );
   addCalendarCommands(program.command("calendars").description("list, show, import or delete calendars"));
   addAccessCommands(program.commandsGroup("Access, against a server:"));
@@ -46,11 +53,16 @@ function addFileCommands(program: Command): void {
     .option("--after <instant>", "as in 2027-03-28T09:00Z (default: now)")
     .option("--count <n>", "how many (default: 5)")
     .action(lazily(async () => (await import("./commands/next.ts")).next));
-  withCalendars(program, "preview <file>", "take one run to its end on a simulated clock")
+  withCalendars(
+    program,
+    "preview <files...>",
+    "take one run of the first file, which may call the others, to its end on a simulated clock",
+  )
     .option("--at <instant>", "when the run starts (default: the next occurrence, or now)")
     .option("--data <file>", "the trigger's data, or - for standard input (default: its sample)")
     .option("--key <key>", "the run's key")
-    .option("--events <file>", "events that come meanwhile, as a list of {at, type, key, data}")
+    .option("--occurred-at <instant>", "when the trigger event occurred (default: when the run starts)")
+    .option("--events <file>", "other events, as a list of {at, type, key, data, occurred_at}")
     .option("--results <file>", "what actions give, by step id (default: success)")
     .option("--var <name=value>", "a value for vars.NAME (repeatable)", collect)
     .action(lazily(async () => (await import("./commands/preview.ts")).preview));
@@ -58,12 +70,14 @@ function addFileCommands(program: Command): void {
     .requiredOption("--from <instant>", "when the automation is published")
     .requiredOption("--to <instant>", "the end of the period, which it leaves out")
     .option("--run-time <duration>", "how long each run takes (default: as in a preview)")
+    .option("--var <name=value>", "a value for vars.NAME (repeatable)", collect)
     .option("--outage <from/to>", "a period in which the server is down (repeatable)", collect)
     .option("--pause <from/to>", "a period in which the automation is paused (repeatable)", collect)
     .action(lazily(async () => (await import("./commands/forecast.ts")).forecast));
   const importing = program.command("import").description("turn a crontab into automation files");
   reporting(importing, "crontab <file>", "write a file for each job of a crontab (- for standard input)")
     .option("--timezone <zone>", "the zone of the machine that ran it, for jobs without CRON_TZ")
+    .option("--encoding <name>", "as in latin1 or utf-16le (default: utf-8)")
     .option("--out <folder>", "where the files go", "automations")
     .option("--system", "a user's name stands before each command (default for /etc/crontab and cron.d)")
     .option("--show-secrets", "print the credentials that were kept out of the files")
@@ -116,6 +130,9 @@ function addAutomationCommands(program: Command): void {
   remote(program, "list", "list the automations").action(lazily(async () => (await import("./commands/list.ts")).list));
   remote(program, "export <name>", "print the live version as YAML")
     .addOption(new Option("--draft", "print the draft instead").conflicts("versionNumber"))
+    .addOption(
+      new Option("--revision <n>", "print this revision of the draft instead").conflicts(["draft", "versionNumber"]),
+    )
     .option("--version-number <n>", "print this version instead")
     .action(lazily(async () => (await import("./commands/export.ts")).exportAutomation));
   paged(program, "versions <name>", "list the published versions").action(
@@ -136,9 +153,6 @@ function addAutomationCommands(program: Command): void {
     .option("--scheduled-at <instant>", "the occurrence to redo (default: now)")
     .option("--idempotency-key <text>", "a repeat with the same text starts no second run")
     .action(lazily(async () => (await import("./commands/start.ts")).start));
-  paged(program, "ticks <name>", "show why each tick did or did not run").action(
-    lazily(async () => (await import("./commands/ticks.ts")).ticks),
-  );
   remote(program, "metrics <name>", "count an automation's runs")
     .option("--from <instant>", "(default: a day before --to)")
     .option("--to <instant>", "(default: now)")
@@ -204,7 +218,7 @@ function addSecretCommands(secrets: Command): void {
   remote(secrets, "set <name> [value]", "add or replace a secret, read from standard input unless it is given")
     .option("--file <file>", "read the value from this file")
     .action(lazily(async () => (await import("./commands/secrets.ts")).setSecret));
-  remote(secrets, "delete <name>", "delete a secret that no live version uses").action(
+  remote(secrets, "delete <name>", "delete a secret that no live version or active run needs").action(
     lazily(async () => (await import("./commands/secrets.ts")).deleteSecret),
   );
 }
@@ -228,10 +242,12 @@ function addConnectionCommands(connections: Command): void {
   remote(connections, "set <name> <file>", "add or change a connection, from YAML or JSON (- for standard input)")
     .addHelpText("after", "\nAs in: { type: smtp, url: smtp://mail.example.com:587, from: desk@example.com }")
     .action(lazily(async () => (await import("./commands/connections.ts")).setConnection));
-  remote(connections, "test <name> <to>", "send a test message to an email address or a phone number").action(
-    lazily(async () => (await import("./commands/connections.ts")).testConnection),
-  );
-  remote(connections, "delete <name>", "delete a connection that no live version uses").action(
+  remote(
+    connections,
+    "test <name> <to>",
+    "send a test message to an email address or a phone number, or GET a path",
+  ).action(lazily(async () => (await import("./commands/connections.ts")).testConnection));
+  remote(connections, "delete <name>", "delete a connection that no live version or active run needs").action(
     lazily(async () => (await import("./commands/connections.ts")).deleteConnection),
   );
 }

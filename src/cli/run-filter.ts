@@ -2,26 +2,23 @@ import { errorAt } from "../core/problem.ts";
 import { Refused } from "./failure.ts";
 import type { Origins } from "./origins.ts";
 
-export interface RunFilterFlags {
-  automation?: string | undefined;
-  status?: string | undefined;
-  key?: string | undefined;
-}
+const NAMES = ["automation", "status", "key", "parent", "search", "from", "to"] as const;
+
+export type RunFilterFlags = { [Name in (typeof NAMES)[number]]?: string | undefined };
 
 /** `prefix` is where the request holds the filter, as in "filter.". */
 export function filterOrigins(prefix = ""): Origins {
-  return Object.fromEntries(["automation", "status", "key"].map((name) => [prefix + name, `--${name}`]));
+  return Object.fromEntries(NAMES.map((name) => [prefix + name, `--${name}`]));
 }
 
-export function filterOf({ automation, status, key }: RunFilterFlags): RunFilterFlags {
-  const filter = { automation, status, key };
+export function filterOf(flags: RunFilterFlags): RunFilterFlags {
   // An unset shell variable must not widen a filter, and the API's lists read an empty value as none.
-  const [empty] = Object.entries(filter).find(([, value]) => value === "") ?? [];
-  if (empty === undefined) return filter;
+  const empty = NAMES.find((name) => flags[name] === "");
+  if (empty === undefined) return Object.fromEntries(NAMES.map((name) => [name, flags[name]]));
   const problem = errorAt([], "invalid_field", "It is empty. Give a value, or leave the flag out.");
   throw new Refused([{ ...problem, flag: `--${empty}` }]);
 }
 
-export function isFiltered({ automation, status, key }: RunFilterFlags): boolean {
-  return (automation ?? status ?? key) !== undefined;
+export function isFiltered(flags: RunFilterFlags): boolean {
+  return NAMES.some((name) => flags[name] !== undefined);
 }

@@ -5,7 +5,7 @@ import { parseDuration } from "../core/time/duration.ts";
 import { DAY } from "../core/time/units.ts";
 import { quote } from "../core/wording.ts";
 import { DEFAULT_DATA_DIR, DEFAULT_PORT } from "../server/data-files.ts";
-import { LOG_LEVELS, type ServerSettings, SHORTEST_SECRET_KEY } from "../server/settings.ts";
+import { LOG_LEVELS, type ServerSettings, SHORTEST_KEY } from "../server/settings.ts";
 import { fromFlag, fromVariable, readHeaderText, readSetting } from "./setting.ts";
 
 const DEFAULT_RETENTION_MS = 30 * DAY;
@@ -31,13 +31,14 @@ export function readServeSettings(flags: ServeFlags): ServerSettings {
     dataDir: readDataDir(flags.dataDir),
     databaseUrl: fromFlag("--database-url", flags.databaseUrl)?.text,
     allowHosts: fromFlag("--allow-host", flags.allowHost?.join(","))?.text.match(/[^\s,]+/g) ?? [],
+    proxyVariables: Object.fromEntries(Object.entries(process.env).filter(([name]) => /_proxy$/i.test(name))),
     publicUrl: readSetting(fromFlag("--public-url", flags.publicUrl), readOrigin),
     trustedProxies: readSetting(fromFlag("--trust-proxy", flags.trustProxy?.join(",")), readRanges),
     retentionMs: readSetting(fromFlag("--retention", flags.retention), readRetention) ?? DEFAULT_RETENTION_MS,
     logLevel: readSetting(fromFlag("--log-level", flags.logLevel), (text) => readChoice(LOG_LEVELS, text)) ?? "info",
     demo: flags.demo ?? readSetting(fromVariable("BELFRY_DEMO"), readSwitch) ?? false,
-    apiKey: readSetting(fromVariable("BELFRY_API_KEY"), readHeaderText),
-    secretKey: readSetting(fromVariable("BELFRY_SECRET_KEY"), readSecretKey),
+    apiKey: readSetting(fromVariable("BELFRY_API_KEY"), (text) => readKey(readHeaderText(text))),
+    secretKey: readSetting(fromVariable("BELFRY_SECRET_KEY"), readKey),
     forgetSecrets: flags.forgetSecrets,
   };
 }
@@ -52,9 +53,9 @@ function readFilled(text: string): string {
   return text;
 }
 
-function readSecretKey(text: string): string {
-  if (text.length >= SHORTEST_SECRET_KEY) return text;
-  throw invalidField(`Use ${SHORTEST_SECRET_KEY} characters or more, such as the output of "openssl rand -base64 32".`);
+function readKey(text: string): string {
+  if (text.length >= SHORTEST_KEY) return text;
+  throw invalidField(`Use ${SHORTEST_KEY} characters or more, such as the output of "openssl rand -base64 32".`);
 }
 
 function readOrigin(text: string): string {

@@ -1,4 +1,5 @@
 import { errorAt, InvalidValue } from "../core/problem.ts";
+import { quote } from "../core/wording.ts";
 import { Refused } from "./failure.ts";
 
 /** A value, and the flag or variable that gave it. */
@@ -30,6 +31,19 @@ export function readSetting<Value>(setting: Setting | undefined, read: (text: st
     if (!(error instanceof InvalidValue)) throw error;
     throw new Refused([{ ...errorAt([], error.code, error.message), flag: setting.origin }]);
   }
+}
+
+export function readNumberOf(kind: "version" | "revision", origin: string, text: string): number;
+export function readNumberOf(
+  kind: "version" | "revision",
+  origin: string,
+  text: string | undefined,
+): number | undefined;
+export function readNumberOf(kind: string, origin: string, text: string | undefined): number | undefined {
+  return readSetting(text === undefined ? undefined : { origin, text }, (digits) => {
+    if (/^[1-9]\d{0,8}$/.test(digits)) return Number(digits);
+    throw new InvalidValue("invalid_field", `Expected a ${kind}'s number, as in 3, not ${quote(digits)}.`);
+  });
 }
 
 /** For text that travels in a header. The message leaves the text out, since it may be a key. */

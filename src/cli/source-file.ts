@@ -13,6 +13,8 @@ const LARGEST_FILE_BYTES = LIMITS.automationBytes;
 export interface SourceFile {
   /** Missing if the file could not be read. */
   value: Json | undefined;
+  /** Missing if the file could not be opened. */
+  text?: string;
   /** Why it could not be read. */
   faults: Finding[];
   /** Gives a problem that was found in `value` its place in the file. */
@@ -36,6 +38,7 @@ export async function readSource(path: string): Promise<SourceFile> {
   const { value, problems, lines, locate } = readDocument(text);
   return {
     value,
+    text,
     faults: problems.map(({ line, column, ...fault }) => ({ ...fault, file, line, column, source: lines[line - 1] })),
     place(problem) {
       const position = locate(problem);

@@ -1,4 +1,5 @@
 import type { FailureView } from "../contract/failure.ts";
+import { parseJson, stringifyJson } from "../core/json-text.ts";
 import { ApiError, ConnectionError } from "./errors.ts";
 
 const DEFAULT_TIMEOUT_MS = 60_000;
@@ -14,16 +15,35 @@ export interface ClientOptions {
   timeoutMs?: number | undefined;
   /** Breaks off the requests in flight. */
   signal?: AbortSignal | undefined;
+  /** Takes over each request, and makes it by `attempt`, as often as it sees fit. */
+  intercept?: Interceptor | undefined;
 }
+
+export type Interceptor = <Answer>(
+  request: { method: string; path: string; call: Call },
+  attempt: (call: Call) => Promise<Answer>,
+) => Promise<Answer>;
 
 export interface Call {
   query?: object;
   body?: unknown;
+  /** A file, in place of `body`. */
+  bytes?: Uint8Array<ArrayBuffer>;
   headers?: Record<string, string | undefined>;
 }
 
-/** Makes one request, and gives its answer or throws `ApiError` or `ConnectionError`. */
-export async function send<Answer>(options: ClientOptions, method: string, path: string, call: Call): Promise<Answer> {
+/** Gives the answer, or throws `ApiError` or `ConnectionError`. */
+export function send<Answer>(options: ClientOptions, method: string, path: string, call: Call): Promise<Answer> {
+  const attempt = (made: Call): Promise<Answer> => sendOnce(options, method, path, made);
+  return options.intercept ? options.intercept({ method, path, call }, attempt) : attempt(call);
+}
+
+/** A browser has no `randomUUID` on a page that is served over plain HTTP. */
+export function newIdempotencyKey(): string {
+  return crypto.getRandomValues(new Uint32Array(4)).join("-");
+}
+
+async function sendOnce<Answer>(options: ClientOptions, method: string, path: string, call: Call): Promise<Answer> {
   const [response, text] = await exchange(options, requestOf(options, method, path, call));
   if (response.status === 204) return undefined as Answer;
   const answer = parseObject(text);
@@ -60,10 +80,14 @@ function requestOf({ url, apiKey, workspace }: ClientOptions, method: string, pa
     headers: givenEntries({
       authorization: apiKey && `Bearer ${apiKey}`,
       "belfry-workspace": workspace,
-      "content-type": call.body === undefined ? undefined : "application/json",
+      "content-type": call.bytes
+        ? "application/octet-stream"
+        : call.body === undefined
+          ? undefined
+          : "application/json",
       ...call.headers,
     }),
-    body: JSON.stringify(call.body),
+    body: call.bytes ?? stringifyJson(call.body),
     // Following a redirect would turn a POST into a GET, which then seems to succeed.
     redirect: "manual",
   });
@@ -86,13 +110,16 @@ export function segment(text: string): string {
   throw new ApiError({ type: "about:blank", title: "Not Found", status: 404, code: "not_found", detail });
 }
 
+/** A list repeats its name. */
 function givenEntries(values: object): [string, string][] {
-  return Object.entries(values).flatMap(([name, value]) => (value === undefined ? [] : [[name, String(value)]]));
+  return Object.entries(values).flatMap(([name, value]) =>
+    [value].flat().flatMap((item): [string, string][] => (item === undefined ? [] : [[name, String(item)]])),
+  );
 }
 
 function parseObject(text: string): object | undefined {
   try {
-    const value: unknown = JSON.parse(text);
+    const value: unknown = parseJson(text);
     return typeof value === "object" && value !== null ? value : undefined;
   } catch {
     return undefined;

@@ -10,25 +10,25 @@ export const PASSWORD_CHARACTERS = { min: 10, max: 128 };
 const NAME_CHARACTERS = 100;
 const EMAIL_CHARACTERS = 254;
 
-const name = field({ type: "string", minLength: 1, maxLength: NAME_CHARACTERS }, (value): string => {
+const name = field<string, string>({ type: "string", minLength: 1, maxLength: NAME_CHARACTERS }, (value): string => {
   const text = typeof value === "string" ? value.trim() : "";
   if (text !== "" && text.length <= NAME_CHARACTERS && text.isWellFormed() && !/\p{Cc}/u.test(text)) return text;
   throw invalidField(`A name is one line of text, 1 to ${NAME_CHARACTERS} characters long, not ${quote(value)}.`);
 });
 
-const email = field({ type: "string", format: "email" }, (value): string => {
+const email = field<string, string>({ type: "string", format: "email" }, (value): string => {
   const text = typeof value === "string" ? value.trim().toLowerCase() : "";
   if (text.length <= EMAIL_CHARACTERS && z.regexes.email.test(text)) return text;
   throw invalidField("Expected an email address, such as ada@example.com.");
 });
 
 // No message repeats a password or a token.
-const password = field({ type: "string", format: "password" }, (value): string => {
+const password = field<string, string>({ type: "string", format: "password" }, (value): string => {
   if (typeof value === "string" && value !== "" && value.length <= PASSWORD_CHARACTERS.max) return value;
   throw invalidField(`Enter the password, as text of at most ${PASSWORD_CHARACTERS.max} characters.`);
 });
 
-const newPassword = field(
+const newPassword = field<string, string>(
   { type: "string", format: "password", minLength: PASSWORD_CHARACTERS.min, maxLength: PASSWORD_CHARACTERS.max },
   (value): string => {
     const { min, max } = PASSWORD_CHARACTERS;
@@ -46,10 +46,11 @@ export const linkRequest = z.strictObject({ token });
 export const acceptInvitationRequest = z.strictObject({
   token,
   name: name.optional().describe("Needed for a new account."),
-  password: newPassword
+  password: password
     .optional()
     .describe("The new account's, or that of the existing one. Not needed when signed in as the person invited."),
 });
+export const chosenPassword = z.object({ password: newPassword });
 export const resetLinkRequest = z.strictObject({ email });
 export const resetPasswordRequest = z.strictObject({ token, password: newPassword });
 export const workspaceRequest = z.strictObject({ name });
@@ -131,14 +132,17 @@ export type KeyView = z.output<typeof keyView>;
 export const createdKeyView = keyView.extend({ key: z.string().describe("Shown only this once.") });
 export type CreatedKeyView = z.output<typeof createdKeyView>;
 
+export const actorView = z.object({
+  type: z.enum(["person", "key"]),
+  id: z.string(),
+  name: z.string().describe("A person's email address or a key's name, as it was then."),
+});
+export type ActorView = z.output<typeof actorView>;
+
 export const auditEntryView = z.object({
   id: z.int(),
   at: instantView,
-  actor: z.object({
-    type: z.enum(["person", "key"]),
-    id: z.string(),
-    name: z.string().describe("A person's email address or a key's name, as it was then."),
-  }),
+  actor: actorView,
   action: z.string().describe('As in "automation.published".'),
   target: z.string().nullable().describe("The name or id of what was changed."),
   details: z.record(z.string(), z.union([z.string(), z.number(), z.boolean(), z.null()])),

@@ -1,12 +1,22 @@
 import { z } from "zod";
-import { automationField } from "../core/foresight/question.ts";
 import { formatCount, LIMITS } from "../core/limits.ts";
 import { RUN_STATUSES } from "../core/run/run.ts";
 import { instantView } from "../core/run/view.ts";
-import { TICK_OUTCOMES } from "../core/schedule/tick.ts";
+import { field } from "../core/schema/fields.ts";
 import { problemView, warningsView } from "../core/schema/problem-view.ts";
+import { actorView } from "./access.ts";
 
 const definitionView = z.record(z.string(), z.unknown());
+const yamlView = z.string().nullable().describe("The same as YAML, if it was written with comments.");
+const authorView = actorView.nullable().describe("Null if it is not known.");
+
+export const writtenField = field(
+  {
+    type: ["object", "string"],
+    description: "The automation as JSON, or the text of its file, whose comments are kept.",
+  },
+  (value) => value,
+);
 
 export const automationView = z.object({
   name: z.string(),
@@ -14,12 +24,25 @@ export const automationView = z.object({
   state: z.enum(["draft", "active", "paused"]),
   version: z.int().nullable().describe("The live version. Null until the first publishing."),
   schedule: z
-    .object({ description: z.string(), timezone: z.string() })
+    .object({
+      description: z.string(),
+      timezone: z.string().describe("For keyed schedules: their default, or UTC if they have none."),
+      keyed: z.literal(true).optional().describe("It has a schedule for each key, and no ticks of its own."),
+    })
     .nullable()
     .describe("That of the live version."),
+  events: z.array(z.string()).describe("The types of event that start the live version."),
   next_occurrence: instantView.nullable(),
   draft: definitionView,
+  draft_yaml: yamlView,
+  draft_revision: z.int().describe("Which of the saved revisions the draft is."),
+  draft_saved_at: instantView,
+  draft_saved_by: authorView,
   has_unpublished_changes: z.boolean(),
+  draft_base_version: z
+    .int()
+    .nullable()
+    .describe("The version that the draft's edits began from. If `version` differs, the live version has moved on."),
   etag: z.string().describe("Names this draft, for If-Match. The ETag header holds the same."),
   created_at: instantView,
   updated_at: instantView,
@@ -39,14 +62,16 @@ export const savedView = automationView.extend({
 export type SavedView = z.output<typeof savedView>;
 
 export const publishedView = automationView.extend({
-  change: z.enum(["created", "updated", "unchanged"]).describe("What became of the live version."),
+  change: z
+    .enum(["created", "updated", "unchanged"])
+    .describe("What became of the live version. New comments alone leave it unchanged, and are stored."),
   problems: warningsView,
 });
 export type PublishedView = z.output<typeof publishedView>;
 
 export const publishRequest = z.strictObject({
   automations: z
-    .array(automationField)
+    .array(writtenField)
     .min(1, "List at least one automation.")
     .max(LIMITS.automationsPerPublish, `Publish at most ${formatCount(LIMITS.automationsPerPublish)} at once.`),
   dry_run: z.boolean().optional().describe("Answer as if published, and store nothing."),
@@ -63,15 +88,28 @@ export const publishView = z.object({
 });
 export type PublishView = z.output<typeof publishView>;
 
-export const versionView = z.object({ version: z.int(), published_at: instantView, definition: definitionView });
+export const versionView = z.object({
+  version: z.int(),
+  published_at: instantView,
+  published_by: authorView,
+  definition: definitionView,
+  yaml: yamlView,
+});
 export type VersionView = z.output<typeof versionView>;
 
-export const tickView = z.object({
-  at: instantView,
-  outcome: z.enum(TICK_OUTCOMES),
-  run_id: z.string().nullable(),
-  blocked_by: z.string().nullable().describe("For an overlap: the run that was active."),
-  until: instantView.nullable().describe("For missed ticks: the last of the stretch that starts with `at`."),
-  decided_at: instantView,
+export const revisionView = z.object({
+  revision: z.int(),
+  saved_at: instantView,
+  saved_by: authorView,
+  set_aside: z.boolean().describe("It was kept beside the draft, and never was the draft."),
+  definition: definitionView,
+  yaml: yamlView,
 });
-export type TickView = z.output<typeof tickView>;
+export type RevisionView = z.output<typeof revisionView>;
+
+export const differenceView = z.object({
+  from: z.int(),
+  to: z.int(),
+  diff: z.string().describe("A unified diff of the two revisions, both written as YAML."),
+});
+export type DifferenceView = z.output<typeof differenceView>;

@@ -1,22 +1,27 @@
 // No message repeats a credential, nor a URL, which may hold one.
 import { z } from "zod";
+import { rateField } from "../core/automation/settings.ts";
 import { parseHttpUrl } from "../core/http-url.ts";
-import { choice, type Field, field } from "../core/schema/fields.ts";
+import { LIMITS } from "../core/limits.ts";
+import { DEFAULT_SMTP_CONCURRENCY } from "../core/resources/connection.ts";
+import { instantView } from "../core/run/view.ts";
+import { choice, type Field, field, integer } from "../core/schema/fields.ts";
 import { asField, invalidField } from "../core/schema/readers.ts";
 import { parseMailbox, writeMailbox } from "../core/steps/email/address.ts";
+import { SET_BY_CONNECTION } from "../core/steps/http/headers.ts";
 import { parseSender } from "../core/steps/sms.ts";
 import { secretValue, secretView } from "./resources.ts";
 
 const KEPT = "Left out, the stored one is kept, as long as the server's address stays the same.";
 
-function parsedText<Value>(meta: z.core.GlobalMeta, parse: (text: string) => Value): Field<Value> {
+function parsedText<Value>(meta: z.core.GlobalMeta, parse: (text: string) => Value): Field<Value, string> {
   return field({ type: "string", ...meta }, (value) => {
     if (typeof value !== "string") throw invalidField("Expected text here. Put it in quotes.");
     return asField(() => parse(value.trim()));
   });
 }
 
-function matching(pattern: RegExp, expectation: string): Field<string> {
+function matching(pattern: RegExp, expectation: string): Field<string, string> {
   return parsedText({ pattern: pattern.source }, (text) => {
     if (pattern.test(text)) return text;
     throw invalidField(expectation);
@@ -32,18 +37,62 @@ const smtpUrl = parsedText({ examples: ["smtp://mail.example.com:587", "smtps://
   );
 });
 
-const baseUrl = parsedText({}, (text) => {
+const ownBaseUrl = parsedText({}, (text) => {
   const url = parseHttpUrl(text);
   if (url && url.href === url.origin + url.pathname) return url.href.replace(/\/+$/, "");
   throw invalidField('Write the address as in "https://api.example.com", with no password or query.');
-})
-  .nullish()
-  .describe("Default: the provider's own.");
+});
+const baseUrl = ownBaseUrl.nullish().describe("Default: the provider's own.");
+
+const endpointUrl = parsedText({ examples: ["https://id.example.com/token"] }, (text) => {
+  const url = parseHttpUrl(text);
+  if (url && url.href === url.origin + url.pathname + url.search) return url.href;
+  throw invalidField('Write the address as in "https://id.example.com/token", with no password.');
+});
+const headerValue = matching(
+  /^(?!.*\{\{)[ -~]{1,8000}$/,
+  "Paste the value itself, as one line of plain ASCII. A connection takes no expressions.",
+)
+  .optional()
+  .describe(KEPT);
+
+export const AUTH_REQUESTS = {
+  bearer: z.strictObject({ type: choice(["bearer"]), token: headerValue }),
+  basic: z.strictObject({
+    type: choice(["basic"]),
+    username: matching(/^[^:]{1,1000}$/, "A user's name has no colon.")
+      .optional()
+      .describe(KEPT),
+    password: z.string().max(LIMITS.secretCharacters).optional().describe(`${KEPT} It may be empty.`),
+  }),
+  header: z.strictObject({
+    type: choice(["header"]),
+    name: parsedText({ examples: ["X-API-Key"] }, (text) => {
+      if (/^[a-z\d][\w-]{0,99}$/i.test(text) && ![...SET_BY_CONNECTION, "host"].includes(text.toLowerCase()))
+        return text;
+      throw invalidField("Name the header that carries the key, as in X-API-Key.");
+    }),
+    value: headerValue,
+  }),
+  oauth2: z.strictObject({
+    type: choice(["oauth2"]),
+    token_url: endpointUrl,
+    authorize_url: endpointUrl.nullish().describe("With this, an admin grants access through the Connect button."),
+    client_id: headerValue.unwrap(),
+    client_secret: headerValue.describe("Left out, the stored one is kept, unless one of the two URLs changes."),
+    scope: z.string().max(LIMITS.variableCharacters).nullish().describe("With blanks between several."),
+  }),
+};
 
 const sender = parsedText({ examples: ["+14155550123"] }, parseSender).describe("Unless a step names another.");
 const token = matching(/^[!-~]{1,1000}$/, "Paste it as one line, with no spaces.")
   .optional()
   .describe(KEPT);
+
+const CONCURRENCY = "How many messages or requests may be in flight at once, over all automations and nodes.";
+const concurrency = integer(1, LIMITS.rate).nullish();
+const rate = rateField.nullish().describe("How many may start within any period of this length.");
+const limits = { concurrency: concurrency.describe(`${CONCURRENCY} Default: no limit.`), rate };
 
 export const CONNECTION_REQUESTS = {
   smtp: z.strictObject({
@@ -55,6 +104,9 @@ export const CONNECTION_REQUESTS = {
     tls: choice(["required", "optional"])
       .nullish()
       .describe("Of STARTTLS with a valid certificate. Default: required if a password would leave the machine."),
+    concurrency: concurrency.describe(`${CONCURRENCY} Default: ${DEFAULT_SMTP_CONCURRENCY}.`),
+    rate,
+    auth: AUTH_REQUESTS.oauth2.nullish().describe("In place of a password. The user is `username`, or else `from`."),
   }),
   twilio: z.strictObject({
     type: choice(["twilio"]),
@@ -65,32 +117,83 @@ export const CONNECTION_REQUESTS = {
     auth_token: token,
     from: sender,
     base_url: baseUrl,
+    ...limits,
   }),
-  bird: z.strictObject({ type: choice(["bird"]), api_key: token, from: sender, base_url: baseUrl }),
+  bird: z.strictObject({
+    type: choice(["bird"]),
+    api_key: token,
+    from: sender,
+    base_url: baseUrl,
+    ...limits,
+  }),
+  http: z.strictObject({
+    type: choice(["http"]),
+    base_url: ownBaseUrl.describe("A step's `url` is added to it."),
+    auth: z.union(Object.values(AUTH_REQUESTS)).nullish(),
+    ...limits,
+  }),
 };
 
 export const connectionRequest = z.union(Object.values(CONNECTION_REQUESTS));
 export type ConnectionRequest = z.input<typeof connectionRequest>;
 
-const common = secretView.extend({ from: z.string(), has_credentials: z.boolean() });
+const common = secretView.extend({
+  concurrency: z.int().nullable().describe(`${CONCURRENCY} Null is no limit.`),
+  rate: z.object({ limit: z.int(), per: z.string() }).nullable(),
+  has_credentials: z.boolean(),
+  status: z.enum(["ready", "not_connected", "failed"]).describe("Runs wait for a connection that is not ready."),
+  error: z.object({ code: z.string(), message: z.string() }).nullable().describe("Why it has failed."),
+  held_until: instantView.nullable().describe("Until when a Retry-After holds it back."),
+});
+const messaging = common.extend({ from: z.string() });
+
+const oauthView = z.object({
+  type: z.literal("oauth2"),
+  token_url: z.string(),
+  authorize_url: z.string().nullable(),
+  client_id: z.string(),
+  scope: z.string().nullable(),
+});
+const authView = z.union([
+  z.object({ type: z.enum(["bearer", "basic"]) }),
+  z.object({ type: z.literal("header"), name: z.string() }),
+  oauthView,
+]);
 
 export const connectionView = z.discriminatedUnion("type", [
-  common.extend({ type: z.literal("smtp"), url: z.string(), tls: z.enum(["required", "optional"]).nullable() }),
-  common.extend({
+  messaging.extend({
+    type: z.literal("smtp"),
+    url: z.string(),
+    auth: oauthView.nullish(),
+    tls: z.enum(["required", "optional"]).nullable(),
+  }),
+  messaging.extend({
     type: z.literal("twilio"),
     account_sid: z.string(),
     api_key_sid: z.string().nullable(),
     base_url: z.string().nullable(),
   }),
-  common.extend({ type: z.literal("bird"), base_url: z.string().nullable() }),
+  messaging.extend({ type: z.literal("bird"), base_url: z.string().nullable() }),
+  common.extend({ type: z.literal("http"), base_url: z.string(), auth: authView.nullable() }),
 ]);
 export type ConnectionView = z.output<typeof connectionView>;
 
-export const connectionTestRequest = z.strictObject({ to: z.string().describe("An email address or a phone number.") });
+export const connectionTestRequest = z.strictObject({
+  to: z.string().describe("An email address, a phone number, or a path to GET."),
+});
 
 export const connectionTestView = z.object({
-  sent: z.boolean().describe("Whether the mail server or the provider took the message."),
+  sent: z.boolean().describe("Whether the mail server, the provider or the API took it."),
   message_id: z.string().nullable(),
   error: z.object({ code: z.string(), message: z.string() }).nullable(),
 });
 export type ConnectionTestView = z.output<typeof connectionTestView>;
+
+export const authorizationView = z.object({ url: z.string().describe("Where to send the admin's browser.") });
+
+export const grantRequest = z.strictObject({
+  query: z.string().max(LIMITS.secretCharacters).describe("The query with which the browser came back."),
+});
+
+/** The page to which an authorization server sends the admin back. */
+export const REDIRECT_PATH = "/settings/connections";

@@ -1,12 +1,14 @@
 import { z } from "zod";
-import { automationName } from "../core/automation/schema.ts";
+import { automationName } from "../core/automation/name.ts";
 import { EFFECTS, type EffectOutcome } from "../core/event/effect.ts";
 import { sentEvent } from "../core/event/event.ts";
 import { formatCount, LIMITS } from "../core/limits.ts";
 import { instantView } from "../core/run/view.ts";
 import { key } from "../core/schema/fields.ts";
+import { periodFields, withPeriodRule } from "./filter.ts";
 import { pageQuery } from "./page.ts";
 
+export type SentEvent = z.input<typeof sentEvent>;
 export const eventBatch = z.array(sentEvent);
 export const BATCH_TOO_LONG = `A batch has at most ${formatCount(LIMITS.eventsPerBatch)} events. Send several.`;
 
@@ -18,11 +20,12 @@ export type ReceiptView = z.output<typeof receiptView>;
 
 export const receiptsView = z.object({ data: z.array(receiptView).describe("In the order of the batch.") });
 
-const effectView = z.object({
+export const effectView = z.object({
   outcome: z.enum(Object.keys(EFFECTS) as EffectOutcome[]),
   message: z.string().describe("The outcome in words."),
   automation: z.string(),
   run_id: z.string().nullable().describe("The run concerned. For an overlap: the one that was active."),
+  run_count: z.number().describe("How many of the automation's runs passed over the event for this reason, or else 1."),
   detail: z.string().nullable(),
 });
 export type EffectView = z.output<typeof effectView>;
@@ -33,18 +36,24 @@ export const eventView = z.object({
   key: z.string().nullable(),
   data: z.unknown(),
   accepted_at: instantView,
+  occurred_at: instantView.nullable().describe("As it was sent, but never after `accepted_at`."),
   source: z.object({
-    type: z.enum(["api", "webhook", "run", "belfry"]),
-    name: z.string().nullable().describe("The webhook source's name, or the id of the run that emitted it."),
+    type: z.enum(["api", "person", "webhook", "run", "belfry"]),
+    name: z
+      .string()
+      .nullable()
+      .describe("The person's email address, the webhook source's name, or the id of the run that emitted it."),
   }),
-  is_delivered: z.boolean().describe("False while an event that concerns very many runs is still reaching them."),
+  is_delivered: z.boolean().describe("False while it waits in an automation's backlog."),
   effects: z.array(effectView).describe("The first 10 in a list, and the first 1,000 of a single event."),
   effect_count: z.int(),
   why_nothing: z.string().nullable().describe("Set if it has had no effect at all."),
 });
 export type EventView = z.output<typeof eventView>;
 
-export const eventsQuery = pageQuery.extend({ type: key.optional(), key: key.optional() });
+const filterFields = { type: key.optional(), key: key.optional(), ...periodFields };
+export const eventFilter = withPeriodRule(z.strictObject(filterFields));
+export const eventsQuery = withPeriodRule(pageQuery.extend(filterFields));
 
 export const replayRequest = z.strictObject({
   automation: automationName.optional().describe("Default: every automation whose trigger has the event's type."),

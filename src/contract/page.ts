@@ -18,9 +18,9 @@ export interface PageView<Item> {
   next_cursor: string | null;
 }
 
-export function pageView<Item>(item: z.ZodType<Item>): z.ZodType<PageView<Item>> {
+export function pageView<Item>(item: z.ZodType<Item>, order = "Newest first."): z.ZodType<PageView<Item>> {
   return z.object({
-    data: z.array(item).describe("Newest first."),
+    data: z.array(item).describe(order),
     next_cursor: z.string().nullable().describe("Null on the last page."),
   });
 }

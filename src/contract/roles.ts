@@ -11,7 +11,7 @@ export type Permission = "read" | "start" | "operate" | "edit" | "administer";
 
 const PERMISSIONS: Record<Permission, { roles: readonly Role[]; deeds: string }> = {
   read: { roles: ["viewer", "operator", "editor", "admin"], deeds: "read or preview" },
-  start: { roles: ["operator", "editor", "admin", "sender"], deeds: "start runs or send events" },
+  start: { roles: ["operator", "editor", "admin", "sender"], deeds: "start runs, send events or set schedules" },
   operate: { roles: ["operator", "editor", "admin"], deeds: "pause, resume, cancel, retry or wake" },
   edit: { roles: ["editor", "admin"], deeds: "save, publish or delete" },
   administer: { roles: ["admin"], deeds: "manage the workspace" },
@@ -22,7 +22,7 @@ export const ROLE_DESCRIPTIONS: Record<Role, string> = {
   operator: "Also starts, cancels, retries and wakes runs, sends events, pauses and resumes.",
   editor: "Also saves, publishes and deletes, and edits calendars.",
   admin: "Also manages members, keys, secrets, variables, connections and webhook sources.",
-  sender: "Only sends events and starts runs.",
+  sender: "Only sends events, starts runs, and sets and deletes the schedules of keys.",
 };
 
 /** Says why the role may not and who may. Undefined if it may. */

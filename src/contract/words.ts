@@ -1,19 +1,31 @@
 // How the command line and the web app tell of bulk jobs, events and triggers.
+
 import { EFFECTS, type EffectOutcome } from "../core/event/effect.ts";
+import { formatCount } from "../core/limits.ts";
+import { RUN_STATUSES } from "../core/run/run.ts";
 import { listWords, plural } from "../core/wording.ts";
+import type { ActorView } from "./access.ts";
 import type { AutomationView } from "./automations.ts";
 import type { BulkJobView } from "./bulk.ts";
 import type { EventView, ReplayedView } from "./events.ts";
+import type { CountView } from "./filter.ts";
+import type { BackfillView } from "./ticks.ts";
 
 export type BulkAction = BulkJobView["action"];
 
 export const BULK_WORDS: Record<BulkAction, { verb: string; done: string; noun: string }> = {
   cancel: { verb: "Cancel", done: "Cancelled", noun: "active run" },
-  retry: { verb: "Retry", done: "Retried", noun: "failed or cancelled run" },
-  wake: { verb: "Wake", done: "Woke", noun: "waiting run" },
+  retry: { verb: "Retry", done: "Retried", noun: "failed run" },
+  wake: { verb: "Wake", done: "Woke", noun: "delayed run" },
 };
 
+/** What the runs are called that an action takes under a status filter. */
+export function bulkNoun(action: BulkAction, status = ""): string {
+  return action === "retry" && /cancelled/i.test(status) ? "failed or cancelled run" : BULK_WORDS[action].noun;
+}
+
 const REFUSALS: Record<string, string> = {
+  changed: "changed since the count",
   run_finished: "already ended",
   not_waiting: "no longer waiting",
   waiting_for_event: "waiting for an event",
@@ -36,8 +48,15 @@ export function refusalsInWords({ refused }: BulkJobView): string[] {
   );
 }
 
+/** As in "12 runs match". */
+export function matchesInWords({ count, is_exact }: CountView, noun: string): string {
+  if (!is_exact) return `More than ${formatCount(count)} ${noun}s match`;
+  return `${plural(count, noun)} ${count === 1 ? "matches" : "match"}`;
+}
+
 export function sourceInWords({ source: { type, name } }: EventView): string {
   if (type === "webhook") return `From the webhook source ${name}`;
+  if (type === "person") return `Sent by ${name} in the web app`;
   if (type === "run") return `Emitted by ${name}`;
   return type === "api" ? "Sent through the API" : "Emitted by Belfry";
 }
@@ -55,10 +74,35 @@ export function replayedInWords({ outcomes }: ReplayedView): string[] {
 export const BY_HAND = "By hand";
 
 /** What starts the live version's runs. */
-export function startedBy({ schedule, draft, has_unpublished_changes }: AutomationView): string {
+export function startedBy({ schedule, events }: Pick<AutomationView, "schedule" | "events">): string {
   if (schedule) return schedule.description;
-  // Only the draft is at hand, and it may have another trigger.
-  if (has_unpublished_changes) return "No schedule";
-  const { event } = (draft.trigger ?? {}) as { event?: string | string[] };
-  return event ? `On ${listWords([event].flat(), "or")}` : BY_HAND;
+  return events.length > 0 ? `On ${listWords(events, "or")}` : BY_HAND;
+}
+
+/** Who saved or published, to follow the verb. Empty if that is not known. */
+export function byWhom(actor: ActorView | null): string {
+  return actor === null ? "" : ` by ${actorInWords(actor)}`;
+}
+
+export function actorInWords({ type, name }: ActorView): string {
+  return type === "key" ? `the key “${name}”` : name;
+}
+
+export function backfillInWords({ status, total, started, skipped, runs }: BackfillView): string {
+  if (total === 0) return "No past occurrence in this period lacks a run.";
+  const counts = RUN_STATUSES.flatMap((each) => (runs[each] ? [`${formatCount(runs[each])} ${each}`] : []));
+  const ofRuns = counts.length > 0 ? `: ${listWords(counts)}` : "";
+  const left = skipped > 0 ? ` ${plural(skipped, "occurrence")} got a run some other way.` : "";
+  return `Started ${formatCount(started)} of ${plural(total, "run")}${ofRuns}.${left}${status === "stopped" ? " It was then stopped." : ""}`;
+}
+
+/** As in "3 ticks and 1,200 runs that wake". */
+export function dueInWords({ ticks, wakes, expiring }: Record<"ticks" | "wakes" | "expiring", number>): string {
+  const counted = (count: number, one: string, many: string): string[] =>
+    count === 0 ? [] : [`${formatCount(count)} ${count === 1 ? one : many}`];
+  return listWords([
+    ...counted(ticks, "tick", "ticks"),
+    ...counted(wakes, "run that wakes", "runs that wake"),
+    ...counted(expiring, "run that expires", "runs that expire"),
+  ]);
 }

@@ -42,6 +42,9 @@ export class Refusal extends Error {
   }
 }
 
+/** A stored definition that this release cannot compile, most likely because a newer one wrote it. */
+export class Unreadable extends Error {}
+
 export function errorAt(path: Path, code: string, message: string): Problem {
   return { severity: "error", code, path: formatPath(path), message };
 }
@@ -85,7 +88,7 @@ export function isWithin(path: string, outer: string): boolean {
 
 /** The same problem, seen from a document that holds the original one at `prefix`. */
 export function nestProblem(prefix: Path, problem: Problem): Problem {
-  const separator = problem.path === "" || problem.path.startsWith("[") ? "" : ".";
+  const separator = prefix.length === 0 || problem.path === "" || problem.path.startsWith("[") ? "" : ".";
   return { ...problem, path: formatPath(prefix) + separator + problem.path };
 }
 

@@ -13,7 +13,5 @@ test.each([
 
 test("a quoted value is short, on one line and never cut inside a character", () => {
   const quoted = quote(`\n${"😀".repeat(500)}`);
-  expect(quoted).toHaveLength(121);
-  expect(quoted.isWellFormed()).toBe(true);
-  expect(quoted).not.toContain("\n");
+  expect(quoted).toBe(`"\\n${"😀".repeat(58)}…`);
 });

@@ -1,14 +1,16 @@
 import { distance } from "fastest-levenshtein";
+import { sliceWhole } from "./characters.ts";
+import { stringifyJson } from "./json-text.ts";
 
 const LONGEST_QUOTE = 120;
 
 /** Shows a user's value inside a message, on one line and at a readable length. */
 export function quote(value: unknown): string {
-  return shorten(JSON.stringify(value) ?? "nothing", LONGEST_QUOTE);
+  return shorten(stringifyJson(value) ?? "nothing", LONGEST_QUOTE);
 }
 
 export function shorten(text: string, length: number): string {
-  return text.length > length ? `${text.slice(0, length).toWellFormed()}…` : text;
+  return text.length > length ? `${sliceWhole(text, 0, length).toWellFormed()}…` : text;
 }
 
 export function listWords(words: readonly string[], conjunction: "and" | "or" = "and"): string {
@@ -49,4 +51,16 @@ export function suggest(word: string, candidates: readonly string[]): string {
   if (guess !== undefined) return `Did you mean "${guess}"?`;
   if (candidates.length === 0) return "There is none to choose from here.";
   return `Use ${shorten(listWords(candidates, "or"), 300)}.`;
+}
+
+/** As in "21st". */
+export function numberedOrdinal(number: number): string {
+  const isTeen = number % 100 > 10 && number % 100 < 14;
+  return `${number}${(!isTeen && ["th", "st", "nd", "rd"][number % 10]) || "th"}`;
+}
+
+export const ORDINALS = ["first", "second", "third", "fourth", "fifth"];
+
+export function ordinal(number: number): string {
+  return ORDINALS[number - 1] ?? numberedOrdinal(number);
 }

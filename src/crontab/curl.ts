@@ -1,4 +1,5 @@
 import { Arguments, type KnownOptions } from "./arguments.ts";
+import { startsWithMarker } from "./environment.ts";
 import { unsupported, type Warn } from "./remarks.ts";
 import { FORM, HeaderList, isKeptFile, type Request, soleUrl, splitHeader } from "./request.ts";
 
@@ -26,7 +27,8 @@ export function readCurl(words: string[], warn: Warn): Request {
     body = undefined;
   }
   const login = given.last("user");
-  if (login?.includes(":") === false) throw unsupported("--user has no password, so curl would ask for one.");
+  if (login?.includes(":") === false && !startsWithMarker(login))
+    throw unsupported("--user has no password, so curl would ask for one.");
   for (const name of ["connect-timeout", "retry-max-time"].filter((each) => given.has(each))) {
     warn("timeout_differs", `--${name} is left out. A step's "timeout" is for one whole attempt.`);
   }

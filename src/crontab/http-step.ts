@@ -1,21 +1,26 @@
 import { unescape as percentDecode } from "node:querystring";
 import { parseHttpUrl } from "../core/http-url.ts";
 import { isObject, type JsonObject } from "../core/json.ts";
+import { parseJson, stringifyJson } from "../core/json-text.ts";
 import { LIMITS } from "../core/limits.ts";
 import { SET_BY_CONNECTION } from "../core/steps/http/headers.ts";
 import { formatDuration } from "../core/time/duration.ts";
 import { HOUR, SECOND } from "../core/time/units.ts";
 import { quote } from "../core/wording.ts";
 import { isCredentialName, type Span } from "./credentials.ts";
+import { markersIn, startsWithMarker } from "./environment.ts";
 import { unsupported, type Warn } from "./remarks.ts";
 import { type Request, withoutLogin } from "./request.ts";
 import type { Concealer } from "./secrets.ts";
 
-/** What no encoding changes. */
-const UNRESERVED = /^[\w.~-]+$/;
+/** Whether a field that percent-encodes its values sends what the command sent. */
+function survivesEncoding(value: string): boolean {
+  const [marker] = markersIn(value);
+  return marker ? marker.isEncoded && marker.to - marker.from === value.length : /^[\w.~-]+$/.test(value);
+}
 
 export function urlOf({ url }: Request): URL {
-  const parsed = parseHttpUrl(url);
+  const parsed = parseHttpUrl(startsWithMarker(url) ? `https://${url}` : url);
   if (parsed === undefined) throw unsupported("Its URL is not an http or https URL.");
   return parsed;
 }
@@ -24,7 +29,7 @@ export function urlOf({ url }: Request): URL {
 export function httpStep(request: Request, owner: string, concealer: Concealer, warn: Warn): JsonObject {
   warnOfDifferences(request, warn);
   const url = withoutLogin(request.url);
-  const isVerbatim = ({ from, to }: Span): boolean => UNRESERVED.test(url.slice(from, to));
+  const isVerbatim = ({ from, to }: Span): boolean => from === 0 || survivesEncoding(url.slice(from, to));
   const headers = headersOf(request, owner, concealer, warn);
   const content = contentOf(request, owner, concealer);
   if (content.json && request.headers.get("content-type") === "application/json") {
@@ -94,16 +99,16 @@ function contentOf({ body, headers }: Request, owner: string, concealer: Conceal
   if (json) return { json };
   // Outside a JSON string, a mapped text would get quotes of its own.
   const isVerbatim = ({ from, to }: Span): boolean =>
-    UNRESERVED.test(body.slice(from, to)) && (!isJson || body[from - 1] === '"');
+    survivesEncoding(body.slice(from, to)) && (!isJson || body[from - 1] === '"');
   return { body: concealer.template(body, spans, { owner, place: "the body", isVerbatim }) };
 }
 
 /** The body as fields, which read better, if only blanks are lost that way. */
 function losslessJson(body: string): JsonObject | undefined {
   try {
-    const value: unknown = JSON.parse(body);
+    const value: unknown = parseJson(body);
     const compact = body.replace(/("(?:[^"\\]|\\.)*")|\s+/g, "$1");
-    return isObject(value) && JSON.stringify(value) === compact && !body.includes("{{") ? value : undefined;
+    return isObject(value) && stringifyJson(value) === compact && !body.includes("{{") ? value : undefined;
   } catch {
     return undefined;
   }

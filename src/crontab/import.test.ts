@@ -16,8 +16,13 @@ describe("schedules", () => {
     ["0 0 1 * 1", { cron: "0 0 1 * 1" }, []],
     ["*/90 * * * *", { cron: "0 * * * *" }, ["long_step"]],
     ["10~40 3 * * *", { cron: "10 3 * * *", jitter: "30m" }, ["random_time"]],
+    ["0 9 * * FRI/2", { cron: "0 9 * * fri/2" }, ["misleading_step", "nonstandard_schedule"]],
     ["0 0 L * *", { cron: "0 0 l * *" }, ["nonstandard_schedule"]],
-    ["0 0 */2 * 1-5", { cron: "0 0 */2 * *", except: { weekdays: ["sun", "sat"] } }, ["both_day_fields"]],
+    [
+      "0 0 */2 * 1-5",
+      { cron: "0 0 */2 * *", except: { weekdays: ["sun", "sat"] } },
+      ["misleading_step", "both_day_fields"],
+    ],
   ])("%s", (when, fields, codes) => {
     const { jobs, problems } = importOf(`${when} ${PING}`);
     expect(jobs[0].definition.trigger).toEqual({ type: "schedule", timezone: "UTC", overlap: "allow", ...fields });
@@ -129,7 +134,9 @@ describe("commands", () => {
     [`${PING}?a=1&b=2`, "put the URL in quotes"],
     [`${PING}?day=$(date)`, "the shell computes"],
     [`${PING}?q=a%20b`, "write \\%"],
-    [`${PING}?key=$UNSET`, 'does not set the variable "UNSET"'],
+    [`${PING}?n=$RANDOM`, 'the shell sets "RANDOM"'],
+    [`${PING} $OPTIONS`, "$OPTIONS may hold options"],
+    [`${PING} -d a=$A --data-urlencode b=$B`, "$B is percent-encoded"],
     [`${PING} -d @body.json`, "sends a file"],
     [`${PING} --cert me.pem`, '"--cert"'],
     [`${PING}/[1-3]`, "add -g"],
@@ -158,6 +165,28 @@ describe("commands", () => {
     expect(problems).toMatchObject(codes.map((code) => ({ severity: "warning", code })));
   });
 
+  test("take a variable from the environment as a secret of its name, which jobs share", () => {
+    const job = `@daily ${PING} -X POST -H "Authorization: Bearer $CRON_SECRET"`;
+    const imported = importOf(`${job}\n${job}`);
+    for (const { definition, secrets } of imported.jobs) {
+      expect(definition.steps).toMatchObject([
+        { type: "http", method: "POST", headers: { Authorization: "Bearer {{ secrets.CRON_SECRET }}" } },
+      ]);
+      expect(secrets).toEqual([
+        { name: "CRON_SECRET", variable: "CRON_SECRET", place: "the Authorization header", line: 1 },
+      ]);
+    }
+    expect(remarksOf(imported)).toEqual(["1 warning from_environment", "2 warning from_environment"]);
+  });
+
+  test("take their base address from the environment", () => {
+    const imported = importOf("@daily . /etc/environment; curl -L $APP_URL/api/tick");
+    expect(imported.jobs).toMatchObject([
+      { name: "api-tick", definition: { steps: [{ url: "{{ secrets.APP_URL }}/api/tick" }] } },
+    ]);
+    expect(remarksOf(imported)).toEqual(["1 warning from_environment", "1 warning file_not_loaded"]);
+  });
+
   test("keep their timeout and attempts", () => {
     expect(importOf(`@daily ${PING} -m10 --retry 3 --retry-delay 5`).jobs[0].definition.steps).toMatchObject([
       { timeout: "10s", retry: { attempts: 4, backoff: "5s", max_backoff: "5s" } },
@@ -173,6 +202,8 @@ describe("commands", () => {
     `@daily ${PING} --json '{"password": "sesame"}'`,
     `TOKEN=sesame\n@daily ${PING}/$TOKEN`,
     `# password: sesame\n@daily ${PING}`,
+    `@daily ${PING} -H "X-Key: sesame$SUFFIX"`,
+    `@daily ${PING} -u $NAME:sesame`,
     "@daily mysqldump -psesame shop",
   ])("leave no credential in a file or a message: %s", (text) => {
     const { jobs, problems } = importOf(text);

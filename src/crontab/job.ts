@@ -6,6 +6,7 @@ import { InvalidValue, isError } from "../core/problem.ts";
 import type { Instant } from "../core/time/units.ts";
 import { holdsCredential, isCredentialName } from "./credentials.ts";
 import { readCurl } from "./curl.ts";
+import { markerFor, markersIn, withoutMarkers } from "./environment.ts";
 import { httpStep, urlOf } from "./http-step.ts";
 import type { Job } from "./lines.ts";
 import type { Names } from "./names.ts";
@@ -36,6 +37,8 @@ export interface Shared {
 }
 
 const LONGEST_TITLE = 200;
+/** As in `. /etc/environment; curl …`, which is how most jobs get their variables. */
+const LOADS_ENVIRONMENT = /^(?:\.|source)[ \t]+[^\s;&|`(]+[ \t]*(?:;|&&)[ \t]*/;
 const READERS = new Map([
   ["curl", readCurl],
   ["wget", readWget],
@@ -65,8 +68,15 @@ export function importJob(job: Job, command: string, trigger: JsonObject, shared
     name = claimName(subjectOfUrl(request, concealer));
     const definition = automation(name, httpStep(request, name, concealer, hold));
     assertSound(definition, shared.now, (_code, path, message) => unsupported(`In ${path}: ${message}`));
+    const [stray] = markersIn(JSON.stringify(definition));
+    if (stray) throw unsupported(`No secret can stand where $${stray.label} does. Set it above this line.`);
+    const secrets = [...concealer.used];
+    for (const { variable, name: secret } of secrets.filter((each) => each.variable)) {
+      warn("from_environment", `The crontab does not set $${variable}. The step takes it from the secret ${secret}.`);
+    }
     for (const remark of held) warn(...remark);
-    return { name, line, definition, secrets: [...concealer.used], hostToAllow: hostToAllow(url) };
+    const isHostKnown = markersIn(url.host).length === 0;
+    return { name, line, definition, secrets, hostToAllow: isHostKnown ? hostToAllow(url) : undefined };
   } catch (failure) {
     if (!(failure instanceof InvalidValue)) throw failure;
     name ??= claimName(subjectOfCommand(command));
@@ -91,7 +101,9 @@ function headingOf(comment: string[]): { title?: string; description?: string } 
 }
 
 /** Adds the variables that it reads to `credentials`, if their names tell of one. */
-function readRequest(command: string, settings: Settings, credentials: Map<string, string>, warn: Warn): Request {
+function readRequest(written: string, settings: Settings, credentials: Map<string, string>, warn: Warn): Request {
+  const command = written.replace(LOADS_ENVIRONMENT, "");
+  if (command !== written) warn("file_not_loaded", "The step does not run the file that the command loads first.");
   const [first = "", second = ""] = command.split(/\s+/, 2);
   const notHttp = (): InvalidValue => {
     const mayBeUser = /^[a-z_][\w-]*$/.test(first) && READERS.has(programOf(second));
@@ -103,7 +115,7 @@ function readRequest(command: string, settings: Settings, credentials: Map<strin
   const { words, savesOutput } = readCommand(command, (variable) => {
     const value = settings.read(variable);
     if (value !== undefined && isCredentialName(variable)) credentials.set(variable, value);
-    return value;
+    return value ?? markerFor(variable);
   });
   const read = READERS.get(programOf(words[0] ?? ""));
   if (read === undefined) throw notHttp();
@@ -115,9 +127,9 @@ function programOf(word: string): string {
   return word.slice(word.lastIndexOf("/") + 1);
 }
 
-/** The host and the path, up to the first credential. */
+/** The host and the path, up to the first credential that is written out. */
 function subjectOfUrl({ url }: Request, concealer: Concealer): string {
-  const open = withoutLogin(url);
+  const open = withoutMarkers(withoutLogin(url));
   const [address = ""] = open.slice(0, concealer.spansIn(open)[0]?.from).split(/[?#]/, 1);
   return address.replace(/^\w+:\/\/(www\.)?/, "");
 }

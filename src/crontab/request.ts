@@ -1,4 +1,5 @@
 // What curl and wget both come down to.
+import { markersIn, startsWithMarker, withoutMarkers } from "./environment.ts";
 import { unsupported } from "./remarks.ts";
 
 export const FORM = "application/x-www-form-urlencoded";
@@ -48,8 +49,10 @@ export function splitHeader(line: string): [name: string, value: string] {
 export function soleUrl(urls: string[]): string {
   const [url] = urls;
   if (url === undefined) throw unsupported("It has no URL.");
+  const [bare] = urls.filter((each) => withoutMarkers(each) === "").flatMap(markersIn);
+  if (urls.length > 1 && bare) throw unsupported(`$${bare.label} may hold options. Set it above this line.`);
   if (urls.length > 1) throw unsupported("It has more than one URL, or a value with blanks that lacks its quotes.");
-  return /^\w+:\/\//.test(url) ? url : `http://${url}`;
+  return /^\w+:\/\//.test(url) || startsWithMarker(url) ? url : `http://${url}`;
 }
 
 /** The rest is kept as it was written, so that a variable's value can be found in it. */

@@ -31,7 +31,8 @@ export class Settings {
       warn("tz_ignored", "TZ sets the zone that commands see, and not that of schedules. CRON_TZ or --timezone does.");
     } else if (name === "MAILTO" && value !== "") {
       warn("no_mail", "No output is mailed. For mail about failures, publish an automation on belfry.run.failed.");
-    } else if (/^(https?|all)_proxy$/i.test(name)) warn("no_proxy", "Steps connect directly, and not through a proxy.");
+    } else if (/^(https?|all)_proxy$/i.test(name))
+      warn("no_proxy", "Steps use the proxy in the server's environment, and not this one.");
     else if (!WITHOUT_EFFECT.test(name)) this.unused.add(setting);
   }
 

@@ -39,8 +39,7 @@ export function readCommand(written: string, lookUp: LookUp): Command {
   const valueOfVariable = (reference: string): string => {
     const name = reference.replace(/[{}]/g, "");
     const value = lookUp(name);
-    if (value === undefined)
-      throw unsupported(`The crontab does not set the variable ${quote(name)} before this line.`);
+    if (value === undefined) throw unsupported(`Cron or the shell sets ${quote(name)}. Write a value in its place.`);
     return measured(value);
   };
   const expand = (_match: string, escaped?: string, variable?: string): string => {

@@ -1,7 +1,7 @@
 // Gives a job the ticks that Vixie cron and its heirs, cronie and Debian's cron, would give it.
 import type { JsonObject } from "../core/json.ts";
 import { InvalidValue } from "../core/problem.ts";
-import { type CronFields, parseCron, splitCron } from "../core/schedule/cron.ts";
+import { type CronFields, misleadingSteps, parseCron, splitCron } from "../core/schedule/cron.ts";
 import { WEEKDAYS } from "../core/time/calendar.ts";
 import { formatDuration } from "../core/time/duration.ts";
 import { type Instant, MINUTE } from "../core/time/units.ts";
@@ -36,6 +36,7 @@ export function triggerFor(when: string, timing: Timing, warn: Warn): JsonObject
   const written = splitCron(when);
   const fields = written.map((text, index) => plainField(text, FIELDS[index] ?? FIELDS[0], warn)) as CronFields;
   const { weekdays } = parseCron(fields.join(" "));
+  for (const message of misleadingSteps(fields.join(" "))) warn("misleading_step", message);
   if (isBeyondCron(fields)) {
     warn("nonstandard_schedule", `Not every cron reads ${quote(when)}. Check that Belfry's reading is the one meant.`);
   }

@@ -1,4 +1,5 @@
 import { type Alias, isAlias, isMap, isScalar, type ParsedNode, type Scalar, type YAMLMap } from "yaml";
+import { asInJson, readNumber } from "../core/exact-number.ts";
 import { isObject, type Json } from "../core/json.ts";
 import { formatBytes, LIMITS } from "../core/limits.ts";
 import { quote } from "../core/wording.ts";
@@ -92,12 +93,10 @@ export class Converter {
       if (fault) this.#note(fault);
     }
     if (typeof value !== "number") return value as Json;
-    // A phone number, a postcode or a long id would lose digits as a number.
-    const isInteger = /^[+-]?\d+$|^0[xo]/.test(source);
-    if (isInteger && (/^\+|^-?0./.test(source) || !Number.isSafeInteger(value))) return source;
-    if (!Number.isFinite(value)) {
-      this.#note(new Fault(offset, `${quote(source)} is not a finite number. If it is text, put it in quotes.`));
-    }
+    // A phone number or a postcode would lose digits as a number.
+    if (/^(\+\d+|-?0\d+)$|^0[xo]/.test(source)) return source;
+    if (Number.isFinite(value) || /^-?\d+$/.test(source)) return readNumber(asInJson(source));
+    this.#note(new Fault(offset, `${quote(source)} is not a finite number. If it is text, put it in quotes.`));
     return value;
   }
 

@@ -4,9 +4,19 @@ import { toYaml } from "./write.ts";
 // Finding the shortest difference takes time that grows with its square.
 const MOST_EDITS = 2000;
 
-/** A unified diff of two definitions, both written as YAML. Empty if they read the same. */
-export function differenceOf(before: unknown, after: unknown, names: [before: string, after: string]): string {
-  const [old, fresh] = [before === undefined ? "" : toYaml(before), toYaml(after)];
+/** With `yaml`, its comments are compared too. */
+export interface Compared {
+  definition: unknown;
+  yaml?: string | null;
+}
+
+/** A unified diff of two definitions, both written as YAML in one layout. Empty if they read the same. */
+export function differenceOf(
+  before: Compared | undefined,
+  after: Compared,
+  names: [before: string, after: string],
+): string {
+  const [old, fresh] = [before ? toYaml(before.definition, before.yaml) : "", toYaml(after.definition, after.yaml)];
   if (old === fresh) return "";
   const patch = createTwoFilesPatch(...names, old, fresh, undefined, undefined, {
     context: 3,

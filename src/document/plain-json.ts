@@ -1,4 +1,5 @@
-import type { Json } from "../core/json.ts";
+import { ExactNumber } from "../core/exact-number.ts";
+import { isContainer, type Json } from "../core/json.ts";
 import { parseJson } from "../core/json-text.ts";
 import { LIMITS } from "../core/limits.ts";
 
@@ -19,8 +20,8 @@ export function readPlainJson(text: string): Json | undefined {
 
 /** NaN if the value is too deep or holds a number that is not finite. */
 function countFields(value: Json, levels: number): number {
-  if (typeof value === "number" && !Number.isFinite(value)) return Number.NaN;
-  if (typeof value !== "object" || value === null) return 0;
+  if (value instanceof ExactNumber && !value.isInteger && !Number.isFinite(Number(value))) return Number.NaN;
+  if (!isContainer(value)) return 0;
   if (levels === 0) return Number.NaN;
   const children = Object.values(value);
   const own = Array.isArray(value) ? 0 : children.length;

@@ -1,12 +1,15 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { parseJson } from "../core/json-text.ts";
 import { readDocument } from "./read.ts";
 
 describe("values", () => {
   test.each([
     ["at: 09:00\non: no\nday: 2027-03-28", { at: "09:00", on: "no", day: "2027-03-28" }],
     ["%YAML 1.1\n---\nat: 9:05\non: no", { at: "9:05", on: "no" }],
-    ["[0171, +49171, 12345678901234567890, 0x1F]", ["0171", "+49171", "12345678901234567890", "0x1F"]],
+    ["[0171, +49171, 012345678901234567890, 0x1F]", ["0171", "+49171", "012345678901234567890", "0x1F"]],
+    ["[+1.5, -01.5, .5, -.5, 5., 5.e1, 00.0]", [1.5, -1.5, 0.5, -0.5, 5, 50, 0]],
+    ["- 12345678901234567890\n- -.12345678901234567890", parseJson("[12345678901234567890, -0.12345678901234567890]")],
     ["[0, -5, 0.5, 1e3, true, null]", [0, -5, 0.5, 1000, true, null]],
     ["1.10: a\nnull: b\nempty:", { "1.10": "a", null: "b", empty: null }],
     ["\ufeffa: |\r\n  one\r\n  two\r\nb: 1\rc: 2", { a: "one\ntwo\n", b: 1, c: 2 }],

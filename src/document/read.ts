@@ -1,5 +1,5 @@
 import { LineCounter } from "yaml";
-import { isDeeperThan, type Json } from "../core/json.ts";
+import { isContainer, isDeeperThan, type Json } from "../core/json.ts";
 import { LIMITS } from "../core/limits.ts";
 import { errorAt, type Problem, parsePath } from "../core/problem.ts";
 import { Converter, type Placed } from "./convert.ts";
@@ -57,6 +57,11 @@ export function readDocument(written: string): SourceDocument {
   };
 }
 
+/** For a caller who has no file to be shown the place in. */
+export function withPositionInWords({ line, column, ...problem }: Problem & Position): Problem {
+  return { ...problem, message: `Line ${line}, column ${column}: ${problem.message}` };
+}
+
 function readValue(text: string): { root?: Placed; faults: Fault[] } {
   const converter = new Converter(text);
   try {
@@ -80,6 +85,6 @@ function offsetOf(root: Placed, path: string, isAboutKey: boolean): number {
     placed = child;
   }
   // Nested fields start on a later line, and an empty value has nothing to point at.
-  const pointsAtKey = isAboutKey || typeof placed.value === "object";
+  const pointsAtKey = isAboutKey || placed.value === null || isContainer(placed.value);
   return pointsAtKey ? (placed.keyOffset ?? placed.offset) : placed.offset;
 }

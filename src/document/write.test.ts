@@ -1,5 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { readNumber } from "../core/exact-number.ts";
+import { stringifyJson } from "../core/json-text.ts";
 import { readDocument } from "./read.ts";
 import { toYaml } from "./write.ts";
 
@@ -42,6 +44,7 @@ test("whatever is written reads back the same", () => {
     ".inf",
     "NaN",
     "0x1F",
+    "9123456789012345678",
     "//",
     "{{ x }}",
     "k".repeat(1100),
@@ -50,6 +53,7 @@ test("whatever is written reads back the same", () => {
   const number = fc.oneof(
     fc.double({ noNaN: true, noDefaultInfinity: true }),
     fc.maxSafeInteger(),
+    fc.tuple(fc.bigInt(), fc.constantFrom("", ".5", "e-30")).map((parts) => readNumber(parts.join(""))),
     fc.maxSafeInteger().map((each) => each * 1000),
   );
   const { json } = fc.letrec((tie) => ({
@@ -62,7 +66,7 @@ test("whatever is written reads back the same", () => {
   }));
   fc.assert(
     fc.property(json, (value) => {
-      expect(JSON.stringify(readDocument(toYaml(value)).value)).toBe(JSON.stringify(value));
+      expect(stringifyJson(readDocument(toYaml(value)).value)).toBe(stringifyJson(value));
     }),
     { seed: 1, numRuns: 5000 },
   );

@@ -1,22 +1,28 @@
 import { Document, Scalar, type ScalarTag, visit } from "yaml";
+import { ExactNumber } from "../core/exact-number.ts";
 import { CURLY_QUOTED } from "./advice.ts";
+import { copyComments } from "./comments.ts";
 import { escapeControls } from "./controls.ts";
 import { NOT_JSON } from "./convert.ts";
 
 const LONGEST_INLINE_LIST = 60;
 
-// The reader keeps an integer of unsafe size as text, so a number of that size takes an exponent.
+// A double of unsafe size takes an exponent, since digits alone would be read as an exact number.
 const LARGE_NUMBER: ScalarTag = {
   tag: "tag:yaml.org,2002:float",
   default: true,
   test: /^-?\d(\.\d+)?e\+\d+$/,
-  identify: (value) => typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER,
+  identify: (value) =>
+    value instanceof ExactNumber || (typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER),
   resolve: Number,
-  stringify: ({ value }) => (value as number).toExponential(),
+  stringify: ({ value }) => (value instanceof ExactNumber ? value.text : (value as number).toExponential()),
 };
 
-/** Writes JSON as a person would write it in YAML. `readDocument` gives the same value back. */
-export function toYaml(value: unknown): string {
+/**
+ * Writes JSON as a person would write it in YAML. `readDocument` gives the same value back. `commented` is
+ * an earlier text, whose comments are kept.
+ */
+export function toYaml(value: unknown, commented?: string | null): string {
   const document = new Document(value, {
     aliasDuplicateObjects: false,
     // Quotes what older parsers would misread, such as `no` and `09:00`.
@@ -32,6 +38,7 @@ export function toYaml(value: unknown): string {
       node.flow = node.items.every(isWord) && node.items.join(", ").length <= LONGEST_INLINE_LIST;
     },
   });
+  if (commented) copyComments(commented, document);
   const text = document.toString({
     lineWidth: 0,
     singleQuote: false,

@@ -1,84 +1,154 @@
-import { dueAtOf } from "../core/run/run.ts";
+import type { Inventory } from "../core/resources/uses.ts";
+import { dueAtOf, isActive } from "../core/run/run.ts";
 import type { ActionResult } from "../core/steps/action.ts";
 import type { Instant } from "../core/time/units.ts";
-import { BulkWorker } from "./bulk.ts";
-import { Calendars } from "./calendars.ts";
-import { Claimer } from "./claimer.ts";
-import { tryConnection } from "./connection-trial.ts";
-import { Connections } from "./connections.ts";
-import { Dispatcher } from "./dispatcher.ts";
+import type { StoredAutomation } from "../store/automations.ts";
+import { queueOf } from "../store/queues.ts";
+import { Claimer } from "./attempts/claimer.ts";
+import { limitsOf } from "./attempts/queue-turns.ts";
+import { Sender } from "./attempts/sender.ts";
+import { Slots } from "./attempts/slots.ts";
+import { Worker } from "./attempts/worker.ts";
+import { DraftService } from "./automations/draft-service.ts";
+import { Lifecycle } from "./automations/lifecycle.ts";
+import { Publisher } from "./automations/publisher.ts";
+import { VersionCache } from "./automations/versions.ts";
+import { CallWorker } from "./calls/call-worker.ts";
+import { LongEntries } from "./calls/long-entries.ts";
+import type { Batch } from "./commit/batch.ts";
+import { BatchWriter } from "./commit/batch-writer.ts";
+import { Hints } from "./commit/catalog.ts";
+import { followUp } from "./commit/follow-up.ts";
+import { Authorizer } from "./connections/authorizer.ts";
+import { ConnectionSender } from "./connections/connection-sender.ts";
+import { Connections } from "./connections/connections.ts";
+import { TokenKeeper } from "./connections/token-keeper.ts";
 import type { Environment } from "./environment.ts";
-import { Courier } from "./events/courier.ts";
-import { EventDesk } from "./events/event-desk.ts";
-import { Sources } from "./events/sources.ts";
-import { Watchdog } from "./events/watchdog.ts";
-import { Ledger } from "./ledger.ts";
-import { Lifecycle } from "./lifecycle.ts";
+import { BacklogWorker } from "./events/backlog-worker.ts";
+import { EventService } from "./events/event-service.ts";
+import { HistorySearches } from "./events/history-searches.ts";
 import { Loop } from "./loop.ts";
-import { Pruner } from "./pruner.ts";
-import { Publisher } from "./publisher.ts";
-import type { RunBatch } from "./run-batch.ts";
-import { RunDesk } from "./run-desk.ts";
-import { Scheduler } from "./scheduler.ts";
-import { Secrets } from "./secrets.ts";
-import { Sender } from "./sender.ts";
-import { Slots } from "./slots.ts";
-import { Variables } from "./variables.ts";
-import { VersionCache } from "./versions.ts";
-import { Worker } from "./worker.ts";
+import { ClockWatch, WatchedClock } from "./maintenance/clock-watch.ts";
+import { Pruner } from "./maintenance/pruner.ts";
+import { Watchdog } from "./maintenance/watchdog.ts";
+import { Calendars } from "./resources/calendars.ts";
+import { type TrialAudit, tryConnection } from "./resources/connection-trial.ts";
+import { KeptPosts } from "./resources/kept-posts.ts";
+import { inventoryOf } from "./resources/resources.ts";
+import { Secrets } from "./resources/secrets.ts";
+import { Sources } from "./resources/sources.ts";
+import { Variables } from "./resources/variables.ts";
+import { BulkService } from "./runs/bulk-service.ts";
+import { BulkWorker } from "./runs/bulk-worker.ts";
+import { Dispatcher } from "./runs/dispatcher.ts";
+import { RunService } from "./runs/run-service.ts";
+import { StepTrials } from "./runs/step-trials.ts";
+import { BackfillService } from "./schedules/backfill-service.ts";
+import { BackfillWorker } from "./schedules/backfill-worker.ts";
+import { KeyedScheduler } from "./schedules/keyed-scheduler.ts";
+import { ScheduleService } from "./schedules/schedule-service.ts";
+import { Scheduler } from "./schedules/scheduler.ts";
 
 /** Joins the parts that change automations and runs, and tells each loop when it has work. */
 export class Engine {
+  readonly drafter: DraftService;
   readonly publisher: Publisher;
   readonly lifecycle: Lifecycle;
-  readonly events: EventDesk;
+  readonly events: EventService;
   readonly sources: Sources;
-  readonly bulk: BulkWorker;
-  readonly runs: RunDesk;
+  readonly posts: KeptPosts;
+  readonly bulk: BulkService;
+  readonly schedules: ScheduleService;
+  readonly backfills: BackfillService;
+  readonly runs: RunService;
+  readonly stepTrials: StepTrials;
   readonly secrets: Secrets;
   readonly variables: Variables;
   readonly connections: Connections;
+  readonly authorizer: Authorizer;
   readonly calendars: Calendars;
   readonly #environment: Environment;
   readonly #slots = new Slots();
-  readonly #ledger: Ledger;
+  readonly #writer: BatchWriter;
+  readonly #tokens: TokenKeeper;
+  readonly #connectionSender: ConnectionSender;
   readonly #worker: Worker;
+  readonly #dispatcher: Dispatcher;
+  readonly #scheduler: Scheduler;
+  readonly #keyedScheduler: KeyedScheduler;
   readonly #loops: Record<
-    "dispatcher" | "claimer" | "scheduler" | "leases" | "courier" | "watchdog" | "bulk" | "pruner",
+    | "dispatcher"
+    | "claimer"
+    | "scheduler"
+    | "keys"
+    | "backfills"
+    | "calls"
+    | "leases"
+    | "backlog"
+    | "watchdog"
+    | "bulk"
+    | "pruner"
+    | "clock",
     Loop
   >;
 
-  constructor(environment: Environment) {
-    const versions = new VersionCache();
-    const ledger = new Ledger(environment, versions, this.#slots, (batch) => this.#actOn(batch));
+  constructor(outside: Environment) {
+    const clock = new WatchedClock(outside.clock);
+    const environment = { ...outside, clock };
+    const versions = new VersionCache(environment.log);
+    const searches = new HistorySearches(environment.store.read.steps, clock);
+    const longEntries = new LongEntries(clock);
+    const node = { environment, versions, slots: this.#slots, hints: new Hints(), searches, longEntries, followUp };
+    const writer = new BatchWriter(node, (batch) => this.#actOn(batch));
     this.#environment = environment;
-    this.#ledger = ledger;
+    this.#writer = writer;
     this.secrets = new Secrets(environment);
     this.variables = new Variables(environment);
     this.connections = new Connections(environment);
-    const sender = new Sender(environment, this.secrets, this.connections);
-    this.#worker = new Worker(environment, ledger, sender, (automationId) => {
-      this.#slots.release(automationId);
+    this.#tokens = new TokenKeeper(environment, writer, this.connections);
+    this.authorizer = new Authorizer(environment, this.connections, this.#tokens);
+    this.#connectionSender = new ConnectionSender(environment, this.connections, this.#tokens);
+    const sender = new Sender(environment, this.secrets, this.#connectionSender);
+    this.#worker = new Worker(environment, writer, sender, (run) => {
+      this.#slots.release(run.automationId);
+      this.#slots.turns.endRest(limitsOf(queueOf(run)));
       this.#wakeClaimer();
     });
-    this.bulk = new BulkWorker(environment, ledger, () => this.#loops.bulk.wakeBy(environment.clock.now()));
+    this.stepTrials = new StepTrials(environment, sender);
+    this.bulk = new BulkService(environment, () => this.#loops.bulk.wakeBy(environment.clock.now()));
+    this.#dispatcher = new Dispatcher(environment, writer, this.#worker, this.#slots);
+    this.#scheduler = new Scheduler(environment, writer);
+    this.#keyedScheduler = new KeyedScheduler(environment, writer);
     this.#loops = {
-      dispatcher: new Loop(new Dispatcher(environment, ledger, this.#worker, this.#slots), environment),
-      claimer: new Loop(new Claimer(environment, ledger, this.#slots), environment),
-      scheduler: new Loop(new Scheduler(environment, ledger), environment),
+      dispatcher: new Loop(this.#dispatcher, environment),
+      claimer: new Loop(new Claimer(environment, writer, this.#slots), environment),
+      scheduler: new Loop(this.#scheduler, environment),
+      keys: new Loop(this.#keyedScheduler, environment),
+      backfills: new Loop(new BackfillWorker(environment, writer), environment),
+      calls: new Loop(new CallWorker(environment, writer), environment),
       leases: new Loop(this.#worker, environment),
-      courier: new Loop(new Courier(environment, ledger), environment),
-      watchdog: new Loop(new Watchdog(environment, ledger), environment),
-      bulk: new Loop(this.bulk, environment),
+      backlog: new Loop(new BacklogWorker(environment, writer), environment),
+      watchdog: new Loop(new Watchdog(environment, writer), environment),
+      bulk: new Loop(new BulkWorker(environment, writer), environment),
       pruner: new Loop(new Pruner(environment), environment),
+      clock: new Loop(new ClockWatch(environment, clock, writer, versions), environment),
     };
-    const onPlanned = (dueAt: Instant | null): void => this.#loops.scheduler.wakeBy(dueAt ?? Number.POSITIVE_INFINITY);
+    const onPlanned = ({ tickDueAt, keyed }: StoredAutomation): void => {
+      this.#loops.scheduler.wakeBy(tickDueAt ?? Infinity);
+      if (keyed?.isOn) this.#loops.keys.wakeBy(clock.now());
+    };
+    this.schedules = new ScheduleService(environment, writer, versions, (dueAt) =>
+      this.#loops.keys.wakeBy(dueAt ?? Infinity),
+    );
+    this.backfills = new BackfillService(environment, this.schedules, () => this.#loops.backfills.wakeBy(clock.now()));
+    this.drafter = new DraftService(environment);
     this.publisher = new Publisher(environment, versions, onPlanned);
-    this.lifecycle = new Lifecycle(environment, ledger, versions, onPlanned);
+    this.lifecycle = new Lifecycle(environment, writer, versions, onPlanned);
     this.calendars = new Calendars(environment, versions, onPlanned);
-    this.runs = new RunDesk(ledger, environment.store.read);
-    this.events = new EventDesk(ledger);
+    this.runs = new RunService(writer, environment.store.read);
+    this.events = new EventService(writer);
     this.sources = new Sources(environment);
+    this.posts = new KeptPosts(environment);
   }
 
   get actionsInFlight(): number {
@@ -86,11 +156,15 @@ export class Engine {
   }
 
   get isOverloaded(): boolean {
-    return this.#ledger.isOverloaded;
+    return this.#writer.isOverloaded;
   }
 
-  tryConnection(workspaceId: number, name: string, to: string): Promise<ActionResult> {
-    return tryConnection(this.#environment, this.connections, { workspaceId, name, to });
+  inventoryOf(workspaceId: number): Promise<Inventory> {
+    return inventoryOf(this.#environment.store.read, workspaceId, this.#environment.secretKey);
+  }
+
+  tryConnection(workspaceId: number, name: string, to: string, audit?: TrialAudit): Promise<ActionResult> {
+    return tryConnection(this.#environment, this.#connectionSender, { workspaceId, name, to }, audit);
   }
 
   start(): void {
@@ -102,20 +176,41 @@ export class Engine {
     this.#slots.close();
     await Promise.all(Object.values(this.#loops).map((loop) => loop.stop()));
     // A batch that began before may still bring claims. Whether this one is stored does not matter.
-    await this.#ledger.change(async () => undefined).catch(() => undefined);
+    await this.#writer.change("maintenance", () => undefined).catch(() => undefined);
     await this.#worker.stop();
+    await this.#tokens.stop();
   }
 
-  #actOn({ claims, changed, hasUndelivered, now }: RunBatch): void {
-    for (const claim of claims) this.#worker.perform(claim);
-    let dueAt = Number.POSITIVE_INFINITY;
-    for (const run of changed.values()) dueAt = Math.min(dueAt, dueAtOf(run) ?? dueAt);
-    this.#loops.dispatcher.wakeBy(dueAt);
-    if (hasUndelivered) this.#loops.courier.wakeBy(now);
+  #actOn({ limits, runs, backlog, hasChangedCalls }: Batch): void {
+    const now = this.#environment.clock.now();
+    const { turns } = this.#slots;
+    for (const claim of limits.claims) this.#worker.perform(claim);
+    let firstDueAt = Number.POSITIVE_INFINITY;
+    for (const { stored, run } of runs.changes.values()) {
+      const dueAt = dueAtOf(run) ?? Number.POSITIVE_INFINITY;
+      firstDueAt = Math.min(firstDueAt, dueAt);
+      if (dueAt <= now) this.#dispatcher.noteDue(run.automationId);
+      if (run.trigger.backfill !== undefined && !isActive(run)) this.#loops.backfills.wakeBy(now);
+      if (run.status === "queued" && run.progress.step !== null) turns.add(queueOf(run));
+      if (stored?.leaseUntil != null && turns.size > 0) turns.endRest(limitsOf(queueOf(stored)));
+    }
+    this.#loops.dispatcher.wakeBy(firstDueAt);
+    if (hasChangedCalls) this.#loops.calls.wakeBy(now);
+    if (backlog.unfinished.length > 0) this.#loops.backlog.wakeBy(now);
+    for (const automationId of new Set(backlog.finished.map((each) => each.automationId)))
+      this.#resume(automationId, now);
     this.#wakeClaimer();
   }
 
+  /** What has waited for an automation's backlog of events may be able to go on. */
+  #resume(automationId: number, now: Instant): void {
+    this.#slots.turns.endRest([automationId]);
+    if (this.#dispatcher.lookAgain()) this.#loops.dispatcher.wakeBy(now);
+    if (this.#scheduler.postponed.end(automationId)) this.#loops.scheduler.wakeBy(now);
+    if (this.#keyedScheduler.postponed.end(automationId)) this.#loops.keys.wakeBy(now);
+  }
+
   #wakeClaimer(): void {
-    if (this.#slots.backlog.size > 0) this.#loops.claimer.wakeBy(this.#environment.clock.now());
+    if (this.#slots.turns.size > 0) this.#loops.claimer.wakeBy(this.#environment.clock.now());
   }
 }

@@ -7,6 +7,10 @@ export type Expectation = string[] | "any" | "none";
 const KINDS = {
   automation: { one: "an automation", edited: "draft" },
   calendar: { one: "a calendar", edited: "calendar" },
+  secret: { one: "a secret", edited: "secret" },
+  variable: { one: "a variable", edited: "variable" },
+  connection: { one: "a connection", edited: "connection" },
+  source: { one: "a source", edited: "source" },
 };
 
 /** Keeps an edit from overwriting one that its author has not seen. */

@@ -3,7 +3,7 @@ import type { Environment } from "./environment.ts";
 
 const RETRY_MS = SECOND;
 
-export interface Duty {
+export interface LoopTask {
   name: string;
   /** No sleep is longer, so a jump of the clock or a lost wake-up costs no more than this. */
   longestSleepMs: number;
@@ -11,9 +11,9 @@ export interface Duty {
   pass(): Promise<Instant | null>;
 }
 
-/** Repeats one background duty. A pass that fails is tried again, and never ends the loop. */
+/** Repeats one background task. A pass that fails is tried again, and never ends the loop. */
 export class Loop {
-  readonly #duty: Duty;
+  readonly #task: LoopTask;
   readonly #environment: Pick<Environment, "clock" | "log">;
   #wakeAt = Number.POSITIVE_INFINITY;
   #cancelSleep: (() => void) | undefined;
@@ -21,8 +21,8 @@ export class Loop {
   #isRunning = false;
   #isFailing = false;
 
-  constructor(duty: Duty, environment: Pick<Environment, "clock" | "log">) {
-    this.#duty = duty;
+  constructor(task: LoopTask, environment: Pick<Environment, "clock" | "log">) {
+    this.#task = task;
     this.#environment = environment;
   }
 
@@ -54,9 +54,9 @@ export class Loop {
 
   async #pass(): Promise<void> {
     const { log } = this.#environment;
-    const { name } = this.#duty;
+    const { name } = this.#task;
     try {
-      const next = await this.#duty.pass();
+      const next = await this.#task.pass();
       this.#wakeAt = Math.min(this.#wakeAt, next ?? Number.POSITIVE_INFINITY);
       if (this.#isFailing) log.info({}, `The ${name} works again.`);
       this.#isFailing = false;
@@ -70,7 +70,7 @@ export class Loop {
     const { clock } = this.#environment;
     const now = clock.now();
     this.#cancelSleep?.();
-    const ms = this.#isFailing ? RETRY_MS : Math.min(this.#wakeAt - now, this.#duty.longestSleepMs);
+    const ms = this.#isFailing ? RETRY_MS : Math.min(this.#wakeAt - now, this.#task.longestSleepMs);
     if (ms > 0) this.#cancelSleep = clock.setTimer(ms, () => this.#begin());
     else this.#begin();
   }

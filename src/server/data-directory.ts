@@ -13,6 +13,7 @@ import { dirname } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { newToken } from "../access/tokens.ts";
 import { dataFiles } from "./data-files.ts";
+import { SHORTEST_KEY } from "./settings.ts";
 import { StartFailure } from "./start-failure.ts";
 
 const OWNER_ONLY = { directory: 0o700, file: 0o600 };
@@ -39,7 +40,12 @@ export function prepareDatabaseFile(dataDir: string): string {
 }
 
 export function readOrCreateApiKey(dataDir: string): string {
-  return readOrCreateKey(dataDir, dataFiles(dataDir).apiKey, "belfry_");
+  const path = dataFiles(dataDir).apiKey;
+  const key = readOrCreateKey(dataDir, path, "belfry_");
+  if (key.length >= SHORTEST_KEY) return key;
+  throw new StartFailure(
+    `The key in ${path} has fewer than ${SHORTEST_KEY} characters. Delete the file, and a new key will be written.`,
+  );
 }
 
 export function readOrCreateSecretKey(dataDir: string): string {
@@ -56,7 +62,11 @@ function readOrCreateKey(dataDir: string, path: string, prefix: string): string 
 }
 
 export function recordUrl(dataDir: string, url: string): void {
-  inDirectory(dataDir, () => writeWhole(dataFiles(dataDir).url, `${url}\n`));
+  inDirectory(dataDir, () => {
+    // If the write fails, an address from before a crash must not stay.
+    forgetUrl(dataDir);
+    writeWhole(dataFiles(dataDir).url, `${url}\n`);
+  });
 }
 
 /** A crash or a full disk leaves no half-written file. */

@@ -56,7 +56,11 @@ export async function publishDemo(engine: Engine, { automations }: Reads): Promi
   for (const definition of DEMO_AUTOMATIONS) {
     if (!(await automations.find(FIRST_WORKSPACE_ID, definition.name))) absent.push(definition);
   }
-  await engine.publisher.publishAll(FIRST_WORKSPACE_ID, absent, false);
+  await engine.publisher.publishAll(
+    FIRST_WORKSPACE_ID,
+    absent.map((value) => ({ value })),
+    false,
+  );
   const followUp = await automations.find(FIRST_WORKSPACE_ID, FOLLOW_UP.name);
   if (followUp?.state === "active")
     await engine.runs.start(FIRST_WORKSPACE_ID, FOLLOW_UP.name, { data: ORDER, key: ORDER.order });

@@ -1,6 +1,8 @@
 import { existsSync } from "node:fs";
-import { Sealer } from "../engine/sealer.ts";
+import { SERVER } from "../access/caller.ts";
+import type { Clock } from "../engine/clock.ts";
 import type { StoredResource } from "../store/resources.ts";
+import { SecretCipher } from "../store/secret-cipher.ts";
 import type { Store } from "../store/store.ts";
 import { readOrCreateSecretKey } from "./data-directory.ts";
 import { dataFiles } from "./data-files.ts";
@@ -31,14 +33,17 @@ export async function settleSecretKey(
   return key;
 }
 
-export async function forgetUnreadableSecrets(store: Store, key: string): Promise<void> {
-  await store.write(async ({ resources }) => {
-    for (const { workspaceId, kind, name } of unreadableOf(await resources.sealed(), key))
+export async function forgetUnreadableSecrets(store: Store, clock: Clock, key: string): Promise<void> {
+  await store.write(async ({ resources, access: { audit } }) => {
+    const entry = { at: clock.now(), actor: SERVER.actor, details: { reason: "forget_secrets" } };
+    for (const { workspaceId, kind, name } of unreadableOf(await resources.sealed(), key)) {
       await resources.remove(workspaceId, kind, name);
+      await audit.add(workspaceId, { ...entry, action: `${kind}.deleted`, target: name });
+    }
   });
 }
 
 function unreadableOf(stored: StoredResource[], key: string): StoredResource[] {
-  const sealer = new Sealer(key);
-  return stored.filter((each) => sealer.open(each, each.sealed as string) === undefined);
+  const cipher = new SecretCipher(key);
+  return stored.filter((each) => cipher.open(each, each.sealed as string) === undefined);
 }

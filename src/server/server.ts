@@ -5,13 +5,16 @@ import { ActionThread } from "../actions/thread/thread.ts";
 import { createApp } from "../api/app.ts";
 import type { App } from "../api/services.ts";
 import { Telemetry } from "../api/telemetry.ts";
+import { maskLogLine } from "../core/masking/log-line.ts";
 import { InvalidValue } from "../core/problem.ts";
+import { SHUTDOWN_GRACE_MS } from "../engine/attempts/worker.ts";
 import type { Clock } from "../engine/clock.ts";
 import { Engine } from "../engine/engine.ts";
 import type { Log } from "../engine/environment.ts";
 import { Loop } from "../engine/loop.ts";
-import { SHUTDOWN_GRACE_MS } from "../engine/worker.ts";
 import { StoreRefused, StoreUnavailable } from "../store/store.ts";
+import { TaskQueue } from "../tasks/queue.ts";
+import { TaskThread } from "../tasks/thread.ts";
 import { Arrivals } from "./arrivals.ts";
 import { forgetUrl, prepareDataDirectory, readOrCreateApiKey, recordUrl } from "./data-directory.ts";
 import { dataFiles } from "./data-files.ts";
@@ -19,12 +22,14 @@ import { publishDemo } from "./demo.ts";
 import { KeyAgreement } from "./key-agreement.ts";
 import { listen } from "./listen.ts";
 import { openStore } from "./open-store.ts";
-import { patiently } from "./patience.ts";
+import { ifPossible, patiently } from "./patience.ts";
 import { forgetUnreadableSecrets, settleSecretKey } from "./secret-key.ts";
 import type { ServerSettings } from "./settings.ts";
 import { StartFailure } from "./start-failure.ts";
 import { VERSION } from "./version.ts";
 
+/** The thread holds nothing of a server, and ends by itself, so one serves the whole process. */
+const TASKS = new TaskQueue(new TaskThread().perform);
 const WEB_ROOT = fileURLToPath(new URL("../../dist/web", import.meta.url));
 
 export interface RunningServer {
@@ -44,7 +49,7 @@ export interface RunningServer {
 
 /** Throws `StartFailure` for what its user can mend. No run or tick moves until the port is bound. */
 export async function startServer(settings: ServerSettings, givenClock?: Clock): Promise<RunningServer> {
-  const { dataDir, allowHosts, retentionMs, publicUrl, trustedProxies } = settings;
+  const { dataDir, allowHosts, proxyVariables, retentionMs, publicUrl, trustedProxies } = settings;
   const opened: (() => Promise<unknown>)[] = [];
   const close = async (): Promise<void> => {
     for (const closeOne of opened.splice(0).reverse()) await closeOne();
@@ -53,23 +58,24 @@ export async function startServer(settings: ServerSettings, givenClock?: Clock):
     const log = createLog(settings);
     prepareDataDirectory(dataDir);
     const arrivals = new Arrivals();
-    const { store, clock: storeClock, database } = await openStore(settings, arrivals.letIn);
-    opened.push(() => store.close());
+    const { store, clock: storeClock, database, close: closeStore } = await openStore(settings, arrivals.letIn, log);
+    opened.push(closeStore);
     const clock = givenClock ?? storeClock;
-    const actions = new ActionThread({ allowHosts, now: clock.now, userAgent: `Belfry/${VERSION}` }, (error) =>
+    const userAgent = `Belfry/${VERSION}`;
+    const actions = new ActionThread({ allowHosts, proxyVariables, now: clock.now, userAgent }, (error) =>
       log.error({ err: error }, "The thread of actions failed. Its attempts will be tried again."),
     );
     opened.push(() => actions.close());
     const secretKey = await settleSecretKey(settings, store);
     if (settings.databaseUrl !== undefined) {
       const agreement = new KeyAgreement(store, clock, secretKey);
-      await patiently(() => agreement.pass());
+      await agreement.join();
       const loop = new Loop(agreement, { clock, log });
       opened.push(() => loop.stop());
       loop.start();
     }
     // Only now, so that a stray node cannot delete the secrets of those that are running.
-    if (settings.forgetSecrets) await patiently(() => forgetUnreadableSecrets(store, secretKey));
+    if (settings.forgetSecrets) await patiently(() => forgetUnreadableSecrets(store, clock, secretKey));
     const apiKey = settings.apiKey ?? readOrCreateApiKey(dataDir);
 
     const telemetry = new Telemetry();
@@ -92,6 +98,7 @@ export async function startServer(settings: ServerSettings, givenClock?: Clock):
       telemetry,
       log,
       access,
+      tasks: TASKS,
       webRoot: WEB_ROOT,
       publicUrl,
       trustedProxies,
@@ -101,20 +108,24 @@ export async function startServer(settings: ServerSettings, givenClock?: Clock):
     app.server.on("connection", arrivals.note);
     opened.push(() => Promise.all([stopListening(app), engine.stop()]));
     const { url, localUrl } = await listen(app, settings);
-    recordUrl(dataDir, localUrl);
+    await ifPossible(log, "Commands need --url to find this server.", async () => recordUrl(dataDir, localUrl));
     opened.push(async () => forgetUrl(dataDir));
     engine.start();
 
-    const demoAutomations = settings.demo ? await patiently(() => publishDemo(engine, store.read)) : [];
+    const demoAutomations = settings.demo
+      ? await ifPossible(log, "The demo is not published.", () => publishDemo(engine, store.read))
+      : [];
     const webUrl = publicUrl ?? localUrl;
-    const setup = await patiently(() => access.links.issueSetup());
+    const setup = await ifPossible(log, "There is no link for the first admin until the next start.", () =>
+      access.links.issueSetup(),
+    );
     return {
       url,
       webUrl,
       database,
       setupUrl: setup && webUrl + setup.path,
       apiKeyFile: settings.apiKey === undefined ? dataFiles(dataDir).apiKey : undefined,
-      demoAutomations,
+      demoAutomations: demoAutomations ?? [],
       close,
     };
   } catch (error) {
@@ -133,6 +144,7 @@ function createLog({ logLevel }: ServerSettings): Log {
       level: logLevel,
       base: null,
       timestamp: pino.stdTimeFunctions.isoTime,
+      hooks: { streamWrite: maskLogLine },
       formatters: { level: (level) => ({ level }) },
     },
     process.stderr,

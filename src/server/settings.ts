@@ -1,5 +1,6 @@
 export const LOG_LEVELS = ["debug", "info", "warn", "error", "silent"] as const;
-export const SHORTEST_SECRET_KEY = 32;
+/** Of the API key and the secret key. Nothing limits guesses at either. */
+export const SHORTEST_KEY = 32;
 
 export interface ServerSettings {
   /** 0 takes any free port. */
@@ -10,6 +11,8 @@ export interface ServerSettings {
   databaseUrl?: string | undefined;
   /** Each as HOST or HOST:PORT. */
   allowHosts: string[];
+  /** HTTPS_PROXY and its like, for the requests of actions. The server does not read its environment itself. */
+  proxyVariables?: Record<string, string | undefined> | undefined;
   retentionMs: number;
   logLevel: (typeof LOG_LEVELS)[number];
   demo: boolean;

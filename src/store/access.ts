@@ -2,6 +2,7 @@
 import type { MemberRole, Role } from "../contract/roles.ts";
 import type { Instant } from "../core/time/units.ts";
 import type { Page, PageRequest } from "./page.ts";
+import type { RequestReads, RequestWrites } from "./requests.ts";
 
 export interface Person {
   id: string;
@@ -53,6 +54,16 @@ export interface StoredLink {
   creatorId: string;
   createdBy: string;
   createdAt: Instant;
+  expiresAt: Instant;
+}
+
+/** Who tries a password or a link, and at which account. A link has none. */
+export interface Attempter {
+  network: string;
+  email: string | null;
+}
+
+export interface FailedAttempt extends Attempter {
   expiresAt: Instant;
 }
 
@@ -128,7 +139,24 @@ export interface LinkWrites {
   remove(id: string): Promise<void>;
   /** Gives what was removed. */
   removeInvitation(workspaceId: number, id: string): Promise<StoredLink | undefined>;
-  removeInvitationsBy(workspaceId: number, creatorId: string): Promise<void>;
+  /** Gives those that were still open. */
+  removeInvitationsBy(workspaceId: number, creatorId: string, now: Instant): Promise<StoredLink[]>;
+  removeResets(email: string): Promise<void>;
+}
+
+export interface FailureReads {
+  /** Those with the same network or the same account that expire in this span, the latest first. */
+  sharing(who: Attempter, after: Instant, until: Instant): Promise<FailedAttempt[]>;
+}
+
+export interface FailureWrites {
+  /** Gives its id. Only the failures among the last `kept` attempts stay. */
+  add(failure: FailedAttempt, kept: number): Promise<number>;
+  remove(id: number): Promise<void>;
+  /** Removes all failures at an account. */
+  removeAt(email: string): Promise<void>;
+  /** Removes up to `limit` that have expired, and gives their number. */
+  prune(now: Instant, limit: number): Promise<number>;
 }
 
 export interface AuditReads {
@@ -144,6 +172,8 @@ export interface AccessReads {
   workspaces: WorkspaceReads;
   keys: KeyReads;
   links: LinkReads;
+  failures: FailureReads;
+  requests: RequestReads;
   audit: AuditReads;
 }
 
@@ -152,5 +182,7 @@ export interface AccessTransaction {
   workspaces: WorkspaceReads & WorkspaceWrites;
   keys: KeyReads & KeyWrites;
   links: LinkReads & LinkWrites;
+  failures: FailureReads & FailureWrites;
+  requests: RequestReads & RequestWrites;
   audit: AuditReads & AuditWrites;
 }

@@ -11,8 +11,13 @@ export interface BulkJob {
   filter: RunFilter;
   /** The name that `filter.automationId` stands for. */
   automation: string | null;
-  /** The cursor of the runs still to do. Runs that came after the job are never among them. */
+  idempotencyKey: string | null;
+  /** The epoch that began when the runs were counted. */
+  epoch: number;
+  /** The cursor of the runs still to do. Runs that came after the count are never among them. */
   before: number;
+  /** The runs beyond the cursor that have had their turn already. */
+  passed?: string[];
   total: number;
   done: number;
   /** How many were refused, by the refusal's code. */
@@ -24,11 +29,23 @@ export interface BulkJob {
 
 export interface BulkJobReads {
   find(workspaceId: number, id: string): Promise<BulkJob | undefined>;
+  findByKey(workspaceId: number, idempotencyKey: string): Promise<BulkJob | undefined>;
   list(workspaceId: number, page: PageRequest): Promise<Page<BulkJob>>;
-  running(limit: number): Promise<BulkJob[]>;
+  isAnyRunning(): Promise<boolean>;
+  /** Those of the runs that have changed, or have been retried, since an epoch began. */
+  runsSince(epoch: number, change: "changed" | "retried", runIds: string[]): Promise<string[]>;
 }
 
 export interface BulkJobWrites {
+  /**
+   * Gives the new epoch, and a cursor beyond every run so far. Unlike an instant, an epoch parts earlier changes from
+   * later ones whatever the clocks say.
+   */
+  beginEpoch(workspaceId: number): Promise<Pick<BulkJob, "epoch" | "before">>;
+  /** Locks the oldest, and passes over those that another transaction holds. */
+  takeRunning(limit: number): Promise<BulkJob[]>;
+  /** Waits for the batch that is at work on it. */
+  lock(id: string): Promise<void>;
   save(job: BulkJob): Promise<void>;
   prune(finishedBefore: Instant, limit: number): Promise<number>;
 }

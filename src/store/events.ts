@@ -1,19 +1,11 @@
 import type { EffectOutcome } from "../core/event/effect.ts";
 import type { AcceptedEvent } from "../core/event/event.ts";
 import type { Instant } from "../core/time/units.ts";
-import type { ListenerCursor } from "./listeners.ts";
-import type { Page, PageRequest } from "./page.ts";
-
-/** How far an event has come that concerns more runs than one commit takes. */
-export type Delivery = { phase: "cancel" | "wake"; after: ListenerCursor | null } | { phase: "start"; after: number };
+import type { Page, PageRequest, Period } from "./page.ts";
 
 export interface StoredEvent extends AcceptedEvent {
   workspaceId: number;
-  source: { type: "api" | "webhook" | "run" | "belfry"; name: string | null };
-  /** The automations whose runs led to it, the first first. */
-  lineage: string[];
-  /** Null once it has had all its effects. */
-  delivery: Delivery | null;
+  source: { type: "api" | "person" | "webhook" | "run" | "belfry"; name: string | null };
 }
 
 /** What an event did to a run or an automation, or why it did nothing there. */
@@ -25,35 +17,51 @@ export interface Effect {
   automation: string;
   runId: string | null;
   detail: string | null;
+  /** How many of the automation's runs have rejected the event for this reason. `runId` and `detail` are the first one's. */
+  count: number;
 }
 
-export interface EventFilter {
+export interface EventFilter extends Period {
   workspaceId: number;
   type?: string | undefined;
   key?: string | undefined;
 }
 
+export type EventId = Pick<StoredEvent, "workspaceId" | "id">;
+
+/** The first events after a `seq` that have a key and one of some types. */
+export interface EventRange {
+  workspaceId: number;
+  key: string;
+  types: string[];
+  after: number;
+  limit: number;
+}
+
 export type PruneCursor = [acceptedAt: Instant, seq: number];
 
 export interface EventReads {
-  /** Zero if there is none. */
-  lastSeq(): Promise<number>;
   find(workspaceId: number, id: string): Promise<StoredEvent | undefined>;
+  /** Where events are large, it gives only the first few. */
+  findEach(seqs: number[]): Promise<(StoredEvent | undefined)[]>;
+  areTaken(ids: EventId[]): Promise<boolean[]>;
   list(filter: EventFilter, page: PageRequest): Promise<Page<StoredEvent>>;
-  /** Events with the key and one of the types, the oldest first. `next` is null if no more follow. */
-  following(
-    workspaceId: number,
-    key: string,
-    types: string[],
-    afterSeq: number,
-    limit: number,
-  ): Promise<Page<StoredEvent>>;
-  /** The oldest first. */
-  undelivered(limit: number): Promise<StoredEvent[]>;
-  hasUndelivered(workspaceId: number, key: string): Promise<boolean>;
-  /** The first ones, in order. */
-  effects(seq: number, limit: number): Promise<Effect[]>;
+  /** Stops counting at `most`. */
+  countUpTo(filter: EventFilter, most: number): Promise<number>;
+  /** The oldest first. Where events are large, it gives pages for only the first few ranges. */
+  following(ranges: EventRange[]): Promise<Page<StoredEvent>[]>;
+  /** The `seq` of the first to arrive among the events with a key that occurred at an instant or later. */
+  firstOccurredSince(
+    queries: { workspaceId: number; key: string; instant: Instant }[],
+  ): Promise<(number | undefined)[]>;
+  /** The `seq` of the first event that was accepted at an instant or later. */
+  firstAcceptedSince(instant: Instant): Promise<number | undefined>;
+  /** The oldest first. `after` is the `next` of the page before. */
+  effects(seq: number, limit: number, after?: number): Promise<Page<Effect>>;
+  /** For each of some events, by its `seq`, the first ones. `limit` is at most a page's. */
+  firstEffects(seqs: number[], limit: number): Promise<Map<number, Effect[]>>;
   effectCount(seq: number): Promise<number>;
+  /** A run that failed before its first step does not count. */
   hasStartedRun(seq: number, automationId: number): Promise<boolean>;
   /** Events that came while the automation was paused and have not been replayed, the oldest first. */
   replayable(automationId: number, limit: number): Promise<StoredEvent[]>;
@@ -61,14 +69,15 @@ export interface EventReads {
 }
 
 export interface EventWrites {
-  /** Gives its `seq`, or nothing if its id is taken. */
-  add(event: Omit<StoredEvent, "seq">): Promise<number | undefined>;
-  setDelivery(seq: number, delivery: Delivery | null): Promise<void>;
-  addEffects(effects: Effect[]): Promise<void>;
-  markReplayed(seq: number, automationId: number): Promise<void>;
+  /** Rising numbers for new events, above all that are in use. `lastUsed` is the last that this transaction will store. */
+  drawNumbers(count: number, lastUsed: number): Promise<number[]>;
+  add(events: StoredEvent[]): Promise<void>;
+  /** A rejection adds its count to that of an earlier one with the same event, automation and outcome. */
+  addEffects(effects: Effect[], rejections: Effect[]): Promise<void>;
+  markReplayed(effects: Pick<Effect, "seq" | "automationId">[]): Promise<void>;
   /**
-   * Looks at up to `limit` events from before an instant, and removes those that no earlier active run
-   * may still wait for. Gives where to go on, or null at the end.
+   * Looks at up to `limit` events from before an instant, and removes those that have been delivered and that no
+   * active run may still wait for. Gives where to go on, or null at the end.
    */
   prune(acceptedBefore: Instant, after: PruneCursor | null, limit: number): Promise<PruneCursor | null>;
 }

@@ -1,31 +1,41 @@
 // Who cares about which events, kept so that an event finds them by an index and looks at nobody else.
-import type { StoredAutomation } from "./automations.ts";
-import type { StoredEvent } from "./events.ts";
+import type { AutomationName, StoredAutomation } from "./automations.ts";
 
+/**
+ * A run that an event may cancel or wake. A run with a wait anywhere in its steps also has one with an empty key and
+ * automation 0, which only keeps events of that type from being pruned.
+ */
 export interface Listener {
   workspaceId: number;
   type: string;
-  /** A run that has a wait somewhere in its steps keeps events of that type from being pruned. */
-  purpose: "cancel" | "wake" | "keep";
-  /** Empty for "keep". */
   key: string;
-  /** The last event that was accepted before the run. */
+  automationId: number;
+  /** Only later events reach it. */
   afterSeq: number;
   runId: string;
 }
 
 export type ListenerCursor = Pick<Listener, "afterSeq" | "runId">;
 
+export type EventType = Pick<Listener, "workspaceId" | "type">;
+export type Topic = Pick<Listener, "workspaceId" | "type" | "key">;
+export type TopicListener = Pick<Listener, "automationId" | "runId">;
+
 export interface ListenerReads {
-  /** The runs from before the event that listen for its type and key, the oldest first. */
-  runs(
-    event: StoredEvent,
-    purpose: "cancel" | "wake",
+  /** For each topic, its first listeners: by automation, and then the oldest first. */
+  first(topics: Topic[], limit: number): Promise<TopicListener[][]>;
+  /** The ids of the automations with runs that listen to a topic, in order. */
+  automations(topic: Topic): Promise<number[]>;
+  /** An automation's listeners from before the event `seq`, the oldest first. */
+  page(
+    topic: Topic,
+    automationId: number,
+    seq: number,
     after: ListenerCursor | null,
     limit: number,
   ): Promise<ListenerCursor[]>;
-  /** The ids of the automations whose live trigger has the type, in order. */
-  automations(workspaceId: number, type: string): Promise<number[]>;
+  /** For each type, the automations whose live trigger has it, in the order of their ids. */
+  triggeredBy(types: EventType[]): Promise<AutomationName[][]>;
 }
 
 export interface ListenerWrites {

@@ -5,7 +5,7 @@ import { type Instant, MINUTE, type Period } from "../core/time/units.ts";
 /** Every zone's offset is a multiple of this, so buckets add up to local hours and days. */
 export const BUCKET_MS = 15 * MINUTE;
 
-/** Stands for the step of runs that are queued behind another with their key. */
+/** Stands for the step of runs that are held behind another with their key. */
 export const HELD = "(held)";
 
 export interface RunCount {
@@ -55,10 +55,6 @@ export interface MetricsReads {
   /** Leaves out counts of zero, as does `countsOfWorkspace`. */
   counts(automationId: number): Promise<RunCount[]>;
   countsOfWorkspace(workspaceId: number): Promise<{ automation: string; status: RunStatus; count: number }[]>;
-  /** Held runs do not count. */
-  automationsWithQueuedRuns(): Promise<number[]>;
-  automationsWithActiveRuns(among: number[]): Promise<Set<number>>;
-  automationsWithHeldRuns(among: number[]): Promise<Set<number>>;
   /** Buckets merged into intervals that count from the period's start. Empty ones are left out. */
   series(automationId: number, period: Period, intervalMs: number): Promise<Bucket[]>;
 }

@@ -1,11 +1,19 @@
-export interface PageRequest {
+import type { Instant } from "../core/time/units.ts";
+
+/** What was accepted at `from` or later, and before `to`. */
+export interface Period {
+  from?: Instant | undefined;
+  to?: Instant | undefined;
+}
+
+export interface PageRequest<Cursor = number> {
   limit: number;
   /** The `next` of the page before. */
-  before?: number | undefined;
+  before?: Cursor | undefined;
 }
 
 /** Newest first. A page of large items holds fewer than asked for, but never none while there are more. */
-export interface Page<Item> {
+export interface Page<Item, Cursor = number> {
   items: Item[];
-  next: number | null;
+  next: Cursor | null;
 }

@@ -2,7 +2,8 @@ import type { Json } from "../core/json.ts";
 import type { Instant } from "../core/time/units.ts";
 import type { Page, PageRequest } from "./page.ts";
 
-export type ResourceKind = "secret" | "variable" | "connection" | "calendar";
+/** A grant has the OAuth tokens of the connection with its name. */
+export type ResourceKind = "secret" | "variable" | "connection" | "calendar" | "grant";
 
 /** What a workspace keeps under a name for its automations to use. */
 export interface StoredResource {

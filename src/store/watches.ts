@@ -1,26 +1,51 @@
 // What is kept for the settings that look at all of an automation's runs over time.
 import type { Instant } from "../core/time/units.ts";
-import type { StoredAutomation } from "./automations.ts";
+import type { AutomationName, StoredAutomation } from "./automations.ts";
 
-export interface Overdue {
-  automationId: number;
+export interface Expected {
   /** The last success, or when success was first expected. */
   since: Instant;
   everyMs: number;
 }
 
+/** What has a rate: an automation by its id, or a connection by its `connectionId`. */
+export interface Rated {
+  workspaceId: number;
+  id: number | string;
+}
+
+/** The actions that have started within the period of a rate. */
+export interface RateWindow extends Rated {
+  count: number;
+  firstAt: Instant | null;
+  /** How many it had started before them. */
+  earlier: number;
+}
+
 export interface WatchReads {
   nextOverdueAt(): Promise<Instant | null>;
+  /** Leaves out those that have been reported since their last success, as does `unreported`. */
+  overdue(now: Instant, limit: number): Promise<(AutomationName & { id: number })[]>;
+  unreported(automationId: number): Promise<Expected | undefined>;
+  /** A connection's starts after `ahead` are from before the clock was set back, and do not count. */
+  actionsSince(rated: Rated, since: Instant, ahead: Instant): Promise<RateWindow>;
+  /** Until when a Retry-After holds a connection back. One that was noted after `ahead` does not. */
+  heldUntil(connectionId: string, ahead: Instant): Promise<Instant | undefined>;
 }
 
 export interface WatchWrites {
   /** Null ends the watch. A changed period counts from the same instant as before. */
   expectSuccess(automation: StoredAutomation, everyMs: number | null, now: Instant): Promise<void>;
-  /** By automation. */
-  noteSuccesses(successes: Map<number, Instant>): Promise<void>;
-  /** Gives each only once, until it has succeeded again. */
-  takeOverdue(now: Instant, limit: number): Promise<Overdue[]>;
-  /** Counts the actions that started after an instant, and forgets earlier ones. */
-  actionsSince(automationId: number, since: Instant): Promise<{ count: number; firstAt: Instant | null }>;
-  noteActions(automation: StoredAutomation, at: Instant, count: number): Promise<void>;
+  noteSuccesses(successes: { automationId: number; at: Instant; everyMs: number }[]): Promise<void>;
+  /** Does nothing if the expectation has changed. */
+  markReported(automationId: number, expected: Expected): Promise<void>;
+  /** Adds starts to each window, and forgets those before it. */
+  noteActions(starts: { window: RateWindow; at: Instant; count: number }[]): Promise<void>;
+  /** A longer hold stays, unless it was noted after `ahead`. */
+  hold(connectionId: string, at: Instant, until: Instant, ahead: Instant): Promise<void>;
+  endHold(connectionId: string): Promise<void>;
+  /** For a connection that is deleted. */
+  forgetActions(connectionId: string): Promise<void>;
+  /** Successes and actions noted after `ahead` count as of now. A watch that gave its report too early is set again. */
+  rewind(automationIds: number[], now: Instant, ahead: Instant): Promise<void>;
 }

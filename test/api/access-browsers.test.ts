@@ -1,7 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { Attempts, TooManyAttempts } from "../../src/access/attempts.ts";
 import { scratchFolder } from "../support/folder.ts";
 import { addMember, PASSWORD, Visitor } from "../support/people.ts";
 import { startRig } from "../support/rig.ts";
@@ -57,50 +56,6 @@ describe("the cookie", () => {
   it("does not stand in for a wrong key", async () => {
     const ada = await addMember(await startRig(), "admin");
     expect((await ada.request("GET", "/v1/runs", undefined, { authorization: "Bearer wrong" })).status).toBe(401);
-  });
-});
-
-describe("attempts", () => {
-  it("at a password stop after ten failures, however many come at once, until the window ends", async () => {
-    const rig = await startRig();
-    const { email } = await addMember(rig, "viewer");
-    const visitor = new Visitor(rig);
-    const answers = await Promise.all(Array.from({ length: 14 }, () => visitor.signIn(email, "a guess")));
-    expect(answers.map(({ status }) => status).sort()).toEqual([...Array(10).fill(401), ...Array(4).fill(429)]);
-    await rig.skipTo("2027-05-03T08:05:30Z");
-    expect(await visitor.signIn(email)).toMatchObject({
-      headers: { "retry-after": "600" },
-      body: { code: "too_many_attempts", detail: "Too many attempts have failed. Try again in 10 minutes." },
-    });
-    expect((await new Visitor(rig, {}, "192.0.2.7").signIn(email)).status).toBe(200);
-    await rig.skipTo("2027-05-03T08:15:30Z");
-    expect((await visitor.signIn(email)).status).toBe(200);
-  });
-
-  it.each([
-    [undefined, 429],
-    [["127.0.0.0/8"], 404],
-  ])("at links count by address, with trusted proxies %j", async (trustedProxies, statusOfAnother) => {
-    const visitor = new Visitor(await startRig({ trustedProxies }));
-    const guess = async (from) =>
-      (await visitor.request("POST", "/v1/links/inspect", { token: "guess" }, { "x-forwarded-for": from })).status;
-    for (let count = 0; count < 50; count++) expect(await guess("192.0.2.1")).toBe(404);
-    expect([await guess("192.0.2.1"), await guess("192.0.2.2")]).toEqual([429, statusOfAnother]);
-  });
-
-  it("count by IPv6 network and by account, and not when they succeed", async () => {
-    const attempts = new Attempts({ now: () => 0 });
-    const allowedOf = async (addressOf, email) => {
-      let allowed = 0;
-      for (let count = 0; count < 200; count++) {
-        const error = await attempts.limit(addressOf(count), email, () => Promise.reject()).catch((thrown) => thrown);
-        if (!(error instanceof TooManyAttempts)) allowed++;
-      }
-      return allowed;
-    };
-    for (let count = 0; count < 200; count++) await attempts.limit("2001:db8::1", "a@example.com", async () => {});
-    expect(await allowedOf((count) => `2001:db8::${count}`, "a@example.com")).toBe(10);
-    expect(await allowedOf((count) => `::ffff:192.0.2.${count}`, "b@example.com")).toBe(100);
   });
 });
 

@@ -85,11 +85,4 @@ describe("the audit log", () => {
     expect(items).toMatchObject([{ actor: { type: "key", id: admin.id }, action: "key.created", target: "Shop" }]);
     expect(JSON.stringify(items)).not.toContain(key);
   });
-
-  it("falls back on the server's log, since the change is made", async () => {
-    const rig = await startRig();
-    await rig.sql.run("DROP TABLE audit_log");
-    await rig.post("/v1/keys", { name: "Shop", role: "sender" });
-    expect(rig.errors).toMatchObject([{ action: "key.created", changes: [{ target: "Shop" }] }]);
-  });
 });

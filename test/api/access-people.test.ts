@@ -1,4 +1,6 @@
-import { afterEach, describe, expect, it, vi } from "vitest";
+import { describe, expect, it, vi } from "vitest";
+import { hashPassword } from "../../src/access/passwords.ts";
+import { hashToken } from "../../src/access/tokens.ts";
 import { addKey, addMember, addWorkspace, PASSWORD, tokenOf, Visitor } from "../support/people.ts";
 import { startRig } from "../support/rig.ts";
 
@@ -11,8 +13,6 @@ const invite = async (admin, email, role = "viewer", more = {}) =>
 const accept = (visitor, token, more = { name: "Bo", password: PASSWORD }) =>
   visitor.request("POST", "/v1/links/invite", { token, ...more });
 const codeOf = async (answer) => (await answer).body.code;
-
-afterEach(() => vi.useRealTimers());
 
 describe("set-up", () => {
   it("creates the first admin once, and signs them in", async () => {
@@ -111,10 +111,8 @@ describe("sessions", () => {
   it("are renewed by use, even on a full disk stay readable, and end after 14 idle days", async () => {
     const rig = await startRig();
     const viewer = await addMember(rig, "viewer");
-    // better-auth reads the system's clock.
-    vi.useFakeTimers({ toFake: ["Date"] });
     const statusAfter = async (days) => {
-      vi.setSystemTime(Date.now() + days * DAY);
+      await rig.skipTo(new Date(rig.clock.now() + days * DAY).toISOString());
       return (await viewer.request("GET", "/v1/runs")).status;
     };
     const mend = await rig.refuseWrites();
@@ -122,6 +120,28 @@ describe("sessions", () => {
     expect((await viewer.request("DELETE", "/v1/session")).status).toBe(503);
     await mend();
     expect([await statusAfter(11), await statusAfter(13), await statusAfter(15)]).toEqual([200, 200, 401]);
+  });
+
+  it("go on with a cookie that a server at commit 5252dbc set", async () => {
+    const rig = await startRig();
+    const { id: personId, email } = await addMember(rig, "viewer");
+    const token = "C4Oi1Jt0xXDdRzLu7mOY9a0INPjD4vbG";
+    const cookie = `belfry_session=${token}.toXidJKW7v70Yx11ChKiDD9DBmNziG1YcTmn%2BtJxzzc%3D`;
+    const session = { tokenHash: hashToken(token), personId, createdAt: 0, expiresAt: rig.clock.now() + DAY };
+    await rig.store.write(({ access }) => access.people.addSession(session));
+    const { body, headers } = await new Visitor(rig, { cookie: `theme=dark; ${cookie}` }).request("GET", "/v1/session");
+    expect(body.person).toEqual({ id: personId, name: "Ada", email });
+    expect(String(headers["set-cookie"])).toContain(`${cookie}; Max-Age=1209600`);
+  });
+
+  it("do not begin with a password that is replaced while it is checked", async () => {
+    const rig = await startRig();
+    const { id, email } = await addMember(rig, "viewer");
+    const { people } = rig.store.read.access;
+    const [before, replacement] = [await people.findByEmail(email), await hashPassword("another long one")];
+    await rig.store.write(({ access }) => access.people.setPassword(id, replacement));
+    vi.spyOn(people, "findByEmail").mockResolvedValueOnce(before);
+    expect(await rig.access.sessions.signIn(email, PASSWORD)).toBeUndefined();
   });
 
   it("end elsewhere when the password is changed", async () => {
@@ -281,7 +301,7 @@ it("stores no password, key, link or session as it is", async () => {
   const ada = await addMember(rig, "admin");
   const secrets = [
     PASSWORD,
-    /=(\w+)\./.exec(ada.headers.cookie)[1],
+    /=([\w-]+)\./.exec(ada.headers.cookie)[1],
     (await addKey(rig, "viewer")).key,
     await invite(ada, "bo@example.com"),
     tokenOf((await rig.post("/v1/password-resets", { email: ada.email })).url),

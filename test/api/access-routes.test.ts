@@ -3,7 +3,7 @@ import Fastify from "fastify";
 import { expect, it } from "vitest";
 import { guardAccess } from "../../src/api/access.ts";
 import { addKey, addMember, addWorkspace, Visitor, withKey } from "../support/people.ts";
-import { API_KEY, NOTE, pause, scheduled, startRig } from "../support/rig.ts";
+import { API_KEY, at, NOTE, pause, scheduled, startRig } from "../support/rig.ts";
 
 const MEMBER_ROLES = ["viewer", "operator", "editor", "admin"];
 const holders = (...roles) => ["server", ...roles.flatMap((role) => [`${role} key`, `${role} member`])];
@@ -14,24 +14,32 @@ const RULES = [
   [/^GET \/(healthz|readyz|openapi\.json)$/, ANYONE],
   [/^(GET|POST|DELETE) \/v1\/session$/, ANYONE],
   [/^POST \/v1\/links\/(inspect|setup|invite|reset)$/, ANYONE],
-  [/^POST \/v1\/hooks\/\{token\}$/, ANYONE],
+  [/^(GET|POST) \/v1\/hooks\/\{token\}$/, ANYONE],
   [/^POST \/v1\/session\/password$/, MEMBER_ROLES.map((role) => `${role} member`)],
   [/^POST \/v1\/password-resets$/, ["server"]],
   [/ \/v1\/(keys|members|invitations|workspaces?|audit|sources)\b/, holders("admin")],
   [/^(PUT|POST|DELETE) \/v1\/(secrets|vars|connections)\b/, holders("admin")],
+  [/^GET \/v1\/runs\/\{id\}\/wake-warnings$/, holders("operator", "editor", "admin")],
+  [/^GET \/v1\/(run|event)-count$/, holders(...MEMBER_ROLES)],
   [/^GET \/(metrics$|v1\/(automations|runs|bulk|events|secrets|vars|connections)\b)/, holders(...MEMBER_ROLES)],
-  [/^GET \/v1\/calendars\b/, holders(...MEMBER_ROLES)],
+  [/^GET \/v1\/(calendars|upcoming)\b/, holders(...MEMBER_ROLES)],
+  [/^(PUT|DELETE) \/v1\/automations\/\{name\}\/schedules\b/, holders("operator", "editor", "admin", "sender")],
+  [/^POST \/v1\/automations\/\{name\}\/schedules\/\{key\}\/(pause|resume)$/, holders("operator", "editor", "admin")],
+  [/^POST \/v1\/automations\/\{name\}\/backfills(\/\{id\}\/stop)?$/, holders("operator", "editor", "admin")],
   [/^(PUT|DELETE) \/v1\/calendars\/\{name\}$/, holders("editor", "admin")],
+  [/^POST \/v1\/calendars\/read$/, holders("editor", "admin")],
+  [/^POST \/v1\/test-step$/, holders("editor", "admin")],
   [/^POST \/v1\/(check|next|preview|forecast)$/, holders(...MEMBER_ROLES)],
   [/^POST \/v1\/(events|automations\/\{name\}\/runs)$/, holders("operator", "editor", "admin", "sender")],
   [/^POST \/v1\/automations\/\{name\}\/(pause|resume)$/, holders("operator", "editor", "admin")],
-  [/^POST \/v1\/runs\/\{id\}\/(cancel|retry|wake)$/, holders("operator", "editor", "admin")],
+  [/^POST \/v1\/runs\/\{id\}\/(cancel|retry|wake|start-again)$/, holders("operator", "editor", "admin")],
   [
     /^POST \/v1\/(events\/\{id\}|automations\/\{name\}\/missed-events)\/replay$/,
     holders("operator", "editor", "admin"),
   ],
   [/^POST \/v1\/bulk(\/\{id\}\/stop)?$/, holders("operator", "editor", "admin")],
   [/^(PUT|DELETE) \/v1\/automations\/\{name\}$/, holders("editor", "admin")],
+  [/^(POST|DELETE) \/v1\/automations\/\{name\}\/(revisions|draft)\b/, holders("editor", "admin")],
   [/^POST \/v1(\/automations\/\{name\})?\/publish$/, holders("editor", "admin")],
 ];
 
@@ -75,6 +83,9 @@ it("shows and changes nothing of another workspace", async () => {
   await rig.succeed("PATCH", "/v1/workspace", { name: "private" });
   await rig.publish(scheduled({ repeat: "minute" }, [pause("1h"), NOTE], { title: "private" }));
   await rig.runFor("2m");
+  await rig.publish(scheduled({ keyed: true, repeat: "minute" }, [pause("1h"), NOTE], { title: "private" }));
+  await rig.succeed("PUT", "/v1/automations/job/schedules/1", { data: { note: "private" } });
+  const backfill = { from: at("07:00"), to: at("07:05"), key: "1" };
   await rig.succeed("PUT", "/v1/secrets/job", { value: "private" });
   await rig.succeed("PUT", "/v1/calendars/job", { days: [{ date: "2027-12-24", name: "private" }] });
   await rig.succeed("PUT", "/v1/vars/job", { value: "private" });
@@ -83,8 +94,11 @@ it("shows and changes nothing of another workspace", async () => {
     url: "smtp://example.com",
     from: "private@example.com",
   });
-  await rig.succeed("PUT", "/v1/sources/job", { type: "private" });
+  const source = await rig.succeed("PUT", "/v1/sources/job", { type: "private" });
+  await rig.request("POST", source.path, "private");
   const ids = {
+    automations: (await rig.post("/v1/automations/job/backfills", backfill)).id,
+    sources: (await rig.get("/v1/sources/job/posts")).data[0].id,
     events: (await rig.post("/v1/events", { type: "private", key: "private" })).id,
     bulk: (await rig.post("/v1/bulk", { action: "retry", filter: { key: "private" } })).id,
     runs: (await rig.start({ key: "private", data: { note: "private" } })).id,
@@ -100,12 +114,15 @@ it("shows and changes nothing of another workspace", async () => {
     "POST /v1/events": { type: "mine", id: "mine" },
     "POST /v1/bulk": { action: "cancel", filter: {} },
     "PUT /v1/automations/{name}": mine,
+    "PUT /v1/automations/{name}/schedules": [{ key: "1" }],
+    "POST /v1/automations/{name}/backfills": backfill,
     "POST /v1/publish": { automations: [mine] },
     "PUT /v1/secrets/{name}": { value: "mine" },
     "PUT /v1/calendars/{name}": { days: [] },
     "PUT /v1/vars/{name}": { value: "mine" },
     "PUT /v1/connections/{name}": { type: "smtp", url: "smtp://example.com", from: "mine@example.com" },
     "POST /v1/connections/{name}/test": { to: "mine@example.com" },
+    "POST /v1/connections/{name}/grant": { query: "" },
     "PATCH /v1/members/{id}": { role: "viewer" },
     "PATCH /v1/workspace": { name: "Mine" },
     "POST /v1/keys": { name: "mine", role: "admin" },
@@ -116,6 +133,7 @@ it("shows and changes nothing of another workspace", async () => {
   const tables = await rig.database.tablesWith(rig.sql, "workspace_id");
   const queries = ["workspaces WHERE id = 1", ...tables.map((table) => `${table} WHERE workspace_id = 1`)];
   const firstWorkspace = () => Promise.all(queries.map((rows) => rig.sql.rows(`SELECT * FROM ${rows}`)));
+  await rig.settle();
   const before = await firstWorkspace();
 
   // The routes that create "job" in the other workspace come last, so that until then it is not found.
@@ -130,6 +148,7 @@ it("shows and changes nothing of another workspace", async () => {
       expect(JSON.stringify(body), label).not.toMatch(/private|automation=\\"job/);
       if (label.match(/^GET \/v1\/(secrets|vars|calendars|connections|automations|runs|sources)$/))
         expect(body.data, label).toEqual([]);
+      if (label === "GET /v1/upcoming") expect(body.automations, label).toEqual([]);
       if (url !== path && !creates(route)) expect(status, label).toBe(404);
       if (allowed === ANYONE || label === "POST /v1/session/password") continue;
       const asked = await outsider.request(method, url, bodies[label], { "belfry-workspace": "1" });
@@ -159,5 +178,5 @@ it("refuses to add a route that does not say who may call it", () => {
   const app = Fastify();
   guardAccess(app, {});
   expect(() => app.get("/a", () => "")).toThrow("GET /a must say who may call it");
-  expect(() => app.get("/b", { config: { isPublic: true, permission: "read" } }, () => "")).toThrow("GET /b must say");
+  expect(() => app.get("/b", { config: { audit: "b.read" } }, () => "")).toThrow("GET /b must say");
 });

@@ -65,6 +65,68 @@ describe("a draft", () => {
   });
 });
 
+describe("publishing a file", () => {
+  const saying = (message) => manual([{ ...NOTE, message }]);
+  const [FIRST, EDITED, SECOND] = ["first", "edited", "second"].map(saying);
+
+  async function startEdited() {
+    const rig = await startRig();
+    await rig.publish(FIRST);
+    const { etag } = await rig.succeed("PUT", JOB, EDITED);
+    return { rig, etag, kept: { draft: EDITED, has_unpublished_changes: true, draft_base_version: 1 } };
+  }
+
+  it("keeps a draft with unpublished edits, and says which version it began from", async () => {
+    const { rig, kept } = await startEdited();
+    expect(await rig.publish(FIRST)).toMatchObject({ change: "unchanged", version: 1, ...kept });
+    expect(await rig.publish(SECOND)).toMatchObject({ change: "updated", version: 2, ...kept });
+    expect(await rig.publish(SECOND)).toMatchObject({ change: "unchanged", version: 2, ...kept });
+    await rig.restartAt(rig.now);
+    expect(await rig.get(JOB)).toMatchObject({ version: 2, ...kept });
+    expect((await rig.start()).steps[0].output).toEqual({ message: "second" });
+    expect((await rig.succeed("PUT", JOB, saying("more"))).draft_base_version).toBe(1);
+  });
+
+  it("is noticed by If-Match, although the draft is kept", async () => {
+    const { rig, etag } = await startEdited();
+    expect((await rig.publish(FIRST)).etag).toBe(etag);
+    const after = await rig.publish(SECOND);
+    expect(await rig.request("POST", `${JOB}/publish`, undefined, { "if-match": etag })).toMatchObject({
+      status: 412,
+      body: { code: "draft_changed", detail: expect.stringContaining("Version 2 has gone live") },
+    });
+    expect((await rig.post(`${JOB}/publish`, undefined, { "if-match": after.etag })).version).toBe(3);
+  });
+
+  it("shows the file's difference in a dry run, and not the draft's", async () => {
+    const { rig, kept } = await startEdited();
+    const { automations } = await rig.post("/v1/publish", { automations: [SECOND], dry_run: true });
+    expect(automations).toMatchObject([{ diff: expect.stringMatching(/-.*first\n\+.*second\n/), ...kept }]);
+  });
+
+  it("keeps a draft that was never published, even an unfinished one", async () => {
+    const rig = await startRig();
+    const draft = manual([pause("soon")]);
+    await rig.succeed("PUT", JOB, draft);
+    expect(await rig.publish(FIRST)).toMatchObject({ state: "active", version: 1, draft, draft_base_version: null });
+  });
+
+  it.each([
+    ["is published", (rig) => rig.post(`${JOB}/publish`), 3],
+    ["is published as a file", (rig) => rig.publish(EDITED), 3],
+    ["is replaced with what is live", (rig) => rig.succeed("PUT", JOB, SECOND), 2],
+  ])("carries the draft along again once that %s", async (_, settle, version) => {
+    const { rig } = await startEdited();
+    await rig.publish(SECOND);
+    expect(await settle(rig)).toMatchObject({ version, draft_base_version: version, has_unpublished_changes: false });
+    expect(await rig.publish(FIRST)).toMatchObject({
+      draft: FIRST,
+      draft_base_version: version + 1,
+      has_unpublished_changes: false,
+    });
+  });
+});
+
 describe("publishing", () => {
   it("makes a version only of what is new, and leaves a pause in place", async () => {
     const rig = await startRig();

@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { stringifyJson } from "../../src/core/json-text.ts";
 import { CALL, manual, NOTE, pause, startRig } from "../support/rig.ts";
 
 const START = "/v1/automations/job/runs";
@@ -38,7 +39,7 @@ describe("starting a run", () => {
     const text =
       '{"__proto__":{"a":1},"constructor":"{{ run.id }}","id":12345678901234567890,"sql":"\'); --","note":"1234567890123456789"}';
     await rig.post(START, `\uFEFF{"data":${text}}`, { "content-type": "application/x-www-form-urlencoded" });
-    expect(JSON.stringify(rig.sent[0].input.json)).toBe(text.replace("12345678901234567890", '"$&"'));
+    expect(stringifyJson(rig.sent[0].input.json)).toBe(text);
   });
 
   it.each([

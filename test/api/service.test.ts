@@ -14,6 +14,7 @@ it("describes its routes in an OpenAPI document", async () => {
   expect(Object.keys(paths["/v1/hooks/{token}"].post.requestBody.content)).toEqual([
     "application/json",
     "application/x-www-form-urlencoded",
+    "multipart/form-data",
   ]);
   expect(paths["/v1/automations/{name}"].put.parameters.map(({ name }) => name)).toContain("if-none-match");
 });
@@ -69,6 +70,18 @@ it("checks, previews and forecasts without sending, storing or counting", async 
     problems: [{ code: "invalid_cron" }],
   });
   expect([rig.sent, await rig.runs(), (await rig.get("/v1/automations")).data]).toEqual([[], [], []]);
+});
+
+it("warns of a variable that the workspace lacks, and forecasts with those that it has", async () => {
+  const rig = await startRig();
+  const automation = scheduled({ repeat: "hour" }, [pause("{{ vars.pause }}")]);
+  const period = { automation, from: at("08:30"), to: at("11:30") };
+  const codes = async (path, body) => (await rig.post(path, body)).problems.map(({ code }) => code);
+  expect(await codes("/v1/check", { automation })).toEqual(["unknown_variable"]);
+  expect(await codes("/v1/forecast", period)).toEqual(["run_time_unknown"]);
+  await rig.request("PUT", "/v1/vars/pause", { value: "90m" });
+  expect(await codes("/v1/check", { automation })).toEqual([]);
+  expect(await rig.post("/v1/forecast", period)).toMatchObject({ run_time: "1h30m", problems: [] });
 });
 
 it("reports to Prometheus", async () => {

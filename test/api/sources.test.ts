@@ -1,4 +1,5 @@
 import { createHmac } from "node:crypto";
+import { brotliCompressSync, gzipSync } from "node:zlib";
 import { Webhook } from "standardwebhooks";
 import { describe, expect, it } from "vitest";
 import { NOTE, onEvent, startRig } from "../support/rig.ts";
@@ -113,5 +114,48 @@ describe("a webhook source", () => {
   ])("refuses the definition %j", async (definition, code) => {
     const { rig } = await setUp(MAPPING);
     expect((await rig.request("PUT", "/v1/sources/other", definition)).body.problems).toMatchObject([{ code }]);
+  });
+});
+
+describe("a post's charset and encoding", () => {
+  const FORM = "application/x-www-form-urlencoded";
+  const NAMED = { type: "booking.booked", data: { name: "{{ body.name }}" } };
+  const latin1 = (text) => Buffer.from(text, "latin1");
+  const typed = (type) => ({ "content-type": type });
+  const GZIP = { "content-encoding": "gzip" };
+
+  it.each([
+    [typed("application/json; charset=windows-1252"), latin1('{"name": "Zo\xeb \x80"}'), "Zoë €"],
+    [typed("application/json; charset=utf-16le"), Buffer.from('{"name": "Zoë"}', "utf16le"), "Zoë"],
+    [typed(`${FORM}; charset=ISO-8859-1`), latin1("name=Zo%EB+M\xfcller%2B100%"), "Zoë Müller+100%"],
+    [typed(`${FORM}; charset=Shift_JIS`), "name=%93%FA%96{", "日本"],
+    [typed(FORM), "name=Zo%C3%AB+Müller", "Zoë Müller"],
+    [GZIP, gzipSync('{"name": "Zoë"}'), "Zoë"],
+    [{ ...typed(`${FORM}; charset=latin1`), "content-encoding": "br" }, brotliCompressSync("name=Zo%EB"), "Zoë"],
+  ])("are honoured: %j", async (headers, body, name) => {
+    const { rig, post } = await setUp(NAMED);
+    expect((await post(body, headers)).status).toBe(202);
+    expect(await rig.runs()).toMatchObject([{ trigger: { data: { name } } }]);
+  });
+
+  it.each([
+    [413, "too_large", GZIP, gzipSync(" ".repeat(20_000_000))],
+    [400, "invalid_encoding", GZIP, "{}"],
+    [415, "unsupported_encoding", { "content-encoding": "zstd" }, "{}"],
+    [415, "unsupported_charset", typed("application/json; charset=ebcdic"), latin1("\xc0\xd0")],
+    [400, "invalid_form", typed(FORM), "name=Zo%EB"],
+    [400, "invalid_json", typed("application/json; charset=shift_jis"), latin1('"\x93"')],
+  ])("can give %i %s, which the source remembers", async (status, code, headers, body) => {
+    const { rig, post } = await setUp(NAMED);
+    expect(await post(body, headers)).toMatchObject({ status, body: { code } });
+    expect((await rig.get("/v1/sources/shop")).last_refusal.code).toBe(code);
+  });
+
+  it("leave a signature valid, whether it was made before or after packing", async () => {
+    const { post } = await setUp({ ...MAPPING, signature: { scheme: "hmac_sha256", secret: "HOOK", header: "X-Sig" } });
+    const packed = gzipSync(BODY);
+    const statusFor = async (signed) =>
+      (await post(packed, { ...GZIP, "x-sig": createHmac("sha256", SECRET).update(signed).digest("hex") })).status;
+    expect([await statusFor(packed), await statusFor(BODY), await statusFor("{}")]).toEqual([202, 202, 401]);
   });
 });

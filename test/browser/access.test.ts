@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { BelfryClient } from "../../src/client/client.ts";
+import { createClient } from "../../src/client/client.ts";
 import { manual, NOTE } from "../support/rig.ts";
 import { inspect, PASSWORD, startApp } from "./support/app.ts";
 
@@ -56,8 +56,8 @@ test("an admin makes and revokes a key, and the audit log tells of it", async ()
   await page.getByRole("radio", { name: "Editor" }).check();
   await inspect(page, "key-new");
   await button(page, "Create key").click();
-  const client = new BelfryClient({ url: app.url, apiKey: await field(page, "Your new key").inputValue() });
-  await client.publish([manual([NOTE])]);
+  const client = createClient({ url: app.nodeUrl, apiKey: await field(page, "Your new key").inputValue() });
+  await client.publishAll({ automations: [manual([NOTE])] });
   await inspect(page, "key-shown");
   await button(page, "Done").click();
   await page.getByRole("dialog").waitFor({ state: "detached" });
@@ -85,7 +85,9 @@ test("someone joins by invitation as a viewer, and is told what that role may no
   await button(admin, "Done").click();
   await admin.getByRole("row", { name: /grace@example.com.*Viewer/ }).waitFor();
   await field(admin, "Role of admin@example.com").selectOption("viewer");
-  await admin.getByText("The role was not changed").waitFor();
+  await button(admin, "Change role").click();
+  await admin.getByText("is the last admin").waitFor();
+  await button(admin, "Go back").click();
   await inspect(admin, "members");
 
   const page = await app.visitor();
@@ -106,7 +108,7 @@ test("someone joins by invitation as a viewer, and is told what that role may no
   await admin.reload();
   await button(admin, "Remove grace@example.com").click();
   await button(admin, "Remove").click();
-  await expect.poll(async () => (await app.api.access.listMembers()).data.length).toBe(1);
+  await expect.poll(async () => (await app.api.listMembers()).data.length).toBe(1);
   await page.reload();
   await page.getByRole("heading", { name: /No workspace|Sign in/ }).waitFor();
 });
@@ -114,7 +116,7 @@ test("someone joins by invitation as a viewer, and is told what that role may no
 test("a password is reset by link, and changed in the settings", async () => {
   const app = await startApp();
   const page = await app.signIn("viewer", "/runs");
-  await page.goto((await app.api.access.createResetLink("viewer@example.com")).url);
+  await page.goto((await app.api.createResetLink({ email: "viewer@example.com" })).url);
   await field(page, "New password").fill("the second password");
   await inspect(page, "reset");
   await button(page, "Set password").click();
@@ -169,6 +171,8 @@ test("work in progress outlasts an ended sign-in and a lost connection", async (
   await app.stop();
   await button(page, "Create").click();
   await page.getByText("The connection is lost.").waitFor();
+  // Until then the page tries again by itself, and could succeed.
+  await page.getByText("may or may not have gone through").waitFor();
   await inspect(page, "connection-lost");
   await app.start();
   await page.getByText("The connection is lost.").waitFor({ state: "detached" });

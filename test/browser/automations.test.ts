@@ -8,12 +8,14 @@ const rows = (page) => page.locator("tbody tr");
 test("the list tells each schedule and its next occurrence, and is searched and paged", async () => {
   const app = await startApp({ now: at("08:00") });
   const weekdays = { repeat: "weekday", at: "08:30", timezone: "America/New_York" };
-  await app.api.publish([
-    scheduled(weekdays, [NOTE], { name: "report", title: "A morning report" }),
-    scheduled({ repeat: "month", day: "last", at: "18:00" }, [NOTE], { name: "billing" }),
-    ...Array.from({ length: 50 }, (_, index) => manual([NOTE], { name: `job-${index}` })),
-  ]);
-  await app.api.pause("billing");
+  await app.api.publishAll({
+    automations: [
+      scheduled(weekdays, [NOTE], { name: "report", title: "A morning report" }),
+      scheduled({ repeat: "month", day: "last", at: "18:00" }, [NOTE], { name: "billing" }),
+      ...Array.from({ length: 50 }, (_, index) => manual([NOTE], { name: `job-${index}` })),
+    ],
+  });
+  await app.api.pauseAutomation("billing");
   await app.api.saveDraft("idea", manual([], { name: "idea" }));
   await app.api.startRun("report");
   const page = await app.signIn("viewer", "/");

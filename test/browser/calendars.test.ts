@@ -39,6 +39,49 @@ test("importing a calendar moves the next occurrence, and the forecast says why"
   await page.getByText(/Fri 7 May, 12:00/).waitFor();
 });
 
+test("an import asks for the encoding, the column and the rows, and saves nothing until it has them", async () => {
+  const app = await startApp({ now: at("08:00") });
+  await app.api.setCalendar("closures", { days: [] });
+  const page = await app.signIn("editor", "/calendars/closures");
+  const choose = (name, buffer) =>
+    page.locator("input[type=file]").setInputFiles({ name, mimeType: "text/plain", buffer });
+  await button(page, "Import").click();
+  const rows = "DE;03.05.2027;05.05.2027;Büro zu\nFR;14.07.2027;;Fête nationale\nAT;26.10.2027;;Nationalfeiertag";
+  await choose("offices.csv", Buffer.from(`Country;Closed;Short days;Name\n${rows}`, "latin1"));
+  await page.getByText(/The file is not UTF-8 text/).waitFor();
+  await inspect(page, "calendar-import-encoding");
+  await page.getByRole("combobox", { name: /Which encoding/ }).click();
+  await page.getByRole("option", { name: /windows-1252/ }).click();
+  await page.getByText(/The columns "Closed", "Short days" hold dates/).waitFor();
+  await inspect(page, "calendar-import-columns");
+  await page.getByRole("checkbox", { name: "Closed" }).click();
+  await page.getByText(/The rows differ in "Country"/).waitFor();
+  expect(await button(page, "Import and save").isDisabled()).toBe(true);
+  await page.getByRole("combobox", { name: "Which rows count, by Country?" }).click();
+  await page.getByRole("option", { name: "DE" }).click();
+  await page.getByText("Read 1 day: 1 to add, 0 to remove.").waitFor();
+  await page.getByRole("option", { name: "FR" }).click();
+  await page.getByText("Read 2 days: 2 to add, 0 to remove.").waitFor();
+  await page.keyboard.press("Escape");
+  await inspect(page, "calendar-import-rows");
+  await button(page, "Import and save").click();
+  await expect
+    .poll(async () => (await app.api.getCalendar("closures")).days)
+    .toEqual([
+      { date: "2027-05-03", name: "Büro zu" },
+      { date: "2027-07-14", name: "Fête nationale" },
+    ]);
+
+  await button(page, "Import").click();
+  const event = (day, name, kind) => `BEGIN:VEVENT\nDTSTART:${day}\nSUMMARY:${name}\nDESCRIPTION:${kind}\nEND:VEVENT\n`;
+  const events = event(20270214, "Valentine's Day", "Observance") + event(20270503, "May Day", "Public holiday");
+  await choose("basic.ics", Buffer.from(`BEGIN:VCALENDAR\n${events}END:VCALENDAR`));
+  await page.getByText("Read 1 day: 0 to add, 1 to remove.").waitFor();
+  await inspect(page, "calendar-import-observances");
+  await page.getByRole("checkbox", { name: "Count observances as days off" }).click();
+  await page.getByText("Read 2 days: 1 to add, 1 to remove.").waitFor();
+});
+
 test("the editor resolves a clock change, and loads the holidays only when they are asked for", async () => {
   const app = await startApp({ now: at("08:00") });
   await app.publish(scheduled({ repeat: "week", weekdays: ["thu", "sun"], at: "02:30", timezone: "Europe/Berlin" }));

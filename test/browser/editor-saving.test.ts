@@ -16,6 +16,7 @@ test("a conflicting save shows the difference, and overwrites only when told to"
   await app.api.saveDraft("demo", saying("theirs"));
   await button(page, "Save").click();
   const dialog = page.getByRole("dialog", { name: "Someone else saved this draft" });
+  await dialog.getByText("Revision 2 has been saved by the key “Server key”").waitFor();
   expect(await dialog.locator("del").innerText()).toContain("message: theirs");
   expect(await dialog.locator("ins").innerText()).toContain("message: mine");
   expect(await saved()).toEqual(saying("theirs"));
@@ -29,9 +30,13 @@ test("a conflicting save shows the difference, and overwrites only when told to"
   await button(page, "Publish").click();
   await button(page, "Publish version 1").click();
   await button(page, "Use theirs").click();
+  await page.getByText("Your changes are kept as revision 5.").waitFor();
+  expect((await app.api.getRevision("demo", 5)).definition).toEqual(saying("mine again"));
   expect(await field(page, "Message").inputValue()).toBe("theirs again");
   expect((await app.api.getAutomation("demo")).version).toBeNull();
-  await button(page, "Undo").click();
+  expect(await button(page, "Undo").isDisabled()).toBe(true);
+  await button(page, "Compare or bring back").click();
+  await button(page, "Bring back").click();
   expect(await field(page, "Message").inputValue()).toBe("mine again");
 
   await app.api.deleteAutomation("demo");
@@ -107,7 +112,7 @@ test("a lost connection and an expired sign-in keep the draft", async () => {
   });
   await app.stop();
   await button(page, "Save").click();
-  await page.getByText("The draft was not saved.").waitFor();
+  await page.getByText("The outcome is not known").waitFor();
   await inspect(page, "editor-offline");
   await page.context().clearCookies();
   await app.start();
@@ -145,4 +150,55 @@ test("publishing shows the difference, and versions are compared and restored", 
   await card(page, "hello").getByText("first").waitFor();
   expect(await saved()).toEqual(saying("first"));
   expect((await app.api.getAutomation("demo")).version).toBe(3);
+});
+
+test("a saved draft outlasts a published file, and the editor says that the live version has moved on", async () => {
+  const { app, page, saved } = await openEditor(saying("first"));
+  await app.api.publishDraft("demo");
+  await card(page, "hello").click();
+  await field(page, "Message").fill("mine");
+  await save(page);
+  const notice = page.getByRole("status").filter({ hasText: "moved on" });
+  expect(await notice.count()).toBe(0);
+
+  const deployed = manual(log("hello", { message: "first" }), log("deployed"));
+  await app.api.publishAll({ automations: [deployed] });
+  await page.reload();
+  expect(await notice.innerText()).toBe("The live version has moved on to version 2. This draft began from version 1.");
+  expect(await saved()).toEqual(saying("mine"));
+  await inspect(page, "editor-moved-on");
+
+  await button(page, "Publish").click();
+  await page.getByText("Check below that it undoes nothing").waitFor();
+  await page.getByRole("figure", { name: "Changes from version 2" }).waitFor();
+  await inspect(page, "editor-moved-on-publish");
+  await button(page, "Cancel").click();
+
+  await button(page, "See what changed").click();
+  const added = (name) => page.getByRole("figure", { name }).locator("ins").first().innerText();
+  expect(await added("Published since")).toContain("id: deployed");
+  expect(await added("Edited here")).toContain("message: mine");
+  await inspect(page, "editor-moved-on-changes");
+  await button(page, "Discard the draft").click();
+  await notice.waitFor({ state: "detached" });
+  await card(page, "deployed").waitFor();
+  expect(await saved()).toEqual(deployed);
+  await button(page, "Undo").click();
+  await save(page);
+  expect(await saved()).toEqual(saying("mine"));
+});
+
+test("a draft is not published over a version that went live after its difference was shown", async () => {
+  const { app, page } = await openEditor(saying("mine"), { expectedFailures: [412] });
+  await button(page, "Publish").click();
+  await app.api.publishAll({ automations: [saying("deployed")] });
+  await button(page, "Publish version 1").click();
+  await page.getByText("Version 1 has just gone live").waitFor();
+  await page.getByText("This draft began before anything was published").waitFor();
+  expect((await app.api.getAutomation("demo")).version).toBe(1);
+
+  await button(page, "Publish").click();
+  await button(page, "Publish version 2").click();
+  await page.getByText("Version 2 is published").waitFor();
+  expect(await page.getByText("moved on").count()).toBe(0);
 });

@@ -196,7 +196,7 @@ test("supposed data, results, events and variables decide the path that the prev
       log("alarm"),
     ),
   );
-  await app.api.setVariable("shop", "https://shop.example.com");
+  await app.api.setVariable("shop", { value: "https://shop.example.com" });
   const lit = () =>
     page.locator("g[data-preview=taken]").evaluateAll((lines) => lines.map(({ dataset }) => dataset.path).sort());
   await button(page, "Preview").click();

@@ -25,6 +25,7 @@ test("events are sent, followed to their runs and back, and say why they did not
   await page.getByRole("textbox", { name: "Type", exact: true }).fill("order.*");
   await page.getByRole("textbox", { name: "Key", exact: true }).fill("0017");
   await page.getByRole("textbox", { name: "Data", exact: true }).fill('{"total": 20}');
+  await page.getByLabel(/^Occurred at/).fill("2026-01-05T10:00:07");
   await button(page, "Send the event").click();
   await page.getByText("is not an event type").waitFor();
   await inspect(page, "event-send");
@@ -33,6 +34,11 @@ test("events are sent, followed to their runs and back, and say why they did not
   await effects(page)
     .getByText(/^Started run \w+ of orders/)
     .waitFor();
+  await page
+    .getByRole("region", { name: "Details" })
+    .getByText(/10:00:07/)
+    .waitFor();
+  await page.getByText("Sent by operator@example.com in the web app").waitFor();
   await inspect(page, "event");
   const eventUrl = page.url();
 
@@ -42,7 +48,7 @@ test("events are sent, followed to their runs and back, and say why they did not
   await inspect(page, "run-wait");
   expect(await page.getByRole("link", { name: "order.placed" }).evaluate((link) => link.href)).toBe(eventUrl);
   const id = `shop:a/b?c=%2F #${"<b>".repeat(70)}.json`;
-  await app.api.events.send({ type: "order.voided", key: "0017", id });
+  await app.api.sendEvents({ type: "order.voided", key: "0017", id });
   await page.getByRole("link", { name: "an event" }).click();
   await page.getByRole("heading", { name: "order.voided" }).waitFor();
   await page.reload();
@@ -51,7 +57,7 @@ test("events are sent, followed to their runs and back, and say why they did not
     .waitFor();
 
   await page.goto("/events");
-  await app.api.events.sendMany([placed("17", { data: {} }), placed("18"), { type: "order.paid", key: "18" }]);
+  await app.api.sendEvents([placed("17", { data: {} }), placed("18"), { type: "order.paid", key: "18" }]);
   await rows(page, "Events").getByText("event.data.total is missing").waitFor();
   await rows(page, "Events")
     .getByText(/^Woke run/)
@@ -65,16 +71,28 @@ test("events are sent, followed to their runs and back, and say why they did not
   await inspect(page, "events-phone");
 });
 
+test("an event on which the trigger's condition fails leads to a failed run", async () => {
+  const app = await startApp();
+  await app.publish(ORDERS);
+  await app.api.sendEvents(placed("a", { id: "text", data: { total: "600.00" } }));
+  const page = await app.signIn("viewer", "/events/text");
+  await effects(page)
+    .getByText(/^Left the failed run \w+ of orders/)
+    .waitFor();
+  await inspect(page, "event-failed-start");
+  await effects(page).getByRole("link", { name: /^run/ }).click();
+  await page.getByText(/^The trigger's "where": /).waitFor();
+  expect(await page.getByRole("button", { name: /Retry|Start again/ }).count()).toBe(0);
+  await inspect(page, "run-failed-start");
+  await page.getByRole("link", { name: "Open its event to replay it" }).click();
+  await page.waitForURL("/events/text");
+});
+
 test("what came during a pause is replayed, one or all, and a viewer may do neither", async () => {
   const app = await startApp();
   await app.publish(ORDERS);
-  await app.api.pause("orders");
-  await app.api.events.sendMany([
-    placed("a", { id: "a" }),
-    placed("b"),
-    placed("c"),
-    { type: "order.voided", key: "c" },
-  ]);
+  await app.api.pauseAutomation("orders");
+  await app.api.sendEvents([placed("a", { id: "a" }), placed("b"), placed("c"), { type: "order.voided", key: "c" }]);
   const viewer = await app.signIn("viewer", "/events/a");
   expect(await button(viewer, "Replay").getAttribute("aria-description")).toContain("viewer role may not");
   await viewer.close();
@@ -93,7 +111,7 @@ test("what came during a pause is replayed, one or all, and a viewer may do neit
   await page.goBack();
   await button(page, "Replay").click();
   await button(page, "Replay 2 events").click();
-  await page.getByText(/1 event started a run. 1 event was not replayed/).waitFor();
+  await page.getByText(/1 event started a run. 1 event did nothing, because an event that occurred later/).waitFor();
   await expect.poll(() => rows(page, "Runs").count()).toBe(2);
   expect(await page.getByText("came while this was paused").count()).toBe(0);
 });
@@ -101,7 +119,7 @@ test("what came during a pause is replayed, one or all, and a viewer may do neit
 test("the runs of a filter are counted, changed and exported", async () => {
   const app = await startApp();
   await app.publish(ORDERS);
-  await app.api.events.sendMany([placed("=a"), placed("=a"), placed("b")]);
+  await app.api.sendEvents([placed("=a"), placed("=a"), placed("b")]);
   const page = await app.signIn("operator", "/runs?key=%3Da");
   const act = async (name) => {
     await button(page, "Act on all").click();
@@ -109,20 +127,25 @@ test("the runs of a filter are counted, changed and exported", async () => {
   };
   await page.getByText("In line behind another run with its key").waitFor();
   await act("Retry");
-  await page.getByText("No failed or cancelled run matches").waitFor();
+  await page.getByText("No failed run matches").waitFor();
   await button(page, "Go back").click();
   await act("Cancel active");
   await page.getByText("2 active runs match").waitFor();
   await inspect(page, "bulk-count");
   await button(page, "Cancel 2 runs").click();
   await page.getByText("Cancelled 2 of 2 runs.").waitFor();
+  await page.reload();
+  await page.getByText("Cancelled 2 of 2 runs.").waitFor();
   await button(page, "Dismiss").click();
-  await act("Retry");
+  await page.goto(`${page.url()}&status=cancelled`);
+  await act("Retry failed or cancelled");
   await button(page, "Retry 2 runs").click();
   await page.getByText(/Retried 1 of 2 runs.1 run left alone: another run is active/).waitFor();
+  expect(await page.getByText("Cancelled 2 of 2 runs.").count()).toBe(0);
   await inspect(page, "bulk-done");
   expect((await app.api.listRuns({ key: "b" })).data[0].status).toBe("waiting");
 
+  await page.goto(page.url().replace("&status=cancelled", ""));
   const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Export CSV").click()]);
   const csv = readFileSync(await download.path(), "utf8");
   expect(csv).toMatch(/^\uFEFFid,automation.*\r\n(run_\w+,orders,1,'=a,.*\r\n){2}$/);

@@ -19,6 +19,18 @@ async function forecast(definition, options?) {
   return { app, page, day, told: (date) => expect.poll(() => day(date).locator("> :first-child").textContent()) };
 }
 
+test("a run's length comes from the workspace's variables, or is said to be unknown", async () => {
+  const steps = [{ id: "pause", type: "delay", for: "{{ vars.pause }}" }];
+  const { app, page, told } = await forecast({ ...schedule({ repeat: "day", at: "09:00" }), steps });
+  const doubt = page.getByRole("note").getByText("How long a run takes is not known");
+  await doubt.waitFor();
+  await inspect(page, "forecast-unknown");
+  await app.api.setVariable("pause", { value: "30h" });
+  await page.reload();
+  await told("9 March").toContain("1 skipped");
+  expect(await doubt.count()).toBe(0);
+});
+
 test("a supposed outage, pause or run time changes the outcomes", async () => {
   const { page, day, told } = await forecast(schedule({ repeat: "day", at: "02:30", missed: "latest" }), {
     zone: "Asia/Tokyo",

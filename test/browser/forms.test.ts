@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { stringifyJson } from "../../src/core/json-text.ts";
+import { showView, yaml } from "./editor-support.ts";
 import { inspect, startApp } from "./support/app.ts";
 
 const NOW = "2027-03-01T07:00:00Z";
@@ -152,6 +154,64 @@ test("a delay is fixed, dated or mapped through the picker, and shows its share 
   expect(settings).toEqual({ time_limit: "90d" });
 });
 
+test("a delay's offset keeps the local time, and the form reads that back", async () => {
+  const delay = { id: "before", type: "delay", until: "{{ trigger.data.booking.starts_at }}", offset: "-36h" };
+  const { page, form, field, press, open, pick, saved } = await edit(
+    { trigger: { type: "manual", sample: { ...SAMPLE, zone: "Europe/Lisbon" } }, steps: [delay, NOTE] },
+    { zone: "Europe/Berlin" },
+  );
+  const sameTime = field("At the same local time");
+  const until = (rest) => `{{ add_calendar(trigger.data.booking.starts_at, ${rest}) }}`;
+  await open("before");
+  expect(await sameTime.isDisabled()).toBe(true);
+  await field("Offset").fill("48");
+  await sameTime.check();
+  expect((await saved()).steps[0]).toEqual({ id: "before", type: "delay", until: until('"-2 days", "Europe/Berlin"') });
+
+  await page.reload();
+  await open("before");
+  expect(await sameTime.isChecked()).toBe(true);
+  expect(await field("Time").inputValue()).toBe(delay.until);
+  expect(await field("Offset").inputValue()).toBe("2");
+  await shown(page.locator(".react-flow")).toContain("Until 2 days before ‹booking.starts_at›");
+  await inspect(page, "form-delay-same-time");
+
+  await field("Offset").fill("1.5");
+  await shown(form).toContain("Give the offset as a whole number of days.");
+  await field("Offset").fill("1");
+  await field("Unit of “Offset”").selectOption("months");
+  await press("Take that zone from a field");
+  await shown(form).toContain("Pick the field that holds the zone.");
+  await inspect(page, "form-delay-same-time-unfinished");
+  await pick("Zone of that local time", "zone");
+  expect((await saved()).steps[0].until).toBe(until('"-1 month", trigger.data.zone'));
+
+  await sameTime.uncheck();
+  expect((await saved()).steps[0]).toEqual({ ...delay, offset: "-30d" });
+});
+
+test("a picked function takes the field before the caret, or the one picked next", async () => {
+  const { page, form, field, open, pick, saved } = await edit({
+    trigger: { type: "manual", sample: SAMPLE },
+    steps: [{ ...NOTE, message: "Dear " }],
+  });
+  await open("note");
+  await pick("Message", "name");
+  await pick("Message", "Upper case");
+  await page.keyboard.type(", please pay ");
+  await form.getByRole("button", { name: "Pick a field for “Message”" }).click();
+  await page.getByLabel("Search fields").fill("number");
+  await shown(page.getByRole("listbox", { name: "Fields" })).toMatch(/Number functions.*Round.*format_money/s);
+  await inspect(page, "form-picker-functions");
+  await page.getByRole("option", { name: "Write an amount of money" }).click();
+  await form.getByRole("button", { name: "Pick a field for “Message”" }).click();
+  await page.getByRole("option", { name: "total 120" }).click();
+  const message =
+    'Dear {{ trigger.data.name.upper() }}, please pay {{ format_money(trigger.data.total, "EUR", "en") }}';
+  expect(await field("Message").inputValue()).toBe(message);
+  expect((await saved()).steps[0].message).toBe(message);
+});
+
 test("a condition and a mail are put together from picked fields and the workspace's names", async () => {
   const steps = [
     { id: "large", type: "branch", cases: [{ when: "", next: "end" }] },
@@ -162,7 +222,7 @@ test("a condition and a mail are put together from picked fields and the workspa
     {
       async prepare(api) {
         await api.setConnection("mail", { type: "smtp", url: "smtp://mail.example.com:587", from: "desk@example.com" });
-        await api.setVariable("shop", "Corner Shop");
+        await api.setVariable("shop", { value: "Corner Shop" });
       },
     },
   );
@@ -282,4 +342,30 @@ test("a viewer sees the schedule and its occurrences, and can change nothing", a
   expect(await form.getByRole("button", { name: "Edit cron expression" }).isDisabled()).toBe(true);
   await press("Show the following ones");
   await shown(form).toContain("Tue 2 Mar, 09:00 CET");
+});
+
+test("a 19-digit id is a number in the forms, the YAML and the preview", async () => {
+  const ID = "9123456789012345678";
+  const values = { fixed: BigInt(ID), typed: "9123456789012345679" };
+  const { page, field, open, saved } = await edit({
+    trigger: { type: "manual" },
+    steps: [{ id: "order", type: "set", values }],
+  });
+  await open("order");
+  expect([await field("Kind of value 1").inputValue(), await field("Content of value 1").inputValue()]).toEqual([
+    "Number",
+    ID,
+  ]);
+  await field("Kind of value 2").selectOption("Number");
+  await field("Content of value 1").fill("");
+  await field("Content of value 1").pressSequentially("9123456789012345677");
+  await inspect(page, "form-long-numbers");
+  expect(stringifyJson((await saved()).steps[0].values)).toBe(
+    '{"fixed":9123456789012345677,"typed":9123456789012345679}',
+  );
+  await showView(page, "YAML");
+  await shown(yaml(page)).toContain("typed: 9123456789012345679");
+  await page.getByRole("button", { name: "Preview", exact: true }).click();
+  await shown(page.locator("body")).toMatch(/order Sets\s+fixed\s+9123456789012345677/);
+  await inspect(page, "preview-long-numbers");
 });

@@ -80,7 +80,7 @@ test("the appointment reminder is built in the editor, follows its events and se
   await page.getByRole("textbox", { name: "Data", exact: true }).fill(JSON.stringify(booking("Ada", 10)));
   await button(page, "Send the event").click();
   await page.getByRole("link", { name: /^run / }).click();
-  await app.api.events.sendMany([
+  await app.api.sendEvents([
     { type: "appointment.booked", key: "apt-2", data: booking("Grace", "05") },
     { type: "appointment.moved", key: "apt-2", data: booking("Grace", 10) },
     { type: "appointment.booked", key: "apt-3", data: booking("Alan", 10) },
@@ -90,7 +90,7 @@ test("the appointment reminder is built in the editor, follows its events and se
   await app.skip("8d");
   await page.getByText("Sent “See you tomorrow” to ada@example.com").waitFor();
   await expect.poll(async () => (await app.api.listRuns({ key: "apt-2" })).data[0].waiting?.reason).toBe("event");
-  await app.api.events.send({ type: "appointment.confirmed", key: "apt-1" });
+  await app.api.sendEvents({ type: "appointment.confirmed", key: "apt-1" });
   await page.getByText("Received appointment.confirmed").waitFor();
   await inspect(page, "reminder-run");
   await app.skip("13h");

@@ -18,7 +18,7 @@ async function save(page, values) {
 
 test("an admin keeps a secret and a variable, and a source that checks signatures", async () => {
   const app = await startApp();
-  const page = await app.signIn("admin", "/settings/secrets", { expectedFailures: [422] });
+  const page = await app.signIn("admin", "/settings/secrets", { expectedFailures: [412, 422] });
   await button(page, "New secret").click();
   await save(page, { Name: "SHOP", Value: "open-sesame" });
   await button(page, "New secret").click();
@@ -58,7 +58,7 @@ test("an admin keeps a secret and a variable, and a source that checks signature
     return (await fetch(address, { method: "POST", body, headers })).status;
   };
   expect([await post("open-sesame"), await post("another")]).toEqual([202, 401]);
-  expect(await app.api.events.get("shop:7")).toMatchObject({ type: "order.paid", key: "7", data: { total: 20 } });
+  expect(await app.api.getEvent("shop:7")).toMatchObject({ type: "order.paid", key: "7", data: { total: 20 } });
   await page.getByText("The signature does not match.").waitFor();
   await inspect(page, "sources");
   await button(page, "Renew the address of shop").click();
@@ -82,7 +82,8 @@ test("connections are added, changed without their credentials, and tested", asy
   await button(page, "Save").click();
   await page.getByText("Write the address as in").waitFor();
   await inspect(page, "connection-form");
-  await save(page, { Server: mail.url });
+  await save(page, { Server: mail.url, "Most messages at once": "5" });
+  expect((await app.api.listConnections()).data).toMatchObject([{ concurrency: 5 }]);
   await button(page, "Send a test through mail").click();
   await button(page, "Send").click();
   await page.getByText("The mail server took the test").waitFor();
@@ -98,13 +99,20 @@ test("connections are added, changed without their credentials, and tested", asy
   await inspect(page, "connections");
   await button(page, "Change texts").click();
   await inspect(page, "connection-change");
-  await save(page, { From: "+14155550123" });
+  await page.getByPlaceholder("Leave empty to keep").waitFor();
+  await fill(page, { "Base URL": "http://127.0.0.1:1" });
+  await page.getByPlaceholder("Enter again for the new address").waitFor();
+  await save(page, { From: "+14155550123", "Base URL": twilio.url });
   await button(page, "Send a test through texts").click();
   await field(page, "To").fill("+4915112345678");
   await button(page, "Send").click();
   await page.getByRole("dialog").getByText("Authenticate").waitFor();
   expect(twilio.requests).toMatchObject([
     { headers: { authorization: `Basic ${btoa("AC1:token")}` }, body: expect.stringContaining("14155550123") },
+  ]);
+  expect((await app.api.listAudit()).data.filter(({ action }) => action.includes("test_"))).toMatchObject([
+    { action: "connection.test_failed", target: "texts", details: { error: expect.stringContaining("Authenticate") } },
+    { action: "connection.test_succeeded", target: "mail" },
   ]);
   await button(page, "Go back").click();
   await page.setViewportSize(PHONE);

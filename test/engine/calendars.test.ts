@@ -26,7 +26,10 @@ describe("a change to a calendar", () => {
     await rig.skipTo(at("09:00:30"));
     await close(rig);
     await rig.skipTo(may(4));
-    expect(await rig.outcomes()).toEqual([[may(4), "started"]]);
+    expect(await rig.outcomes()).toEqual([
+      [may(3), "day_off"],
+      [may(4), "started"],
+    ]);
   });
 
   test("postpones only what has not run", async () => {
@@ -39,7 +42,11 @@ describe("a change to a calendar", () => {
     }
     await close(rig, 3, 4);
     expect(await nextOf(rig)).toBe("2027-06-03T09:00:00.000Z");
-    expect((await rig.ticks()).map((tick) => tick.at)).toEqual([may(3), may(4, "12:00"), may(4, "15:00")]);
+    expect((await rig.ticks()).flatMap((tick) => (tick.run_id ? tick.at : []))).toEqual([
+      may(3),
+      may(4, "12:00"),
+      may(4, "15:00"),
+    ]);
   });
 
   test("loses no postponed time when the day that it came from is freed too late", async () => {
@@ -92,7 +99,12 @@ test("public holidays hold over a restart", async () => {
     except: { holidays: "DE", then: "postpone" },
   });
   await rig.restartAt(may(7));
-  await expect.poll(() => rig.outcomes()).toEqual([[may(7), "started"]]);
+  await expect
+    .poll(() => rig.outcomes())
+    .toEqual([
+      [may(6), "day_off"],
+      [may(7), "started"],
+    ]);
 });
 
 test("jitter delays the start as forecast, and a tick ages from there", async () => {

@@ -216,7 +216,7 @@ describe("a wait", () => {
     expect(await rig.totals()).toMatchObject({ succeeded: 2300, waiting: 0 });
     expect((await rig.runs("automation=other")).map(({ trigger }) => trigger.event)).toEqual(["shipped", "paid"]);
     expect(await rig.get("/v1/events/paid")).toMatchObject({ is_delivered: true, effect_count: 2301 });
-    expect(await rig.sql.column("SELECT count(*) FROM listeners")).toEqual([0]);
+    expect(await rig.sql.column("SELECT count(*) FROM run_listeners")).toEqual([0]);
   });
 
   it("keeps an early event past retention, for as long as the run may need it", async () => {
@@ -280,14 +280,6 @@ describe("emit", () => {
     await rig.publish(manual([{ id: "fan", type: "emit", event: "{{ item }}", each: ["fine", "belfry.run.expired"] }]));
     expect((await rig.start()).error.message).toMatch(/^Item 2: /);
     expect((await rig.get("/v1/events")).data.map(({ type }) => type)).toEqual(["belfry.run.failed"]);
-  });
-
-  it("stops a chain at ten runs", async () => {
-    const rig = await startRig();
-    await rig.publish(onEvent({ event: "ping" }, [{ id: "again", type: "emit", event: "ping" }]));
-    await rig.send({ type: "ping" });
-    expect(await rig.runs()).toHaveLength(10);
-    expect((await rig.get("/v1/events")).data[0].effects).toMatchObject([{ outcome: "too_deep" }]);
   });
 });
 

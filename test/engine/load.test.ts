@@ -38,9 +38,11 @@ describe("a burst", () => {
     // The endpoint answers nothing until 200 runs are queued for a slot.
     const answerAtOnce = rig.onSend;
     rig.onSend = () => undefined;
-    const { write } = rig.store;
-    rig.store.write = async (work) => {
-      const result = await write(work);
+    const { batch } = rig.store;
+    const queued = new Set();
+    rig.store.batch = async (work) => {
+      const result = await batch(work);
+      for (const { id } of await runsThatAre("queued")) queued.add(id);
       if (rig.onSend !== answerAtOnce && (await runsThatAre("queued")).length >= 200) {
         rig.onSend = answerAtOnce;
         for (const attempt of rig.sent) attempt.answer(200);
@@ -49,11 +51,9 @@ describe("a burst", () => {
     };
     await rig.skipTo(at("08:02"));
 
-    const items = await runsThatAre("succeeded");
-    expect(items).toHaveLength(2000);
-    const queued = items.filter(({ revision }) => revision > 2).length;
-    expect(queued).toBeGreaterThanOrEqual(200);
-    expect(queued).toBeLessThan(600);
+    expect(await runsThatAre("succeeded")).toHaveLength(2000);
+    expect(queued.size).toBeGreaterThanOrEqual(200);
+    expect(queued.size).toBeLessThan(600);
   });
 
   it("of schedules starts each once, and skips just those that are still running", async () => {

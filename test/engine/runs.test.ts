@@ -254,12 +254,12 @@ describe("faults", () => {
     expect(rig.sent).toHaveLength(1);
   });
 
-  it("a run whose version cannot be loaded fails, and holds up no other", async () => {
+  it("a run whose version is missing fails, and holds up no other", async () => {
     const rig = await startRig();
     await rig.publish(manual([pause("1m")], { name: "broken" }));
     await rig.publish(manual([pause("1m")]));
     const [broken, sound] = [await rig.start({}, "broken"), await rig.start()];
-    await rig.sql.run("UPDATE versions SET definition = '{}' WHERE automation_id = 1");
+    await rig.sql.run("DELETE FROM versions WHERE automation_id = 1");
     await rig.restartAt(at("08:05"));
     expect(await rig.run(broken.id)).toMatchObject({ status: "failed", error: { code: "internal_error" } });
     expect((await rig.run(sound.id)).status).toBe("succeeded");

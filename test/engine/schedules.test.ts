@@ -57,7 +57,7 @@ describe("a schedule", () => {
         rig.clock.setTo(Date.parse(at("11:30")));
         await rig.post("/v1/automations/job/pause");
       }
-      expect(await rig.ticks()).toMatchObject([
+      expect((await rig.ticks()).filter(({ outcome }) => outcome !== "paused")).toMatchObject([
         { at: at("09:00"), outcome: "started" },
         { at: at("10:00"), until: at("11:00"), outcome: "missed" },
       ]);
@@ -139,12 +139,11 @@ describe("after an outage", () => {
     const { open } = rig.database;
     rig.database.open = async () => {
       const store = await open();
-      const write = store.write.bind(store);
-      store.write = (work) =>
-        write(async (transaction) => {
-          const result = await work(transaction);
-          commits = Math.ceil((await transaction.runs.count({ workspaceId: 1 })).count / 200);
-          return result;
+      const batch = store.batch.bind(store);
+      store.batch = (work) =>
+        batch(async (transaction) => {
+          await work(transaction);
+          commits = Math.ceil((await transaction.runs.countUpTo({ workspaceId: 1 }, 1000)) / 200);
         });
       return store;
     };
@@ -180,7 +179,7 @@ describe("planning", () => {
       state: "active",
       next_occurrence: at("13:00"),
     });
-    expect(await rig.ticks()).toEqual([]);
+    expect(await rig.outcomes()).toEqual([[at("08:00:30"), "paused"]]);
   });
 
   it("keeps a tick that is due when new steps are published, or when it is resumed while active", async () => {
@@ -270,7 +269,7 @@ describe("faults", () => {
     await rig.sql.run("UPDATE versions SET definition = replace(definition, 'UTC', 'Nowhere') WHERE automation_id = 1");
     await rig.runTo(at("08:01:30"));
     expect(await rig.outcomes()).toEqual([[at("08:01"), "started"]]);
-    expect(rig.errors[0]).toMatchObject({ automation: "broken" });
+    expect(rig.warnings).toMatchObject([{ version: 1, message: expect.stringContaining("cannot read") }]);
     await rig.publish(scheduled(EVERY_MINUTE, [{ ...NOTE, message: "mended" }], { name: "broken" }));
     await rig.runTo(at("08:02"));
     expect(await rig.outcomes("broken")).toEqual([

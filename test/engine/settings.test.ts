@@ -61,6 +61,19 @@ describe("overlap by key", () => {
     expect(await statuses(rig)).toEqual(["succeeded", "succeeded", "waiting"]);
   });
 
+  it("skips a start for a held run that is let go by that very start's look at its line", async () => {
+    const rig = await startRig();
+    await rig.publish(withOverlap("queue", [pause("1h")]));
+    await rig.start({ key: "a" });
+    const held = await rig.start({ key: "a" });
+    await rig.publish(withOverlap("skip", [pause("1h")]));
+    // No timer fires, so the first run is overdue.
+    rig.clock.setTo(rig.clock.now() + 2 * 3600_000);
+    const { status, body } = await rig.request("POST", "/v1/automations/job/runs", { key: "a" });
+    expect(status).toBe(409);
+    expect(JSON.stringify(body)).toContain(held.id);
+  });
+
   it.each(["skip", "queue", "replace"])(
     "an event without a key fails under %s, and touches no other run",
     async (overlap) => {

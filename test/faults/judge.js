@@ -1,4 +1,6 @@
 // Holds what the callers were told against what the sink received and what the database has in the end.
+import { judgeContention } from "./contention.js";
+
 const MINUTE_MS = 60_000;
 const LONGEST_TAKEOVER_MS = 15_000;
 
@@ -40,6 +42,7 @@ export async function judge({ database, cluster, sink, load, faults }) {
       ["Longest absence of the database", longest(outages, "ms")],
       ["Runs acknowledged", load.runs.length],
       ["Keyed events acknowledged", `${2 * load.orders.length}, for ${load.orders.length} more runs`],
+      ["Events acknowledged for contended keys", load.contended.length],
       ["Requests repeated by callers", cluster.retries],
       ["Ticks", `${started.length} started, ${ticks.length - started.length} entries for missed ones`],
       ["Actions delivered more than once", repeated.length],
@@ -69,6 +72,7 @@ export async function judge({ database, cluster, sink, load, faults }) {
         `Takeovers beyond ${seconds(LONGEST_TAKEOVER_MS)}`,
         takeovers.filter(({ netMs }) => netMs > LONGEST_TAKEOVER_MS),
       ],
+      ...(await judgeContention(database, load.contended)),
       ["Unexpected lines in the nodes' logs", cluster.surprises],
     ],
   };
@@ -79,7 +83,7 @@ function readRuns(database) {
     `(SELECT record::json -> '${field}' FROM run_steps WHERE run_id = runs.id AND record::json ->> 'id' = '${id}')`;
   return database.query(`
     SELECT id, automation, key, status, trigger::json, ${ofStep("pause", "wakeAt")} AS wake_at,
-      ${ofStep("call", "attempts")} AS attempts FROM runs`);
+      ${ofStep("call", "attempts")} AS attempts FROM runs WHERE coalesce(key, '') NOT LIKE 'slot-%'`);
 }
 
 function pathOf({ automation, key, trigger }) {

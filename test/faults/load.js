@@ -1,9 +1,11 @@
 // The automations of the fault run, and the callers that feed them.
 import { randomInt } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
+import { CONTENDED, contendedEvent } from "./contention.js";
 
 const CALLERS = 400;
-const RUNS_PER_ORDER = 100;
+const RUNS_PER_ORDER = 10;
+const RUNS_PER_CONTENDED_EVENT = 5;
 const LONGEST_DELAY_MS = 20_000;
 
 export function automations(sinkUrl, schedules) {
@@ -20,6 +22,7 @@ export function automations(sinkUrl, schedules) {
       trigger: { type: "event", event: "placed" },
       steps: [{ id: "payment", type: "wait", event: "paid" }, call("/order/{{ run.key }}")],
     },
+    ...CONTENDED,
     ...Array.from({ length: schedules }, (_, index) => ({
       name: `tick-${index}`,
       trigger: { type: "schedule", repeat: "minute", timezone: "UTC", overlap: "allow" },
@@ -32,6 +35,7 @@ export class Load {
   /** What has been acknowledged. */
   runs = [];
   orders = [];
+  contended = [];
   /** How many runs may have been submitted by now. */
   allowed = 0;
   #cluster;
@@ -56,6 +60,8 @@ export class Load {
       await sleep(this.#nextAt - Date.now());
       await this.#startRun(n);
       if (n % RUNS_PER_ORDER === 0) await this.#placeOrder(`order-${n}`);
+      if (n % RUNS_PER_CONTENDED_EVENT === 0)
+        this.contended.push((await this.#cluster.post("/v1/events", contendedEvent(n))).id);
     }
   }
 

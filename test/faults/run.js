@@ -57,7 +57,7 @@ try {
 
   for (let index = 0; index < sizes.schedules; index++) await cluster.post(`/v1/automations/tick-${index}/pause`, {});
   const giveUpAt = Date.now() + LONGEST_DRAIN_MS;
-  const active = "SELECT 1 FROM runs WHERE finished_at IS NULL LIMIT 1";
+  const active = "SELECT 1 FROM runs WHERE finished_at IS NULL AND automation <> 'reminder' LIMIT 1";
   while (Date.now() < giveUpAt && (await database.query(active)).length > 0) await sleep(500);
   const meanLoad = loadAverages.reduce((sum, each) => sum + each) / loadAverages.length;
   say(`done, at a mean load average of ${meanLoad.toFixed(1)} on ${availableParallelism()} cores\n`);

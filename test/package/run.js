@@ -40,7 +40,7 @@ function holdsOnlyWhatRuns(folder) {
     .filter((entry) => entry.isFile())
     .map(({ parentPath, name }) => join(parentPath, name).slice(root.length + 1))
     .filter((path) => !path.startsWith("node_modules/"));
-  for (const path of ["automation.schema.json", "dist/library/index.js", "dist/types/index.d.ts"])
+  for (const path of ["automation.schema.json", "dist/sdk/index.js", "dist/types/index.d.ts"])
     assert.ok(files.includes(path), path);
   const strays = files.filter((path) => !WHAT_RUNS.test(path) || NEVER.test(path));
   assert.deepEqual(strays, []);

@@ -38,16 +38,18 @@ it("keeps every row as it is, in batches, and gives no id a second time", async 
   const { source, url, move } = await prepare();
   const rig = await startRig({ database: source, start: STORED_AT });
   await rig.publish(manual([pause("1d")]));
-  for (let index = 0; index < 20; index++) await rig.start({ data: { text: `\0'\\"😀\ud800${"x".repeat(200_000)}` } });
+  for (let index = 0; index < 20; index++)
+    await rig.start({ data: { index, text: `\0'\\"😀\ud800${"x".repeat(200_000)}` } });
   await rig.sql.run("UPDATE sqlite_sequence SET seq = 5000 WHERE name = 'events'");
   await rig.crash();
   const insert = vi.spyOn(MoveTarget.prototype, "insert");
   onTestFinished(() => insert.mockRestore());
   await move();
-  expect(insert.mock.calls.filter(([{ table }]) => table === "runs")).toHaveLength(2);
+  expect(insert.mock.calls.filter(([{ table }]) => table === "large_values")).toHaveLength(2);
 
   const sqlite = new Database(source.path);
-  const { sql } = await openStore(onPostgres(url));
+  const target = onPostgres(url);
+  const sql = target.sqlOf(await openStore(target));
   const sorted = (rows) => rows.map((row) => JSON.stringify(row)).sort();
   const tables =
     "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT IN ('sqlite_sequence', 'service_state')";

@@ -1,6 +1,6 @@
 // Several engines on one database. Each has its own connections, and all share one simulated clock.
 import { describe, expect, it } from "vitest";
-import { MIGRATIONS } from "../../src/store/sql/migrations/migrations.ts";
+import { FORMAT } from "../../src/store/sql/formats.ts";
 import { newPostgresDatabase, onPostgres, openStore, query } from "../support/database.ts";
 import { at, CALL, manual, NOTE, onEvent, pause, scheduled, startRig } from "../support/rig.ts";
 
@@ -147,8 +147,39 @@ describe("a store", () => {
     await query(database.url, "UPDATE belfry_format SET format = format + 1");
     await expect(database.open()).rejects.toThrow("newer Belfry");
     await expect(store.checkHealth()).rejects.toThrow("Upgrade this node");
-    expect(await query(database.url, "SELECT format::int FROM belfry_format")).toEqual([
-      { format: MIGRATIONS.length + 1 },
-    ]);
+    expect(await query(database.url, "SELECT format::int FROM belfry_format")).toEqual([{ format: FORMAT + 1 }]);
+  });
+});
+
+describe("a connection on three nodes", () => {
+  const connection = { type: "http", base_url: "https://example.com" };
+  const through = manual([{ ...CALL, connection: "api", url: "/hook" }]);
+
+  it("gets one token for all runs, and one renewal", async () => {
+    const { nodes, spread, runFor, skipTo, sent } = await startNodes();
+    const auth = { type: "oauth2", token_url: "https://example.com/token", client_id: "a", client_secret: "b" };
+    await nodes[0].succeed("PUT", "/v1/connections/api", { ...connection, auth });
+    await nodes[0].publish(through);
+    const asked = () => sent().filter(({ options }) => options.isTokenRequest);
+    for (const node of nodes) node.onSend = (attempt) => attempt.options.isTokenRequest || attempt.answer(200);
+    for (const round of [1, 2]) {
+      await spread(60, (node) => node.start());
+      await expect.poll(asked).toHaveLength(round);
+      for (const attempt of asked()) attempt.answer(200, {}, { access_token: `token-${round}`, expires_in: 600 });
+      const used = () => sent().filter(({ options }) => options.connection?.credentials.password === `token-${round}`);
+      // Reading a token is work that no node's clock or store shows.
+      await expect.poll(() => runFor(1).then(used), { timeout: 60_000 }).toHaveLength(60);
+      expect(asked()).toHaveLength(round);
+      await skipTo(at("08:20"));
+    }
+  });
+
+  it("keeps to its rate", async () => {
+    const { nodes, spread, runFor, sent } = await startNodes();
+    await nodes[0].succeed("PUT", "/v1/connections/api", { ...connection, rate: { limit: 5, per: "1h" } });
+    await nodes[0].publish(through);
+    await spread(30, (node) => node.start());
+    await runFor(2);
+    expect(sent()).toHaveLength(5);
   });
 });

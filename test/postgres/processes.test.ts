@@ -1,9 +1,9 @@
 // Real processes, the real clock and real signals.
 import pg from "pg";
 import { expect, it, onTestFinished } from "vitest";
-import { WRITE_LOCK } from "../../src/store/postgres/session.ts";
+import { LOCK_SETTINGS } from "../../src/store/postgres/locks.ts";
 import { belfry } from "../support/cli.ts";
-import { newPostgresDatabase, onPostgres, openStore } from "../support/database.ts";
+import { newPostgresDatabase, onPostgres, openStore, query } from "../support/database.ts";
 import { scratchFolder } from "../support/folder.ts";
 import { KEYS, startNode } from "../support/nodes.ts";
 import { PASSWORD } from "../support/postgres-server.js";
@@ -46,14 +46,14 @@ it("three nodes, two with clocks hours off, keep one time and take over a killed
   for (const node of nodes.slice(1)) expect(await node.stop()).toMatchObject({ status: 0, stderr: "" });
 });
 
-it("a node starts although another has frozen with the write lock", async () => {
+it("a node starts although another is stuck with its locks", async () => {
   const url = await newPostgresDatabase();
   await openStore(onPostgres(url));
   const frozen = new pg.Client(url);
   const cutOff = new Promise((resolve) => frozen.on("error", resolve));
   await frozen.connect();
   onTestFinished(() => frozen.end());
-  await frozen.query(`BEGIN; SELECT pg_advisory_xact_lock(${WRITE_LOCK})`);
+  await frozen.query(`BEGIN; ${LOCK_SETTINGS}`);
   const node = await startNode(["--database-url", url]);
   expect(await node.get("/readyz")).toEqual({ status: "ok" });
   expect(await cutOff).toMatchObject({ code: "57P01" });
@@ -91,4 +91,22 @@ it("names its database, and keeps out a node with another secret key", async () 
   expect(await refusal(url, other)).toContain("is not the key that the stored secrets were encrypted with");
   expect(await refusal(url, other, "--forget-secrets")).toContain("Give every node the same");
   expect((await node.get("/v1/secrets")).data).toMatchObject([{ name: "token" }]);
+});
+
+it("starts and serves reads while the database takes no writes, but only with the last secret key", async () => {
+  const url = await newPostgresDatabase();
+  await (await startNode(["--database-url", url])).stop();
+  await query(
+    url,
+    `CREATE FUNCTION full_disk() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE disk_full; END';
+     UPDATE service_state SET value = jsonb_set(value::jsonb, '{at}', '0') WHERE name = 'secret_key';
+     CREATE TRIGGER refusing BEFORE INSERT ON service_state EXECUTE FUNCTION full_disk();
+     CREATE TRIGGER refusing BEFORE INSERT ON links EXECUTE FUNCTION full_disk()`,
+  );
+  const [node, refused] = await Promise.all([
+    startNode(["--database-url", url]),
+    refusal(url, { BELFRY_SECRET_KEY: "hunter".repeat(6) }),
+  ]);
+  expect((await node.get("/v1/runs")).data).toEqual([]);
+  expect(refused).toContain("disk_full");
 });

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { belfry, serve } from "../support/cli.ts";
 import { scratchFolder } from "../support/folder.ts";
-import { startMailServer } from "../support/sending.ts";
+import { startMailServer, startTokenExchange } from "../support/sending.ts";
 
 const REMINDER = `
 name: reminder
@@ -87,5 +87,23 @@ test("a wrong or missing secret key is named in one line and changes nothing, un
   const second = await start(cwd, ["--forget-secrets"], { BELFRY_SECRET_KEY: key });
   expect(await secretNames(second)).toEqual(["CODE"]);
   await second.stop();
-  expect(await secretNames(await start(cwd, ["--forget-secrets"]))).toEqual([]);
+  const third = await start(cwd, ["--forget-secrets"]);
+  expect(await secretNames(third)).toEqual([]);
+  expect((await belfry(["audit", "--limit", "1"], { cwd })).stdout).toMatch(/secret\.deleted +CODE/);
 }, 60_000);
+
+test("a run is shown with its redirects and unknown outcomes, and without its token", async () => {
+  const cwd = scratchFolder();
+  const { host, url, token, steps, requests } = await startTokenExchange();
+  await start(cwd, ["--allow-host", host]);
+  const run = async (...args) => (await belfry(args, { cwd })).stdout;
+  writeFileSync(join(cwd, "job.json"), JSON.stringify({ name: "job", trigger: { type: "manual" }, steps }));
+  await run("publish", "job.json");
+  const { id } = JSON.parse(await run("start", "job", "--json"));
+  await expect.poll(() => run("runs", "show", id), { timeout: 20_000 }).toContain("Refused Bearer ***");
+  const views = await Promise.all([run("runs", "show", id), run("runs", "list", "--json"), run("runs", "export")]);
+  expect(views[0]).toContain(`attempt 1 was redirected (301) to POST ${url}/orders/?t=***`);
+  expect(views[0]).toContain("attempt 1 failed, but may have taken effect");
+  for (const view of views) expect([view.includes("Refused Bearer ***"), view.includes(token)]).toEqual([true, false]);
+  expect(requests.at(-1).headers.authorization).toBe(`Bearer ${token}`);
+});

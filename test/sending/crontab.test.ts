@@ -40,14 +40,36 @@ const COMMANDS = [
   ],
 ];
 
-test("an imported curl or wget sends the same request", async () => {
+const WITH_VARIABLES = [
+  ["curl $BASE/tick?token=$TOKEN", "GET /tick?token=s3cr/et+"],
+  ["curl $BASE/$NAME", "GET /ada"],
+  ["curl -u $NAME:$PASSWORD URL", "GET /", LOGIN],
+  ['curl -u "ada:$PASSWORD" URL', "GET /", LOGIN],
+  ['curl -u "$LOGIN" URL', "GET /", LOGIN],
+  ["wget -qO- --user=$NAME --password=$PASSWORD URL", "GET /", LOGIN],
+  ['curl -H "X-Key: v1-$NAME.$TOKEN" URL', "GET /", { "x-key": "v1-ada.s3cr/et+" }],
+  ['curl -G --data-urlencode "q=$TOKEN" URL', "GET /?q=s3cr%2Fet%2B"],
+  ['curl -d "key=$TOKEN" URL', "POST /", FORM, "key=s3cr/et+"],
+  ['curl --json "{\\"by\\":\\"$NAME\\",\\"n\\":$COUNT}" URL', "POST /", JSON_TYPE, '{"by":"ada","n":3}'],
+];
+
+test.each(["crontab", "environment"])("an import sends the same request, with variables from the %s", async (from) => {
   const endpoint = await startEndpoint();
+  const values = {
+    TOKEN: "s3cr/et+",
+    NAME: "ada",
+    PASSWORD: "p@ss",
+    LOGIN: "ada:p@ss",
+    COUNT: "3",
+    BASE: endpoint.url,
+  };
+  const settings = from === "crontab" ? Object.entries(values).map(([name, value]) => `${name} = "${value}"\n`) : [];
   const rig = await startSendingRig([endpoint.host]);
-  for (const [written, line, headers = {}, body = ""] of COMMANDS) {
+  for (const [written, line, headers = {}, body = ""] of [...COMMANDS, ...WITH_VARIABLES]) {
     const command = written.replace("URL", endpoint.url).replace("HOST", endpoint.host);
-    const crontab = `TOKEN=s3cr/et+\nNAME = "ada"\n@daily ${command}\n`;
+    const crontab = `${settings.join("")}@daily ${command}\n`;
     const [{ definition, secrets }] = importCrontab(crontab, { zone: findZone("UTC"), now: 0 }).jobs;
-    for (const { name, value } of secrets) await rig.put(`/v1/secrets/${name}`, { value });
+    for (const { name, variable, value = values[variable] } of secrets) await rig.put(`/v1/secrets/${name}`, { value });
     await rig.runSteps(definition.steps);
     const [method, url] = line.split(" ");
     expect(endpoint.requests.splice(0), written).toMatchObject([{ method, url, headers, body }]);

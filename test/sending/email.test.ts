@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:net";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { requiresTls } from "../../src/actions/email/email.ts";
+import { requiresTls } from "../../src/actions/email/server.ts";
 import { manual } from "../support/rig.ts";
 import { smtpReply, startMailServer, startSendingRig } from "../support/sending.ts";
 

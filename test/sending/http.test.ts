@@ -1,7 +1,7 @@
 import { Webhook } from "standardwebhooks";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { LIMITS } from "../../src/core/limits.ts";
-import { at, manual, startRig } from "../support/rig.ts";
+import { at, manual, NOTE, pause, startRig } from "../support/rig.ts";
 import { startEndpoint, startSendingRig } from "../support/sending.ts";
 
 describe("a signed request", () => {
@@ -37,6 +37,58 @@ describe("a signed request", () => {
     expect(run.error).toEqual({ code: "invalid_secret", message: expect.stringContaining("whsec_") });
     expect(endpoint.requests).toEqual([]);
   });
+});
+
+describe("an answer over the size limit", () => {
+  async function runAfter(step, poll) {
+    const endpoint = await startEndpoint(() => [201, "x".repeat(LIMITS.responseBytes + 1)]);
+    const rig = await startSendingRig([endpoint.host]);
+    const run = await rig.runSteps([
+      { id: "call", type: "http", url: endpoint.url, json: {}, poll },
+      pause("1h"),
+      step,
+    ]);
+    return run.status === "waiting" ? rig.goOn(run) : run;
+  }
+  const log = (expression) => ({ id: "note", type: "log", message: `{{ ${expression} }}` });
+
+  test("leaves its status and headers to be read", async () => {
+    const run = await runAfter(log('steps.call.status == 201 ? steps.call.headers["content-type"] : steps.call.body'));
+    expect(run).toMatchObject({ status: "succeeded", steps: [{}, {}, { input: { message: "text/plain" } }] });
+  });
+
+  test.each(["steps.call.body", "steps.call.?body.orValue(1)", "has(steps.call.body.id)", "steps.call"])(
+    "fails the step that reads %s",
+    async (expression) => {
+      const { steps, error } = await runAfter(log(expression));
+      expect(steps.map(({ status }) => status)).toEqual(["succeeded", "succeeded", "failed"]);
+      expect(error).toEqual({ code: "response_too_large", message: expect.stringContaining("limit of 1 MiB") });
+    },
+  );
+
+  test("fails a poll that reads its body", async () => {
+    expect((await runAfter(NOTE, { until: "response.body == null" })).error.code).toBe("response_too_large");
+  });
+});
+
+test("the history shows each redirect, without the step's secrets", async () => {
+  const endpoint = await startEndpoint(({ url }) =>
+    url.startsWith("/done")
+      ? [200]
+      : url.startsWith("/a/")
+        ? [303, "", { location: "/done" }]
+        : [302, "", { location: url.replace("?", "/?") }],
+  );
+  const rig = await startSendingRig([endpoint.host]);
+  await rig.put("/v1/secrets/KEY", { value: "private-value" });
+  const run = await rig.runSteps([
+    { id: "call", type: "http", url: `${endpoint.url}/a?k={{ secrets.KEY }}`, body: "hi" },
+  ]);
+  expect(endpoint.requests.map(({ method, body }) => method + body)).toEqual(["POSThi", "POSThi", "GET"]);
+  expect(run.steps[0].attempts[0].redirects).toEqual([
+    { status: 302, method: "POST", url: `${endpoint.url}/a/?k=***KEY***` },
+    { status: 303, method: "GET", url: `${endpoint.url}/done` },
+  ]);
 });
 
 describe("a poll", () => {

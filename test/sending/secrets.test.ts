@@ -124,13 +124,15 @@ describe("a secret", () => {
     expect(rig.sent).toEqual([]);
   });
 
-  test("that an older version's run has lost fails its step, until it is back", async () => {
+  test("that was deleted while a run was stopped fails its step after a retry, until it is back", async () => {
     const rig = await startRig();
     await put(rig, "/v1/secrets/TOKEN", { value: TOKEN });
     await rig.publish(manual([pause("1m"), { ...CALL, json: "{{ secrets.TOKEN }}" }]));
     const { id } = await rig.start({});
     await rig.publish(manual([NOTE]));
+    await rig.post(`/v1/runs/${id}/cancel`);
     await rig.succeed("DELETE", "/v1/secrets/TOKEN");
+    await rig.post(`/v1/runs/${id}/retry`);
     await rig.runFor("1m");
     expect((await rig.run(id)).error.code).toBe("unknown_secret");
     await put(rig, "/v1/secrets/TOKEN", { value: TOKEN });
@@ -244,6 +246,12 @@ describe("a connection", () => {
     const dates = { created_at: rig.now, updated_at: rig.now };
     expect(await put(rig, "/v1/connections/mail", SMTP)).toEqual({
       name: "mail",
+      rate: null,
+      status: "ready",
+      error: null,
+      held_until: null,
+      etag: expect.any(String),
+      concurrency: 3,
       ...SMTP,
       tls: null,
       has_credentials: true,

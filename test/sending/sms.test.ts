@@ -73,6 +73,14 @@ describe("Twilio", () => {
     expect(run.steps[0].attempts).toHaveLength(2);
   });
 
+  test.each([
+    [500, "failed"],
+    [503, "waiting"],
+  ])("that answers %i twice leaves the run %s, since only a 503 has surely sent nothing", async (status, ending) => {
+    const { rig } = await setUp(TWILIO, () => twilioError(status, 20_000 + status, "Fault"));
+    expect((await rig.goOn(await rig.runSteps([SMS], DATA))).status).toBe(ending);
+  });
+
   test("says in a test that the token is wrong", async () => {
     const { rig } = await setUp({ ...TWILIO, auth_token: "mistyped" }, (request) => twilioApi(request));
     expect(await rig.post("/v1/connections/texts/test", { to: "+14155550123" })).toEqual({
@@ -81,6 +89,16 @@ describe("Twilio", () => {
       error: { code: "sms_status", message: "Twilio answered 401 (error 20003): Authenticate" },
     });
   });
+});
+
+test.each([
+  [2, TWILIO],
+  [5, BIRD],
+])("a provider that hangs up gets %i attempts", async (attempts, connection) => {
+  const { provider, rig } = await setUp(connection, () => []);
+  let run = await rig.runSteps([SMS], DATA);
+  while (run.status === "waiting") run = await rig.goOn(run);
+  expect([run.error.code, provider.requests.length]).toEqual(["network_error", attempts]);
 });
 
 describe("Bird", () => {

@@ -1,7 +1,7 @@
 import { DAY, HOUR, MINUTE, SECOND } from "../../src/core/time/units.ts";
 import { StoreUnavailable } from "../../src/store/store.ts";
 
-const AT_ANY_MOMENT = { crash: 2, stop: 1, freeze: 3, refusal: 2, jumpAhead: 2, jumpBack: 2 };
+const AT_ANY_MOMENT = { crash: 2, stop: 1, freeze: 3, refusal: 2, jumpAhead: 2, jumpBack: 2, yearsAhead: 1 };
 const AT_A_COMMIT = { crashBefore: 2, crashAfter: 2, failBefore: 1, failAfter: 1, freezeAfter: 2 };
 
 /** Each seed leaves out some kinds of fault, so that the others meet more often. */
@@ -12,6 +12,8 @@ export class Faults {
   #atAnyMoment;
   #atACommit;
   #commitChance;
+  /** The kind of fault that has set the clock back, if one has. */
+  #setBackBy;
 
   constructor(world, dice) {
     this.#world = world;
@@ -24,11 +26,13 @@ export class Faults {
   strike(node = this.#dice.pick(this.#world.serving)) {
     const kind = this.#dice.weighted(this.#atAnyMoment);
     if (this.areOver || kind === undefined || !node?.isServing) return;
+    if ((kind === "jumpBack" || kind === "yearsAhead") && !this.#maySetBack(kind)) return;
     this.#world.note(kind);
     if (kind === "crash") this.#crash(node);
     else if (kind === "stop") this.#stop(node);
     else if (kind === "freeze") this.#freeze(node);
     else if (kind === "refusal") this.#refuseWrites();
+    else if (kind === "yearsAhead") this.#goYearsAhead();
     else this.#jump(kind === "jumpAhead" ? 1 : -1);
   }
 
@@ -44,12 +48,12 @@ export class Faults {
   }
 
   /** `failAfter` is a connection that breaks during the commit: the caller hears of a failure, yet all is stored. */
-  aroundCommit(nodes, commit) {
-    const dice = this.#dice;
-    const node = dice.pick(nodes);
-    const strikes = !this.areOver && node?.isAwake && dice.chance(this.#commitChance);
-    const kind = strikes ? dice.weighted(this.#atACommit) : undefined;
-    if (kind !== "crashBefore" && kind !== "failBefore") commit();
+  atCommit(node) {
+    const strikes = !this.areOver && node.isAwake && this.#dice.chance(this.#commitChance);
+    return strikes ? this.#dice.weighted(this.#atACommit) : undefined;
+  }
+
+  afterCommit(node, kind) {
     if (kind === undefined) return;
     this.#world.note(kind);
     if (kind === "freezeAfter") this.#freeze(node);
@@ -65,7 +69,9 @@ export class Faults {
     const dice = this.#dice;
     node.kill();
     world.disturb(node);
-    const downMs = dice.pick([0, dice.between(0, 2 * MINUTE), dice.between(0, 3 * world.pace.periodMs)]);
+    // While an old node is alone, work stays due, and no time can be skipped.
+    const longestMs = world.nodes.some(({ isOld, isDead }) => isOld && !isDead) ? 0 : 3 * world.pace.periodMs;
+    const downMs = dice.pick([0, dice.between(0, 2 * MINUTE), dice.between(0, longestMs)]);
     world.timeline.after(downMs, () => world.replace(node));
   }
 
@@ -92,13 +98,33 @@ export class Faults {
     timeline.after(this.#dice.pick([500, 3 * SECOND, 13 * SECOND]), () => set(false));
   }
 
-  #jump(direction) {
+  /** Once retention has removed a tick, nothing can tell that it has had its turn. So no jump leads back to such a time. */
+  #maySetBack(kind) {
+    if (this.#setBackBy !== undefined) return kind === "jumpBack" && this.#setBackBy === kind;
+    this.#setBackBy = kind;
+    return true;
+  }
+
+  #goYearsAhead() {
     const { timeline, pace } = this.#world;
-    // Once retention has removed a tick, nothing can tell that it has had its turn. So no jump back is that long.
-    const longestMs = direction > 0 ? 4 * pace.periodMs : Math.min(3 * pace.periodMs, 2 * DAY);
-    const ms = direction * this.#dice.between(1, this.#dice.pick([2 * SECOND, Math.min(HOUR, longestMs), longestMs]));
+    const ms = this.#dice.between(365 * DAY, 3650 * DAY);
+    this.#setClock(ms);
+    timeline.after(this.#dice.pick([300, 5 * SECOND, this.#dice.between(0, 3 * pace.periodMs)]), () => {
+      this.#world.note("clock corrected");
+      this.#setClock(-ms);
+    });
+  }
+
+  #jump(direction) {
+    const { periodMs } = this.#world.pace;
+    const longestMs = direction > 0 ? 4 * periodMs : Math.min(3 * periodMs, 2 * DAY);
+    const ms = this.#dice.between(1, this.#dice.pick([2 * SECOND, Math.min(HOUR, longestMs), longestMs]));
+    this.#setClock(direction * ms);
+  }
+
+  #setClock(ms) {
     this.#world.tell("clockJumps", ms);
-    timeline.jump(ms);
+    this.#world.timeline.jump(ms);
     this.#world.disturb();
   }
 }

@@ -1,4 +1,5 @@
 export const isActive = ({ status }) => ["queued", "running", "waiting"].includes(status);
+export const isAction = ({ type }) => ["http", "email"].includes(type);
 export const shown = (instant) => (Number.isFinite(instant) ? new Date(instant).toISOString() : String(instant));
 
 /** All that was ever committed, whatever retention has removed since. It tells the oracles of each change. */
@@ -11,6 +12,8 @@ export class History {
   jobs = new Map();
   /** The dates in the one calendar. */
   calendar = [];
+  /** Its earlier dates, each with the number of the transaction that replaced them. */
+  #formerCalendars = [];
   transactions = [];
   #tell;
 
@@ -26,9 +29,22 @@ export class History {
     return [...this.open].filter((run) => run.automation === automation && isActive(run.state));
   }
 
-  add(node, now, entries) {
-    const transaction = { number: this.transactions.length, node, now, entries };
+  /** A batch that was open during an edit of the calendar counts as before or after it, so `check` must pass with one. */
+  checkWithCalendar({ began }, check) {
+    for (const { dates } of this.#formerCalendars.filter(({ until }) => until >= began)) {
+      try {
+        return check(dates);
+      } catch {
+        // A later one may fit.
+      }
+    }
+    check(this.calendar);
+  }
+
+  add({ node, began, entries }, now) {
+    const transaction = { number: this.transactions.length, began, node, now, entries };
     this.transactions.push(transaction);
+    for (const { job } of entries) if (job) job.born = this.jobs.get(job.id)?.born ?? transaction.number;
     for (const entry of entries) this.#apply(entry, transaction);
     this.#tell("committed", transaction);
   }
@@ -43,27 +59,66 @@ export class History {
         const automation = this.#automation(id);
         const before = { ...automation };
         Object.assign(automation, { name, state, version, definition: automation.versions[version] });
+        if (version !== before.version) automation.publishedIn = transaction.number;
         this.#tell("automationChanged", automation, before, transaction);
         break;
       }
-      case "runs":
-        // Runs that are saved together changed together, so none is judged before all are known.
-        for (const change of entry.changes.map((each) => this.#change(each, transaction))) {
-          this.#tell("runChanged", change, transaction);
-        }
+      case "run": {
+        const moment = asOf(
+          transaction,
+          this.events.get(entry.moment?.seq),
+          this.#automation(entry.run.automationId),
+          entry,
+        );
+        this.#tell("runChanged", this.#change(entry, moment), moment);
+        break;
+      }
+      case "item":
+        this.#tell("itemCounted", entry, transaction);
         break;
       case "tick":
         this.#tell("tickLogged", this.#automation(entry.id), entry.tick, transaction);
         break;
-      case "event":
-        this.events.set(entry.event.seq, { ...entry.event, born: transaction.number, isDone: !entry.event.delivery });
+      case "schedule":
+        for (const { automationId } of [entry.schedule ?? entry.stored ?? []].flat())
+          this.#tell("scheduleChanged", this.#automation(automationId), entry, transaction);
         break;
+      case "backfill":
+        this.#tell("backfillChanged", entry.backfill, transaction);
+        break;
+      case "rewind":
+        this.#tell("rewound", this.#automation(entry.id), entry, transaction);
+        break;
+      case "shortened":
+        this.#tell("stretchShortened", this.#automation(entry.id), entry.stretch, transaction);
+        break;
+      case "event": {
+        const { number: born, began, node } = transaction;
+        const standings = new Map(
+          [...this.automations.values()].map((each) => [each, { ...each, isUnread: !node.canRead(each.version) }]),
+        );
+        // An event may count as accepted before a version that went live while its transaction was open.
+        const isOffered = ({ id }) =>
+          transaction.entries.some(
+            (each) => each.kind === "offer" && each.seq === entry.event.seq && each.automationId === id,
+          );
+        for (const each of standings.keys()) if (each.publishedIn >= began && !isOffered(each)) standings.delete(each);
+        this.events.set(entry.event.seq, { ...entry.event, born, began, standings, pending: new Set() });
+        break;
+      }
       case "delivery":
-        this.events.get(entry.seq).isDone = entry.isDone;
+        if (entry.isStart && !entry.isAdded)
+          chooseVersion(this.events.get(entry.seq), this.#automation(entry.automationId));
+        for (const owner of [this.events.get(entry.seq), this.runs.get(entry.runId)])
+          owner?.pending[entry.isAdded ? "add" : "delete"](entry.id);
         break;
       case "calendar":
+        this.#formerCalendars.push({ dates: this.calendar, until: transaction.number });
         this.calendar = entry.dates;
         this.#tell("calendarChanged", entry.dates, transaction);
+        break;
+      case "connection":
+        this.#tell("connectionChanged", entry, transaction);
         break;
       case "job":
         this.jobs.set(entry.job.id, entry.job);
@@ -75,16 +130,30 @@ export class History {
     return this.automations.get(id);
   }
 
-  #change({ run: state, finished }, transaction) {
+  #change({ before: read, run: state, finished }, transaction) {
     const { id } = state;
     if (!this.runs.has(id)) {
       const automation = this.#automation(state.automationId);
-      const { definition } = automation;
-      this.runs.set(id, { id, automation, definition, born: transaction.number, order: this.runs.size, steps: [] });
+      const definition = automation.versions[state.version];
+      this.runs.set(id, {
+        id,
+        automation,
+        definition,
+        born: transaction.number,
+        began: transaction.began,
+        order: this.runs.size,
+        steps: [],
+        pending: new Set(),
+      });
     }
     const run = this.runs.get(id);
     const before = run.state;
     run.state = state;
+    if (before && isActive(before) && !isActive(state)) run.endedIn = transaction.number;
+    if (before && !isActive(before) && isActive(state)) run.retriedIn = transaction.number;
+    // The transactions in which it came to the step that it was at before this change, and to the one it is at now.
+    run.wasAtStepSince = run.atStepSince;
+    if (state.progress.stepsEntered !== before?.progress.stepsEntered) run.atStepSince = transaction.number;
     run.steps.push(...finished);
     if (isActive(state) || state.leaseUntil !== null) this.open.add(run);
     else this.open.delete(run);
@@ -94,13 +163,41 @@ export class History {
       earlier: before?.progress.step?.position === record.position ? before.progress.step : undefined,
       isFinished: finished.includes(record),
     }));
-    return { run, before, state, records };
+    return { run, read, before, state, records };
   }
+}
+
+/** A node that cannot read the live version leaves the choice of version to the node that delivers. */
+function chooseVersion(event, automation) {
+  const standing = event.standings.get(automation);
+  if (standing?.isUnread) Object.assign(standing, { version: automation.version, definition: automation.definition });
+}
+
+/** The part of a transaction that delivers an event, which counts as done when the event was accepted. */
+function asOf(transaction, event, automation, { moment, before, run }) {
+  if (event === undefined) return transaction;
+  if (moment.kind === "start") chooseVersion(event, automation);
+  // An event that was emitted late can count as accepted before the run came to its wait.
+  const isWoken = moment.kind !== "start" && before.progress.step?.listening && run.progress.cancelledBy === undefined;
+  const at = Math.max(event.acceptedAt, isWoken ? before.progress.step.startedAt : 0);
+  return {
+    ...transaction,
+    now: Math.min(transaction.now, at),
+    delivering: event,
+    isCatchUp: moment.kind === "catch_up",
+  };
+}
+
+/** The automation as it stood at that moment. */
+export function standingOf(automation, { delivering }) {
+  return delivering?.standings.get(automation) ?? automation;
 }
 
 /** The operators' orders that a transaction may have carried out on a run. */
 export function ordersFor(run, action, { node, entries }) {
   const single = [...node.requests].filter(({ type, id }) => type === "operate" && id === run.id);
   const bulk = entries.flatMap(({ job }) => (job?.filter.automationId === run.automation.id ? job : []));
-  return [...single, ...bulk].filter((order) => order.action === action);
+  // A job wakes a run only at the step where it counted it.
+  const counted = bulk.filter(({ born }) => action !== "wake" || run.wasAtStepSince < born);
+  return [...single, ...counted].filter((order) => order.action === action);
 }

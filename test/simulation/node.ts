@@ -1,11 +1,13 @@
+import { Unreadable } from "../../src/core/problem.ts";
 import { Engine } from "../../src/engine/engine.ts";
+import { LOCKED_RETRY_MS } from "../../src/engine/postponements.ts";
 import { StoreUnavailable } from "../../src/store/store.ts";
 
 const MOST_READINGS_AT_ONE_INSTANT = 20_000;
 
 const NEVER = () => new Promise(() => {});
 const ignore = () => {};
-const OBSERVER = { runStarted: ignore, runEnded: ignore, runWoke: ignore, tickDecided: ignore, attemptEnded: ignore };
+const OBSERVER = new Proxy({}, { get: () => ignore });
 
 /** One process with a real engine. Nothing reaches it while it is frozen, and nothing ever again once it is dead. */
 export class Node {
@@ -15,33 +17,80 @@ export class Node {
   requests = new Set();
   #world;
   #frozen;
+  /** The timers with which it waits for locks. */
+  #backoffs = new Set();
   #readings = { at: 0, count: 0 };
 
-  constructor(world, name) {
+  /** `place` is that of the node that it replaces. */
+  constructor(world, name, place, isOld) {
     const { timeline, database, endpoints, faults } = world;
     this.#world = world;
     this.name = name;
+    this.place = place;
+    /** It is of an earlier release, which cannot read every version. */
+    this.isOld = isOld;
+    const transact = (kind) => async (work) => {
+      if (this.isAwake) faults.beforeWrite(this);
+      await this.#awake();
+      const ifAlive = (tables) => (this.isDead ? Promise.reject(new Error("The node has died.")) : work(tables));
+      return database.transact(this, kind, ifAlive).finally(() => this.#awake());
+    };
+    let watch = 0;
     this.engine = new Engine({
       store: {
-        read: database.store.read,
-        write: async (work) => {
-          if (this.isAwake) faults.beforeWrite(this);
-          await this.#awake();
-          return database.write(this, work).finally(() => this.#awake());
-        },
+        read: database.readsFor(this),
+        write: transact("write"),
+        batch: transact("batch"),
+        awaitBatches: () => database.awaitBatches(this),
       },
       clock: {
         now: () => this.#readClock(),
-        setTimer: (ms, fire) => (this.isDead ? ignore : timeline.after(ms, fire, this)),
+        setTimer: (ms, fire) => {
+          if (this.isDead) return ignore;
+          if (ms !== LOCKED_RETRY_MS) return timeline.after(ms, fire, this);
+          const cancel = timeline.after(ms, () => this.#backoffs.delete(fire) && fire(), this);
+          this.#backoffs.add(fire);
+          return () => this.#backoffs.delete(fire) && cancel();
+        },
       },
+      stopwatch: () => (watch += world.msPerTask),
       random: world.engineDice.fraction,
-      perform: (_type, input) => (this.isDead ? NEVER() : endpoints.answer(this, input).finally(() => this.#awake())),
+      perform: (_type, input, signal, { timeoutMs }) => {
+        if (this.isDead) return NEVER();
+        const cancelTimeout = timeline.after(timeoutMs, () => signal.abort(timeoutMs), this);
+        return endpoints
+          .answer(this, input, signal)
+          .finally(cancelTimeout)
+          .finally(() => this.#awake());
+      },
       observer: OBSERVER,
-      log: { debug: ignore, info: ignore, warn: ignore, error: (details, message) => this.#logged(details, message) },
+      log: {
+        debug: ignore,
+        info: ignore,
+        warn: (_details, message) => /cannot read/.test(message) && world.note("version left to another node"),
+        error: (details, message) => this.#logged(details, message),
+      },
       retentionMs: world.retentionMs,
       secretKey: "a-secret-key-for-the-simulation-0123",
     });
     this.engine.start();
+  }
+
+  /** To an old node, every other version has a field that it does not know. */
+  canRead(version) {
+    return !this.isOld || version % 2 === 0;
+  }
+
+  /** Another node may hold any lock. */
+  findsLockTaken() {
+    const isTaken = this.#world.engineDice.chance(this.#world.takenLocks);
+    if (isTaken) this.#world.note("lock found taken");
+    return isTaken;
+  }
+
+  /** It has requests that it can answer without time passing. */
+  get isBusy() {
+    return this.isAwake && this.requests.size > 0 && this.#backoffs.size === 0;
   }
 
   get isAwake() {
@@ -83,7 +132,7 @@ export class Node {
   }
 
   #logged({ err }, message) {
-    if (this.isDead || err instanceof StoreUnavailable) return;
+    if (this.isDead || err instanceof StoreUnavailable || (this.isOld && err instanceof Unreadable)) return;
     this.#world.fail(new Error(`${this.name} logged: ${message} ${err?.message}`, { cause: err }));
   }
 }

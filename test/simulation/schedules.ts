@@ -32,14 +32,18 @@ export function randomSchedule(dice, world) {
   const except = dice.chance(0.5) && { ...randomExceptions(dice, world), ...dice.maybe(0.5, POSTPONE) };
   // After a calendar edit the oracle cannot say which postponed occurrence is next, and jitter depends on that.
   const mayJitter = !(except.calendar && except.then);
+  const isInterval = !except.then && dice.chance(0.25);
+  const skipsPeriods = !isInterval && ["day", "week"].includes(repeat) && dice.chance(0.3);
   return {
-    repeat,
-    ...timing,
+    ...(isInterval
+      ? { repeat: "interval", every: `${dice.between(0.6 * periodMs, 1.5 * periodMs)}ms` }
+      : { repeat, ...timing }),
+    ...(skipsPeriods && { every: 2 }),
     timezone: randomZone(dice, world),
     missed: dice.pick(["skip", "latest"]),
     overlap: dice.pick(["skip", "allow"]),
     grace: `${dice.pick([5, 60]) * SECOND}ms`,
-    ...dice.maybe(0.15, { starts_at: periodsAhead(-1, 2).toISOString() }),
+    ...dice.maybe(skipsPeriods ? 1 : 0.15, { starts_at: periodsAhead(-1, 2).toISOString() }),
     ...dice.maybe(0.15, { ends_at: periodsAhead(3, 8).toISOString() }),
     ...dice.maybe(mayJitter ? 0.25 : 0, { jitter: `${dice.between(SECOND, 2 * periodMs)}ms` }),
     ...dice.maybe(0.4, { dst: { skipped: dice.pick(["skip", "shift"]), repeated: dice.pick(["twice", "once"]) } }),
@@ -47,8 +51,23 @@ export function randomSchedule(dice, world) {
   };
 }
 
+/** The oracle for keys knows one occurrence for each day, so none is postponed over a calendar that can change. */
+export function randomDefaults(dice, world) {
+  const defaults = randomSchedule(dice, world);
+  if (defaults.except?.calendar) defaults.except = { ...defaults.except, ...SKIP };
+  return { keyed: true, ...defaults };
+}
+
+export function randomOwnFields(dice, world) {
+  return {
+    ...dice.maybe(0.4, { timezone: randomZone(dice, world) }),
+    ...dice.maybe(0.3, { missed: dice.pick(["skip", "latest"]) }),
+    ...dice.maybe(0.1, { except: { calendar: CALENDAR } }),
+  };
+}
+
 // biome-ignore lint/suspicious/noThenProperty: The file format names the field, and it is never a function.
-const POSTPONE = { then: "postpone" };
+const [SKIP, POSTPONE] = [{ then: "skip" }, { then: "postpone" }];
 
 export function randomWindow(dice, world) {
   const [from, to] = dice.pick([

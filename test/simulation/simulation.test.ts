@@ -1,41 +1,20 @@
 import { afterAll, expect, test } from "vitest";
-import { Database } from "./database.ts";
+import { PATIENT, seedRange, simulate } from "./simulate.ts";
+import { SqliteDatabase } from "./sqlite-database.ts";
 import { storyOf } from "./story.ts";
-import { World } from "./world.ts";
 
-const USUAL_SEEDS = "1-300";
 const SEEDS_PER_TEST = 50;
-/** A long range is run on the side, with little of a core. A world ends a hang by itself. */
-const PATIENT = { timeout: 30 * 60_000 };
-const LINES_SHOWN = 25;
 
-const [first, last] = readSeeds(process.env.SEEDS || USUAL_SEEDS);
+const [first, last] = seedRange("1-300");
 const met = new Set();
-const database = new Database();
+const database = new SqliteDatabase();
 afterAll(() => database.remove());
-
-function readSeeds(text) {
-  const [, from, to = from] = /^(\d{1,9})(?:-(\d{1,9}))?$/.exec(text) ?? [];
-  if (!(Number(from) <= Number(to))) throw new Error(`SEEDS is "${text}". Give one seed or a range, as in 1-10000.`);
-  return [Number(from), Number(to)];
-}
-
-async function simulate(seed) {
-  const world = new World(seed, database);
-  try {
-    await world.run();
-    return world;
-  } catch (error) {
-    const story = storyOf(world).slice(first === last ? 0 : -LINES_SHOWN);
-    const replay = `Replay it, with its whole history: SEEDS=${seed} npm run simulate`;
-    throw new Error([`Seed ${seed}: ${error.message}`, replay, "", ...story].join("\n"), { cause: error });
-  }
-}
 
 for (let from = first; from <= last; from += SEEDS_PER_TEST) {
   const to = Math.min(from + SEEDS_PER_TEST - 1, last);
   test(`seeds ${from} to ${to} keep every promise`, PATIENT, async () => {
-    for (let seed = from; seed <= to; seed++) for (const { what } of (await simulate(seed)).notes) met.add(what);
+    for (let seed = from; seed <= to; seed++)
+      for (const { what } of (await simulate(seed, database)).notes) met.add(what);
   });
 }
 
@@ -44,10 +23,37 @@ if (!process.env.SEEDS) {
   test("those seeds meet every fault and every outcome", () => {
     const situations = [
       ["crash", "stop", "freeze", "refusal", "jumpAhead", "jumpBack", "freezeBefore", "freezeAfter"],
+      ["yearsAhead", "clock corrected", "schedule planned again", "missed stretch shortened"],
       ["crashBefore", "crashAfter", "failBefore", "failAfter", "slow action", "late action", "hanging action"],
       ["tick started", "tick caught_up", "tick missed", "tick overlap", "wake time moved", "delay past"],
+      ["keyed tick started", "keyed tick caught_up", "keyed tick missed", "keyed tick overlap", "backfill finished"],
+      ["retries ended after an hour", "retries ended for an occurrence"],
+      ["action held for a window", "action past", "message waits for its connection"],
       ["run succeeded", "run failed", "run expired", "run retried", "run replaced", "run left the queue"],
+      [
+        "event delivered late",
+        "timer held for a cancel",
+        "trigger event outdated",
+        "wait woken by an event that came first",
+      ],
+      ["start failed with expression_failed", "start failed with chain_too_long", "condition failed on an event"],
+      ["version left to another node", "lock found taken", "run caught up with a later event"],
       ["run cancelled by an event", "wait woken", "wait timed out", "attempt taken from a living node"],
+      [
+        "call ended with success",
+        "call ended with child_failed",
+        "call ended with call_timeout",
+        "call ended with on_timeout",
+      ],
+      ["call left to itself", "call fed by pages", "results read", "last page taken", "later page tried again"],
+      [
+        "child stopped",
+        "child retried by hand",
+        "child retried by its parent",
+        "child started anew",
+        "child of a child",
+      ],
+      ["item without a child: stopped", "item without a child: paused", "item without a child: overlap"],
     ];
     expect(situations.flat().filter((situation) => !met.has(situation))).toEqual([]);
   });
@@ -55,7 +61,7 @@ if (!process.env.SEEDS) {
 
 test("a seed gives the same history every time, and another seed another", PATIENT, async () => {
   const historyOf = async (seed) => {
-    const world = await simulate(seed);
+    const world = await simulate(seed, database);
     return JSON.stringify([storyOf(world), world.history.transactions.map(({ entries }) => entries)]);
   };
   const histories = new Set();

@@ -1,8 +1,9 @@
-import { InvalidInput, Refusal } from "../../src/core/problem.ts";
-import { SECOND } from "../../src/core/time/units.ts";
+import { InvalidInput, Refusal, Unreadable } from "../../src/core/problem.ts";
+import { DAY, SECOND } from "../../src/core/time/units.ts";
 import { StoreUnavailable, FIRST_WORKSPACE_ID as WORKSPACE } from "../../src/store/store.ts";
-import { KEYS, NAMES, randomDefinition } from "./definitions.ts";
-import { CALENDAR, randomDates } from "./schedules.ts";
+import { CONNECTIONS, KEYED, KEYS, NAMES, randomData, randomDefinition } from "./definitions.ts";
+import { isActive } from "./history.ts";
+import { CALENDAR, randomDates, randomOwnFields } from "./schedules.ts";
 
 const MOVES = [12, 24, 24, 48];
 const WEIGHTS = {
@@ -15,10 +16,12 @@ const WEIGHTS = {
   pause: 2,
   remove: 0.4,
   calendar: 2,
+  connection: 1,
   fault: 4,
+  schedule: 5,
+  backfill: 1,
 };
-/** More events than one commit delivers. */
-const FLOOD = 2000;
+const DURING_A_BACKLOG = ["send", "send", "publish", "publish", "pause", "start", "operate", "bulk"];
 
 /** What callers, operators and authors do. A request is plain data, so that the oracles can read it. */
 export class Workload {
@@ -32,15 +35,22 @@ export class Workload {
   constructor(world, dice) {
     this.#world = world;
     this.#dice = dice;
-    this.#weights = dice.skewed(WEIGHTS, [0.2, 1, 1, 5]);
+    this.#weights = dice.skewed({ ...WEIGHTS, ...(world.hasLists && { family: 20 }) }, [0.2, 1, 1, 5]);
   }
 
   begin() {
     this.#editCalendar();
-    this.#world.timeline.after(1, () => {
-      for (const name of NAMES) this.#publish(name);
-      this.#moveLater(this.#dice.pick(MOVES));
-    });
+    for (const name of new Set(CONNECTIONS)) this.#setConnection(name);
+    const { timeline, hasLists } = this.#world;
+    // One that is called has to be there first.
+    const rounds = hasLists ? NAMES.toReversed().map((name) => [name]) : [NAMES];
+    for (const [index, names] of rounds.entries()) {
+      timeline.after(index + 1, () => {
+        for (const name of names) this.#publish(name);
+        // With children, a move makes several runs.
+        if (index === rounds.length - 1) this.#moveLater(this.#dice.pick(MOVES) * (hasLists ? 0.75 : 1));
+      });
+    }
   }
 
   /** Gives whether every automation is paused already. */
@@ -62,29 +72,34 @@ export class Workload {
       aimed: Math.max(0, toNextDue + dice.pick([-SECOND, -1, 0, 0, 1])),
     };
     timeline.after(gaps[dice.weighted({ none: 3, short: 2, long: 3, aimed: 2 })], () => {
-      this.#move();
+      // Transactions race only if they are asked for together.
+      for (let count = this.#world.database.isConcurrent ? dice.between(1, 4) : 1; count > 0; count--) this.#move();
       if (left > 1) this.#moveLater(left - 1);
       else this.isOver = true;
     });
   }
 
-  #move() {
+  #move(wanted) {
     const { history, faults, timeline, pace } = this.#world;
     const dice = this.#dice;
+    const { isConcurrent } = this.#world.database;
     const name = dice.pick(NAMES);
     const at = dice.chance(0.5) ? undefined : timeline.now() + dice.between(-pace.periodMs, pace.periodMs);
     const automation = history.automationNamed(name);
-    switch (automation ? dice.weighted(this.#weights) : "publish") {
-      case "start":
-        for (let count = dice.pick([1, 1, 1, 3]); count > 0; count--) {
+    switch (automation ? (wanted ?? dice.weighted(this.#weights)) : "publish") {
+      case "start": {
+        // Requests that race for one line show most about its lock.
+        const shared = isConcurrent ? dice.pick([KEYS[0], null, undefined]) : undefined;
+        for (let count = dice.pick([1, 1, 1, 3]) + Number(shared !== undefined); count > 0; count--) {
           const idempotencyKey = dice.chance(0.7) ? `start${++this.#serial}` : undefined;
-          this.#askRepeatably({ type: "start", name, key: dice.pick([...KEYS, null]), idempotencyKey });
+          const key = shared === undefined ? dice.pick([...KEYS, null]) : shared;
+          this.#askRepeatably({ type: "start", name, key, idempotencyKey });
         }
         break;
+      }
       case "send": {
-        const events = Array.from({ length: dice.pick([1, 1, 2, 3]) }, () => this.#randomEvent());
-        const flood = dice.chance(0.001) ? Array.from({ length: FLOOD }, () => this.#randomEvent("noise")) : [];
-        this.#askRepeatably({ type: "send", events: [...flood.slice(dice.between(0, 2)), ...events] });
+        const events = Array.from({ length: dice.pick([1, 1, 2, 3, 6]) }, () => this.#randomEvent());
+        this.#askRepeatably({ type: "send", events });
         break;
       }
       case "repeat":
@@ -98,12 +113,22 @@ export class Workload {
           retry: ["failed", "cancelled"],
         };
         const runs = [...history.runs.values()].filter(({ state }) => statuses[action].includes(state.status));
-        if (runs.length > 0) this.#ask({ type: "operate", action, at, id: dice.pick(runs.slice(-4)).id });
+        if (runs.length === 0) break;
+        const order = { type: "operate", action, at, id: dice.pick(runs.slice(-4)).id };
+        this.#ask(order);
+        if (isConcurrent) this.#ask({ ...order });
         break;
       }
-      case "bulk":
-        this.#ask({ type: "bulk", action: dice.pick(["cancel", "wake", "retry"]), at, automationId: automation.id });
+      case "family":
+        this.#operateOnFamily();
         break;
+      case "bulk": {
+        const order = { type: "bulk", action: dice.pick(["cancel", "wake", "retry"]), at, automationId: automation.id };
+        this.#ask(order);
+        // As by a double click.
+        if (order.action === "wake") this.#ask({ ...order });
+        break;
+      }
       case "publish":
         this.#publish(name, automation?.definition);
         break;
@@ -114,16 +139,67 @@ export class Workload {
       case "remove":
         this.#ask({ type: "remove", name, cancelRuns: dice.chance(0.7) });
         break;
+      case "schedule":
+        if (this.#world.hasKeyedSchedules) this.#changeSchedules();
+        break;
+      case "backfill": {
+        const { trigger } = automation.definition;
+        const from = timeline.now() - dice.between(1, Math.min(5 * pace.periodMs, 9 * DAY));
+        const order = { type: "backfill", name, from, to: from + 4 * pace.periodMs, concurrency: dice.between(1, 2) };
+        if (trigger.type === "schedule") this.#ask({ ...order, key: trigger.keyed && dice.pick(KEYS) });
+        break;
+      }
       case "calendar":
         this.#editCalendar();
+        break;
+      case "connection":
+        this.#setConnection(dice.pick(CONNECTIONS));
         break;
       case "fault":
         faults.strike();
     }
   }
 
+  /** Cancels or retries a parent at its call, or one of its children. The opposite order often follows at once. */
+  #operateOnFamily() {
+    const { history, timeline } = this.#world;
+    const dice = this.#dice;
+    const runs = [...history.runs.values()].filter(({ state }) => !["succeeded", "expired"].includes(state.status));
+    const parent = dice.pick(runs.filter(({ state }) => state.progress.step?.type === "call").slice(-4));
+    if (parent === undefined || dice.chance(0.2))
+      return this.#ask({ type: "start", name: NAMES[0], key: dice.pick(KEYS) });
+    const family = [parent, ...runs.filter(({ state }) => state.trigger.parent?.runId === parent.id)];
+    const turn = (left) => {
+      const { id, state } = dice.chance(0.7) ? parent : dice.pick(family);
+      const next = () => left > 0 && !this.isOver && turn(left - 1);
+      const answered = this.#ask({ type: "operate", action: isActive(state) ? "cancel" : "retry", id });
+      if (dice.chance(0.6)) answered?.then(next);
+      else timeline.after(dice.pick([0, 40, SECOND]), next);
+    };
+    turn(dice.between(1, 3));
+  }
+
+  #changeSchedules() {
+    const dice = this.#dice;
+    const change = dice.weighted({ set: 6, pause: 1, resume: 2, delete: 1 });
+    const keys = [...new Set([dice.pick(KEYS), dice.pick(KEYS)])];
+    const schedules = keys.map((key) => ({
+      key,
+      fields: randomOwnFields(dice, this.#world),
+      data: { n: ++this.#serial },
+      at: [],
+    }));
+    this.#ask({ type: "schedule", change, schedules, key: keys[0] });
+  }
+
   #editCalendar() {
     this.#ask({ type: "calendar", dates: randomDates(this.#dice, this.#world) });
+  }
+
+  #setConnection(name) {
+    const from = `desk@sender${++this.#serial}.example`;
+    const rate = this.#serial % 4 === 0 ? { limit: 2, perMs: 20 * SECOND } : null;
+    this.#ask({ type: "connection", name, from, rate, concurrency: this.#dice.pick([1, 1, 2, null]) });
   }
 
   #resume(name) {
@@ -138,10 +214,14 @@ export class Workload {
     this.#ask({ type: "publish", name, definition });
   }
 
-  #randomEvent(type = this.#dice.weighted({ ordered: 4, paid: 4, dropped: 1.5 })) {
+  #randomEvent() {
+    const { timeline, pace, hasOccurrences } = this.#world;
     const dice = this.#dice;
-    const key = type === "noise" || dice.chance(0.05) ? null : dice.pick(KEYS);
-    const content = { id: `event${++this.#serial}`, type, key, data: { n: dice.between(0, 2) } };
+    const type = dice.weighted({ ordered: 4, paid: 4, dropped: 2 });
+    const key = dice.chance(type === "ordered" ? 0.15 : 0.05) ? null : dice.pick(KEYS);
+    const agoMs = dice.pick([0, -SECOND, dice.between(0, 3 * SECOND), dice.between(0, 2 * pace.periodMs)]);
+    const occurredAt = hasOccurrences && dice.chance(0.8) ? timeline.now() - agoMs : undefined;
+    const content = { id: `event${++this.#serial}`, type, key, occurredAt, data: randomData(dice, key) };
     return { ...content, workspaceId: WORKSPACE, source: { type: "api", name: null }, lineage: [] };
   }
 
@@ -155,9 +235,14 @@ export class Workload {
     const node = this.#dice.pick(world.serving);
     if (node === undefined) return;
     node.requests.add(request);
-    CALLS[request.type](node.engine, request)
+    return CALLS[request.type](node.engine, request)
       .then(
-        (answer) => world.tell("acknowledged", request, answer),
+        (answer) => {
+          world.tell("acknowledged", request, answer);
+          // A backlog is over before time passes, so only a request that follows at once can meet it.
+          if (!this.isOver && request.type === "send" && this.#dice.chance(0.4))
+            this.#move(this.#dice.pick(DURING_A_BACKLOG));
+        },
         (error) => {
           if (!isFairRefusal(error)) world.fail(error);
         },
@@ -167,9 +252,16 @@ export class Workload {
 }
 
 function isFairRefusal(error) {
-  if (!(error instanceof InvalidInput)) return error instanceof Refusal || error instanceof StoreUnavailable;
-  // A fault can keep the calendar from being made, and random bounds can leave no occurrence.
-  const isFair = ({ severity, code }) => severity !== "error" || ["unknown_calendar", "never_occurs"].includes(code);
+  if (!(error instanceof InvalidInput))
+    return [Refusal, StoreUnavailable, Unreadable].some((kind) => error instanceof kind);
+  // A fault can keep the calendar or a connection from being made, and random bounds can leave no occurrence.
+  const isFair = ({ severity, code, path }) =>
+    severity !== "error" ||
+    ["unknown_calendar", "unknown_connection", "never_occurs", "beyond_retention"].includes(code) ||
+    // What it calls may be gone, or need keys.
+    ["unknown_automation", "missing_key"].includes(code) ||
+    // The trigger can change between the choice of a backfill and its turn.
+    path === "key";
   return error.problems.every(isFair);
 }
 
@@ -180,7 +272,17 @@ const CALLS = {
       CALENDAR,
       dates.map((date) => ({ date, name: "" })),
     ),
-  publish: ({ publisher }, { definition }) => publisher.publishAll(WORKSPACE, [definition], false),
+  connection: ({ connections }, { name, from, concurrency, rate }) =>
+    connections.set(WORKSPACE, name, {
+      settings: { type: "smtp", url: "smtp://mail.test", tls: null, from, concurrency, rate },
+    }),
+  publish: ({ publisher }, { definition }) => publisher.publishAll(WORKSPACE, [{ value: definition }], false),
+  schedule: ({ schedules: service }, { change, schedules, key }) => {
+    const owner = { workspaceId: WORKSPACE, name: KEYED };
+    if (change === "set") return service.set(owner, schedules);
+    return change === "delete" ? service.delete(owner, key) : service.setPaused(owner, key, change === "pause");
+  },
+  backfill: ({ backfills }, order) => backfills.begin({ ...order, workspaceId: WORKSPACE }),
   state: ({ lifecycle }, { name, state }) => lifecycle.setState(WORKSPACE, name, state),
   remove: ({ lifecycle }, { name, cancelRuns }) => lifecycle.delete(WORKSPACE, name, cancelRuns),
   start: ({ runs }, { name, key, idempotencyKey }) => runs.start(WORKSPACE, name, { key, idempotencyKey }),

@@ -7,12 +7,21 @@ import { Faults } from "./faults.ts";
 import { History } from "./history.ts";
 import { Node } from "./node.ts";
 import { Attempts } from "./oracles/attempts.ts";
+import { Backfills } from "./oracles/backfills.ts";
+import { Calls } from "./oracles/calls.ts";
+import { Connections } from "./oracles/connections.ts";
 import { Delays } from "./oracles/delays.ts";
 import { Durability } from "./oracles/durability.ts";
+import { Emits } from "./oracles/emits.ts";
 import { Events } from "./oracles/events.ts";
+import { KeyedTicks } from "./oracles/keyed-ticks.ts";
 import { Metrics } from "./oracles/metrics.ts";
 import { Overlap } from "./oracles/overlap.ts";
+import { Pages } from "./oracles/pages.ts";
 import { Progress } from "./oracles/progress.ts";
+import { QuietHours } from "./oracles/quiet-hours.ts";
+import { Retries } from "./oracles/retries.ts";
+import { Starts } from "./oracles/starts.ts";
 import { Steps } from "./oracles/steps.ts";
 import { Throttles } from "./oracles/throttles.ts";
 import { Ticks } from "./oracles/ticks.ts";
@@ -21,7 +30,7 @@ import { LANDMARKS } from "./schedules.ts";
 import { Timeline } from "./timeline.ts";
 import { Workload } from "./workload.ts";
 
-const MOST_TURNS_AT_ONE_INSTANT = 2000;
+const MOST_TURNS_AT_ONE_INSTANT = 50_000;
 const MOST_STEPS = 200_000;
 /** The loops poll every second, so they get that long to notice what comes due after a skip. */
 const LEAD_MS = SECOND;
@@ -32,17 +41,27 @@ export class World {
   /** What has happened besides commits, each with how many transactions came before it. */
   notes = [];
   #failure;
+  #latestReading = 0;
   #toReplace = [];
   #nodesStarted = 0;
   #oracles;
 
   constructor(seed, database) {
     const dice = new Dice(seed, 0);
+    this.seed = seed;
     this.pace = dice.pick(PACES);
-    this.size = dice.pick([1, 1, 2, 2, 3]);
+    this.size = dice.pick(database.isConcurrent ? [2, 3] : [1, 1, 2, 2, 3]);
     this.retentionMs = dice.pick([10, 30, 400]) * DAY;
+    /** How long each try of a task seems to take. The more, the less of its work a batch gets done. */
+    this.msPerTask = dice.pick([25, 8, 2, 0]);
+    this.takenLocks = dice.pick(database.isConcurrent ? [0] : [0, 0, 0.05]);
+    this.hasOccurrences = dice.chance(0.6);
+    this.hasOldNode = this.size > 1 && dice.chance(0.3);
     this.landmark = dice.pick(LANDMARKS);
+    this.hasKeyedSchedules = dice.chance(0.35);
     this.timeline = new Timeline(this.landmark.at - dice.between(0, 5 * this.pace.periodMs));
+    /** Its automations call each other, and fetch pages. */
+    this.hasLists = seed % 3 === 0;
     this.engineDice = new Dice(seed, 1);
     this.faults = new Faults(this, new Dice(seed, 2));
     this.endpoints = new Endpoints(this, new Dice(seed, 3));
@@ -50,10 +69,36 @@ export class World {
     this.history = new History((...news) => this.tell(...news));
     this.database = database;
     const [attempts, ticks] = [new Attempts(this), new Ticks(this)];
-    const throttles = new Throttles(this);
-    this.progress = new Progress(this, { attempts, ticks, throttles });
-    const others = [Durability, Timing, Delays, Steps, Overlap, Events, Metrics].map((Oracle) => new Oracle(this));
-    this.#oracles = [attempts, ticks, throttles, ...others, this.progress];
+    const [throttles, connections] = [new Throttles(this), new Connections(this)];
+    const [keyedTicks, backfills] = [new KeyedTicks(this), new Backfills(this)];
+    const pages = new Pages(this);
+    const calls = new Calls(this, pages);
+    this.progress = new Progress(this, { attempts, ticks, keyedTicks, backfills, calls, throttles, connections });
+    const others = [
+      Durability,
+      Timing,
+      Retries,
+      Delays,
+      QuietHours,
+      Steps,
+      Overlap,
+      Events,
+      Starts,
+      Emits,
+      Metrics,
+    ].map((Oracle) => new Oracle(this));
+    this.#oracles = [
+      attempts,
+      ticks,
+      keyedTicks,
+      backfills,
+      throttles,
+      connections,
+      pages,
+      calls,
+      ...others,
+      this.progress,
+    ];
   }
 
   get serving() {
@@ -63,23 +108,29 @@ export class World {
   async run() {
     // Loading takes real time, which must not decide what happens first.
     await loadHolidays();
-    await this.database.reset((transactions, commit) => this.#aroundCommit(transactions, commit));
+    await this.database.reset(this);
     try {
-      while (this.nodes.length < this.size) this.#startNode();
+      while (this.nodes.length < this.size) this.#startNode(this.nodes.length);
       this.workload.begin();
       await this.#runUntil(() => this.workload.isOver);
       this.faults.areOver = true;
       await this.#runUntil(() => this.serving.length === this.size && !this.database.isRefusing);
       while (!this.workload.pauseAll()) await this.#settle();
       await this.#runUntil(() => this.progress.nextDueAt === Number.POSITIVE_INFINITY);
-      for (const oracle of this.#oracles) await oracle.finish?.(this.database.store.read);
+      for (const oracle of this.#oracles) await oracle.finish?.(this.database.read);
     } finally {
       for (const node of this.nodes) node.kill();
     }
   }
 
+  /** Whether retention may have removed what ended at an instant. */
+  mayBePruned(instant) {
+    return instant !== null && instant < Math.max(this.#latestReading, this.timeline.now()) - this.retentionMs;
+  }
+
   /** What an oracle throws is kept for later, since the engine would catch it. */
   tell(news, ...details) {
+    if (news === "clockJumps") this.#latestReading = Math.max(this.#latestReading, this.timeline.now());
     try {
       if (this.#failure === undefined) for (const oracle of this.#oracles) oracle[news]?.(...details);
     } catch (error) {
@@ -100,24 +151,24 @@ export class World {
     this.tell("disturbed", node);
   }
 
+  /** Tells whether the transaction is to be stored. `finish` is for afterwards, and throws if the node hears of a failure. */
+  beforeCommit(recording) {
+    const fault = this.faults.atCommit(recording.node);
+    const isStored = !recording.node.isDead && fault !== "crashBefore" && fault !== "failBefore";
+    const finish = () => {
+      if (isStored && recording.entries.length > 0) this.history.add(recording, this.timeline.now());
+      this.faults.afterCommit(recording.node, fault);
+    };
+    return { isStored, finish };
+  }
+
   replace(node) {
     this.#toReplace.push(node);
   }
 
-  #startNode() {
-    this.nodes.push(new Node(this, `node ${++this.#nodesStarted}`));
-  }
-
-  #aroundCommit(transactions, commit) {
-    this.faults.aroundCommit(
-      transactions.map(({ node }) => node),
-      () => {
-        commit();
-        for (const { node, entries } of transactions) {
-          if (entries.length > 0) this.history.add(node, this.timeline.now(), entries);
-        }
-      },
-    );
+  #startNode(place) {
+    const isOld = this.hasOldNode && this.#nodesStarted === 0;
+    this.nodes.push(new Node(this, `node ${++this.#nodesStarted}`, place, isOld));
   }
 
   async #runUntil(isDone) {
@@ -139,19 +190,18 @@ export class World {
     this.nodes.splice(this.nodes.indexOf(dead), 1);
     const holdsLeases = [...this.history.open].some(({ state }) => state.leaseUntil !== null);
     if (this.size === 1 && holdsLeases) await this.database.reopen();
-    this.#startNode();
+    this.#startNode(dead.place);
     this.disturb(dead);
     await this.#settle();
   }
 
   /** Lets the engines do all that they can at this instant. */
   async #settle() {
-    const isBusy = (node) => node.isAwake && node.requests.size > 0;
     let turns = 0;
     do {
       await new Promise(setImmediate);
       if (this.#failure) throw this.#failure;
       if (++turns > MOST_TURNS_AT_ONE_INSTANT) throw new Error("A node keeps working without time passing.");
-    } while (this.database.pendingWrites > 0 || this.nodes.some(isBusy));
+    } while ((await this.database.step()) || this.nodes.some(({ isBusy }) => isBusy));
   }
 }

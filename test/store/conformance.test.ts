@@ -1,28 +1,28 @@
 // What every store promises, beyond what the tests of the engine and the API show of it.
-import { describe, expect, it } from "vitest";
+import { expect, it } from "vitest";
+import { logEntry } from "../../src/engine/schedules/tick-log.ts";
 import { openStore } from "../support/database.ts";
 import { manual, NOTE, startRig } from "../support/rig.ts";
 
 const AUTOMATION = { id: 1, workspaceId: 1 };
-const tick = (at) => ({ at, outcome: "started", runId: null, blockedBy: null, until: null, decidedAt: at });
+const SOURCE = { automationId: 1, key: null };
+const tick = (at) => logEntry({ key: null, at, outcome: "started", decidedAt: at });
 
-describe("writes that arrive together", () => {
-  it("share a commit, unseen until then, and one that fails takes no other with it", async () => {
-    const store = await openStore();
-    const seenEarly = [];
-    const results = await Promise.allSettled(
-      [1, 2, 3].map((instant) =>
-        store.write(async ({ ticks }) => {
-          await ticks.add([{ automation: AUTOMATION, tick: tick(instant) }]);
-          seenEarly.push(await store.read.ticks.has(1, 1));
-          if (instant === 2) throw new Error("refused");
-        }),
-      ),
-    );
-    expect(results.map(({ status }) => status)).toEqual(["fulfilled", "rejected", "fulfilled"]);
-    expect(seenEarly).toEqual([false, false, false]);
-    expect((await store.read.ticks.list(1, { limit: 9 })).items).toEqual([tick(3), tick(1)]);
-  });
+it("shows a write to no reader before its commit, and stores nothing of one that fails", async () => {
+  const store = await openStore();
+  const seenEarly = [];
+  const results = await Promise.allSettled(
+    [1, 2, 3].map((instant) =>
+      store.write(async ({ ticks }) => {
+        await ticks.add([{ automation: AUTOMATION, tick: tick(instant) }]);
+        seenEarly.push([await ticks.has(SOURCE, instant), await store.read.ticks.has(SOURCE, instant)]);
+        if (instant === 2) throw new Error("refused");
+      }),
+    ),
+  );
+  expect(results.map(({ status }) => status)).toEqual(["fulfilled", "rejected", "fulfilled"]);
+  expect(seenEarly).toEqual(Array(3).fill([true, false]));
+  expect((await store.read.ticks.list({ automationId: 1 }, { limit: 9 })).items).toEqual([tick(3), tick(1)]);
 });
 
 it("cuts a page of large runs short, and loses none", async () => {
@@ -44,7 +44,7 @@ it("takes a failed statement back with its own write alone", async () => {
     store.write(({ ticks }) => ticks.add([{ automation: AUTOMATION, tick: tick(1) }])),
   ]);
   expect(results.map(({ status }) => status)).toEqual(["fulfilled", "rejected", "fulfilled"]);
-  expect(await store.read.ticks.has(1, 1)).toBe(true);
+  expect(await store.read.ticks.has(SOURCE, 1)).toBe(true);
 });
 
 it("names the cause when a write of many rows fails, alone or beside others, and stores none of it", async () => {
@@ -60,7 +60,7 @@ it("names the cause when a write of many rows fails, alone or beside others, and
     expect.stringMatching(/not.null/i),
     undefined,
   ]);
-  expect((await store.read.ticks.list(1, { limit: 9 })).items).toEqual([tick(6), tick(3)]);
+  expect((await store.read.ticks.list({ automationId: 1 }, { limit: 9 })).items).toEqual([tick(6), tick(3)]);
 });
 
 it("keeps any text as it came, and finds nothing by an odd name", async () => {

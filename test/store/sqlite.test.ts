@@ -2,19 +2,13 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import { describe, expect, it, onTestFinished } from "vitest";
+import { logEntry } from "../../src/engine/schedules/tick-log.ts";
 import { SqliteStore } from "../../src/store/sqlite/sqlite-store.ts";
 import { scratchFolder } from "../support/folder.ts";
 import { at, CALL, manual, NOTE, pause, startRig } from "../support/rig.ts";
 
 const AUTOMATION = { id: 1, workspaceId: 1 };
-const tick = (instant) => ({
-  at: instant,
-  outcome: "started",
-  runId: null,
-  blockedBy: null,
-  until: null,
-  decidedAt: instant,
-});
+const tick = (at) => logEntry({ key: null, at, outcome: "started", decidedAt: at });
 
 function open(path = join(scratchFolder(), "belfry.db")) {
   const store = new SqliteStore(path);
@@ -34,7 +28,7 @@ describe("opening", () => {
     await first.write(({ ticks }) => ticks.add([{ automation: AUTOMATION, tick: tick(5) }]));
     expect(() => open(path)).toThrow(/Another Belfry server/);
     await first.close();
-    expect(await open(path).read.ticks.has(1, 5)).toBe(true);
+    expect(await open(path).read.ticks.has({ automationId: 1, key: null }, 5)).toBe(true);
   });
 
   it("leaves a newer release's database untouched", () => {
@@ -59,7 +53,7 @@ it("a full disk acknowledges only what it stores, and work resumes once there is
   database.pragma(`max_page_count = ${database.pragma("page_count", { simple: true }) + 20}`);
   const answers = [];
   for (let count = 0; count < 12; count++) {
-    answers.push(await rig.request("POST", "/v1/automations/job/runs", { data: "x".repeat(10_000) }));
+    answers.push(await rig.request("POST", "/v1/automations/job/runs", { data: `${count}`.padEnd(10_000) }));
   }
   const accepted = answers.filter(({ status }) => status === 202).map(({ body }) => body.id);
   expect(accepted.length).toBeGreaterThan(0);

@@ -13,6 +13,8 @@ export interface Options {
   env?: Record<string, string>;
   /** Standard input. */
   input?: string;
+  /** A command that runs it, with that command's arguments. */
+  through?: string[];
 }
 
 export interface Outcome {
@@ -31,10 +33,11 @@ export interface Served {
   stop(signal?: NodeJS.Signals): Promise<Outcome>;
 }
 
-export function launch(args: string[], { cwd, env, input }: Options = {}) {
-  // The developer's own settings must not aim a test at a real server.
-  const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("BELFRY_"));
-  const child = spawn(process.execPath, [CLI, ...args], { cwd, env: { ...Object.fromEntries(inherited), ...env } });
+export function launch(args: string[], { cwd, env, input, through = [] }: Options = {}) {
+  // The developer's own settings must not aim a test at a real server or proxy.
+  const inherited = Object.entries(process.env).filter(([name]) => !/^BELFRY_|_proxy$/i.test(name));
+  const [program, ...rest] = [...through, process.execPath, CLI, ...args];
+  const child = spawn(program, rest, { cwd, env: { ...Object.fromEntries(inherited), ...env } });
   child.stdin.end(input);
   return child;
 }

@@ -36,6 +36,15 @@ export async function newPostgresDatabase({ isWhole = false } = {}) {
   return url.href;
 }
 
+/** Lets a test give a statement as text, with `?` for each value. */
+function takingText(db) {
+  const method =
+    (name) =>
+    (text, ...values) =>
+      db[name]({ key: text, strings: text.split("?"), values });
+  return { db, run: method("run"), row: method("row"), rows: method("rows"), column: method("column") };
+}
+
 export async function newDatabase() {
   return isOnPostgres ? onPostgres(await newPostgresDatabase()) : onSqlite(join(scratchFolder(), "belfry.db"));
 }
@@ -44,7 +53,7 @@ export function onSqlite(path) {
   return {
     path,
     open: async () => new SqliteStore(path),
-    sqlOf: (store) => new SqliteSql(store.writer),
+    sqlOf: (store) => takingText(new SqliteSql(store.writer)),
     tablesWith: (sql, column) =>
       sql.column(
         "SELECT t.name FROM sqlite_schema t, pragma_table_info(t.name) c WHERE t.type = 'table' AND c.name = ?",
@@ -64,10 +73,10 @@ export function onPostgres(url) {
   return {
     url,
     open: () => PostgresStore.open(url),
-    sqlOf: (store) => store.sql,
+    sqlOf: (store) => takingText(store.sql),
     tablesWith: (sql, column) => sql.column(`SELECT table_name ${columns} AND column_name = ?`, column),
     async text() {
-      const tables = await query(url, `SELECT DISTINCT table_name ${columns}`);
+      const tables = await query(url, `SELECT DISTINCT table_name ${columns} AND table_name <> 'locks'`);
       return JSON.stringify(
         await query(url, tables.map(({ table_name }) => `SELECT t::text FROM ${table_name} t`).join(" UNION ALL ")),
       );

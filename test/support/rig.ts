@@ -1,17 +1,21 @@
 // The real engine, store and API in one process, on a simulated clock, with actions that a test answers.
+
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { createAccess } from "../../src/access/access.ts";
 import { createApp } from "../../src/api/app.ts";
 import { Telemetry } from "../../src/api/telemetry.ts";
+import { stoppedBy, UNKNOWN_LIMIT } from "../../src/core/steps/action.ts";
 import { judgeResponse } from "../../src/core/steps/http/response.ts";
 import { parseDuration } from "../../src/core/time/duration.ts";
 import { Engine } from "../../src/engine/engine.ts";
+import { TaskQueue } from "../../src/tasks/queue.ts";
+import { performTask } from "../../src/tasks/tasks.ts";
 import { newDatabase } from "./database.ts";
 import { scratchFolder } from "./folder.ts";
 import { SimulatedClock } from "./simulated-clock.ts";
 
-export const API_KEY = "a-key-for-tests-0123456789";
+export const API_KEY = "a-key-for-tests-0123456789-0123456789";
 export const SECRET_KEY = "a-secret-key-for-tests-0123456789";
 export const CALL = { id: "call", type: "http", url: "https://example.com/hook", json: { run: "{{ run.id }}" } };
 export const NOTE = { id: "note", type: "log", message: "here" };
@@ -31,9 +35,16 @@ export const onEvent = (trigger, steps = [NOTE], more = {}) =>
 /** A time on the day on which every rig starts. */
 export const at = (time) => new Date(`2027-05-03T${time}Z`).toISOString();
 
-export async function startRig({ start = at("08:00:30"), retention = "30d", database, ...site } = {}) {
+export async function startRig({
+  start = at("08:00:30"),
+  retention = "30d",
+  database,
+  hasSlowTasks = false,
+  ...site
+} = {}) {
   const rig = new Rig(database ?? (await newDatabase()), Date.parse(start), parseDuration(retention));
   rig.site = { webRoot: join(scratchFolder(), "web"), ...site };
+  rig.hasSlowTasks = hasSlowTasks;
   await rig.boot();
   onTestFinished(() => rig.crash());
   return rig;
@@ -44,7 +55,10 @@ class Rig {
   sent = [];
   /** Answers an attempt at once, unless a test replaces it. */
   onSend = (attempt) => attempt.answer(200);
+  /** If set, a batch has time for only the first task of each source, and leaves further deliveries in the backlog. */
+  hasSlowTasks = false;
   errors = [];
+  warnings = [];
   /** `publicUrl`, `trustedProxies` and `webRoot`, if a test gives them. */
   site = {};
   #pending = new Set();
@@ -61,8 +75,9 @@ class Rig {
     this.store = await this.database.open();
     /** For what no route shows or does. */
     this.sql = this.database.sqlOf(this.store);
-    this.#watch(this.store, ["write"]);
-    for (const table of [...Object.values(this.store.read), ...Object.values(this.store.read.access)]) {
+    this.#watch(this.store, ["write", "batch"]);
+    const { locks: _locks, ...tables } = this.store.read;
+    for (const table of [...Object.values(tables), ...Object.values(tables.access)]) {
       this.#watch(
         table,
         Object.getOwnPropertyNames(table.constructor === Object ? {} : Object.getPrototypeOf(table)).slice(1),
@@ -73,17 +88,24 @@ class Rig {
     const log = {
       debug() {},
       info() {},
-      warn() {},
+      warn: (details, message) => this.warnings.push({ ...details, message }),
       error: (details, message) => this.errors.push({ ...details, message }),
     };
-    const perform = (type, input, signal, means) =>
-      new Promise((resolve) => {
+    const perform = (type, input, signal, options) =>
+      new Promise((settle) => {
+        const cancelTimeout = clock.setTimer(options.timeoutMs, () => signal.abort(options.timeoutMs));
+        const resolve = (result) => {
+          cancelTimeout();
+          settle(result);
+        };
         const answer = (status, headers = {}, body = null) =>
           resolve(judgeResponse({ status, headers, body }, clock.now()));
-        const attempt = { type, input, signal, means, resolve, at: this.now, answer };
+        const attempt = { type, input, signal, options, resolve, at: this.now, answer };
+        signal.onabort = () => resolve(stoppedBy(signal, UNKNOWN_LIMIT.withKey));
         this.sent.push(attempt);
         this.onSend(attempt);
       });
+    let workedMs = 0;
     this.engine = new Engine({
       store,
       clock,
@@ -92,6 +114,7 @@ class Rig {
       observer: telemetry,
       log,
       retentionMs,
+      stopwatch: () => (workedMs += this.hasSlowTasks ? 1000 : 0),
       secretKey: SECRET_KEY,
     });
     this.access = createAccess({ store, clock, apiKey: API_KEY, secretKey: SECRET_KEY });
@@ -102,6 +125,8 @@ class Rig {
       telemetry,
       log,
       access: this.access,
+      // On this thread, so that no test waits for another to start.
+      tasks: new TaskQueue(performTask),
       version: "0.0.0",
       ...this.site,
     });

@@ -12,8 +12,8 @@ export async function startSendingRig(allowHosts: string[], options = {}) {
   const actions = createActions({ allowHosts, now: () => rig.clock.now(), userAgent: "Belfry/test" });
   onTestFinished(() => actions.close());
   const inFlight = new Set();
-  rig.onSend = ({ type, input, signal, means, resolve }) => {
-    const sending = actions.perform(type, input, signal, means).then((result) => {
+  rig.onSend = ({ type, input, signal, options, resolve }) => {
+    const sending = actions.perform(type, input, signal, options).then((result) => {
       inFlight.delete(sending);
       resolve(result);
     });
@@ -45,7 +45,10 @@ export async function startSendingRig(allowHosts: string[], options = {}) {
   });
 }
 
-/** `answer` gives `[status, body, headers]` for a request and its number. A body that is not text is sent as JSON. */
+/**
+ * `answer` gives `[status, body, headers]` for a request and its number. A body that is not text is sent as JSON.
+ * With no status it hangs up.
+ */
 export async function startEndpoint(answer = () => [200]) {
   const requests = [];
   const server = createServer(async (incoming, response) => {
@@ -56,6 +59,7 @@ export async function startEndpoint(answer = () => [200]) {
       body: await text(incoming),
     };
     const [status, body = "", headers = {}] = answer(request, requests.push(request));
+    if (status === undefined) return void response.destroy();
     const isText = typeof body === "string";
     response.writeHead(status, { "content-type": isText ? "text/plain" : "application/json", ...headers });
     response.end(isText ? body : JSON.stringify(body));
@@ -67,6 +71,22 @@ export async function startEndpoint(answer = () => [200]) {
   });
   const host = `127.0.0.1:${server.address().port}`;
   return { requests, host, url: `http://${host}` };
+}
+
+/** Steps that fetch a token and send it, at an endpoint that redirects them and hangs up once. */
+export async function startTokenExchange() {
+  const token = "fetched-0123456789";
+  const endpoint = await startEndpoint(({ url, headers }, count) => {
+    if (url === "/token") return [200, { access_token: token }];
+    if (url === "/orders") return [301, "", { location: `/orders/?t=${token}` }];
+    return count === 3 ? [] : [401, `Refused ${headers.authorization}`];
+  });
+  const headers = { Authorization: "Bearer {{ steps.login.body.access_token }}" };
+  const steps = [
+    { id: "login", type: "http", url: `${endpoint.url}/token` },
+    { id: "order", type: "http", url: `${endpoint.url}/orders`, headers, json: {}, retry: { backoff: "1ms" } },
+  ];
+  return { ...endpoint, token, steps };
 }
 
 export const smtpReply = (responseCode: number, message: string) => Object.assign(new Error(message), { responseCode });

@@ -1,15 +1,14 @@
-import {
-  createRootRoute,
-  createRoute,
-  createRouter,
-  lazyRouteComponent as lazy,
-  redirect,
-} from "@tanstack/react-router";
+import { createRootRoute, createRoute, createRouter, lazyRouteComponent, redirect } from "@tanstack/react-router";
+import { fetchCode } from "./api/fetch-code.ts";
 import { automationTab } from "./automations/automation-tab.tsx";
 import { parseSearch, searchText, stringifySearch } from "./search-text.ts";
 import { CrashPage, NotFound } from "./shell/failure-pages.tsx";
 import { Shell } from "./shell/shell.tsx";
 import { LoadingState } from "./ui/states.tsx";
+
+const lazy: typeof lazyRouteComponent = (load, name) => lazyRouteComponent(() => fetchCode(load), name);
+
+const RUN_FILTERS = ["status", "key", "parent", "search", "from", "to"] as const;
 
 const root = createRootRoute();
 const inRoot = { getParentRoute: () => root };
@@ -36,13 +35,19 @@ const automationRoutes = automation.addChildren([
   }),
   createRoute({
     ...inAutomation,
+    path: "schedules",
+    validateSearch: searchText("search", "cursor"),
+    component: automationTab(lazy(() => import("./schedules/schedules-page.tsx"), "SchedulesPage")),
+  }),
+  createRoute({
+    ...inAutomation,
     path: "versions",
-    component: automationTab(lazy(() => import("./editor/versions-page.tsx"), "VersionsPage")),
+    component: automationTab(lazy(() => import("./editor/versions/versions-page.tsx"), "VersionsPage")),
   }),
   createRoute({
     ...inAutomation,
     path: "runs",
-    validateSearch: searchText("status", "key", "cursor"),
+    validateSearch: searchText(...RUN_FILTERS, "cursor", "ticks"),
     component: automationTab(lazy(() => import("./runs/automation-runs-page.tsx"), "AutomationRunsPage")),
   }),
   createRoute({
@@ -94,6 +99,7 @@ const settingsRoutes = settings.addChildren([
   createRoute({
     ...inSettings,
     path: "audit",
+    validateSearch: searchText("cursor"),
     component: lazy(() => import("./settings/audit-page.tsx"), "AuditPage"),
   }),
   createRoute({
@@ -133,7 +139,7 @@ const routeTree = root.addChildren([
     createRoute({
       ...inShell,
       path: "runs",
-      validateSearch: searchText("automation", "status", "key", "cursor"),
+      validateSearch: searchText("automation", ...RUN_FILTERS, "cursor"),
       component: lazy(() => import("./runs/runs-page.tsx"), "RunsPage"),
     }),
     createRoute({
@@ -144,13 +150,20 @@ const routeTree = root.addChildren([
     }),
     createRoute({
       ...inShell,
+      path: "upcoming",
+      validateSearch: searchText("within"),
+      component: lazy(() => import("./upcoming/upcoming-page.tsx"), "UpcomingPage"),
+    }),
+    createRoute({
+      ...inShell,
       path: "events",
-      validateSearch: searchText("type", "key", "cursor"),
+      validateSearch: searchText("type", "key", "from", "to", "cursor"),
       component: lazy(() => import("./events/events-page.tsx"), "EventsPage"),
     }),
     createRoute({
       ...inShell,
       path: "events/$id",
+      validateSearch: searchText("cursor"),
       remountDeps: ({ params }) => params.id,
       component: lazy(() => import("./events/event-page.tsx"), "EventPage"),
     }),

@@ -1,9 +1,11 @@
 import { isObject } from "../../core/json.ts";
 import { type BirdSettings, birdUrlOf } from "../../core/resources/connection.ts";
+import { UNKNOWN_LIMIT } from "../../core/steps/action.ts";
 import type { Provider } from "./provider.ts";
 
 export const bird: Provider<BirdSettings> = {
   name: "Bird",
+  unknownLimit: UNKNOWN_LIMIT.withKey,
   idField: "id",
   // Bird's own clients do not repeat a request that got "501 Not Implemented".
   isRetryable: (status) => (status === 501 ? false : undefined),

@@ -6,6 +6,8 @@ import type { Sms } from "../../core/steps/sms.ts";
 /** What differs between the companies that deliver text messages. */
 export interface Provider<Settings> {
   name: string;
+  /** One of UNKNOWN_LIMIT. */
+  unknownLimit: number;
   request(sms: Sms, connection: Connection<Settings>): HttpRequest;
   /** The field of an answer that has the message's id. */
   idField: string;
@@ -13,4 +15,6 @@ export interface Provider<Settings> {
   readError(body: JsonObject): { code: unknown; message: unknown };
   /** Where the provider's rule differs from HTTP's usual one. */
   isRetryable?(status: number): boolean | undefined;
+  /** Whether the message may have gone out in spite of this status. */
+  mayHaveSent?(status: number): boolean;
 }

@@ -1,4 +1,5 @@
 import type { TwilioSettings } from "../../core/resources/connection.ts";
+import { UNKNOWN_LIMIT } from "../../core/steps/action.ts";
 import type { Provider } from "./provider.ts";
 
 const MESSAGING_SERVICE = /^MG[\da-f]{32}$/i;
@@ -6,6 +7,9 @@ const MESSAGING_SERVICE = /^MG[\da-f]{32}$/i;
 /** Its Messages resource takes no idempotency key, so an attempt whose answer is lost can be sent twice. */
 export const twilio: Provider<TwilioSettings> = {
   name: "Twilio",
+  unknownLimit: UNKNOWN_LIMIT.withoutKey,
+  // A 503 turns a request away. Any other fault may have come after the message was queued.
+  mayHaveSent: (status) => status >= 500 && status !== 503,
   idField: "sid",
   readError: ({ code, message }) => ({ code, message }),
   request({ to, from, text }, { settings, credentials }) {

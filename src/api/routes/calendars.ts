@@ -1,23 +1,13 @@
-import { z } from "zod";
-import {
-  type CalendarSummaryView,
-  type CalendarView,
-  calendarRequest,
-  calendarSummaryView,
-  calendarView,
-  savedCalendarView,
-} from "../../contract/calendars.ts";
-import { pageQuery, pageView } from "../../contract/page.ts";
-import { LIMITS } from "../../core/limits.ts";
-import { resourceName } from "../../core/resources/names.ts";
+import type { CalendarSummaryView, CalendarView } from "../../contract/calendars.ts";
+import type { CALENDAR_ROUTES } from "../../contract/routes/calendars.ts";
 import { formatInstant } from "../../core/time/timestamp.ts";
-import { daysOf } from "../../engine/almanacs.ts";
-import { digestOfCalendar } from "../../engine/calendars.ts";
-import { existingResource } from "../../engine/resources.ts";
+import { daysOf } from "../../engine/resources/calendar-loader.ts";
+import { existingResource } from "../../engine/resources/resources.ts";
 import type { StoredResource } from "../../store/resources.ts";
 import { expectationOf } from "../etags.ts";
+import type { Handlers } from "../handler.ts";
 import { pageRequest, viewPage } from "../pages.ts";
-import type { App, Services } from "../services.ts";
+import type { Services } from "../services.ts";
 import { viewNameAndDates } from "../views.ts";
 
 function viewSummary(stored: StoredResource): CalendarSummaryView {
@@ -27,7 +17,6 @@ function viewSummary(stored: StoredResource): CalendarSummaryView {
     day_count: days.length,
     first_date: days[0]?.date ?? null,
     last_date: days.at(-1)?.date ?? null,
-    etag: `"${digestOfCalendar(stored)}"`,
   };
 }
 
@@ -35,59 +24,17 @@ function viewCalendar(stored: StoredResource): CalendarView {
   return { ...viewSummary(stored), days: daysOf(stored) };
 }
 
-export function calendarRoutes(app: App, { engine, store: { read } }: Services): void {
-  const tags = ["calendars"];
-  const params = z.object({ name: resourceName("closures") });
-
-  app.get(
-    "/v1/calendars",
-    {
-      config: { permission: "read" },
-      schema: {
-        operationId: "listCalendars",
-        summary: "List the calendars",
-        tags,
-        querystring: pageQuery,
-        response: { 200: pageView(calendarSummaryView) },
-      },
-    },
-    async ({ workspaceId, query }) =>
+export function calendarHandlers({ engine, store: { read } }: Services): Handlers<typeof CALENDAR_ROUTES> {
+  return {
+    listCalendars: async ({ workspaceId, query }) =>
       viewPage(await read.resources.list(workspaceId, "calendar", pageRequest(query)), viewSummary),
-  );
 
-  app.get(
-    "/v1/calendars/:name",
-    {
-      config: { permission: "read" },
-      schema: { operationId: "getCalendar", summary: "Read a calendar", tags, params, response: { 200: calendarView } },
-    },
-    async ({ workspaceId, params: { name } }) =>
+    getCalendar: async ({ workspaceId, params: { name } }) =>
       viewCalendar(await existingResource(read, { workspaceId, kind: "calendar", name })),
-  );
 
-  app.put(
-    "/v1/calendars/:name",
-    {
-      config: { permission: "edit", audit: "calendar.set" },
-      bodyLimit: LIMITS.calendarFileBytes,
-      schema: {
-        operationId: "setCalendar",
-        summary: "Add or replace a calendar, and plan the schedules that use it anew",
-        tags,
-        params,
-        headers: z.looseObject({
-          "if-match": z
-            .string()
-            .optional()
-            .describe("The calendar's `etag`. If it has changed since, the answer is 412."),
-        }),
-        body: calendarRequest,
-        response: { 200: savedCalendarView },
-      },
-    },
-    async (request) => {
-      const { workspaceId, params, body } = request;
-      const saved = await engine.calendars.set(workspaceId, params.name, body.days, expectationOf(request));
+    setCalendar: async (request) => {
+      const { workspaceId, params, body, audit } = request;
+      const saved = await engine.calendars.set(workspaceId, params.name, body.days, expectationOf(request), audit());
       const replanned = saved.replanned.map(({ automation, before }) => ({
         automation: automation.name,
         before: formatInstant(before),
@@ -98,23 +45,9 @@ export function calendarRoutes(app: App, { engine, store: { read } }: Services):
         replanned: replanned.filter((each) => each.before !== each.next_occurrence),
       };
     },
-  );
 
-  app.delete(
-    "/v1/calendars/:name",
-    {
-      config: { permission: "edit", audit: "calendar.deleted" },
-      schema: {
-        operationId: "deleteCalendar",
-        summary: "Delete a calendar that no live version uses",
-        tags,
-        params,
-        response: { 204: z.null().describe("It is deleted.") },
-      },
+    deleteCalendar: async ({ workspaceId, params: { name }, audit }) => {
+      await engine.calendars.delete(workspaceId, name, audit());
     },
-    async ({ workspaceId, params: { name } }, reply) => {
-      await engine.calendars.delete(workspaceId, name);
-      return reply.code(204).send(null);
-    },
-  );
+  };
 }

@@ -1,185 +1,71 @@
-import { z } from "zod";
-import {
-  BATCH_TOO_LONG,
-  type EffectView,
-  type EventView,
-  eventBatch,
-  eventsQuery,
-  eventView,
-  missedEventsView,
-  receiptsView,
-  receiptView,
-  replayedView,
-  replayRequest,
-  replayView,
-} from "../../contract/events.ts";
-import { pageView } from "../../contract/page.ts";
-import { EFFECTS } from "../../core/event/effect.ts";
-import { sentEvent } from "../../core/event/event.ts";
+import { BATCH_TOO_LONG, type EventView, eventBatch, type ReceiptView } from "../../contract/events.ts";
+import type { EVENT_ROUTES } from "../../contract/routes/events.ts";
+import { contentOf, sentEvent } from "../../core/event/event.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { refuseAt } from "../../core/problem.ts";
 import { validOrThrow } from "../../core/schema/validate.ts";
-import { formatInstant } from "../../core/time/timestamp.ts";
-import { findEvent } from "../../engine/events/event-desk.ts";
-import type { Effect, EventReads, StoredEvent } from "../../store/events.ts";
-import { documentedAs } from "../bodies.ts";
-import { pageRequest, viewPage } from "../pages.ts";
-import type { App, Services } from "../services.ts";
-import { automationOf, named } from "./named.ts";
+import { findEvent } from "../../engine/events/event-service.ts";
+import type { StoredEvent } from "../../store/events.ts";
+import { viewEffects, viewEvents } from "../event-views.ts";
+import type { Handlers } from "../handler.ts";
+import { pageRequest, viewCount, viewPage } from "../pages.ts";
+import { trailOf } from "../run-views.ts";
+import type { Services } from "../services.ts";
+import { automationOf } from "./named.ts";
 
-const tags = ["events"];
-const params = z.object({ id: z.string().describe("The event's id.") });
 const EFFECTS_IN_A_LIST = 10;
-const API = { type: "api", name: null } as const;
 
-export function eventRoutes(app: App, { engine, store: { read } }: Services): void {
-  app.post(
-    "/v1/events",
-    {
-      bodyLimit: LIMITS.eventBatchBytes,
-      config: { permission: "start", audit: "event.sent" },
-      schema: {
-        operationId: "sendEvents",
-        summary: "Send an event, or a list of them, all or none",
-        tags,
-        body: documentedAs(z.union([sentEvent, eventBatch])),
-        response: { 202: z.union([receiptView, receiptsView]) },
-      },
-    },
-    async (request, reply) => {
-      const { workspaceId, body } = request;
+export function eventHandlers({ engine, store: { read } }: Services): Handlers<typeof EVENT_ROUTES> {
+  return {
+    sendEvents: async (request) => {
+      const { workspaceId, body, audit, session } = request;
+      const source: StoredEvent["source"] = session
+        ? { type: "person", name: session.person.email }
+        : { type: "api", name: null };
       const isBatch = Array.isArray(body);
       if (isBatch && body.length > LIMITS.eventsPerBatch) refuseAt([], "too_many_events", BATCH_TOO_LONG);
       const sent = isBatch ? validOrThrow(eventBatch, body) : [validOrThrow(sentEvent, body)];
       const receipts = await engine.events.send(
-        sent.map(({ type, key, id, data = {} }) => ({
-          type,
-          key: key ?? null,
-          id: id ?? undefined,
-          data,
-          workspaceId,
-          source: API,
-          lineage: [],
-        })),
+        sent.map((each) => Object.assign(contentOf(each), { workspaceId, source, lineage: [] })),
+        audit((all) => [{ target: all[0]?.id ?? null, details: { events: all.length } }]),
       );
       const data = receipts.map(({ id, isDuplicate }) => ({ id, duplicate: isDuplicate }));
-      request.changes = [{ target: receipts[0]?.id ?? null, details: { events: receipts.length } }];
-      reply.code(202);
-      return isBatch ? { data } : data[0];
+      return isBatch ? { data } : (data[0] as ReceiptView);
     },
-  );
 
-  app.get(
-    "/v1/events",
-    {
-      config: { permission: "read" },
-      schema: {
-        operationId: "listEvents",
-        summary: "List events",
-        tags,
-        querystring: eventsQuery,
-        response: { 200: pageView(eventView) },
-      },
-    },
-    async ({ workspaceId, query }) => {
-      const page = await read.events.list({ workspaceId, type: query.type, key: query.key }, pageRequest(query));
-      const items = await Promise.all(page.items.map((event) => viewEvent(read.events, event, EFFECTS_IN_A_LIST)));
+    listEvents: async ({ workspaceId, query: { limit, cursor, ...filter } }) => {
+      const page = await read.events.list({ workspaceId, ...filter }, pageRequest({ limit, cursor }));
+      const items = await viewEvents(read, page.items, EFFECTS_IN_A_LIST);
       return viewPage({ ...page, items }, (view) => view);
     },
-  );
 
-  app.get(
-    "/v1/events/:id",
-    {
-      config: { permission: "read" },
-      schema: {
-        operationId: "getEvent",
-        summary: "Read an event, and what it did",
-        tags,
-        params,
-        response: { 200: eventView },
-      },
-    },
-    async ({ workspaceId, params: { id } }) =>
-      viewEvent(read.events, await findEvent(read.events, workspaceId, id), LIMITS.pageSize),
-  );
+    countEvents: async ({ workspaceId, query }) =>
+      viewCount((most) => read.events.countUpTo({ workspaceId, ...query }, most)),
 
-  app.post(
-    "/v1/events/:id/replay",
-    {
-      config: { permission: "operate", audit: "event.replayed" },
-      schema: {
-        operationId: "replayEvent",
-        summary: "Offer an event again to automations that it started no run of",
-        tags,
-        params,
-        body: replayRequest,
-        response: { 200: replayView },
-      },
+    getEvent: async ({ workspaceId, params: { id } }) => {
+      const event = await findEvent(read.events, workspaceId, id);
+      return (await viewEvents(read, [event], LIMITS.pageSize))[0] as EventView;
     },
-    async ({ workspaceId, params: { id }, body }) => ({
-      effects: (await engine.events.replay(workspaceId, id, body.automation)).map(viewEffect),
+
+    listEffects: async ({ workspaceId, params: { id }, query }) => {
+      const event = await findEvent(read.events, workspaceId, id);
+      const { limit, before: cursor } = pageRequest(query);
+      const { items, next } = await read.events.effects(event.seq, limit, cursor);
+      return viewPage({ items: await viewEffects(trailOf(read), event, items), next }, (view) => view);
+    },
+
+    replayEvent: async ({ workspaceId, params: { id }, body, audit }) => {
+      const event = await findEvent(read.events, workspaceId, id);
+      const effects = await engine.events.replay(workspaceId, id, body.automation, audit());
+      return { effects: await viewEffects(trailOf(read), event, effects) };
+    },
+
+    countMissedEvents: async (request) => ({
+      count: await read.events.replayableCount((await automationOf(read, request)).id),
     }),
-  );
 
-  app.get(
-    "/v1/automations/:name/missed-events",
-    {
-      config: { permission: "read" },
-      schema: {
-        operationId: "countMissedEvents",
-        summary: "Count the events that came during pauses",
-        tags,
-        params: named,
-        response: { 200: missedEventsView },
-      },
-    },
-    async (request) => ({ count: await read.events.replayableCount((await automationOf(read, request)).id) }),
-  );
-
-  app.post(
-    "/v1/automations/:name/missed-events/replay",
-    {
-      config: { permission: "operate", audit: "automation.events_replayed" },
-      schema: {
-        operationId: "replayMissedEvents",
-        summary: "Replay the events that came during pauses, in order",
-        tags,
-        params: named,
-        response: { 200: replayedView },
-      },
-    },
-    async ({ workspaceId, params: { name } }) => ({
-      outcomes: Object.fromEntries(await engine.events.replayMissed(workspaceId, name)),
+    replayMissedEvents: async ({ workspaceId, params: { name }, audit }) => ({
+      outcomes: Object.fromEntries(await engine.events.replayMissed(workspaceId, name, audit())),
     }),
-  );
-}
-
-async function viewEvent(events: EventReads, event: StoredEvent, mostEffects: number): Promise<EventView> {
-  const { seq, id, type, key, data, source, delivery } = event;
-  const effects = await events.effects(seq, mostEffects);
-  return {
-    id,
-    type,
-    key,
-    data,
-    accepted_at: formatInstant(event.acceptedAt),
-    source,
-    is_delivered: delivery === null,
-    effects: effects.map(viewEffect),
-    effect_count: effects.length < mostEffects ? effects.length : await events.effectCount(seq),
-    why_nothing: effects.length > 0 || delivery !== null ? null : whyNothing(event),
   };
-}
-
-function whyNothing({ key }: StoredEvent): string {
-  const runs =
-    key === null
-      ? "without a key it can wake or cancel no run."
-      : "no run with this key was waiting for it or cancels on it. An earlier run that has yet to reach such a wait will still take it.";
-  return `No published automation started on this type, and ${runs}`;
-}
-
-function viewEffect({ outcome, automation, runId, detail }: Effect): EffectView {
-  return { outcome, message: EFFECTS[outcome], automation, run_id: runId, detail };
 }

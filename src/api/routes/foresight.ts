@@ -1,73 +1,72 @@
-import { z } from "zod";
-import { checkAutomation } from "../../core/automation/check.ts";
-import { type Almanac, dayUsesIn } from "../../core/days/almanac.ts";
-import { answerForecast, forecastRequest, forecastView } from "../../core/foresight/forecast.ts";
-import { answerNext, nextRequest, nextView } from "../../core/foresight/next.ts";
-import { answerPreview, previewRequest, previewView } from "../../core/foresight/preview.ts";
-import { automationField } from "../../core/foresight/question.ts";
+import type { FORESIGHT_ROUTES } from "../../contract/routes/foresight.ts";
+import { dayUsesOfQuestion } from "../../core/days/day-lists.ts";
 import { isObject } from "../../core/json.ts";
-import type { Problem } from "../../core/problem.ts";
-import { problemView } from "../../core/schema/problem-view.ts";
-import type { Instant } from "../../core/time/units.ts";
-import { Almanacs } from "../../engine/almanacs.ts";
-import { inventoryOf } from "../../engine/resources.ts";
-import { varsOf } from "../../engine/variables.ts";
-import type { Reads } from "../../store/store.ts";
-import { documentedAs, REQUEST_BYTES } from "../bodies.ts";
-import type { App, Services } from "../services.ts";
+import { withCalled } from "../../engine/automations/called.ts";
+import { Checker, calendarsNamedIn } from "../../engine/automations/checker.ts";
+import { CalendarLoader } from "../../engine/resources/calendar-loader.ts";
+import { varsOf } from "../../engine/resources/variables.ts";
+import type { TaskInput } from "../../tasks/tasks.ts";
+import type { Handlers } from "../handler.ts";
+import type { Services } from "../services.ts";
+import { auditOfStepTrial } from "../step-trial-audit.ts";
+import { checkBy, tasksOf } from "../tasks.ts";
 
-type Answer = (request: unknown, now: Instant, almanac: Almanac, read: Reads, workspaceId: number) => unknown;
-
-const QUESTIONS = [
-  {
-    name: "check",
-    summary: "Find what publishing would report",
-    request: z.object({ automation: automationField }),
-    view: z.object({ problems: z.array(problemView) }),
-    answer: answerCheck,
-  },
-  {
-    name: "next",
-    summary: "List a schedule's next occurrences",
-    request: nextRequest,
-    view: nextView,
-    answer: answerNext,
-  },
-  {
-    name: "preview",
-    summary: "Take one run to its end on a simulated clock",
-    request: previewRequest,
-    view: previewView,
-    answer: withVars(answerPreview),
-  },
-  {
-    name: "forecast",
-    summary: "Tell each tick's outcome over a period",
-    request: forecastRequest,
-    view: forecastView,
-    answer: withVars(answerForecast),
-  },
-];
-
-export function foresightRoutes(app: App, { clock, store: { read } }: Services): void {
-  for (const { name, summary, request, view, answer } of QUESTIONS) {
-    const schema = {
-      operationId: name,
-      summary,
-      tags: ["foresight"],
-      body: documentedAs(request),
-      response: { 200: view as z.ZodType },
+export function foresightHandlers({
+  engine,
+  clock,
+  tasks,
+  store: { read },
+}: Services): Handlers<typeof FORESIGHT_ROUTES> {
+  async function questionOf(workspaceId: number, request: unknown): Promise<TaskInput<"next">> {
+    return {
+      request,
+      now: clock.now(),
+      dayLists: await calendarsNamedIn(dayUsesOfQuestion(request), new CalendarLoader(read), workspaceId),
     };
-    app.post(
-      `/v1/${name}`,
-      { config: { permission: "read" }, bodyLimit: REQUEST_BYTES.withAutomation, schema },
-      async ({ body, workspaceId }) => {
-        const question = wrapped(body);
-        const almanac = await new Almanacs(read).of(workspaceId, dayUsesIn(isObject(question) && question.automation));
-        return answer(question, clock.now(), almanac, read, workspaceId);
-      },
-    );
   }
+
+  /** The workspace's variables hold, but for those that the request gives. */
+  async function withVars(workspaceId: number, question: unknown): Promise<unknown> {
+    const given = isObject(question) ? (question.vars ?? {}) : undefined;
+    if (!isObject(question) || !isObject(given)) return question;
+    return { ...question, vars: { ...(await varsOf(read, workspaceId)), ...given } };
+  }
+
+  async function withLiveCalled(workspaceId: number, question: unknown): Promise<unknown> {
+    const given = isObject(question) ? (question.called ?? []) : undefined;
+    if (!isObject(question) || !Array.isArray(given)) return question;
+    const definitions: unknown[] = [question.automation, ...given];
+    const reached = [...(await withCalled(read, workspaceId, definitions)).values()];
+    return { ...question, called: [...given, ...reached.filter((each) => !definitions.includes(each))] };
+  }
+
+  return {
+    check: async ({ workspaceId, caller, body }) => {
+      const question = wrapped(body);
+      const inventory = await engine.inventoryOf(workspaceId);
+      const checker = new Checker(read, workspaceId, inventory, checkBy(tasksOf(tasks, { caller })));
+      const { problems } = await checker.check(isObject(question) ? question.automation : question, clock.now());
+      return { problems };
+    },
+
+    next: async ({ workspaceId, caller, body }) =>
+      tasksOf(tasks, { caller })("next", await questionOf(workspaceId, wrapped(body))),
+
+    preview: async ({ workspaceId, caller, body }) => {
+      const question = await withLiveCalled(workspaceId, await withVars(workspaceId, wrapped(body)));
+      return tasksOf(tasks, { caller })("preview", await questionOf(workspaceId, question));
+    },
+
+    testStep: async ({ workspaceId, caller, body, audit }) => {
+      const question = await withLiveCalled(workspaceId, await withVars(workspaceId, body));
+      const asked = { ...(await questionOf(workspaceId, question)), id: engine.stepTrials.newId() };
+      const trial = (await tasksOf(tasks, { caller })("prepareStepTrial", asked)).parse();
+      return engine.stepTrials.send(workspaceId, trial, auditOfStepTrial(audit, trial));
+    },
+
+    forecast: async ({ workspaceId, caller, body }) =>
+      tasksOf(tasks, { caller })("forecast", await questionOf(workspaceId, await withVars(workspaceId, wrapped(body)))),
+  };
 }
 
 /** A file alone will do for a question that needs nothing else. */
@@ -75,26 +74,4 @@ function wrapped(body: unknown): unknown {
   const isFile =
     isObject(body) && body.automation === undefined && (body.trigger ?? body.steps ?? body.name) !== undefined;
   return isFile ? { automation: body } : body;
-}
-
-/** The workspace's variables hold, but for those that the request gives. */
-function withVars(answer: (request: unknown, now: Instant, almanac: Almanac) => unknown): Answer {
-  return async (request, now, almanac, read, workspaceId) => {
-    const given = isObject(request) ? (request.vars ?? {}) : undefined;
-    if (!isObject(request) || !isObject(given)) return answer(request, now, almanac);
-    return answer({ ...request, vars: { ...(await varsOf(read, workspaceId)), ...given } }, now, almanac);
-  };
-}
-
-async function answerCheck(
-  request: unknown,
-  now: Instant,
-  almanac: Almanac,
-  read: Reads,
-  workspaceId: number,
-): Promise<{ problems: Problem[] }> {
-  const inventory = await inventoryOf(read, workspaceId);
-  return {
-    problems: checkAutomation(isObject(request) ? request.automation : request, now, inventory, almanac).problems,
-  };
 }

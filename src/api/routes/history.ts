@@ -1,70 +1,35 @@
-import { tickView, versionView } from "../../contract/automations.ts";
-import { pageQuery, pageView } from "../../contract/page.ts";
-import { Refusal } from "../../core/problem.ts";
-import { integer } from "../../core/schema/fields.ts";
-import { pageRequest, viewPage } from "../pages.ts";
-import type { App, Services } from "../services.ts";
+import { z } from "zod";
+import type { HISTORY_ROUTES } from "../../contract/routes/automations.ts";
+import { Refusal, refuseAt } from "../../core/problem.ts";
+import type { Handlers } from "../handler.ts";
+import { pageRequest, pageRequestBy, viewPage } from "../pages.ts";
+import type { Services } from "../services.ts";
 import { viewTick, viewVersion } from "../views.ts";
-import { automationOf, named } from "./named.ts";
+import { automationOf } from "./named.ts";
 
-const tags = ["automations"];
+const tickCursor = z.tuple([z.int(), z.string(), z.int()]);
 
-export function historyRoutes(app: App, { store: { read } }: Services): void {
-  app.get(
-    "/v1/automations/:name/versions",
-    {
-      config: { permission: "read" },
-      schema: {
-        operationId: "listVersions",
-        summary: "List published versions",
-        tags,
-        params: named,
-        querystring: pageQuery,
-        response: { 200: pageView(versionView) },
-      },
-    },
-    async (request) => {
+export function historyHandlers({ store: { read } }: Services): Handlers<typeof HISTORY_ROUTES> {
+  return {
+    listVersions: async (request) => {
       const { id } = await automationOf(read, request);
       return viewPage(await read.automations.versions(id, pageRequest(request.query)), viewVersion);
     },
-  );
 
-  app.get(
-    "/v1/automations/:name/versions/:version",
-    {
-      config: { permission: "read" },
-      schema: {
-        operationId: "getVersion",
-        summary: "Read a version",
-        tags,
-        params: named.extend({ version: integer(1, 2 ** 31) }),
-        response: { 200: versionView },
-      },
-    },
-    async (request) => {
+    getVersion: async (request) => {
       const { id, name } = await automationOf(read, request);
       const version = await read.automations.version(id, request.params.version);
       if (version) return viewVersion(version);
       throw new Refusal("not_found", "version_not_found", `"${name}" has no version ${request.params.version}.`);
     },
-  );
 
-  app.get(
-    "/v1/automations/:name/ticks",
-    {
-      config: { permission: "read" },
-      schema: {
-        operationId: "listTicks",
-        summary: "List what became of each tick",
-        tags,
-        params: named,
-        querystring: pageQuery,
-        response: { 200: pageView(tickView) },
-      },
+    listTicks: async (request) => {
+      const { id, name, keyed } = await automationOf(read, request);
+      const { key, from, to } = request.query;
+      if (key !== undefined && keyed === null)
+        refuseAt(["key"], "invalid_field", `"${name}" has no schedule for each key. Leave the key out.`);
+      const page = await read.ticks.list({ automationId: id, key, from, to }, pageRequestBy(tickCursor, request.query));
+      return viewPage(page, viewTick);
     },
-    async (request) => {
-      const { id } = await automationOf(read, request);
-      return viewPage(await read.ticks.list(id, pageRequest(request.query)), viewTick);
-    },
-  );
+  };
 }

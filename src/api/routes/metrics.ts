@@ -1,5 +1,6 @@
 import type { z } from "zod";
-import { type MetricsView, metricsQuery, metricsView } from "../../contract/metrics.ts";
+import type { MetricsView, metricsQuery } from "../../contract/metrics.ts";
+import type { METRICS_ROUTES } from "../../contract/routes/automations.ts";
 import { formatCount, LIMITS } from "../../core/limits.ts";
 import { refuseAt } from "../../core/problem.ts";
 import { RUN_STATUSES } from "../../core/run/run.ts";
@@ -7,27 +8,16 @@ import { formatDuration } from "../../core/time/duration.ts";
 import { formatInstant } from "../../core/time/timestamp.ts";
 import { DAY, HOUR, type Instant, type Period, WEEK } from "../../core/time/units.ts";
 import { BUCKET_MS, type Bucket, emptyBucket, type RunCount } from "../../store/metrics.ts";
-import type { App, Services } from "../services.ts";
-import { automationOf, named } from "./named.ts";
+import type { Handlers } from "../handler.ts";
+import type { Services } from "../services.ts";
+import { automationOf } from "./named.ts";
 
 const USUAL_INTERVALS = [BUCKET_MS, HOUR, 6 * HOUR, DAY];
 const USUAL_POINTS = 200;
 
-export function metricsRoutes(app: App, { store: { read }, clock }: Services): void {
-  app.get(
-    "/v1/automations/:name/metrics",
-    {
-      config: { permission: "read" },
-      schema: {
-        operationId: "getMetrics",
-        summary: "Count an automation's runs",
-        tags: ["automations"],
-        params: named,
-        querystring: metricsQuery,
-        response: { 200: metricsView },
-      },
-    },
-    async (request) => {
+export function metricsHandlers({ store: { read }, clock }: Services): Handlers<typeof METRICS_ROUTES> {
+  return {
+    getMetrics: async (request) => {
       const { id } = await automationOf(read, request);
       const { period, intervalMs, points } = layOut(request.query, clock.now());
       const counts = await read.metrics.counts(id);
@@ -40,7 +30,7 @@ export function metricsRoutes(app: App, { store: { read }, clock }: Services): v
         series: starts.map((at) => viewPoint(buckets.get(at) ?? emptyBucket(at))),
       };
     },
-  );
+  };
 }
 
 /** Intervals count from `from`, so a caller gets local days by starting at a local midnight. */

@@ -1,9 +1,6 @@
-import { z } from "zod";
-import { existingAutomation } from "../../engine/refusals.ts";
+import { existingAutomation } from "../../engine/automations/refusals.ts";
 import type { StoredAutomation } from "../../store/automations.ts";
 import type { Reads } from "../../store/store.ts";
-
-export const named = z.object({ name: z.string().describe("The automation's name.") });
 
 export async function automationOf(
   { automations }: Reads,

@@ -1,75 +1,64 @@
-import { setImmediate as yieldTurn } from "node:timers/promises";
 import type { Change } from "../../access/audit.ts";
-import { type PublishView, publishedView, publishRequest, publishView } from "../../contract/automations.ts";
-import { LIMITS } from "../../core/limits.ts";
-import { differenceOf } from "../../document/difference.ts";
-import type { Published } from "../../engine/publisher.ts";
-import { conditionHeaders, etagOf, expectationOf } from "../etags.ts";
-import type { App, Services } from "../services.ts";
+import type { PublishView } from "../../contract/automations.ts";
+import type { PUBLISHING_ROUTES } from "../../contract/routes/drafts.ts";
+import type { Published } from "../../engine/automations/publisher.ts";
+import { askedBy, etagOf } from "../etags.ts";
+import { readAllGiven } from "../given.ts";
+import type { Handlers } from "../handler.ts";
+import type { Services } from "../services.ts";
+import { type RunTask, tasksOf } from "../tasks.ts";
 import { viewPublished } from "../views.ts";
-import { named } from "./named.ts";
 
-const tags = ["automations"];
-
-export function publishingRoutes(app: App, { engine }: Services): void {
-  app.post(
-    "/v1/automations/:name/publish",
-    {
-      config: { permission: "edit", audit: "automation.published" },
-      schema: {
-        operationId: "publishDraft",
-        summary: "Publish the draft",
-        tags,
-        params: named,
-        headers: conditionHeaders,
-        response: { 200: publishedView },
-      },
-    },
-    async (request, reply) => {
+export function publishingHandlers({ engine, tasks }: Services): Handlers<typeof PUBLISHING_ROUTES> {
+  return {
+    publishDraft: async (request, reply) => {
       const published = await engine.publisher.publish(
         request.workspaceId,
         request.params.name,
-        expectationOf(request),
+        askedBy(
+          request,
+          request.audit((one) => publications([one])),
+          tasksOf(tasks, request),
+        ),
       );
-      request.changes = changesOf([published]);
       reply.header("etag", etagOf(published.automation));
       return viewPublished(published);
     },
-  );
 
-  app.post(
-    "/v1/publish",
-    {
-      bodyLimit: LIMITS.publishBytes,
-      config: { permission: "edit", audit: "automation.published" },
-      schema: {
-        operationId: "publishAll",
-        summary: "Save and publish several, all or none",
-        tags,
-        body: publishRequest,
-        response: { 200: publishView },
-      },
-    },
-    async (request) => {
+    publishAll: async (request) => {
       const { automations, dry_run = false } = request.body;
-      const all = await engine.publisher.publishAll(request.workspaceId, automations, dry_run);
-      request.changes = dry_run ? [] : changesOf(all);
+      const run = tasksOf(tasks, request);
+      const asked = askedBy(request, request.audit(publications), run);
+      const all = await engine.publisher.publishAll(
+        request.workspaceId,
+        await readAllGiven(run, automations),
+        dry_run,
+        asked,
+      );
       const answer: PublishView = { dry_run, automations: [] };
       for (const published of all) {
-        answer.automations.push({ ...viewPublished(published), diff: dry_run ? differenceFromLive(published) : null });
-        await yieldTurn();
+        answer.automations.push({ ...viewPublished(published), diff: await differenceFromLive(run, published) });
       }
       return answer;
     },
-  );
+  };
 }
 
-function changesOf(all: Published[]): Change[] {
+export function publications(all: Published[]): Change[] {
   return all
     .filter(({ change }) => change !== "unchanged")
-    .map(({ automation: { name, version } }) => ({ target: name, details: { version } }));
+    .map(({ automation: { name, version }, change }) => ({
+      target: name,
+      details: { version, ...(change === "comments" && { comments_only: true }) },
+    }));
 }
 
-function differenceFromLive({ automation: { name, draft }, change, replaced }: Published): string {
-  return change === "unchanged" ? "" : differenceOf(replaced, draft, [`${name} (live)`, `${name} (new)`]);
+async function differenceFromLive(
+  run: RunTask,
+  { automation: { name }, change, compared }: Published,
+): Promise<string | null> {
+  if (compared === undefined) return null;
+  if (change === "unchanged" || change === "comments") return "";
+  const [before, after] = compared;
+  return (await run("compare", { before, after, names: [`${name} (live)`, `${name} (new)`] })).parse();
 }

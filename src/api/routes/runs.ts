@@ -1,109 +1,68 @@
-import { z } from "zod";
-import { pageView } from "../../contract/page.ts";
-import { runsQuery, startRequest, wakeRequest } from "../../contract/runs.ts";
-import { type RunView, runSummaryView, runView, viewRun, viewRunSummary } from "../../core/run/view.ts";
-import { key } from "../../core/schema/fields.ts";
-import { findRun, type RunWithHistory } from "../../engine/run-desk.ts";
-import { pageRequest, viewPage } from "../pages.ts";
+import type { RUN_ROUTES } from "../../contract/routes/runs.ts";
+import { findRun } from "../../engine/runs/find-run.ts";
+import type { Handlers } from "../handler.ts";
+import { pageRequest, viewCount, viewPage } from "../pages.ts";
 import { resolveFilter } from "../run-filter.ts";
-import type { App, Services } from "../services.ts";
-import { named } from "./named.ts";
+import { viewStepPage, viewStoredRun, viewSummaries } from "../run-views.ts";
+import type { Services } from "../services.ts";
 
-const tags = ["runs"];
-const params = z.object({ id: z.string().describe("The run's id.") });
-const startHeaders = z.object({
-  "idempotency-key": key.optional().describe("A request that repeats it gets the run that the first one started."),
-});
-
-function view({ run, history }: RunWithHistory): RunView {
-  return viewRun(run, history);
-}
-
-export function runRoutes(app: App, { engine, store: { read } }: Services): void {
-  app.post(
-    "/v1/automations/:name/runs",
-    {
-      config: { permission: "start", audit: "run.started" },
-      schema: {
-        operationId: "startRun",
-        summary: "Start a run",
-        tags,
-        params: named,
-        headers: startHeaders,
-        body: startRequest,
-        response: { 202: runView },
-      },
-    },
-    async ({ workspaceId, params: { name }, headers, body }, reply) => {
+export function runHandlers({ engine, store: { read } }: Services): Handlers<typeof RUN_ROUTES> {
+  return {
+    startRun: async ({ workspaceId, params: { name }, headers, body, audit }, reply) => {
       const request = {
         data: body.data,
         key: body.key,
         scheduledAt: body.scheduled_at,
         idempotencyKey: headers["idempotency-key"],
       };
-      const started = await engine.runs.start(workspaceId, name, request);
-      reply.request.changes = [{ target: started.run.id, details: { automation: name } }];
-      reply.code(202).header("location", `/v1/runs/${started.run.id}`);
-      return view(started);
+      const started = await engine.runs.start(
+        workspaceId,
+        name,
+        request,
+        audit(({ id }) => [{ target: id, details: { automation: name } }]),
+      );
+      reply.header("location", `/v1/runs/${started.run.id}`);
+      return viewStoredRun(read, started);
     },
-  );
 
-  app.get(
-    "/v1/runs",
-    {
-      config: { permission: "read" },
-      schema: {
-        operationId: "listRuns",
-        summary: "List runs",
-        tags,
-        querystring: runsQuery,
-        response: { 200: pageView(runSummaryView) },
-      },
-    },
-    async ({ workspaceId, query }) => {
+    listRuns: async ({ workspaceId, query }) => {
       const filter = await resolveFilter(read, workspaceId, query);
-      return viewPage(await read.runs.list(filter, pageRequest(query)), viewRunSummary);
+      const { items, next } = await read.runs.list(filter, pageRequest(query));
+      return viewPage({ items: await viewSummaries(read, items), next }, (view) => view);
     },
-  );
 
-  app.get(
-    "/v1/runs/:id",
-    {
-      config: { permission: "read" },
-      schema: { operationId: "getRun", summary: "Read a run and its steps", tags, params, response: { 200: runView } },
+    countRuns: async ({ workspaceId, query }) => {
+      const filter = await resolveFilter(read, workspaceId, query);
+      return viewCount((most) => read.runs.countUpTo(filter, most));
     },
-    async ({ workspaceId, params: { id } }) => view(await findRun(read, workspaceId, id)),
-  );
 
-  const plainOperations = [
-    { type: "cancel", audit: "run.cancelled", summary: "Cancel an active run" },
-    { type: "retry", audit: "run.retried", summary: "Retry a failed or cancelled run from where it stopped" },
-  ] as const;
-  for (const { type, audit, summary } of plainOperations) {
-    app.post(
-      `/v1/runs/:id/${type}`,
-      {
-        config: { permission: "operate", audit },
-        schema: { operationId: `${type}Run`, summary, tags, params, response: { 200: runView } },
-      },
-      async ({ workspaceId, params: { id } }) => view(await engine.runs.operate(workspaceId, id, { type })),
-    );
-  }
+    getRun: async ({ workspaceId, params: { id } }) => viewStoredRun(read, await findRun(read, workspaceId, id)),
 
-  app.post(
-    "/v1/runs/:id/wake",
-    {
-      config: { permission: "operate", audit: "run.woken" },
-      schema: {
-        operationId: "wakeRun",
-        summary: "Wake a waiting run, or move its wake time",
-        tags,
-        params,
-        body: wakeRequest,
-        response: { 200: runView },
-      },
+    listSteps: async ({ workspaceId, params: { id }, query }) =>
+      viewStepPage(read, await findRun(read, workspaceId, id), pageRequest(query)),
+
+    cancelRun: async ({ workspaceId, params: { id }, audit }) =>
+      viewStoredRun(read, await engine.runs.operate(workspaceId, id, { type: "cancel" }, audit())),
+
+    retryRun: async ({ workspaceId, params: { id }, audit }) =>
+      viewStoredRun(read, await engine.runs.operate(workspaceId, id, { type: "retry" }, audit())),
+
+    startRunAgain: async ({ workspaceId, params: { id }, headers, audit }, reply) => {
+      const started = await engine.runs.startAgain(
+        workspaceId,
+        id,
+        headers["idempotency-key"],
+        audit((run) => [{ target: run.id, details: { automation: run.automation, repeat_of: id } }]),
+      );
+      reply.header("location", `/v1/runs/${started.run.id}`);
+      return viewStoredRun(read, started);
     },
-    async ({ workspaceId, params: { id }, body: { at } }) =>
-      view(await engine.runs.operate(workspaceId, id, { type: "wake", at })),
-  );
+
+    getWakeWarnings: async ({ workspaceId, params: { id }, query }) => ({
+      warnings: await engine.runs.wakeWarnings(workspaceId, id, query.at),
+    }),
+
+    wakeRun: async ({ workspaceId, params: { id }, body, audit }) =>
+      viewStoredRun(read, await engine.runs.operate(workspaceId, id, { type: "wake", ...body }, audit())),
+  };
 }

@@ -6,7 +6,7 @@ import { nextPageHint, PAGE_ORIGINS, type PageFlags } from "../paging.ts";
 
 export async function audit(flags: PageFlags): Promise<void> {
   const { limit, cursor } = flags;
-  const page = await callServer(flags, ({ access }) => access.listAudit({ limit, cursor }), PAGE_ORIGINS);
+  const page = await callServer(flags, (client) => client.listAudit({ limit, cursor }), PAGE_ORIGINS);
   report(flags, page, () => {
     if (page.data.length === 0) return ["Nothing has been changed yet."];
     const rows = page.data.map(({ at, actor, action, target, details }) => [

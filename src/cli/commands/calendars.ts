@@ -59,7 +59,7 @@ export async function importCalendar(name: string, file: string, flags: ImportFl
   const saved =
     flags.dryRun || isUnconfirmed
       ? undefined
-      : await callServer(flags, (client) => client.setCalendar(name, days, guard));
+      : await callServer(flags, (client) => client.setCalendar(name, { days }, guard));
   if (isUnconfirmed) process.exitCode = 1;
   const answer = { name, ...read, added, removed, saved: saved !== undefined, replanned: saved?.replanned ?? [] };
   report(flags, answer, () => {

@@ -1,6 +1,7 @@
+import { byName, checkCalls } from "../../core/automation/calls.ts";
 import { isError } from "../../core/problem.ts";
 import { plural } from "../../core/wording.ts";
-import { almanacFor, type CalendarFlags } from "../calendar-files.ts";
+import { type CalendarFlags, dayListsFor } from "../calendar-files.ts";
 import { checkSource } from "../check-source.ts";
 import { findingLines } from "../display/findings.ts";
 import { forJson } from "../failure.ts";
@@ -9,9 +10,13 @@ import { readSources } from "../source-file.ts";
 
 export async function check(files: string[], flags: ReportFlags & CalendarFlags): Promise<void> {
   const sources = await readSources(files);
-  const almanac = await almanacFor(sources, flags);
+  const dayLists = await dayListsFor(sources, flags);
   const now = Date.now();
-  const findings = sources.flatMap((source) => checkSource(source, now, almanac));
+  const known = byName(sources.map(({ value }) => value));
+  const findings = sources.flatMap((source) => [
+    ...checkSource(source, now, dayLists),
+    ...checkCalls(source.value, known).map(source.place),
+  ]);
   const errors = findings.filter(isError).length;
   if (errors > 0) process.exitCode = 1;
   report(flags, { problems: forJson(findings) }, () => {

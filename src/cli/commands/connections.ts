@@ -13,7 +13,7 @@ export async function listConnections(flags: ServerFlags): Promise<void> {
   report(flags, { data, next_cursor: null }, () =>
     data.length === 0
       ? [`There are no connections yet. To add one: ${invocation()} connections set NAME FILE`]
-      : table(data.map(row), ["name", "type", "from", "server", "credentials"]),
+      : table(data.map(row), ["name", "type", "from", "server", "credentials", "concurrency", "status"]),
   );
 }
 
@@ -24,7 +24,9 @@ export async function setConnection(name: string, file: string, flags: ServerFla
     const request = source.value as ConnectionRequest;
     const connection = await callServer(flags, (client) => client.setConnection(name, request));
     report(flags, connection, () => [
-      `Stored the connection ${name}. To try it: ${invocation()} connections test ${name} TO`,
+      connection.status === "ready"
+        ? `Stored the connection ${name}. To try it: ${invocation()} connections test ${name} TO`
+        : `Stored the connection ${name}. Runs wait until an admin connects it, in the web app's settings.`,
     ]);
   } catch (error) {
     if (!(error instanceof Refused)) throw error;
@@ -39,12 +41,24 @@ export async function deleteConnection(name: string, flags: ServerFlags): Promis
 }
 
 export async function testConnection(name: string, to: string, flags: ServerFlags): Promise<void> {
-  const test = await callServer(flags, (client) => client.testConnection(name, to));
+  const test = await callServer(flags, (client) => client.testConnection(name, { to }));
   if (test.error) throw new Failure(test.error.code, test.error.message);
-  report(flags, test, () => [`Sent a test to ${to}, with the id ${test.message_id}.`]);
+  report(flags, test, () => [
+    `Sent a test to ${to}${test.message_id === null ? "" : `, with the id ${test.message_id}`}.`,
+  ]);
 }
 
 function row(connection: ConnectionView): Span[] {
   const server = connection.type === "smtp" ? connection.url : (connection.base_url ?? "the provider's");
-  return [connection.name, connection.type, connection.from, server, connection.has_credentials ? "stored" : "none"];
+  const { name, type, has_credentials, concurrency, status } = connection;
+  const from = connection.type === "http" ? "" : connection.from;
+  return [
+    name,
+    type,
+    from,
+    server,
+    has_credentials ? "stored" : "none",
+    String(concurrency ?? "no limit"),
+    status.replace("_", " "),
+  ];
 }

@@ -9,7 +9,7 @@ interface DeleteFlags extends ServerFlags {
 
 export async function deleteAutomation(name: string, flags: DeleteFlags): Promise<void> {
   try {
-    await callServer(flags, (client) => client.deleteAutomation(name, { cancelRuns: flags.cancelRuns }));
+    await callServer(flags, (client) => client.deleteAutomation(name, { cancel_runs: flags.cancelRuns }));
   } catch (error) {
     if (!(error instanceof ApiError) || error.failure.code !== "has_active_runs") throw error;
     // The server's own fix names a query parameter.

@@ -1,23 +1,27 @@
 import { join, resolve } from "node:path";
-import { isError } from "../../core/problem.ts";
+import { LIMITS } from "../../core/limits.ts";
+import { errorAt, InvalidValue, isError } from "../../core/problem.ts";
 import { findZone } from "../../core/time/zone.ts";
 import { plural } from "../../core/wording.ts";
 import { importCrontab } from "../../crontab/import.ts";
 import type { ImportedJob } from "../../crontab/job.ts";
 import type { Secret } from "../../crontab/secrets.ts";
+import { decodeText } from "../../document/text.ts";
 import { toYaml } from "../../document/write.ts";
 import { findingLines } from "../display/findings.ts";
 import { table } from "../display/table.ts";
+import { readEncodingFlag } from "../encoding.ts";
 import { type Finding, Refused } from "../failure.ts";
 import { invocation, shellWord } from "../invocation.ts";
 import { linkToSchema, notYetWritten, writeNew } from "../new-files.ts";
 import { type Line, print, type ReportFlags, report, styled } from "../output.ts";
 import { readSetting } from "../setting.ts";
-import { readPlainText, shownName } from "../source-file.ts";
+import { readPlainBytes, shownName } from "../source-file.ts";
 
 interface ImportFlags extends ReportFlags {
   out: string;
   timezone?: string;
+  encoding?: string;
   system?: boolean;
   dryRun?: boolean;
   showSecrets?: boolean;
@@ -29,7 +33,11 @@ export async function importFromCrontab(path: string, flags: ImportFlags): Promi
   const { out, timezone, dryRun = false } = flags;
   const zone = timezone === undefined ? undefined : readSetting({ origin: "--timezone", text: timezone }, findZone);
   const isSystem = flags.system || SYSTEM_CRONTAB.test(resolve(path));
-  const { jobs, problems, isRefused } = importCrontab(await readPlainText(path), { zone, isSystem, now: Date.now() });
+  const { jobs, problems, isRefused } = importCrontab(await readCrontab(path, flags), {
+    zone,
+    isSystem,
+    now: Date.now(),
+  });
   // No line is shown beside its problem, since it may hold a credential.
   const findings = problems.map((problem): Finding => ({ ...problem, file: shownName(path), column: 1 }));
   if (isRefused) throw new Refused(findings);
@@ -66,19 +74,33 @@ export async function importFromCrontab(path: string, flags: ImportFlags): Promi
   ]);
 }
 
+async function readCrontab(path: string, flags: ImportFlags): Promise<string> {
+  const encoding = await readEncodingFlag(flags.encoding);
+  const bytes = await readPlainBytes(path, LIMITS.automationBytes);
+  try {
+    return decodeText(bytes, encoding);
+  } catch (error) {
+    if (!(error instanceof InvalidValue)) throw error;
+    const fix = "Name its encoding, as in --encoding latin1 or --encoding utf-16le.";
+    throw new Refused([{ ...errorAt([], error.code, `${error.message} ${fix}`), file: shownName(path) }]);
+  }
+}
+
 function nextSteps(secrets: Secret[], hosts: string[], { out, showSecrets }: ImportFlags): Line[] {
   const belfry = invocation();
-  const setSecret = ({ name, value, place, line }: Secret): string =>
-    showSecrets
-      ? `  printf %s ${shellWord(value)} | ${belfry} secrets set ${name}`
-      : `  ${belfry} secrets set ${name}  # line ${line}, from ${place}`;
+  const setSecret = ({ name, value, variable, place, line }: Secret): string => {
+    const command = `${belfry} secrets set ${name}`;
+    if (value === undefined) return `  printf %s "$${variable}" | ${command}  # in the environment of line ${line}`;
+    return showSecrets ? `  printf %s ${shellWord(value)} | ${command}` : `  ${command}  # line ${line}, from ${place}`;
+  };
+  const hidesValues = !showSecrets && secrets.some(({ value }) => value !== undefined);
   return [
     "",
     "Read the files, also for credentials that were not recognised. Then:",
     `  ${belfry} serve${hosts.map((host) => ` --allow-host ${shellWord(host)}`).join("")}`,
     ...secrets.map(setSecret),
     `  ${belfry} publish ${shellWord(out)}/*.yaml`,
-    ...(secrets.length > 0 && !showSecrets ? ["To see the secrets' values, repeat this with --show-secrets."] : []),
+    ...(hidesValues ? ["To see the secrets' values, repeat this with --show-secrets."] : []),
     "Take each job that you publish out of the crontab, or it runs twice.",
   ];
 }

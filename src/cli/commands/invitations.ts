@@ -12,7 +12,7 @@ interface InviteFlags extends ServerFlags {
 
 export async function listInvitations(flags: PageFlags): Promise<void> {
   const { limit, cursor } = flags;
-  const page = await callServer(flags, ({ access }) => access.listInvitations({ limit, cursor }), PAGE_ORIGINS);
+  const page = await callServer(flags, (client) => client.listInvitations({ limit, cursor }), PAGE_ORIGINS);
   report(flags, page, () => {
     if (page.data.length === 0) return ["No invitation is open."];
     const rows = page.data.map((each) => [
@@ -29,7 +29,7 @@ export async function listInvitations(flags: PageFlags): Promise<void> {
 export async function createInvitation(email: string, flags: InviteFlags): Promise<void> {
   const request = { email, role: flags.role, expires_in: flags.expiresIn };
   const origins = { email: "EMAIL", role: "--role", expires_in: "--expires-in" };
-  const invitation = await callServer(flags, ({ access }) => access.invite(request), origins);
+  const invitation = await callServer(flags, (client) => client.invite(request), origins);
   report(flags, invitation, () => [
     `Send this link to ${invitation.email}. It works once, until ${secondIn(null, invitation.expires_at)}:`,
     invitation.url,
@@ -37,6 +37,6 @@ export async function createInvitation(email: string, flags: InviteFlags): Promi
 }
 
 export async function revokeInvitation(id: string, flags: ServerFlags): Promise<void> {
-  await callServer(flags, ({ access }) => access.revokeInvitation(id));
+  await callServer(flags, (client) => client.revokeInvitation(id));
   report(flags, { id, revoked: true }, () => [`Revoked ${id}.`]);
 }

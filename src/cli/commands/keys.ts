@@ -8,7 +8,7 @@ import { nextPageHint, PAGE_ORIGINS, type PageFlags } from "../paging.ts";
 
 export async function listKeys(flags: PageFlags): Promise<void> {
   const { limit, cursor } = flags;
-  const page = await callServer(flags, ({ access }) => access.listKeys({ limit, cursor }), PAGE_ORIGINS);
+  const page = await callServer(flags, (client) => client.listKeys({ limit, cursor }), PAGE_ORIGINS);
   report(flags, page, () => {
     if (page.data.length === 0)
       return [`There are no keys yet. To add one: ${invocation()} keys create NAME --role ROLE`];
@@ -26,11 +26,11 @@ export async function listKeys(flags: PageFlags): Promise<void> {
 
 export async function createKey(name: string, flags: ServerFlags & { role: string }): Promise<void> {
   const origins = { name: "NAME", role: "--role" };
-  const key = await callServer(flags, ({ access }) => access.createKey({ name, role: flags.role }), origins);
+  const key = await callServer(flags, (client) => client.createKey({ name, role: flags.role }), origins);
   report(flags, key, () => [`Created ${key.id}, with the ${key.role} role. The key is shown only this once:`, key.key]);
 }
 
 export async function revokeKey(id: string, flags: ServerFlags): Promise<void> {
-  await callServer(flags, ({ access }) => access.revokeKey(id));
+  await callServer(flags, (client) => client.revokeKey(id));
   report(flags, { id, revoked: true }, () => [`Revoked ${id}.`]);
 }

@@ -1,5 +1,5 @@
-import type { AccessClient } from "../../client/access.ts";
 import { allPages } from "../../client/all-pages.ts";
+import type { BelfryClient } from "../../client/client.ts";
 import type { MemberRole } from "../../contract/roles.ts";
 import { quote } from "../../core/wording.ts";
 import { callServer } from "../call-server.ts";
@@ -13,7 +13,7 @@ import { nextPageHint, PAGE_ORIGINS, type PageFlags } from "../paging.ts";
 
 export async function listMembers(flags: PageFlags): Promise<void> {
   const { limit, cursor } = flags;
-  const page = await callServer(flags, ({ access }) => access.listMembers({ limit, cursor }), PAGE_ORIGINS);
+  const page = await callServer(flags, (client) => client.listMembers({ limit, cursor }), PAGE_ORIGINS);
   report(flags, page, () => {
     if (page.data.length === 0)
       return [`There are no members yet. To add one: ${invocation()} invitations create EMAIL --role ROLE`];
@@ -23,19 +23,19 @@ export async function listMembers(flags: PageFlags): Promise<void> {
 }
 
 export async function setRole(email: string, role: MemberRole, flags: ServerFlags): Promise<void> {
-  const member = await callServer(flags, async ({ access }) => access.changeRole(await idOf(access, email), role), {
+  const member = await callServer(flags, async (client) => client.changeRole(await idOf(client, email), { role }), {
     role: "ROLE",
   });
   report(flags, member, () => [`${member.email} now has the ${member.role} role.`]);
 }
 
 export async function removeMember(email: string, flags: ServerFlags): Promise<void> {
-  await callServer(flags, async ({ access }) => access.removeMember(await idOf(access, email)));
+  await callServer(flags, async (client) => client.removeMember(await idOf(client, email)));
   report(flags, { email, removed: true }, () => [`Removed ${email}. Keys that they created still work.`]);
 }
 
-async function idOf(access: AccessClient, email: string): Promise<string> {
-  const members = await allPages((query) => access.listMembers(query));
+async function idOf(client: BelfryClient, email: string): Promise<string> {
+  const members = await allPages((query) => client.listMembers(query));
   const member = members.find((each) => each.email === email.trim().toLowerCase());
   if (member) return member.id;
   throw new Failure(

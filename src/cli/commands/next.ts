@@ -3,7 +3,7 @@ import { answerNext, type NextView } from "../../core/foresight/next.ts";
 import { ask } from "../ask.ts";
 import type { CalendarFlags } from "../calendar-files.ts";
 import { table } from "../display/table.ts";
-import { fromNow, minuteIn, remarksOn } from "../display/times.ts";
+import { fromNow, occurrenceIn, remarksOn } from "../display/times.ts";
 import { type Line, type ReportFlags, styled } from "../output.ts";
 import { readOptionalSource } from "../source-file.ts";
 
@@ -35,7 +35,7 @@ function describe({ description, timezone, occurrences }: NextView, isFromNow: b
   const rows = occurrences.map((occurrence) => {
     const { at } = occurrence;
     return [
-      minuteIn(timezone, at),
+      occurrenceIn(timezone, at),
       styled("dim", at),
       ...(isFromNow ? [fromNow(at)] : []),
       ...remarksOn(occurrence, timezone),

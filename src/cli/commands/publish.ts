@@ -1,14 +1,15 @@
 import type { PublishView } from "../../contract/automations.ts";
+import { textOf } from "../../core/automation/written.ts";
 import { formatPath } from "../../core/problem.ts";
+import { hasComments } from "../../document/comments.ts";
 import { callServer } from "../call-server.ts";
-import { outlook } from "../display/automation.ts";
+import { differenceLines, outlook } from "../display/automation.ts";
 import { findingLines } from "../display/findings.ts";
 import { forJson, Refused } from "../failure.ts";
 import type { ServerFlags } from "../find-server.ts";
-import { type Line, print, printJson, type Style, styled } from "../output.ts";
+import { invocation } from "../invocation.ts";
+import { type Line, print, printJson, styled } from "../output.ts";
 import { readSources, type SourceFile } from "../source-file.ts";
-
-const DIFF_STYLES: Record<string, Style> = { "+": "green", "-": "red", "@": "dim" };
 
 interface PublishFlags extends ServerFlags {
   dryRun?: boolean;
@@ -21,9 +22,15 @@ export async function publish(files: string[], flags: PublishFlags): Promise<voi
     const { checkSource } = await import("../check-source.ts");
     throw new Refused(sources.flatMap((source) => checkSource(source, Date.now())));
   }
-  const definitions = sources.map(({ value }) => value);
+  const texts = sources.map(({ value, text = "" }) =>
+    textOf({ definition: value, yaml: hasComments(text) ? text : null }),
+  );
   const origins = Object.fromEntries(sources.map((source, index) => [formatPath(["automations", index]), source]));
-  const answer = await callServer(flags, (client) => client.publish(definitions, { dryRun: flags.dryRun }), origins);
+  const answer = await callServer(
+    flags,
+    (client) => client.publishAll({ automations: texts, dry_run: flags.dryRun }),
+    origins,
+  );
 
   const automations = answer.automations.map((automation, index) => ({
     ...automation,
@@ -44,9 +51,11 @@ function describe(automation: PublishView["automations"][number], isDryRun: bool
     change === "unchanged"
       ? [styled("bold", name), ` is unchanged at version ${version}.`]
       : [isDryRun ? "Would publish " : "Published ", styled("bold", name), ` as version ${version}.`];
-  const changes = (diff ? diff.trimEnd().split("\n") : []).map((line) => {
-    const style = DIFF_STYLES[line.charAt(0)];
-    return style ? styled(style, line) : line;
-  });
-  return [heading, ...(isDryRun && !automation.schedule ? [] : outlook(automation)), ...changes];
+  const kept = automation.has_unpublished_changes
+    ? [
+        `  Its draft has unpublished edits, and is kept. To see it: ${invocation()} export ${name} --draft`,
+        `  To discard it: ${invocation()} drafts discard ${name}`,
+      ]
+    : [];
+  return [heading, ...(isDryRun && !automation.schedule ? [] : outlook(automation)), ...kept, ...differenceLines(diff)];
 }

@@ -6,8 +6,8 @@ import { invocation } from "../invocation.ts";
 import { report } from "../output.ts";
 
 export async function resume(name: string, flags: ServerFlags): Promise<void> {
-  const automation = await callServer(flags, (client) => client.resume(name));
-  const { count } = await callServer(flags, (client) => client.events.countMissed(name));
+  const automation = await callServer(flags, (client) => client.resumeAutomation(name));
+  const { count } = await callServer(flags, (client) => client.countMissedEvents(name));
   const missed = [
     `${plural(count, "event")} came while it was paused, and started nothing.`,
     `To replay: ${invocation()} events replay --missed --automation ${name}`,

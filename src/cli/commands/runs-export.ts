@@ -8,7 +8,7 @@ import { print } from "../output.ts";
 import { filterOf, filterOrigins, type RunFilterFlags } from "../run-filter.ts";
 
 export async function exportRuns(flags: ServerFlags & RunFilterFlags): Promise<void> {
-  const response = await callServer(flags, (client) => client.bulk.openCsv(filterOf(flags)), filterOrigins());
+  const response = await callServer(flags, (client) => client.exportRuns(filterOf(flags)), filterOrigins());
   const csv = Readable.from(response.body ?? [], { objectMode: false });
   try {
     // A file gets the bytes as they are, and a terminal no control character of a user's.

@@ -4,7 +4,7 @@ import { fromNow } from "../display/times.ts";
 import type { ServerFlags } from "../find-server.ts";
 import { readGivenValue, type ValueFlags } from "../given-value.ts";
 import { invocation } from "../invocation.ts";
-import { report } from "../output.ts";
+import { report, warningLines } from "../output.ts";
 import { readAllByName } from "../paging.ts";
 
 export async function listSecrets(flags: ServerFlags): Promise<void> {
@@ -21,8 +21,8 @@ export async function listSecrets(flags: ServerFlags): Promise<void> {
 
 export async function setSecret(name: string, given: string | undefined, flags: ValueFlags): Promise<void> {
   const value = await readGivenValue(given, flags, { isHidden: true });
-  const secret = await callServer(flags, (client) => client.setSecret(name, value));
-  report(flags, secret, () => [`Stored the secret ${name}.`]);
+  const secret = await callServer(flags, (client) => client.setSecret(name, { value }));
+  report(flags, secret, () => [`Stored the secret ${name}.`, ...warningLines(secret)]);
 }
 
 export async function deleteSecret(name: string, flags: ServerFlags): Promise<void> {

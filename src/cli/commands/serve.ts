@@ -23,6 +23,8 @@ export async function serve(flags: ServeFlags): Promise<void> {
   setFlagsFromString("--semi-space-growth-factor=16");
   // If V8 happens to see a batch's objects outlive one collection, it makes all later ones in the old generation.
   setFlagsFromString("--no-allocation-site-pretenuring");
+  // On a machine with much memory, V8 would let the heap grow to four times what is in use before it collects.
+  setFlagsFromString("--heap-growing-percent=100");
   // Listening first lets a signal that comes during the start close the server in order too.
   const stopped = stopSignal();
   const server = await failingAs("start_failed", (await import("../../server/server.ts")).startServer(settings));

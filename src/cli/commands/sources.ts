@@ -4,12 +4,12 @@ import { fromNow } from "../display/times.ts";
 import { Refused } from "../failure.ts";
 import type { ServerFlags } from "../find-server.ts";
 import { invocation } from "../invocation.ts";
-import { report, styled } from "../output.ts";
+import { report, styled, warningLines } from "../output.ts";
 import { readAllByName } from "../paging.ts";
 import { assertReadable, readSource } from "../source-file.ts";
 
 export async function listSources(flags: ServerFlags): Promise<void> {
-  const data = await callServer(flags, (client) => readAllByName((query) => client.events.listSources(query)));
+  const data = await callServer(flags, (client) => readAllByName((query) => client.listSources(query)));
   report(flags, { data, next_cursor: null }, () => {
     if (data.length === 0)
       return [`There are no webhook sources yet. To add one: ${invocation()} sources set NAME FILE`];
@@ -18,7 +18,7 @@ export async function listSources(flags: ServerFlags): Promise<void> {
       const refused = refusal ? styled("red", `${fromNow(refusal.at)}: ${refusal.message}`) : "";
       return [source.name, source.url, refused];
     });
-    return table(rows, ["name", "address", "last refusal"]);
+    return table(rows, ["name", "address", "last refusal"]).concat(data.flatMap(warningLines));
   });
 }
 
@@ -26,8 +26,12 @@ export async function setSource(name: string, path: string, flags: ServerFlags):
   const file = await readSource(path);
   assertReadable([file]);
   try {
-    const source = await callServer(flags, (client) => client.events.saveSource(name, file.value));
-    report(flags, source, () => [`Stored the webhook source ${name}. Its address:`, source.url]);
+    const source = await callServer(flags, (client) => client.saveSource(name, file.value));
+    report(flags, source, () => [
+      `Stored the webhook source ${name}. Its address:`,
+      source.url,
+      ...warningLines(source),
+    ]);
   } catch (error) {
     if (!(error instanceof Refused)) throw error;
     // The file has no such field, so unless it wrongly has one, "name" is the argument.
@@ -39,11 +43,11 @@ export async function setSource(name: string, path: string, flags: ServerFlags):
 }
 
 export async function renewSource(name: string, flags: ServerFlags): Promise<void> {
-  const source = await callServer(flags, (client) => client.events.renewSource(name));
+  const source = await callServer(flags, (client) => client.renewSource(name));
   report(flags, source, () => [`The old address of ${name} no longer works. The new one:`, source.url]);
 }
 
 export async function deleteSource(name: string, flags: ServerFlags): Promise<void> {
-  await callServer(flags, (client) => client.events.deleteSource(name));
+  await callServer(flags, (client) => client.deleteSource(name));
   report(flags, { name, deleted: true }, () => [`Deleted the webhook source ${name}.`]);
 }

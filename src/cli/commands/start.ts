@@ -1,3 +1,4 @@
+import type { RunView } from "../../core/run/view.ts";
 import { callServer } from "../call-server.ts";
 import { runChanged } from "../display/run-state.ts";
 import type { ServerFlags } from "../find-server.ts";
@@ -16,11 +17,24 @@ interface StartFlags extends ServerFlags {
 export async function start(name: string, flags: StartFlags): Promise<void> {
   const data = await readOptionalSource(flags.data);
   assertReadable([data]);
-  const text = flags.idempotencyKey;
-  const idempotencyKey = text === undefined ? text : readSetting({ origin: "--idempotency-key", text }, readHeaderText);
+  const idempotencyKey = idempotencyKeyOf(flags);
   const request = { data: data?.value, key: flags.key, scheduled_at: flags.scheduledAt };
   const origins = { data, key: "--key", scheduled_at: "--scheduled-at", "idempotency-key": "--idempotency-key" };
   const run = await callServer(flags, (client) => client.startRun(name, request, { idempotencyKey }), origins);
+  reportStart(flags, run);
+}
+
+export async function startAgain(id: string, flags: StartFlags): Promise<void> {
+  const idempotencyKey = idempotencyKeyOf(flags);
+  const origins = { "idempotency-key": "--idempotency-key" };
+  reportStart(flags, await callServer(flags, (client) => client.startRunAgain(id, { idempotencyKey }), origins));
+}
+
+function idempotencyKeyOf({ idempotencyKey: text }: StartFlags): string | undefined {
+  return text === undefined ? text : readSetting({ origin: "--idempotency-key", text }, readHeaderText);
+}
+
+function reportStart(flags: StartFlags, run: RunView): void {
   report(flags, run, () => [
     runChanged("Started", run),
     styled("dim", `For its steps: ${invocation()} runs show ${run.id}`),

@@ -23,7 +23,7 @@ export async function listVariables(flags: ServerFlags): Promise<void> {
 
 export async function setVariable(name: string, given: string | undefined, flags: ValueFlags): Promise<void> {
   const value = await readGivenValue(given, flags, { isHidden: false });
-  const variable = await callServer(flags, (client) => client.setVariable(name, value));
+  const variable = await callServer(flags, (client) => client.setVariable(name, { value }));
   report(flags, variable, () => [`Set the variable ${name}.`]);
 }
 

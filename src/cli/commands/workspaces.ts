@@ -5,7 +5,7 @@ import { report } from "../output.ts";
 const ORIGINS = { name: "NAME" };
 
 export async function createWorkspace(name: string, flags: ServerFlags): Promise<void> {
-  const workspace = await callServer(flags, ({ access }) => access.createWorkspace(name), ORIGINS);
+  const workspace = await callServer(flags, (client) => client.createWorkspace({ name }), ORIGINS);
   report(flags, workspace, () => [
     `Created ${workspace.name}. To work in it, set BELFRY_API_KEY to its admin key, which is shown only this once:`,
     workspace.key as string,
@@ -13,6 +13,6 @@ export async function createWorkspace(name: string, flags: ServerFlags): Promise
 }
 
 export async function renameWorkspace(name: string, flags: ServerFlags): Promise<void> {
-  const workspace = await callServer(flags, ({ access }) => access.renameWorkspace(name), ORIGINS);
+  const workspace = await callServer(flags, (client) => client.renameWorkspace({ name }), ORIGINS);
   report(flags, workspace, () => [`The workspace is now called ${workspace.name}.`]);
 }

@@ -10,7 +10,7 @@ export function effectLines(effects: EffectView[]): Line[] {
   return table(
     effects.map(({ automation, outcome, message, run_id, detail }) => [
       `  ${automation}`,
-      styled(STYLES[outcome] ?? "yellow", message),
+      styled(outcome === "started" && detail !== null ? "red" : (STYLES[outcome] ?? "yellow"), message),
       [run_id, detail].filter((part) => part !== null).join(": "),
     ]),
   );
@@ -20,7 +20,9 @@ export function effectLines(effects: EffectView[]): Line[] {
 export function consequenceLines({ effects, effect_count, why_nothing, is_delivered }: EventView): Line[] {
   return [
     ...(why_nothing === null ? effectLines(effects) : [why_nothing]),
-    ...(effect_count > effects.length ? [`  … ${plural(effect_count - effects.length, "more effect")}`] : []),
+    ...(effect_count > effects.length
+      ? [`  … ${plural(effect_count - effects.length, "more effect")}, which "events effects" lists`]
+      : []),
     ...(is_delivered ? [] : ["It is still being delivered."]),
   ];
 }

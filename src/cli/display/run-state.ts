@@ -10,6 +10,7 @@ const LONGEST_ERROR = 100;
 export function runDetail({ waiting, error, accepted_at, finished_at, is_held, cancelled_by }: RunSummaryView): string {
   if (is_held) return "behind another run with its key";
   if (cancelled_by) return cancellation(cancelled_by);
+  if (waiting?.reason === "children") return `at ${waiting.step}, for the runs that it has called`;
   if (waiting?.events) {
     return `at ${waiting.step}, for ${listWords(waiting.events, "or")}; ${waiting.will_expire ? "expires" : "times out"} ${fromNow(waiting.until)}`;
   }
@@ -37,5 +38,6 @@ export function runChanged(what: string, run: RunSummaryView): Line {
 
 export function cancellation({ reason, id }: NonNullable<RunSummaryView["cancelled_by"]>): string {
   if (reason === "operator") return "by an operator";
+  if (reason === "parent") return `by its parent ${id}`;
   return reason === "event" ? `by the event ${id}` : `replaced by ${id ?? "a newer run"}`;
 }

@@ -1,9 +1,9 @@
 import type { AutomationView } from "../../contract/automations.ts";
 import type { RunStatus } from "../../core/run/run.ts";
-import type { TickOutcome } from "../../core/schedule/tick.ts";
+import type { LoggedOutcome } from "../../core/schedule/tick.ts";
 import { type Span, type Style, styled } from "../output.ts";
 
-type Status = RunStatus | TickOutcome | AutomationView["state"];
+type Status = RunStatus | LoggedOutcome | AutomationView["state"];
 
 const STYLES: Record<Status, Style> = {
   queued: "cyan",
@@ -17,6 +17,9 @@ const STYLES: Record<Status, Style> = {
   caught_up: "green",
   missed: "red",
   overlap: "yellow",
+  backfilled: "green",
+  day_off: "dim",
+  clock_change: "dim",
   draft: "dim",
   active: "green",
   paused: "yellow",

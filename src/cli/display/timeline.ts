@@ -1,10 +1,15 @@
 // A run as rows of time, step and what happened. A preview and a real run read alike.
+
 import type { EventContent } from "../../core/event/event.ts";
-import { isObject } from "../../core/json.ts";
+import { isObject, type Json } from "../../core/json.ts";
+import { stringifyJson } from "../../core/json-text.ts";
+import { askedTimeOf } from "../../core/run/asked-time.ts";
 import type { RunView, StepView } from "../../core/run/view.ts";
+import { findStepType } from "../../core/steps/step-types.ts";
 import { listWords, plural, shorten } from "../../core/wording.ts";
 import { type Line, type Span, styled } from "../output.ts";
-import { ACTION_TYPES, attemptLines, sendingLines } from "./action-lines.ts";
+import { attemptLines, sendingLines } from "./action-lines.ts";
+import { callLines, outcomeOfCall } from "./call-lines.ts";
 import { cancellation } from "./run-state.ts";
 import { statusSpan } from "./status.ts";
 import { table } from "./table.ts";
@@ -23,11 +28,23 @@ interface Moment {
 }
 
 export function timeline(run: RunView, telling: Telling): Line[] {
-  const moments = [
-    startOf(run, telling),
-    ...run.steps.flatMap((step) => momentsOf(step, run, telling)),
-    ...endOf(run, telling),
-  ];
+  const start = startOf(run, telling);
+  if (run.steps_omitted) start.lines.push(styled("dim", `(${plural(run.steps_omitted, "step")} left out here)`));
+  return rowsOf(
+    [start, ...run.steps.flatMap((step) => momentsOf(step, run, telling)), ...endOf(run, telling)],
+    telling,
+  );
+}
+
+/** Some of a run's steps, without its start and end. */
+export function stepLines(steps: StepView[], run: RunView, telling: Telling): Line[] {
+  return rowsOf(
+    steps.flatMap((step) => momentsOf(step, run, telling)),
+    telling,
+  );
+}
+
+function rowsOf(moments: Moment[], telling: Telling): Line[] {
   const times = moments.map(({ at }) => secondIn(telling.zone, at));
   return table(
     moments.flatMap(({ step, lines: [first = "", ...rest] }, index) => [
@@ -37,11 +54,20 @@ export function timeline(run: RunView, telling: Telling): Line[] {
   );
 }
 
-function startOf({ trigger, accepted_at, key }: RunView, { zone }: Telling): Moment {
+function startOf({ trigger, accepted_at, key, parent }: RunView, { zone }: Telling): Moment {
   const occurrence = secondIn(zone, trigger.scheduled_at);
   const isForAnotherTime = occurrence !== secondIn(zone, accepted_at);
   const hasData = !isObject(trigger.data) || Object.keys(trigger.data).length > 0;
-  const how = trigger.event ? `on the event ${trigger.event}` : trigger.type === "schedule" ? "on schedule" : "by hand";
+  const cause = trigger.event
+    ? `on the event ${trigger.event}`
+    : trigger.type === "schedule"
+      ? trigger.backfill
+        ? "by a backfill"
+        : "on schedule"
+      : trigger.type === "call"
+        ? `by a call${parent ? ` of ${parent}` : ""}`
+        : "by hand";
+  const how = trigger.repeat_of ? `by hand, with the data of ${trigger.repeat_of}` : cause;
   return {
     at: accepted_at,
     step: "(start)",
@@ -53,16 +79,17 @@ function startOf({ trigger, accepted_at, key }: RunView, { zone }: Telling): Mom
 }
 
 function endOf(
-  { status, accepted_at, finished_at, error, cancelled_by, steps }: RunView,
+  { status, accepted_at, finished_at, error, cancelled_by, steps, result }: RunView,
   { isPreview }: Telling,
 ): Moment[] {
   if (finished_at === null) return [];
   const took = isPreview && finished_at === accepted_at ? "" : ` after ${timeBetween(accepted_at, finished_at)}`;
-  const isUntold = error !== null && (status === "expired" || steps.length === 0);
+  const isUntold = error !== null && (status === "expired" || steps.at(-1)?.status !== "failed");
   const lines = [
     statusSpan(status, status + took),
     ...(isUntold ? [error.message] : []),
     ...(cancelled_by ? [cancellation(cancelled_by)] : []),
+    ...(result === null ? [] : ["with the result", ...valueLines(result)]),
   ];
   return [{ at: finished_at, step: "(end)", lines }];
 }
@@ -71,6 +98,7 @@ function momentsOf(step: StepView, run: RunView, telling: Telling): Moment[] {
   const moments: Moment[] = [];
   const add = (at: string, ...lines: Span[]): void => void moments.push({ at, step: step.id, lines });
   const { type, input, output, error, started_at, finished_at, wake_at } = step;
+  const action = findStepType(type)?.action;
 
   if (type === "delay" && wake_at !== null) {
     add(started_at, ...delayEntry(step, wake_at, run, telling));
@@ -90,14 +118,26 @@ function momentsOf(step: StepView, run: RunView, telling: Telling): Moment[] {
         ...(isObject(output) ? [`takes the event ${output.type}`, ...valueLines(output.data)] : ["times out"]),
       );
     }
-  } else if (ACTION_TYPES.includes(type) && input !== null) {
-    add(started_at, ...sendingLines(step, telling.isPreview));
+  } else if (type === "call" && input !== null) {
+    add(started_at, ...callLines(step));
+    if (output !== null) add(finished_at ?? started_at, ...outcomeOfCall(step));
+  } else if (action && input !== null) {
+    add(started_at, ...sendingLines(action.describe(input as Json), telling.isPreview || step.attempts.length === 0));
     const dropped = (step.attempts[0]?.number ?? 1) - 1;
     if (dropped > 0) add(started_at, styled("dim", `… ${plural(dropped, "earlier attempt")}`));
     for (const attempt of step.attempts) {
-      add(attempt.finished_at ?? attempt.started_at, ...attemptLines(attempt, step, telling.isPreview));
+      add(attempt.finished_at ?? attempt.started_at, ...attemptLines(action, attempt, step, telling.isPreview));
     }
-    if (step.status === "waiting" && wake_at !== null) {
+    if (step.fetched)
+      moments
+        .at(-1)
+        ?.lines.push(`has ${plural(step.fetched.items, "item")} from ${plural(step.fetched.pages, "page")}`);
+    const reasons = (step.reasons ?? []).map((reason) => styled("dim", `  ${reason}`));
+    if (step.is_past) add(finished_at ?? started_at, styled("yellow", "is given up as too late"), ...reasons);
+    else moments.at(-1)?.lines.push(...reasons);
+    if (step.status === "waiting" && step.held_until) {
+      moments.at(-1)?.lines.push(statusSpan("waiting", `is held until ${secondIn(telling.zone, step.held_until)}`));
+    } else if (step.status === "waiting" && wake_at !== null) {
       const verb = run.waiting?.reason === "poll" ? "asks" : "tries";
       moments.at(-1)?.lines.push(statusSpan("waiting", `${verb} again at ${secondIn(telling.zone, wake_at)}`));
     }
@@ -114,12 +154,11 @@ function momentsOf(step: StepView, run: RunView, telling: Telling): Moment[] {
   return moments;
 }
 
-function delayEntry(
-  { input, started_at, finished_at, moved_from, is_past, reasons = [] }: StepView,
-  wakeAt: string,
-  run: RunView,
-  { zone }: Telling,
-): Span[] {
+function delayEntry(step: StepView, wakeAt: string, run: RunView, { zone }: Telling): Span[] {
+  const { input, started_at, finished_at, moved_from, is_past, reasons = [] } = step;
+  const asked = askedTimeOf(step) ?? wakeAt;
+  const passed = [asked, wakeAt].find((at) => at < started_at);
+  const atOnce = passed ? `: ${secondIn(zone, passed)} has passed` : "";
   const given = input as { until?: string; offset?: string };
   const time = secondIn(zone, wakeAt);
   const lines: Span[] = [
@@ -127,7 +166,7 @@ function delayEntry(
       ? `does not wait: ${time} is too late`
       : wakeAt > started_at
         ? `waits ${timeBetween(started_at, wakeAt)}, until ${time}`
-        : `goes on at once: ${time} ${wakeAt < started_at ? "has passed" : "is now"}`,
+        : `goes on at once${atOnce}`,
   ];
   if (moved_from) lines.push(styled("dim", `  moved by an operator from ${secondIn(zone, moved_from)}`));
   if (given.until && given.offset)
@@ -151,7 +190,7 @@ function instantStepLines(type: string, input: unknown, output: unknown): Span[]
 
 function emitLines(events: EventContent[]): Span[] {
   const shown = events.slice(0, MOST_LINES).map(({ type, key, data }) => {
-    return `  ${type}${key === null ? "" : ` with the key ${key}`} ${shorten(JSON.stringify(data), WIDEST_INLINE_JSON)}`;
+    return `  ${type}${key === null ? "" : ` with the key ${key}`} ${shorten(stringifyJson(data), WIDEST_INLINE_JSON)}`;
   });
   return [
     `emits ${plural(events.length, "event")}`,

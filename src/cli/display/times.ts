@@ -1,6 +1,7 @@
 import type { NextView } from "../../core/foresight/next.ts";
 import { durationInWords } from "../../core/time/duration.ts";
 import { formatTime } from "../../core/time/format.ts";
+import { MINUTE } from "../../core/time/units.ts";
 import { findZone } from "../../core/time/zone.ts";
 
 /** As in "Sun 2027-03-28 09:00 CEST". The abbreviation tells the two readings of a repeated hour apart. */
@@ -11,6 +12,11 @@ export function minuteIn(zone: string | null | undefined, instant: string): stri
 /** As in "Sun 2027-03-28 09:00:05 CEST". */
 export function secondIn(zone: string | null | undefined, instant: string): string {
   return formatTime(Date.parse(instant), findZone(zone ?? "UTC"), "EEE yyyy-MM-dd HH:mm:ss z");
+}
+
+/** With seconds only if it has any, as the occurrences of an interval can. */
+export function occurrenceIn(zone: string | null | undefined, instant: string): string {
+  return (Date.parse(instant) % MINUTE === 0 ? minuteIn : secondIn)(zone, instant);
 }
 
 export function timeBetween(from: string, to: string): string {

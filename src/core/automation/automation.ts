@@ -1,14 +1,16 @@
-import type { DayUse } from "../days/almanac.ts";
+import type { DayUse } from "../days/day-lists.ts";
 import type { EventTrigger } from "../event/trigger.ts";
+import type { PlacedExpression, ValueTemplate } from "../expression/fields.ts";
 import type { ResourceUse } from "../resources/uses.ts";
 import type { Inbox } from "../run/run.ts";
+import type { KeyedTrigger } from "../schedule/keyed.ts";
 import type { Schedule } from "../schedule/schedule.ts";
 import type { StepDefinition } from "../steps/step.ts";
 import type { Flow } from "./flow.ts";
 import type { ManualTrigger } from "./schema.ts";
 import type { Settings } from "./settings.ts";
 
-export type Trigger = Schedule | ManualTrigger | EventTrigger;
+export type Trigger = Schedule | KeyedTrigger | ManualTrigger | EventTrigger;
 
 export interface Step extends StepDefinition {
   next: string;
@@ -19,6 +21,11 @@ export interface Step extends StepDefinition {
   lastReadAt: number;
 }
 
+export interface RunResult {
+  template: ValueTemplate;
+  expressions: PlacedExpression[];
+}
+
 /** A definition that has been read and compiled, ready to run. */
 export interface Automation extends Settings {
   name: string;
@@ -26,20 +33,24 @@ export interface Automation extends Settings {
 
   firstStep: string;
   steps: Map<string, Step>;
+  result: RunResult | undefined;
   uses: ResourceUse[];
   /** The regions and calendars that its exceptions name. */
   dayUses: DayUse[];
   /** If false, its runs need none of the workspace's variables. */
   mayReadVars: boolean;
   /** The types of event that can concern a run, if there are any. */
-  hears: Pick<Inbox, "cancelOn" | "awaited"> | undefined;
+  listensTo: Pick<Inbox, "cancelOn" | "awaited"> | undefined;
 }
 
+export type AutomationHead = Settings & Pick<Automation, "trigger" | "dayUses">;
+
 /** The steps that a run can reach. The flow must be free of errors. */
-export function linkSteps({ order }: Flow): Map<string, Step> {
+export function linkSteps({ order }: Flow, result: RunResult | undefined): Map<string, Step> {
   const lastReadAt = new Map<string | undefined, number>();
-  for (const [rank, { definition }] of order.entries()) {
-    const chains = (definition as StepDefinition).expressions.flatMap(({ expression }) => expression.reads);
+  const readers = order.map(({ definition }, rank) => [rank, (definition as StepDefinition).expressions] as const);
+  for (const [rank, expressions] of [...readers, [Number.POSITIVE_INFINITY, result?.expressions ?? []] as const]) {
+    const chains = expressions.flatMap(({ expression }) => expression.reads);
     // Without an id, as in steps[name], any step may be meant.
     for (const [variable, id] of chains) if (variable === "steps") lastReadAt.set(id, rank);
   }
@@ -58,7 +69,7 @@ export function linkSteps({ order }: Flow): Map<string, Step> {
   );
 }
 
-export function typesHeard({ cancelOn: rules }: Settings, steps: Map<string, Step>): Automation["hears"] {
+export function typesListenedTo({ cancelOn: rules }: Settings, steps: Map<string, Step>): Automation["listensTo"] {
   const cancelOn = [...new Set(rules.flatMap(({ event }) => event))];
   const awaited = [...new Set([...steps.values()].flatMap(({ awaits }) => awaits?.types ?? []))];
   return cancelOn.length + awaited.length > 0 ? { cancelOn, awaited } : undefined;

@@ -1,24 +1,30 @@
 import { LRUCache } from "lru-cache";
 import type { z } from "zod";
-import { type Almanac, checkDayUses, type DayUse, dayUsesIn, NO_ALMANAC } from "../days/almanac.ts";
-import { expressionsIn, type PlacedExpression } from "../expression/fields.ts";
-import { assertWithinLimits, isObject, type Json, type JsonObject } from "../json.ts";
+import { checkDayUses, type DayLists, type DayUse, dayUsesIn, NO_DAY_LISTS } from "../days/day-lists.ts";
+import { anyValue, expressionsIn, type PlacedExpression } from "../expression/fields.ts";
+import { assertWithinLimits, isContainer, isObject, type Json, type JsonObject } from "../json.ts";
+import { stringifyJson } from "../json-text.ts";
 import { formatCount, LIMITS } from "../limits.ts";
 import { capProblems, errorAt, InvalidInput, InvalidValue, isError, type Path, type Problem } from "../problem.ts";
 import { checkUses, type Inventory, type ResourceUse, usesIn } from "../resources/uses.ts";
 import { checkSchedule } from "../schedule/check.ts";
-import { withAlmanac, withJitterOf } from "../schedule/schedule.ts";
+import { keyedTriggerOf, keyedTriggerSchema, scheduleOfTrigger, withSchedule } from "../schedule/keyed.ts";
+import { firstOccurrence } from "../schedule/occurrences.ts";
+import { withDayLists, withJitterOf } from "../schedule/schedule.ts";
+import { readStored } from "../schema/fields.ts";
 import { validate } from "../schema/validate.ts";
 import type { StepType } from "../steps/step.ts";
 import { STEP_TYPES } from "../steps/step-types.ts";
 import type { Instant } from "../time/units.ts";
 import { listWords, quote, suggest } from "../wording.ts";
-import { type Automation, linkSteps, type Trigger, typesHeard } from "./automation.ts";
+import type { RunResult } from "./automation.ts";
+import { type Automation, type AutomationHead, linkSteps, type Trigger, typesListenedTo } from "./automation.ts";
+import { checkExpectedValues } from "./expected-values.ts";
 import { type Flow, type ReadStep, readFlow } from "./flow.ts";
 import { checkOuterReferences, checkReferences } from "./references.ts";
 import { outlineSchema, TRIGGER_TYPES } from "./schema.ts";
 import { type Settings, settingsOf, settingsSchema } from "./settings.ts";
-import { checkTimeBudget } from "./time-budget.ts";
+import { checkFixedTimes, checkTimeBudget } from "./time-budget.ts";
 
 export interface Checked {
   /** Missing if any problem is an error. */
@@ -33,6 +39,7 @@ interface Parts {
   /** Those of the trigger and the settings. */
   outerExpressions: PlacedExpression[];
   flow: Flow;
+  result: RunResult | undefined;
   uses: ResourceUse[];
   dayUses: DayUse[];
   mayReadVars: boolean;
@@ -67,7 +74,7 @@ export function checkDraft(definition: unknown): Problem[] {
 
 /** A list is read whole before its problems are counted, which for a very long one would hold up the timers. */
 function checkEntries(value: Json, at: Path): Problem[] {
-  if (typeof value !== "object" || value === null) return [];
+  if (!isContainer(value)) return [];
   const keys = Array.isArray(value) ? [...value.keys()] : Object.keys(value);
   if (keys.length <= LIMITS.entries)
     return keys.flatMap((key) => checkEntries((value as JsonObject)[key] as Json, [...at, key]));
@@ -76,68 +83,80 @@ function checkEntries(value: Json, at: Path): Problem[] {
 }
 
 /**
- * Finds every problem that publishing at `now` would report. Without an inventory, secrets and connections pass,
- * and without an almanac, regions and calendars do.
+ * Finds every problem that publishing at `now` would report. Without an inventory, secrets, variables and
+ * connections pass, and without day lists, regions and calendars do.
  */
 export function checkAutomation(
   definition: unknown,
   now: Instant,
   inventory?: Inventory,
-  almanac: Almanac = NO_ALMANAC,
+  dayLists: DayLists = NO_DAY_LISTS,
 ): Checked {
   const refused = checkDraft(definition);
   if (refused.length > 0) return { problems: refused };
   const written = definition as JsonObject;
   const parts = readParts(written);
-  if (parts.trigger?.type === "schedule") parts.trigger = withAlmanac(parts.trigger, almanac);
+  parts.trigger = withSchedule(parts.trigger, (each) => withDayLists(each, dayLists));
   const { trigger, flow, settings } = parts;
+  const schedule = scheduleOfTrigger(trigger);
+  const firstStart = (trigger?.type === "schedule" ? firstOccurrence(trigger, now) : null) ?? now;
   const problems = capProblems([
     ...parts.problems,
-    ...(trigger?.type === "schedule" ? checkSchedule(trigger, Object.keys(written.trigger as JsonObject), now) : []),
-    ...checkDayUses(parts.dayUses, almanac),
+    ...(schedule ? checkSchedule(schedule, written.trigger as JsonObject, now) : []),
+    ...checkDayUses(parts.dayUses, dayLists),
     ...checkOuterReferences(parts.outerExpressions),
-    ...checkReferences(flow),
+    ...checkReferences(flow, parts.result?.expressions ?? []),
     ...(inventory ? checkUses(parts.uses, inventory) : []),
+    ...checkExpectedValues(allExpressions(parts), { trigger, variables: inventory?.variables }),
     ...(settings === undefined ? [] : checkTimeBudget(flow, settings.timeLimitMs)),
+    ...(settings === undefined ? [] : checkFixedTimes(flow, settings.timeLimitMs, firstStart)),
   ]);
   return problems.some(isError) ? { problems } : { automation: assemble(parts), problems };
 }
 
-export function checkedOrThrow(
-  definition: unknown,
-  now: Instant,
-  inventory?: Inventory,
-  almanac?: Almanac,
-): Required<Checked> {
-  const { automation, problems } = checkAutomation(definition, now, inventory, almanac);
-  if (automation === undefined) throw new InvalidInput(problems);
-  return { automation, problems };
+function allExpressions({ outerExpressions, flow, result }: Parts): PlacedExpression[] {
+  const ofSteps = flow.nodes.flatMap(({ index, expressions }) =>
+    expressions.map(({ path, expression }) => ({ path: ["steps", index, ...path], expression })),
+  );
+  return [...outerExpressions, ...ofSteps, ...(result?.expressions ?? [])];
 }
 
 /** Compiles a published definition. The checks of publishing are left out: a stricter release must still run it. */
 export function loadAutomation(definition: JsonObject): Automation {
-  const parts = readParts(definition);
-  if (parts.problems.some(isError)) throw new InvalidInput(parts.problems);
-  return assemble(parts);
+  return readStored(`a version of ${quote(definition.name)}`, () => {
+    const parts = readParts(definition, knownTriggers);
+    if (parts.problems.some(isError)) throw new InvalidInput(parts.problems);
+    return assemble(parts);
+  });
 }
 
-function assemble({ name, trigger, settings, flow, uses, dayUses, mayReadVars }: Parts): Automation {
+// With no step the outline would not be read, and so neither the name, on which jitter depends.
+const ANY_STEP = { id: "any", type: "log", message: "" };
+
+/** What publishing stores of a checked definition. It leaves out the steps, which are slow to compile. */
+export function loadHead(definition: JsonObject): AutomationHead {
+  const { trigger, settings, dayUses } = readParts({ ...definition, steps: [ANY_STEP] });
+  return { trigger: trigger as Trigger, ...(settings as Settings), dayUses };
+}
+
+function assemble({ name, trigger, settings, flow, result, uses, dayUses, mayReadVars }: Parts): Automation {
   const firstStep = flow.nodes[0]?.id;
-  const steps = linkSteps(flow);
+  const steps = linkSteps(flow, result);
   return {
     name,
     trigger,
     ...settings,
     firstStep,
     steps,
+    result,
     uses,
     dayUses,
     mayReadVars,
-    hears: typesHeard(settings as Settings, steps),
+    listensTo: typesListenedTo(settings as Settings, steps),
   } as Automation;
 }
 
-export function readParts(definition: JsonObject): Parts {
+export function readParts(definition: JsonObject, known?: typeof knownTriggers): Parts {
   const problems: Problem[] = [];
   const read = <Value>(
     schema: z.ZodType<Value> | undefined,
@@ -154,9 +173,13 @@ export function readParts(definition: JsonObject): Parts {
   const triggerType = isObject(writtenTrigger)
     ? findType(TRIGGER_TYPES, writtenTrigger, ["trigger"], problems)
     : undefined;
-  const triggerText = JSON.stringify(writtenTrigger ?? null);
-  const trigger = knownTriggers.get(triggerText) ?? read<Trigger>(triggerType?.schema, writtenTrigger, ["trigger"]);
-  if (trigger) knownTriggers.set(triggerText, trigger);
+  const triggerText = stringifyJson(writtenTrigger ?? null);
+  const readTrigger = (): Trigger | undefined =>
+    triggerType?.type === "schedule" && (writtenTrigger as JsonObject).keyed === true
+      ? read(keyedTriggerSchema, writtenTrigger, ["trigger"]) && keyedTriggerOf(writtenTrigger as JsonObject)
+      : read<Trigger>(triggerType?.schema, writtenTrigger, ["trigger"]);
+  const trigger = known?.get(triggerText) ?? readTrigger();
+  if (trigger) known?.set(triggerText, trigger);
   const settings = read(settingsSchema, writtenSettings ?? {}, ["settings"]);
   const steps = (Array.isArray(writtenSteps) ? writtenSteps : []).map((written, index): ReadStep => {
     const type = findType(STEP_TYPES, written, ["steps", index], problems);
@@ -166,13 +189,15 @@ export function readParts(definition: JsonObject): Parts {
     const expressions = definition?.expressions ?? reader()?.soundExpressions(written as JsonObject) ?? [];
     return { written, type, definition, expressions };
   });
+  const template = definition.result === undefined ? undefined : read(anyValue, definition.result, ["result"]);
   const outerExpressions = expressionsIn({ trigger: trigger?.type === "event" ? trigger : null, settings });
   return {
     name,
-    trigger: trigger?.type === "schedule" ? withJitterOf(trigger, name ?? "") : trigger,
+    trigger: withSchedule(trigger, (each) => withJitterOf(each, name ?? "")),
     settings: settings && settingsOf(settings),
     outerExpressions,
     flow: readFlow(steps, problems),
+    result: template === undefined ? undefined : { template, expressions: expressionsIn(template, ["result"]) },
     uses: usesIn(steps),
     dayUses: dayUsesIn(definition),
     // An expression anywhere in the file has to spell the word out.

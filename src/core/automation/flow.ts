@@ -5,7 +5,15 @@ import { isObject, type Json, type JsonObject } from "../json.ts";
 import { LIMITS } from "../limits.ts";
 import { errorAt, type Path, type Problem, warningAt } from "../problem.ts";
 import { END, type StepDefinition, type StepType } from "../steps/step.ts";
+import { STEP_TYPES } from "../steps/step-types.ts";
 import { quote, shorten, suggest } from "../wording.ts";
+
+// Those of all types, so that a step with a misspelt type still leads where it says.
+const PATH_FIELDS = [
+  "next",
+  ...new Set(STEP_TYPES.flatMap(({ paths }) => paths.map(({ field }) => field))),
+  "on_error",
+];
 
 export interface FlowNode {
   index: number;
@@ -97,10 +105,7 @@ export function readFlow(steps: ReadStep[], problems: Problem[]): Flow {
 }
 
 function writtenPaths(step: JsonObject): [Path, string][] {
-  const own = ["next", "on_past", "on_timeout", "on_error"].map((name): [Path, Json | undefined] => [
-    [name],
-    step[name],
-  ]);
+  const own = PATH_FIELDS.map((name): [Path, Json | undefined] => [[name], step[name]]);
   const cases = (Array.isArray(step.cases) ? step.cases : []).map((each, index): [Path, Json | undefined] => [
     ["cases", index, "next"],
     isObject(each) ? each.next : undefined,

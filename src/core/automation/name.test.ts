@@ -1,6 +1,5 @@
 import { expect, it } from "vitest";
-import { nameFrom } from "./name.ts";
-import { automationName } from "./schema.ts";
+import { automationName, nameFrom } from "./name.ts";
 
 it.each([
   [" Café orders (Straße 2)! ", "cafe-orders-strasse-2"],

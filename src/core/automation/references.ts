@@ -7,18 +7,18 @@ import { nearest, quote, suggest } from "../wording.ts";
 import type { Flow, FlowNode } from "./flow.ts";
 
 const FIELDS_OF_VARIABLES = new Map([
-  ["trigger", ["type", "data", "event", "scheduled_at"]],
+  ["trigger", ["type", "data", "event", "scheduled_at", "occurred_at"]],
   ["run", ["id", "key", "accepted_at", "deadline"]],
   ["response", ["status", "headers", "body"]],
-  ["event", ["type", "key", "id", "data"]],
+  ["event", ["type", "key", "id", "data", "occurred_at"]],
 ]);
 
 /** Finds expressions that read what can never be there. */
-export function checkReferences(flow: Flow): Problem[] {
+export function checkReferences(flow: Flow, ofResult: PlacedExpression[]): Problem[] {
   const earlier = earlierSteps(flow);
   const outputs = new Map(flow.nodes.map((node) => [node, new Set(node.definition?.outputFields).add("error")]));
 
-  const faultOf = (reader: FlowNode, chain: string[], provided: string[]): string | undefined => {
+  const faultOf = (reader: FlowNode | null, chain: string[], provided: string[]): string | undefined => {
     const [variable, name, field] = chain;
     if (variable !== "steps" || name === undefined) return faultOfVariable(chain, provided);
     const source = flow.byId.get(name);
@@ -40,7 +40,7 @@ export function checkReferences(flow: Flow): Problem[] {
       problems.push(...problemsOf(placed, ["steps", node.index], (chain) => faultOf(node, chain, provided)));
     }
   }
-  return problems;
+  return [...problems, ...ofResult.flatMap((placed) => problemsOf(placed, [], (chain) => faultOf(null, chain, [])))];
 }
 
 /** The same for the trigger, which comes before any run, and the settings, which hold at any step. */
@@ -56,8 +56,8 @@ export function checkOuterReferences(expressions: PlacedExpression[]): Problem[]
 }
 
 /** The same for a webhook source, which sees only the post. */
-export function checkSourceReferences(expressions: PlacedExpression[]): Problem[] {
-  const known = ["body", "headers", "query", "now"];
+export function checkSourceReferences(expressions: PlacedExpression[], provided: string[]): Problem[] {
+  const known = ["body", "headers", "query", "now", ...provided];
   return expressions.flatMap((placed) =>
     problemsOf(placed, [], ([variable = "", name = ""]) => {
       if (!known.includes(variable)) return `"${variable}" is not known here. ${suggest(variable, known)}`;

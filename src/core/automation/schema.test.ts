@@ -2,18 +2,21 @@ import { expect, test } from "vitest";
 import { automationJsonSchema } from "./schema.ts";
 
 const schema = JSON.parse(JSON.stringify(automationJsonSchema()));
+const typeOf = ({ type, keyed }) => (keyed?.const ? `keyed ${type.enum[0]}` : type.enum[0]);
 const requiredByType = ({ anyOf }) =>
-  Object.fromEntries(anyOf.map(({ properties, required }) => [properties.type.enum[0], required.join(" ")]));
+  Object.fromEntries(anyOf.map(({ properties, required }) => [typeOf(properties), required.join(" ")]));
 
 test("editors are told which fields each type needs", () => {
   expect(schema.required).toEqual(["name", "trigger", "steps"]);
   expect(requiredByType(schema.properties.trigger)).toEqual({
     schedule: "type timezone",
+    "keyed schedule": "type keyed",
     manual: "type",
     event: "type event",
   });
   expect(requiredByType(schema.properties.steps.items)).toEqual({
     delay: "id type",
+    call: "id type automation",
     wait: "id type event",
     emit: "id type event",
     branch: "id type cases",

@@ -1,24 +1,14 @@
 import { z } from "zod";
 import { eventTriggerSchema } from "../event/trigger.ts";
+import { anyValue } from "../expression/fields.ts";
 import type { Json } from "../json.ts";
 import { LIMITS } from "../limits.ts";
+import { keyedTriggerSchema } from "../schedule/keyed.ts";
 import { scheduleSchema } from "../schedule/schedule.ts";
-import { choice, field, runData } from "../schema/fields.ts";
-import { invalidField } from "../schema/readers.ts";
+import { choice, runData } from "../schema/fields.ts";
 import { STEP_TYPES } from "../steps/step-types.ts";
-import { quote } from "../wording.ts";
-import { nameFrom } from "./name.ts";
+import { automationName } from "./name.ts";
 import { settingsSchema } from "./settings.ts";
-
-const NAME = /^[a-z0-9][a-z0-9-]{0,99}$/;
-
-export const automationName = field({ type: "string", pattern: NAME.source }, (value): string => {
-  if (typeof value === "string" && NAME.test(value)) return value;
-  const example = (typeof value === "string" && nameFrom(value)) || "daily-report";
-  throw invalidField(
-    `${quote(value)} is not a name. Use up to 100 small letters, digits and hyphens, as in "${example}".`,
-  );
-});
 
 export interface ManualTrigger {
   type: "manual";
@@ -46,21 +36,23 @@ const heading = {
 /** The outer fields. The parts are read one by one, so that a fault in one hides none in another. */
 export const outlineSchema = z.strictObject({
   ...heading,
-  trigger: z.looseObject({}),
+  trigger: z.record(z.string(), z.unknown()),
   settings: z.unknown().optional(),
   steps: z.array(z.unknown()).min(1, "List at least one step."),
+  result: z.unknown().optional(),
 });
 
 /** The same schemas as one JSON Schema, for editors. */
 export function automationJsonSchema(): Record<string, unknown> {
   const whole = z.strictObject({
     ...heading,
-    trigger: z.union(TRIGGER_TYPES.map(({ schema }) => schema)),
+    trigger: z.union([...TRIGGER_TYPES.map(({ schema }) => schema), keyedTriggerSchema]),
     settings: settingsSchema.optional(),
     steps: z
       .array(z.union(STEP_TYPES.map(({ schema }) => schema)))
       .min(1)
       .max(LIMITS.steps),
+    result: anyValue.optional().describe("What a run gives when it succeeds. The run that called it can read that."),
   });
   return z.toJSONSchema(whole.meta({ title: "Belfry automation" }), { io: "input", target: "draft-7" });
 }

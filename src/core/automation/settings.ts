@@ -49,6 +49,8 @@ const cancelOn = field({ anyOf: [...oneRule, { type: "array", items: { anyOf: on
   return value.map((each, index) => read(each, [index]) as CancelRule);
 });
 
+export const rateField = z.strictObject({ limit: integer(1, LIMITS.rate), per: duration(1, 366 * DAY) });
+
 export const settingsSchema = z.strictObject({
   time_limit: duration(SECOND, LONGEST_TIME_LIMIT_MS)
     .optional()
@@ -58,10 +60,7 @@ export const settingsSchema = z.strictObject({
     .describe("What a new run does while one with its key is active. Default: allow."),
   cancel_on: cancelOn.optional().describe("Events that cancel the active runs that have their key."),
   concurrency: integer(1, LIMITS.rate).optional().describe("How many actions may be in flight at once."),
-  rate: z
-    .strictObject({ limit: integer(1, LIMITS.rate), per: duration(1, 366 * DAY) })
-    .optional()
-    .describe("How many actions may start within any period of this length."),
+  rate: rateField.optional().describe("How many actions may start within any period of this length."),
   expect_success_every: duration(SECOND, 400 * DAY)
     .optional()
     .describe("Emits belfry.automation.overdue if no run succeeds for this long."),

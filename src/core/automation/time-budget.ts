@@ -2,7 +2,7 @@
 // each step keeps only the shortest and the longest way to it.
 import { errorAt, type Problem, warningAt } from "../problem.ts";
 import { durationInWords, formatDuration } from "../time/duration.ts";
-import { DAY, HOUR } from "../time/units.ts";
+import { DAY, HOUR, type Instant } from "../time/units.ts";
 import { listWords } from "../wording.ts";
 import type { Flow, FlowNode } from "./flow.ts";
 import { LONGEST_TIME_LIMIT_MS } from "./settings.ts";
@@ -54,6 +54,20 @@ export function checkTimeBudget({ order }: Flow, limitMs: number): Problem[] {
   const left = `${durationInWords(limitMs - way.totalMs)} of ${limit}`;
   const message = `Only ${left} may be left for "${hurried.id}" and its retries: ${describe(way)}. ${fixFor(way)}`;
   return [warningAt(["steps", hurried.index], "may_exceed_time_limit", message)];
+}
+
+/** For a run that starts at `start`, the earliest that there can be. */
+export function checkFixedTimes({ order }: Flow, limitMs: number, start: Instant): Problem[] {
+  return order.flatMap(({ id, index, definition }) => {
+    const totalMs = (definition?.fixedWakeAt ?? start) - start;
+    if (totalMs < limitMs) return [];
+    const wait = `would wait ${durationInWords(totalMs, 2)} at "${id}", and expire at the time limit of ${durationInWords(limitMs)}`;
+    return warningAt(
+      ["steps", index, "until"],
+      "may_exceed_time_limit",
+      `The earliest run ${wait}. ${fixFor({ totalMs })}`,
+    );
+  });
 }
 
 /** Worded for a form as well as a file, and offers a higher limit only where one would help. */

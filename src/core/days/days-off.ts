@@ -3,31 +3,43 @@ import { calendarDay, WEEKDAYS } from "../time/calendar.ts";
 import { dayInWords } from "../time/date.ts";
 import type { WallTime } from "../time/units.ts";
 import { quote } from "../wording.ts";
-import { type Almanac, whyNoCalendar } from "./almanac.ts";
+import { type DayLists, NO_DAY_LISTS, whyNoCalendar } from "./day-lists.ts";
 import type { Exceptions } from "./exceptions.ts";
 
-/** The local days that some exceptions remove. A region or calendar that the almanac lacks removes none. */
+/** The local days that some exceptions remove. A region or calendar that the lists lack removes none. */
 export class DaysOff {
   readonly exceptions: Exceptions;
-  readonly #almanac: Almanac;
+  readonly #dayLists: DayLists;
   readonly #dates: Set<WallTime>;
   readonly #regions: string[];
 
-  constructor(exceptions: Exceptions, almanac: Almanac) {
+  constructor(exceptions: Exceptions, dayLists: DayLists) {
     this.exceptions = exceptions;
-    this.#almanac = almanac;
+    this.#dayLists = dayLists;
     this.#dates = new Set(exceptions.dates);
-    this.#regions = exceptions.regions.filter((code) => almanac.holidays?.regions.has(code));
+    this.#regions = exceptions.regions.filter((code) => dayLists.holidays?.regions.has(code));
   }
 
   /** For what really runs, where a missing source must not pass for an empty one. */
-  static complete(exceptions: Exceptions, almanac: Almanac): DaysOff {
-    const calendar = exceptions.calendars.find((name) => !almanac.calendars?.has(name));
-    if (calendar !== undefined) throw new InvalidValue("unknown_calendar", whyNoCalendar(calendar, almanac));
-    const region = exceptions.regions.find((code) => !almanac.holidays?.regions.has(code));
+  static complete(exceptions: Exceptions, dayLists: DayLists): DaysOff {
+    const calendar = exceptions.calendars.find((name) => !dayLists.calendars?.has(name));
+    if (calendar !== undefined) throw new InvalidValue("unknown_calendar", whyNoCalendar(calendar, dayLists));
+    const region = exceptions.regions.find((code) => !dayLists.holidays?.regions.has(code));
     if (region !== undefined)
       throw new InvalidValue("invalid_field", `No public holidays are known for ${quote(region)}.`);
-    return new DaysOff(exceptions, almanac);
+    return new DaysOff(exceptions, dayLists);
+  }
+
+  withoutCalendars(): DaysOff {
+    return new DaysOff({ ...this.exceptions, calendars: [] }, this.#dayLists);
+  }
+
+  onlyWeekdays(): DaysOff {
+    return new DaysOff({ ...this.exceptions, dates: [] }, NO_DAY_LISTS);
+  }
+
+  withDates(dates: WallTime[]): DaysOff {
+    return new DaysOff({ ...this.exceptions, dates: [...this.exceptions.dates, ...dates] }, this.#dayLists);
   }
 
   /** Holidays come last, since a year of them takes time to work out. */
@@ -36,7 +48,7 @@ export class DaysOff {
       this.exceptions.weekdays.includes(calendarDay(date).weekday) ||
       this.#dates.has(date) ||
       this.#calendarWith(date) !== undefined ||
-      this.#regions.some((code) => this.#almanac.holidays?.has(code, date))
+      this.#regions.some((code) => this.#dayLists.holidays?.has(code, date))
     );
   }
 
@@ -47,20 +59,20 @@ export class DaysOff {
 
   #holidayOn(date: WallTime): string | undefined {
     for (const code of this.#regions) {
-      const name = this.#almanac.holidays?.nameOf(code, date);
+      const name = this.#dayLists.holidays?.nameOf(code, date);
       if (name !== undefined) return name;
     }
     return undefined;
   }
 
   #calendarWith(date: WallTime): string | undefined {
-    return this.exceptions.calendars.find((name) => this.#almanac.calendars?.get(name)?.has(date));
+    return this.exceptions.calendars.find((name) => this.#dayLists.calendars?.get(name)?.has(date));
   }
 
   #listingOf(date: WallTime): string | undefined {
     const calendar = this.#calendarWith(date);
     if (calendar === undefined) return undefined;
-    const name = this.#almanac.calendars?.get(calendar)?.get(date);
+    const name = this.#dayLists.calendars?.get(calendar)?.get(date);
     return `in the calendar ${quote(calendar)}${name ? ` (${name})` : ""}`;
   }
 

@@ -11,7 +11,7 @@ import { loadHolidays } from "./holidays.ts";
 const NOW = Date.parse("2027-01-01T00:00Z");
 const holidays = await loadHolidays();
 const closures = toCalendar([{ date: "2027-12-27", name: "Stocktaking" }]);
-const almanac = { holidays, calendars: new Map([["closures", closures]]), calendarNames: ["closures"] };
+const dayLists = { holidays, calendars: new Map([["closures", closures]]), calendarNames: ["closures"] };
 const NOTE = { id: "note", type: "log", message: "here" };
 
 const scheduled = (fields) => ({
@@ -26,7 +26,7 @@ const delayed = (fields) => ({
   steps: [{ id: "pause", type: "delay", ...fields }, NOTE],
 });
 const windowed = (window) => delayed({ window: { timezone: "UTC", ...window } });
-const problemsOf = (automation) => checkAutomation(automation, NOW, undefined, almanac).problems;
+const problemsOf = (automation) => checkAutomation(automation, NOW, undefined, dayLists).problems;
 
 test.each([
   ["DE-BY", "2027-01-06", "Epiphany"],
@@ -149,18 +149,18 @@ describe("the reasons", () => {
   const POSTPONED = "25 December is Christmas Day: postponed to the 27th.";
 
   test("for a postponement are in the forecast and the preview", () => {
-    const { ticks, notes } = answerForecast({ automation: monthly, ...christmas }, NOW, almanac);
+    const { ticks, notes } = answerForecast({ automation: monthly, ...christmas }, NOW, dayLists);
     expect(ticks).toMatchObject([{ at: "2027-12-27T08:00:00.000Z", outcome: "started", reason: POSTPONED }]);
     expect(notes).toEqual([{ code: "postponed", at: "2027-12-25T08:00:00.000Z", message: POSTPONED }]);
-    expect(answerPreview({ automation: monthly }, Date.parse(christmas.from), almanac).reasons).toEqual([POSTPONED]);
-    expect(answerPreview({ automation: monthly, at: ticks[0].at }, NOW, almanac).reasons).toEqual([POSTPONED]);
-    expect(answerPreview({ automation: monthly, at: christmas.to }, NOW, almanac).reasons).toEqual([]);
+    expect(answerPreview({ automation: monthly }, Date.parse(christmas.from), dayLists).reasons).toEqual([POSTPONED]);
+    expect(answerPreview({ automation: monthly, at: ticks[0].at }, NOW, dayLists).reasons).toEqual([POSTPONED]);
+    expect(answerPreview({ automation: monthly, at: christmas.to }, NOW, dayLists).reasons).toEqual([]);
   });
 
   test("for each day that is left out name its source", () => {
     const except = { weekdays: "thu", dates: "2027-12-24", holidays: "DE", calendar: "closures" };
     const automation = daily({ except, ends_at: "2027-12-28T12:00Z" });
-    expect(answerForecast({ automation, ...christmas }, NOW, almanac).notes.map(({ message }) => message)).toEqual([
+    expect(answerForecast({ automation, ...christmas }, NOW, dayLists).notes.map(({ message }) => message)).toEqual([
       "23 December is a Thursday: skipped.",
       "24 December is an excepted date: skipped.",
       "25 December is Christmas Day: skipped.",
@@ -172,7 +172,7 @@ describe("the reasons", () => {
 
   test("for a window name the days that were closed", () => {
     const automation = windowed({ from: "09:00", to: "17:00", except: { holidays: "DE" } });
-    expect(answerPreview({ automation, at: "2027-12-24T18:00Z" }, NOW, almanac).steps[0].reasons).toEqual([
+    expect(answerPreview({ automation, at: "2027-12-24T18:00Z" }, NOW, dayLists).steps[0].reasons).toEqual([
       "18:00 on 24 December 2027 is outside the window (09:00 to 17:00, UTC): moved to 09:00 on 27 December 2027. " +
         "25 December is Christmas Day and 26 December is Boxing Day.",
     ]);

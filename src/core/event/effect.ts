@@ -3,14 +3,18 @@ export const EFFECTS = {
   cancelled: "cancelled a run",
   woke: "woke a run",
   started: "started a run",
+  replaced: "replaced a run",
   filtered: "did not pass the condition",
   too_late: "came after the wait's timeout",
   paused: "started nothing, because the automation was paused",
   overlap: "started nothing, because a run with its key was active",
-  too_deep: "started nothing, because the chain of runs behind it is too long",
+  too_deep: "left a failed run, because the chain of runs behind it is too long",
   own_alert: "started nothing, because it tells of this automation's own run",
-  outdated: "was not replayed, because a later event had cancelled or replaced it",
+  outdated: "did nothing, because an event that occurred later had overtaken it",
   error: "could not be handled",
 } as const;
+
+/** In place of the words for `started`, when the effect has a reason as its detail. */
+export const FAILED_START = "started a run that failed before its first step";
 
 export type EffectOutcome = keyof typeof EFFECTS;

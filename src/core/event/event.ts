@@ -1,14 +1,14 @@
 import { z } from "zod";
-import type { Expression, Scope } from "../expression/expression.ts";
-import { holds } from "../expression/fields.ts";
-import { Meter } from "../expression/meter.ts";
+import { countCharacters } from "../characters.ts";
+import type { Scope } from "../expression/expression.ts";
+import { mappable } from "../expression/fields.ts";
 import type { Template } from "../expression/template.ts";
-import { fromJson, toText, type Value } from "../expression/values.ts";
+import { fromJson, type Value } from "../expression/values.ts";
 import type { Json } from "../json.ts";
 import { LIMITS } from "../limits.ts";
-import { InvalidValue } from "../problem.ts";
-import { field, key, orReport, readKey, runData } from "../schema/fields.ts";
+import { field, key, orReport, readKey, runData, timestamp } from "../schema/fields.ts";
 import { invalidField } from "../schema/readers.ts";
+import { parseTimestamp } from "../time/timestamp.ts";
 import type { Instant } from "../time/units.ts";
 import { quote, suggest } from "../wording.ts";
 
@@ -17,6 +17,8 @@ export interface EventContent {
   /** What it is about. */
   key: string | null;
   data: Json;
+  /** When it happened, by its sender's word. Once it is accepted, never later than that. */
+  occurredAt?: Instant | undefined;
 }
 
 export interface AcceptedEvent extends EventContent {
@@ -24,6 +26,8 @@ export interface AcceptedEvent extends EventContent {
   seq: number;
   id: string;
   acceptedAt: Instant;
+  /** The automations whose runs led to it, the first first. */
+  lineage: string[];
 }
 
 export const OWN_EVENTS = {
@@ -31,6 +35,8 @@ export const OWN_EVENTS = {
   runExpired: "belfry.run.expired",
   tickSkipped: "belfry.tick.skipped",
   overdue: "belfry.automation.overdue",
+  eventFailed: "belfry.event.failed",
+  connectionFailed: "belfry.connection.failed",
 } as const;
 
 export function isOwnType(type: string): boolean {
@@ -39,7 +45,7 @@ export function isOwnType(type: string): boolean {
 
 function readType(value: unknown): string {
   const type = typeof value === "string" ? value.trim() : "";
-  if (type.length > LIMITS.keyCharacters) {
+  if (countCharacters(type) > LIMITS.keyCharacters) {
     throw invalidField(`An event type has at most ${LIMITS.keyCharacters} characters. Shorten it.`);
   }
   const fits = type.length > 0 && type.isWellFormed();
@@ -80,35 +86,26 @@ export const eventFields = {
   key: key.nullish().describe("What the event is about, such as an order's id."),
   id: key.nullish().describe("An event that repeats an id is acknowledged, and does nothing."),
   data: runData.optional().describe("Default: {}."),
+  occurred_at: timestamp.nullish().describe("When it happened. It orders events of one key that arrive out of order."),
 };
 export const sentEvent = z.strictObject(eventFields);
 
-export function eventValue({ type, key, id, data }: AcceptedEvent): Value {
-  return { type, key, id, data: fromJson(data) };
+export function contentOf(sent: z.output<typeof sentEvent>): EventContent & { id: string | undefined } {
+  const { type, key, id, data = {}, occurred_at } = sent;
+  return { type, key: key ?? null, id: id ?? undefined, data, occurredAt: occurred_at ?? undefined };
 }
 
-/** A mapped key that comes out empty is no key. */
+export function eventValue({ type, key, id, data, occurredAt }: AcceptedEvent): Value {
+  return { type, key, id, data: fromJson(data), occurred_at: occurredAt === undefined ? null : new Date(occurredAt) };
+}
+
+/** A mapped time that comes out null or empty is none, so that senders who give it only sometimes can be mapped. */
+export const mappedOccurrence = mappable("timestamp", (value): Instant | undefined =>
+  value === null || value === "" ? undefined : parseTimestamp(value),
+);
+
+/** A mapped key that comes out empty is no key. Null in it fails, or strangers would share one. */
 export function resolveKey(template: Template, scope: Scope): string | null {
-  const value = template.value(scope);
-  const text = value === null ? "" : toText(value, scope.meter);
+  const text = template.wholeText(scope, "a key or an id");
   return text === "" ? null : readKey(text);
-}
-
-export type Verdict = { passes: true } | { passes: false; error?: string };
-
-/** An event that a condition cannot be computed for does not pass: one sender's slip must not fail other people's runs. */
-export function judge(
-  where: Expression | undefined,
-  variables: () => Record<string, Value>,
-  event: AcceptedEvent,
-): Verdict {
-  if (where === undefined) return { passes: true };
-  // Seen from the event's own instant, so that late processing changes nothing.
-  const seen = { ...variables(), event: eventValue(event), now: new Date(event.acceptedAt) };
-  try {
-    return { passes: holds(where, { variables: seen, meter: new Meter(LIMITS.workPerStep) }) };
-  } catch (error) {
-    if (error instanceof InvalidValue) return { passes: false, error: error.message };
-    throw error;
-  }
 }

@@ -23,7 +23,13 @@ test("a key that cannot be computed fails the run before its first step", () => 
 test.each([
   ["event.data.order == 17", []],
   ["event.data.order > 17", [expect.stringContaining("does not pass")]],
-  ["event.data.total > 17", [expect.stringMatching(/would start no run.*event.data.total is missing/)]],
+  [
+    "event.data.total > 17",
+    [
+      expect.stringContaining("sample has no event.data.total"),
+      expect.stringMatching(/would start no run.*event.data.total is missing/),
+    ],
+  ],
 ])("a preview says whether its data passes %s", (where, messages) => {
   expect(previewOf(on({ where })).problems.map(({ message }) => message)).toEqual(messages);
 });

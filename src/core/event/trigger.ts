@@ -8,7 +8,8 @@ import type { RunTrigger } from "../run/run.ts";
 import { triggerValue, type Vars } from "../run/variables.ts";
 import { choice, runData } from "../schema/fields.ts";
 import type { StepError } from "../steps/step.ts";
-import { type AcceptedEvent, eventTypes, eventValue, judge, resolveKey, type Verdict } from "./event.ts";
+import { type AcceptedEvent, eventTypes, eventValue, isOwnType, resolveKey } from "./event.ts";
+import { judge, type Verdict } from "./verdict.ts";
 
 export const eventTriggerSchema = z.strictObject({
   type: choice(["event"]),
@@ -26,12 +27,27 @@ export interface Opening {
   error?: StepError;
 }
 
-export function passesTrigger({ where }: EventTrigger, event: AcceptedEvent, vars: Vars): Verdict {
-  return judge(where, () => variablesBeforeRun(event, vars), event);
+/** Whether the event starts a run, and what that run begins with. A run that fails at once tells why none could start. */
+export function offerTo(
+  trigger: EventTrigger,
+  event: AcceptedEvent,
+  vars: Vars,
+): { verdict: Verdict; opening: Opening } {
+  const verdict = judge(trigger.where, () => variablesBeforeRun(event, vars), event);
+  const opening = keyedOpening(trigger, event, vars);
+  const error =
+    verdict.outcome === "error"
+      ? { code: verdict.code, message: `The trigger's "where": ${verdict.detail}` }
+      : (chainTooLong(event) ?? opening.error);
+  return { verdict, opening: error ? { ...opening, error } : opening };
 }
 
-/** What a run that the event starts begins with. */
-export function openingOf(trigger: EventTrigger, event: AcceptedEvent, vars: Vars): Opening {
+/** The key of the run that the event would start, if it can be computed. */
+export function runKeyOf(trigger: EventTrigger, event: AcceptedEvent, vars: Vars): string | null {
+  return keyedOpening(trigger, event, vars).key;
+}
+
+function keyedOpening(trigger: EventTrigger, event: AcceptedEvent, vars: Vars): Opening {
   const opening = { key: event.key, trigger: triggerOf(event) };
   if (trigger.key === undefined) return opening;
   try {
@@ -43,8 +59,17 @@ export function openingOf(trigger: EventTrigger, event: AcceptedEvent, vars: Var
   }
 }
 
-function triggerOf({ type, id, seq, data, acceptedAt }: AcceptedEvent): RunTrigger {
-  return { type: "event", data, scheduledAt: acceptedAt, event: { type, id, seq } };
+/** Belfry's own events are exempt, or the end of a chain could not be reported. No alert triggers itself, so they end too. */
+function chainTooLong({ type, lineage }: AcceptedEvent): StepError | undefined {
+  if (lineage.length < LIMITS.chainDepth || isOwnType(type)) return undefined;
+  const message = `${lineage.length} runs in a row have started each other (${lineage.join(" → ")}), and the limit is ${LIMITS.chainDepth}. End the loop with a "where", or repeat by a schedule.`;
+  return { code: "chain_too_long", message };
+}
+
+function triggerOf({ type, id, seq, data, acceptedAt, occurredAt, lineage }: AcceptedEvent): RunTrigger {
+  const event = occurredAt === undefined ? { type, id, seq } : { type, id, seq, occurredAt };
+  const trigger = { type: "event" as const, data, scheduledAt: acceptedAt, event };
+  return lineage.length > 0 ? { ...trigger, lineage } : trigger;
 }
 
 function variablesBeforeRun(event: AcceptedEvent, vars: Vars): Record<string, Value> {

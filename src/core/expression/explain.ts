@@ -2,6 +2,7 @@
 import type { ASTNode } from "@marcbachmann/cel-js";
 import { InvalidValue } from "../problem.ts";
 import { nearest, shorten, suggest } from "../wording.ts";
+import { catalogued } from "./catalogue.ts";
 import { environment, LOCAL_VARIABLES, OWN_PREFIX, VARIABLES } from "./environment.ts";
 import { fieldChain, writeChain } from "./syntax.ts";
 
@@ -27,7 +28,7 @@ const REWORDINGS: [RegExp, string][] = [
 const HABITS: [RegExp, string][] = [
   [/[=!]==|(?<![=!<>])=(?!=)/, 'Compare with "==" or "!=".'],
   [/(?<![.\w])(and|or|not)\b/i, 'Write "&&", "||" and "!" for and, or and not.'],
-  [/(?<!\|)\|(?!\|)/, "There are no filters. Call a function, as in name.upperAscii()."],
+  [/(?<!\|)\|(?!\|)/, "There are no filters. Call a function, as in name.upper()."],
   [/\bsteps\.\w+-\w|\bsteps\.\d/, 'Write such an id in brackets, as in steps["my-step"].'],
 ];
 
@@ -48,13 +49,22 @@ export function explainRefusal(error: CelError, source: string): string {
     const guess = nearest(name, functionNames());
     if (guess !== name) return `There is no function "${name}".${guess ? ` Did you mean "${guess}"?` : ""}`;
   }
-  return sentence(error);
+  return sentence(error) + rightUse(error);
+}
+
+/** For a function that was called with the wrong arguments. */
+function rightUse({ code, node, summary = "" }: CelError): string {
+  const isCall = code === "no_matching_overload" && (node?.op === "call" || node?.op === "rcall");
+  const entry = isCall ? catalogued(plainWords(node.args[0])) : undefined;
+  if (entry === undefined) return "";
+  const wantsText = entry.topic === "Text" && /\b(int|double)\b/.test(summary);
+  return ` Write it as in ${entry.usage}.${wantsText ? " Convert a number with string()." : ""}`;
 }
 
 /** Why an expression failed in a run. */
 export function explainFailure(error: CelError): string {
   const chain = error.code === "no_such_key" && error.node ? fieldChain(error.node) : undefined;
-  if (chain === undefined) return sentence(error);
+  if (chain === undefined) return sentence(error) + rightUse(error);
   const parent = writeChain(chain.slice(0, -1));
   const missing = `${writeChain(chain)} is missing.`;
   if (chain.at(-1) === "length") return `${missing} For the length of a list or text, write size(${parent}).`;

@@ -1,5 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { LIMITS } from "../limits.ts";
+import { InvalidValue } from "../problem.ts";
+import { Expression, MissingValue } from "./expression.ts";
+import { holds } from "./fields.ts";
 import { Meter } from "./meter.ts";
 import { Template } from "./template.ts";
 import { fromJson, pack, toJson, unpack } from "./values.ts";
@@ -33,13 +36,46 @@ function render(text) {
 const inBraces = (source) => `{{ ${source.replaceAll("$", "trigger.data")} }}`;
 const evaluate = (source) => render(inBraces(source));
 
+describe("null", () => {
+  test.each([
+    ["$.?nothing.orValue('there')", "there"],
+    ["$[?'nothing'].orValue(1)", 1],
+    ["[$.nothing][?0].orValue(1)", 1],
+    ["$.?nothing.?deeper.orValue(1)", 1],
+    ["$.?nothing.or($.?name).value()", "Ada"],
+    ["[$.?nothing.hasValue(), has($.nothing), $.nothing == null]", [false, true, true]],
+    ["[$.nothing, $.?nothing, $.?absent]", [null, null, null]],
+    ["[$.name, $.nothing, $.n].join('/')", "Ada//3"],
+  ])("%s is %j", (source, expected) => {
+    expect(evaluate(source)).toEqual(expected);
+  });
+
+  test("writes nothing among text, and stays within a list", () => {
+    expect(render(["$.nothing", "$.?nothing", "$.?absent", "[$.nothing]"].map(inBraces).join("|"))).toBe("|||[null]");
+  });
+});
+
+describe("positions in text", () => {
+  test.each([
+    ["'Hi😀there'.substring(0, 3)", "Hi😀"],
+    ["'Hi😀there'.substring(3)", "there"],
+    ["'Hi😀'.substring(0, 160)", "Hi😀"],
+    ["[size('Hi😀there'), '😀a😀a'.indexOf('a'), '😀a😀a'.indexOf('a', 2), '😀a😀a'.lastIndexOf('a')]", [8, 1, 3, 3]],
+    ["['a🇩🇪', 'a👍🏽', 'a👨‍👩‍👧', 'a❤️', 'a1️⃣'].map(text, text.substring(0, 2))", ["a", "a", "a", "a", "a"]],
+    ["'a🇩🇪🇫🇷'.substring(0, 4) + '|' + 'a🇩🇪🇫🇷'.substring(4)", "a🇩🇪|🇫🇷"],
+    ["'a😀👍🏽'.split('')", ["a", "😀", "👍🏽"]],
+  ])("%s is %j", (source, expected) => {
+    expect(evaluate(source)).toEqual(expected);
+  });
+});
+
 describe("values", () => {
   test.each([
     ["($.n + 1) / 8", 0.5],
     ["7 / 2", 3],
     ["$.n % 2 == 1 && $.n in [1, 2, 3] && 3.0 in [3]", true],
     ["(1 + 2) * -(3) - -1", -8],
-    ["9223372036854775807", "9223372036854775807"],
+    ["string(9223372036854775807)", "9223372036854775807"],
     [String.raw`r"a\d" + ('b\n') + """c"d"""`, 'a\\db\nc"d'],
     [String.raw`b"\xff" + b'a'`, "/2E="],
     ["$.n > 5 ? 0.5 : 0", 0],
@@ -101,7 +137,7 @@ describe("values", () => {
 describe("templates", () => {
   test.each([
     ["{{ trigger.data.numbers }}", [1, 2.5]],
-    ["{{ trigger.data.n }}m {{ trigger.data.numbers }} {{ null }}", "3m [1,2.5] null"],
+    ["{{ trigger.data.n }}m {{ trigger.data.numbers }} {{ null }}", "3m [1,2.5] "],
     ["at {{ now }}", "at 2027-03-01T00:00:00.000Z"],
     ['{{ {"a": {"b": "}}"}}}}', { a: { b: "}}" } }],
     ['{{ "{{" }} x }}', "{{ x }}"],
@@ -153,6 +189,53 @@ describe("mistakes", () => {
     [`cel.bind(d, duration('300000d'), d${" + d".repeat(20)})`, "longer than 10,000 years"],
   ])("%s fails in the run", (source, reason) => {
     expect(() => evaluate(source)).toThrow(reason);
+  });
+});
+
+describe("a condition that cannot be computed", () => {
+  function failureOf(source) {
+    try {
+      holds(new Expression(source.replaceAll("$", "trigger.data")), { variables, meter: new Meter(10_000) });
+    } catch (error) {
+      return error.constructor;
+    }
+  }
+
+  test.each([
+    "$.absent > 1",
+    "$.nothing.deeper == 1",
+    "$.numbers[7] > 1",
+    "$.?absent.value() > 1",
+    "$.nothing",
+    "!$.nothing",
+    "$.nothing > 500",
+    "500 < $.nothing",
+    "$.nothing && true",
+    "true && $.nothing",
+    "$.nothing ? true : false",
+    "'a' in $.nothing",
+    "$.nothing.startsWith('a')",
+    "$.name.contains($.nothing)",
+    "size($.nothing) > 0",
+    "$.nothing.exists(x, x)",
+    "$.people.all(p, p.name != '')",
+    "timestamp($.nothing) > now",
+    "duration($.nothing) > duration('1h')",
+  ])("%s lacks a value", (source) => {
+    expect(failureOf(source)).toBe(MissingValue);
+  });
+
+  test.each([
+    "$.name > 500",
+    "$.name",
+    "true && $.name",
+    "$.n.startsWith('a')",
+    "dyn([$.nothing]) > 1",
+    "timestamp($.name) > now",
+    "bool(string(dyn('null')))",
+    "int($.name) > 1",
+  ])("%s is a mistake", (source) => {
+    expect(failureOf(source)).toBe(InvalidValue);
   });
 });
 

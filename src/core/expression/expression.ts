@@ -1,25 +1,26 @@
-import type { ASTNode, ParseResult } from "@marcbachmann/cel-js";
+import type { ParseResult } from "@marcbachmann/cel-js";
 import { LRUCache } from "lru-cache";
 import { formatCount, LIMITS } from "../limits.ts";
 import { InvalidValue } from "../problem.ts";
 import { placeholderFor } from "../resources/names.ts";
-import { parseSignedDuration } from "../time/duration.ts";
-import { formatTime } from "../time/format.ts";
-import { parseTimestamp, parseWallTime } from "../time/timestamp.ts";
-import { findZone } from "../time/zone.ts";
 import { shorten } from "../wording.ts";
-import { chargeTo, environment, OWN_PREFIX, ZONED_METHODS } from "./environment.ts";
+import { chargeTo, environment } from "./environment.ts";
 import { type CelError, explainDiscreetly, explainFailure, explainRefusal, plainWords } from "./explain.ts";
+import { checkLiterals } from "./literal-checks.ts";
 import type { Meter } from "./meter.ts";
-import { checkPattern } from "./pattern.ts";
+import { isAboutMissingValue, MissingValue } from "./missing.ts";
 import { rewrite } from "./rewrite.ts";
-import { chainsRead, childrenOf, literalText } from "./syntax.ts";
+import { chainsProbed, chainsRead, logicalOperands } from "./syntax.ts";
 import { notFinite, type Value } from "./values.ts";
+
+export { MissingValue };
 
 /** What the expressions of one step see, and the work that they may do. */
 export interface Scope {
   variables: Record<string, Value>;
   meter: Meter;
+  /** A stored input is being made again, to put its secrets in. A null or empty value that it holds is not refused. */
+  isRepeat?: boolean;
   /** Is told what each expression that reads a secret gives. */
   onSecretRead?(expression: Expression, value: Value): void;
 }
@@ -38,9 +39,12 @@ export class Expression {
   /** The CEL type of the result, or "dyn" if only the data decides. */
   readonly type: string;
   readonly reads: string[][];
+  /** What it allows to be missing. */
+  readonly probes: string[][];
   /** The names of the secrets that it reads. */
   readonly secrets: string[];
   readonly #run: ParseResult;
+  #operands: Expression[] | undefined;
 
   /** Automations share most of their expressions, and compiling is the larger part of loading one. */
   static of(source: string): Expression {
@@ -55,8 +59,9 @@ export class Expression {
         throw new Error(`It is longer than ${formatCount(LIMITS.expressionCharacters)} characters`);
       }
       const parsed = environment().parse(this.source);
-      checkLiteralArguments(parsed.ast);
+      checkLiterals(parsed.ast);
       this.reads = chainsRead(parsed.ast);
+      this.probes = chainsProbed(parsed.ast);
       this.secrets = secretsIn(this.reads);
       const rewritten = rewrite(parsed.ast);
       this.#run = rewritten === this.source ? parsed : environment().parse(rewritten);
@@ -67,6 +72,12 @@ export class Expression {
       const reason = explainRefusal(error as CelError, this.source);
       throw new InvalidValue("invalid_expression", `${this.shown} is not valid. ${reason}`);
     }
+  }
+
+  /** The two sides of an "||" or "&&" at its top, or what a "!" negates. */
+  get operands(): Expression[] {
+    this.#operands ??= logicalOperands(environment().parse(this.source).ast).map((source) => Expression.of(source));
+    return this.#operands;
   }
 
   get shown(): string {
@@ -86,11 +97,12 @@ export class Expression {
       if (secret !== undefined) onSecretRead?.(this, value);
       return value;
     } catch (error) {
+      const Failure = isAboutMissingValue(error as CelError) ? MissingValue : InvalidValue;
       if (secret !== undefined) {
-        throw new InvalidValue("expression_failed", `${this.shown} failed. ${explainDiscreetly(error as CelError)}`);
+        throw new Failure("expression_failed", `${this.shown} failed. ${explainDiscreetly(error as CelError)}`);
       }
       const code = error instanceof InvalidValue ? error.code : "expression_failed";
-      throw new InvalidValue(code, `${this.shown} failed. ${explainFailure(error as CelError)}`);
+      throw new Failure(code, `${this.shown} failed. ${explainFailure(error as CelError)}`);
     }
   }
 }
@@ -100,35 +112,4 @@ function secretsIn(chains: string[][]): string[] {
   const names = chains.filter(([variable]) => variable === "secrets").map(([, name]) => name);
   if (names.includes(undefined)) throw new Error("Name the secret, as in secrets.API_TOKEN");
   return [...new Set(names as string[])];
-}
-
-const checkTimePattern = (pattern: string): unknown => formatTime(0, findZone("UTC"), pattern);
-const checkLanguage = (language: string): unknown => formatTime(0, findZone("UTC"), "MMMM", language);
-
-const ARGUMENT_CHECKS = new Map<string, ((text: string) => unknown)[]>([
-  ["timestamp", [parseTimestamp]],
-  ["duration", [parseSignedDuration]],
-  ["local_time", [parseWallTime, findZone]],
-  ["format_time", [parseTimestamp, findZone, checkTimePattern, checkLanguage]],
-  ["matches", [String, checkPattern]],
-  ...ZONED_METHODS.map((name): [string, ((text: string) => unknown)[]] => [name, [String, findZone]]),
-]);
-
-// The library would leave these out of a map without a word.
-const DROPPED_KEYS = new Set<string | undefined>(["__proto__", "constructor", "prototype"]);
-
-/** A misspelt zone or pattern is found at publishing, not weeks later in a run. */
-function checkLiteralArguments(node: ASTNode): void {
-  const children = childrenOf(node);
-  if (node.op === "call" || node.op === "rcall") {
-    const [name] = node.args;
-    if (name.startsWith(OWN_PREFIX)) throw new Error("Names that start like this are reserved");
-    ARGUMENT_CHECKS.get(name)?.forEach((check, index) => {
-      const text = literalText(children[index]);
-      if (text !== undefined) check(text);
-    });
-  }
-  const dropped = node.op === "map" && node.args.map(([key]) => literalText(key)).find((key) => DROPPED_KEYS.has(key));
-  if (dropped) throw new Error(`A map written in an expression cannot have the key "${dropped}". Write it as YAML`);
-  children.forEach(checkLiteralArguments);
 }

@@ -1,20 +1,24 @@
 // Schema fields whose values may be mapped with expressions.
+
+import { ExactNumber } from "../exact-number.ts";
 import { isObject, type Json, mapValues } from "../json.ts";
 import { InvalidValue, type Path } from "../problem.ts";
 import { type Field, field, orReport, type Report } from "../schema/fields.ts";
 import { invalidField } from "../schema/readers.ts";
-import { quote } from "../wording.ts";
+import { quote, shorten } from "../wording.ts";
 import { quotable } from "./environment.ts";
-import { Expression, type Scope } from "./expression.ts";
+import { Expression, MissingValue, type Scope } from "./expression.ts";
 import { isPlainObject } from "./meter.ts";
 import { Template } from "./template.ts";
 import type { Value } from "./values.ts";
 
 /** JSON whose strings are templates. */
-export type ValueTemplate = null | boolean | number | Template | ValueTemplate[] | { [key: string]: ValueTemplate };
+export type ValueTemplate =
+  null | boolean | number | ExactNumber | Template | ValueTemplate[] | { [key: string]: ValueTemplate };
 
 export function readText(value: unknown): Template {
-  if (["string", "number", "boolean"].includes(typeof value)) return new Template(String(value));
+  if (["string", "number", "boolean"].includes(typeof value) || value instanceof ExactNumber)
+    return new Template(String(value));
   throw invalidField(`Expected text here, ${value === null ? "but it is empty" : `not ${quote(value)}`}.`);
 }
 
@@ -36,9 +40,14 @@ export const namedValues = field({ type: "object" }, (value, report) => {
 export function render(template: ValueTemplate, scope: Scope): Value {
   if (template instanceof Template) return template.value(scope);
   if (Array.isArray(template)) return template.map((item) => render(item, scope));
-  if (typeof template !== "object" || template === null) return template;
-  return mapValues(template, (item) => render(item, scope));
+  return isPlainObject(template) ? mapValues(template, (item) => render(item, scope)) : template;
 }
+
+export const listField = field({ type: ["string", "array"] }, (value, report): ValueTemplate => {
+  const isMapped = typeof value === "string" && new Template(value.trim()).sole !== undefined;
+  if (isMapped || Array.isArray(value)) return readValueTemplate((isMapped ? value.trim() : value) as Json, report);
+  throw invalidField(`Expected a list, or one expression such as "{{ steps.fetch.body.items }}", not ${quote(value)}.`);
+});
 
 export const condition = field({ type: ["string", "boolean"] }, (value): Expression => {
   if (typeof value !== "string" && typeof value !== "boolean") {
@@ -73,11 +82,36 @@ function typeInWords(type: string): string {
   return words[type] ?? `a ${type.replace(/<.*/, "")}`;
 }
 
+/** For a field in which text that reads a variable is far more likely to be meant as an expression. */
+export function reportLostBraces(value: unknown, path: Path, variable: string, report: Report): void {
+  const text = value instanceof Template ? value.literal : undefined;
+  if (text === variable || text?.startsWith(`${variable}.`) || text?.startsWith(`${variable}[`))
+    report(path, `This would be taken as plain text. Write it as "{{ ${shorten(text, 100)} }}".`);
+}
+
 export function holds(expression: Expression, scope: Scope): boolean {
+  try {
+    return truthOf(expression, scope);
+  } catch (error) {
+    if (!(error instanceof MissingValue)) throw error;
+    // If both sides of "||" or "&&" fail, the library tells only of the right. A missing field must hide no type error.
+    for (const operand of expression.operands) {
+      try {
+        holds(operand, scope);
+      } catch (other) {
+        if (!(other instanceof MissingValue)) throw other;
+      }
+    }
+    throw error;
+  }
+}
+
+function truthOf(expression: Expression, scope: Scope): boolean {
   const value = expression.evaluate(scope);
   if (typeof value === "boolean") return value;
   const found = quote(quotable(value));
-  throw new InvalidValue("expression_failed", `${expression.shown} gives ${found}, not true or false. Compare it.`);
+  const Failure = value === null ? MissingValue : InvalidValue;
+  throw new Failure("expression_failed", `${expression.shown} gives ${found}, not true or false. Compare it.`);
 }
 
 /** A time, a duration or a zone, read at publishing if it is literal and on entering the step if it is mapped. */
@@ -93,7 +127,9 @@ export class Mappable<Read = number> {
   }
 
   resolve(scope: Scope): Read {
-    return this.fixed ?? this.#parse(quotable(this.template?.value(scope)));
+    const { template } = this;
+    if (template === undefined) return this.fixed as Read;
+    return this.#parse(quotable(template.sole ? template.value(scope) : template.wholeText(scope, "a time")));
   }
 }
 

@@ -1,3 +1,4 @@
+import { ExactNumber } from "../exact-number.ts";
 import { InvalidValue } from "../problem.ts";
 
 /** Text is handled in bulk, so this many characters count as one unit of work. */
@@ -5,7 +6,8 @@ const CHARACTERS_PER_UNIT = 16;
 
 /** Counts the work that expressions do, and stops them at a limit. It counts the same on every machine. */
 export class Meter {
-  readonly #limit: number;
+  #limit: number;
+  #allowed = 0;
   #spent = 0;
   /** Made once, since a loop that swallows errors meets it for every item that is left. */
   #refusal: InvalidValue | undefined;
@@ -16,6 +18,17 @@ export class Meter {
 
   get spent(): number {
     return Math.min(this.#spent, this.#limit);
+  }
+
+  /** What counts against the run's limit. */
+  get charged(): number {
+    return Math.max(0, this.spent - this.#allowed);
+  }
+
+  /** Raises the limit, for work that grows with a long list. */
+  allow(units: number): void {
+    this.#limit += units;
+    this.#allowed += units;
   }
 
   spend(units: number): void {
@@ -35,6 +48,7 @@ export class Meter {
   /** Pays for one pass over the value's own items. */
   spendOnItems(value: unknown): void {
     if (typeof value === "string" || value instanceof Uint8Array) this.spendOnText(value.length);
+    else if (value instanceof ExactNumber) this.spend(value.text.length);
     else this.spend(countItems(value));
   }
 

@@ -1,7 +1,9 @@
-import type { ASTNode } from "@marcbachmann/cel-js";
+import { type ASTNode, serialize } from "@marcbachmann/cel-js";
 import { quote } from "../wording.ts";
 
-const LOOPS = ["all", "exists", "exists_one", "map", "filter"];
+/** Loops that work out a key for each item. */
+export const KEYED_LOOPS = ["group_by", "sort_by"];
+const LOOPS = ["all", "exists", "exists_one", "map", "filter", ...KEYED_LOOPS];
 
 export function isLoop(node: ASTNode): boolean {
   return node.op === "rcall" && LOOPS.includes(node.args[0]);
@@ -20,12 +22,25 @@ export function childrenOf(node: ASTNode): ASTNode[] {
   return [node.args].flat(3).filter((child): child is ASTNode => typeof child === "object");
 }
 
+/** As source text. */
+export function logicalOperands(node: ASTNode): string[] {
+  if (node.op === "!_") return logicalOperands(node.args);
+  return node.op === "||" || node.op === "&&" ? node.args.map((operand) => serialize(operand)) : [];
+}
+
 export function countNodes(node: ASTNode): number {
   return childrenOf(node).reduce((sum, child) => sum + countNodes(child), 1);
 }
 
 export function literalText(node: ASTNode | undefined): string | undefined {
   return node?.op === "value" && typeof node.args === "string" ? node.args : undefined;
+}
+
+/** Undefined for anything but a literal, which may be a negative number. */
+export function literalValue(node: ASTNode | undefined): unknown {
+  if (node?.op !== "-_") return node?.op === "value" ? node.args : undefined;
+  const value = literalValue(node.args);
+  return typeof value === "number" || typeof value === "bigint" ? -value : undefined;
 }
 
 /** For `steps.call["body"].id` this is steps, call, body, id. Anything but such a chain gives undefined. */
@@ -54,4 +69,21 @@ export function chainsRead(node: ASTNode, local: string[] = []): string[][] {
     return [...outside.flatMap((each) => chainsRead(each, local)), ...rest.flatMap((each) => chainsRead(each, inner))];
   }
   return childrenOf(node).flatMap((child) => chainsRead(child, local));
+}
+
+/** The chains that an expression allows to be missing: with `has()`, `in`, `.?` or `[?]`. */
+export function chainsProbed(node: ASTNode): string[][] {
+  const chain = chainProbedBy(node);
+  return chain ? [chain] : childrenOf(node).flatMap(chainsProbed);
+}
+
+function chainProbedBy(node: ASTNode): string[] | undefined {
+  if (node.op === "call" && node.args[0] === "has") return node.args[1].map(fieldChain)[0];
+  if (node.op !== "in") return isOptional(node) ? fieldChain(node) : undefined;
+  const [name, chain] = [literalText(node.args[0]), fieldChain(node.args[1])];
+  return name === undefined ? undefined : chain && [...chain, name];
+}
+
+function isOptional(node: ASTNode): boolean {
+  return isAccess(node) && (node.op.includes("?") || isOptional(node.args[0]));
 }

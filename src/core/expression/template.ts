@@ -1,10 +1,10 @@
 import { InvalidValue } from "../problem.ts";
 import { quote } from "../wording.ts";
 import { Expression, type Scope } from "./expression.ts";
-import { assertStepValueFits, toText, type Value } from "./values.ts";
+import { assertStepValueFits, isNull, toText, type Value } from "./values.ts";
 
 /** Writes one mapped value for its place. `before` is the text up to it. */
-export type Encoder = (value: Value, before: string) => string;
+export type Encoder = (value: Value, before: string, expression: Expression) => string;
 
 /** Text with expressions in `{{ }}`. Only this source is ever evaluated, never what it produces. */
 export class Template {
@@ -53,12 +53,25 @@ export class Template {
   text(scope: Scope, encode: Encoder = (value) => toText(value, scope.meter)): string {
     let text = "";
     for (const part of this.parts) {
-      text += typeof part === "string" ? part : encode(part.evaluate(scope), text);
+      text += typeof part === "string" ? part : encode(part.evaluate(scope), text, part);
       assertStepValueFits(text.length);
     }
     scope.meter.spendOnText(text.length);
     return text;
   }
+
+  /** For text that would name something else if a part were left out. `what` is as in "a key". */
+  wholeText(scope: Scope, what: string, code = "expression_failed"): string {
+    return this.text(scope, (value, _before, expression) => {
+      if (isNull(value) && !scope.isRepeat) throw nullIn(what, expression, code);
+      return toText(value, scope.meter);
+    });
+  }
+}
+
+export function nullIn(what: string, { shown }: Expression, code: string): InvalidValue {
+  const fix = "Test for that first, or give a default with .? and .orValue(…).";
+  return new InvalidValue(code, `${shown} is null, which cannot be part of ${what}. ${fix}`);
 }
 
 const MOST_FAULTS = 10;

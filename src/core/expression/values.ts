@@ -1,7 +1,9 @@
 // Converts between JSON and the values that expressions work on.
 import { Optional } from "@marcbachmann/cel-js";
 import { Duration, UnsignedInt } from "@marcbachmann/cel-js/evaluator";
+import { ExactNumber, readNumber } from "../exact-number.ts";
 import { isObject, type Json, type JsonObject, mapValues, setOwn } from "../json.ts";
+import { stringifyJson } from "../json-text.ts";
 import { formatBytes, LIMITS } from "../limits.ts";
 import { InvalidValue } from "../problem.ts";
 import { formatDuration } from "../time/duration.ts";
@@ -48,9 +50,15 @@ export function toJson(value: Value, meter: Meter): Json {
   return new Writer(meter, (_kind, plain) => plain).write(value, 0);
 }
 
+/** Null writes nothing, and lists and maps are written as JSON. */
 export function toText(value: Value, meter: Meter): string {
   const json = typeof value === "string" ? value : toJson(value, meter);
-  return typeof json === "string" ? json : JSON.stringify(json);
+  return typeof json === "string" ? json : json === null ? "" : stringifyJson(json);
+}
+
+/** Whether it is null, or what `.?` gives for a field that is missing or null. */
+export function isNull(value: Value): boolean {
+  return value instanceof Optional ? !value.hasValue() || isNull(value.value()) : value === null;
 }
 
 /** JSON that `unpack` turns into the same value, so that a step's output keeps its types while a run waits. */
@@ -58,19 +66,49 @@ export function pack(value: Value, meter: Meter): Json {
   return new Writer(meter, (kind, _plain, exact) => ({ [kind]: exact })).write(value, 0);
 }
 
-/** Packs what came from outside. It cannot fail: a number too large for a double, such as 1e999, is stored as null. */
+/** Packs what came from outside. It cannot fail. */
 export function packJson(json: Json): Json {
   if (Array.isArray(json)) return json.map(packJson);
-  if (isObject(json)) return { map: mapValues(json, packJson) };
-  return typeof json === "number" && !Number.isFinite(json) ? null : json;
+  return isObject(json) ? { map: mapValues(json, packJson) } : json;
+}
+
+/** Whether `packJson(json)` would give `packed`, with its keys in the same order. */
+export function isPackedFrom(packed: Json | undefined, json: Json | undefined): boolean {
+  if (Array.isArray(json))
+    return (
+      Array.isArray(packed) &&
+      packed.length === json.length &&
+      json.every((item, index) => isPackedFrom(packed[index], item))
+    );
+  if (!isObject(json)) return packed === json;
+  if (!isObject(packed) || !isObject(packed.map) || Object.keys(packed).length > 1) return false;
+  const { map } = packed;
+  const [keys, packedKeys] = [Object.keys(json), Object.keys(map)];
+  return (
+    keys.length === packedKeys.length &&
+    keys.every((key, index) => key === packedKeys[index] && isPackedFrom(map[key], json[key]))
+  );
 }
 
 export function unpack(json: Json): Value {
   if (Array.isArray(json)) return json.map(unpack);
   if (!isObject(json)) return json;
-  if (isObject(json.map)) return toMap(json.map, unpack);
+  if (isObject(json.map)) {
+    const map = toMap(json.map, unpack);
+    return isObject(json.unreadable) ? withUnreadable(map, json.unreadable) : map;
+  }
   if (typeof json.int === "string") return BigInt(json.int);
   return typeof json.timestamp === "number" ? new Date(json.timestamp) : durationValue(json.duration as number);
+}
+
+/** The library knows a map by its constructor, so a subclass would not do. */
+function withUnreadable(map: Map<string, Value>, { field, code, message }: JsonObject): Map<string, Value> {
+  const read = map.get.bind(map);
+  map.get = (key) => {
+    if (key === field) throw new InvalidValue(String(code), String(message));
+    return read(key);
+  };
+  return map;
 }
 
 class Writer {
@@ -109,7 +147,11 @@ class Writer {
   #writeScalar(value: Value): Json {
     if (typeof value === "bigint" || value instanceof UnsignedInt) {
       const digits = String(value);
-      return this.#mark("int", Number.isSafeInteger(Number(digits)) ? Number(digits) : digits, digits);
+      return this.#mark("int", readNumber(digits), digits);
+    }
+    if (value instanceof ExactNumber) {
+      this.#meter.spendOnText(value.text.length);
+      return value;
     }
     if (value instanceof Date) {
       const instant = checkedInstant(value.getTime());

@@ -87,3 +87,33 @@ test.each([
 ])("%j is refused", (request, reason) => {
   expect(() => forecast(request)).toThrow(reason);
 });
+
+const readsAnswer = { id: "read", type: "log", message: "{{ steps.call.body.id }}" };
+const fork = { id: "fork", type: "branch", cases: [{ when: "!has(steps.call.body.id)", next: "end" }] };
+
+test.each([
+  ["an answer's field", [call, readsAnswer, delay("90m")], "1h30m", "steps[1]", 2],
+  [
+    "an answer's field, with a path for failure",
+    [call, { ...readsAnswer, on_error: "end" }, delay("90m")],
+    "1h30m",
+    "steps[1]",
+    2,
+  ],
+  ["an action at the very end", [call, readsAnswer, delay("1h"), { ...call, id: "last" }], "1h", "steps[1]", 2],
+  ["a variable that is not given", [delay("{{ vars.pause }}")], "0s", "steps[0]", 0],
+  ["a branch on an answer", [call, fork, delay("90m")], "0s", "steps[1]", 0],
+  ["a poll", [{ ...call, poll: { until: "response.status == 200" } }], "0s", "steps[0]", 0],
+  ["an event", [{ id: "paid", type: "wait", event: "paid", key: "k", timeout: "90m" }], "1h30m", "steps[0]", 2],
+])("a run's length is said to be unknown with %s, and its fixed delays count", (_name, steps, time, path, skipped) => {
+  const { run_time, ticks, problems } = forecast({ steps });
+  expect(run_time).toBe(time);
+  expect(problems).toMatchObject([{ severity: "warning", code: "run_time_unknown", path }]);
+  expect(ticks.filter(({ outcome }) => outcome === "overlap")).toHaveLength(skipped);
+  expect(forecast({ steps, run_time: "1m" }).problems).toEqual([]);
+});
+
+test("a run's length is known from variables, and up to a step that is meant to fail", () => {
+  const steps = [delay("{{ vars.pause }}"), { id: "stop", type: "fail", message: "No" }];
+  expect(forecast({ steps, vars: { pause: "2h" } })).toMatchObject({ run_time: "2h", problems: [] });
+});

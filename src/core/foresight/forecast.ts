@@ -1,12 +1,11 @@
 import { z } from "zod";
-import type { Automation } from "../automation/automation.ts";
-import { type Almanac, NO_ALMANAC } from "../days/almanac.ts";
-import { isObject } from "../json.ts";
+import { readParts } from "../automation/check.ts";
+import { type DayLists, NO_DAY_LISTS } from "../days/day-lists.ts";
+import { isObject, type JsonObject } from "../json.ts";
 import { LIMITS } from "../limits.ts";
 import { refuseAt } from "../problem.ts";
-import { type Rehearsal, rehearse } from "../run/rehearse.ts";
 import { instantView } from "../run/view.ts";
-import { forecastTicks, type Suppositions } from "../schedule/forecast.ts";
+import { forecastTicks } from "../schedule/forecast.ts";
 import { firstOccurrence } from "../schedule/occurrences.ts";
 import { boundsMet, exceptionsMet, type Reason } from "../schedule/reasons.ts";
 import { clockChangesMet, type Surprise, shortMonthsMet } from "../schedule/surprises.ts";
@@ -19,6 +18,7 @@ import { formatInstant, parseTimestamp } from "../time/timestamp.ts";
 import type { Instant, Period } from "../time/units.ts";
 import { quote } from "../wording.ts";
 import { automationField, occurrenceView, readQuestion, scheduleOf, varsField, viewOccurrence } from "./question.ts";
+import { previewedLength, type RunLength } from "./run-length.ts";
 
 const period = field({ type: ["string", "object"], description: '"FROM/TO", or {from, to}.' }, (value): Period => {
   const ends = isObject(value) ? [value.from, value.to] : typeof value === "string" ? value.split("/") : [];
@@ -44,7 +44,9 @@ export const forecastRequest = z.strictObject({
 export const forecastView = z.object({
   description: z.string(),
   timezone: z.string(),
-  run_time: z.string(),
+  run_time: z
+    .string()
+    .describe("How long each run is taken to last. If that is a guess, `problems` has `run_time_unknown`."),
   ticks: z.array(occurrenceView.extend({ outcome: z.enum(TICK_OUTCOMES) })),
   notes: z.array(z.object({ code: z.string(), at: instantView, message: z.string() })),
   problems: warningsView,
@@ -52,16 +54,19 @@ export const forecastView = z.object({
 export type ForecastView = z.output<typeof forecastView>;
 
 type Note = Surprise | Reason;
-type RunShape = Pick<Suppositions, "runTimeMs" | "endsWithAction">;
 
-export function answerForecast(request: unknown, now: Instant, almanac: Almanac = NO_ALMANAC): ForecastView {
-  const { automation, options, problems } = readQuestion(forecastRequest, request, now, almanac);
+export function answerForecast(request: unknown, now: Instant, dayLists: DayLists = NO_DAY_LISTS): ForecastView {
+  const { automation, options, problems } = readQuestion(forecastRequest, request, now, dayLists);
   const { from, to, run_time, outages = [], pauses = [] } = options;
   if (to < from) refuseAt(["to"], "invalid_field", "The period ends before it starts. Swap its ends.");
   const schedule = scheduleOf(automation);
-  const shape: RunShape =
+  const { doubt, ...shape }: RunLength =
     run_time === undefined
-      ? previewedShape(automation, { at: firstOccurrence(schedule, from) ?? from, vars: options.vars, almanac })
+      ? previewedLength(automation, readParts(options.automation as JsonObject).flow, {
+          at: firstOccurrence(schedule, from) ?? from,
+          vars: options.vars,
+          dayLists,
+        })
       : { runTimeMs: Math.min(run_time, automation.timeLimitMs), endsWithAction: false };
   // Ticks have no key, so a policy of skipping runs with one key skips them too.
   const overlap = automation.overlap === "skip" ? "skip" : schedule.overlap;
@@ -78,15 +83,6 @@ export function answerForecast(request: unknown, now: Instant, almanac: Almanac 
     run_time: formatDuration(shape.runTimeMs),
     ticks: ticks.map(({ at, outcome }) => ({ ...viewOccurrence(schedule, at), outcome })),
     notes: notes.sort((a, b) => a.at - b.at).map((note) => ({ ...note, at: formatInstant(note.at) })),
-    problems,
+    problems: doubt ? [...problems, doubt] : problems,
   };
-}
-
-function previewedShape(automation: Automation, rehearsal: Rehearsal): RunShape {
-  const { run, history } = rehearse(automation, rehearsal);
-  const finishedAt = run.finishedAt as Instant;
-  const endsWithAction = [...history, run.progress.step].some(
-    (step) => step?.attempts.at(-1)?.startedAt === finishedAt,
-  );
-  return { runTimeMs: finishedAt - rehearsal.at, endsWithAction };
 }

@@ -1,11 +1,12 @@
 import { z } from "zod";
-import { type Almanac, NO_ALMANAC } from "../days/almanac.ts";
+import { type DayLists, NO_DAY_LISTS } from "../days/day-lists.ts";
 import { isObject } from "../json.ts";
 import { LIMITS } from "../limits.ts";
 import { InvalidInput, isError, type Problem } from "../problem.ts";
 import { checkSchedule } from "../schedule/check.ts";
 import { occurrencesFrom } from "../schedule/occurrences.ts";
-import { cronExpression, type Schedule, scheduleSchema } from "../schedule/schedule.ts";
+import { cronExpression } from "../schedule/pattern-fields.ts";
+import { type Schedule, scheduleSchema } from "../schedule/schedule.ts";
 import { integer, timestamp, timezone } from "../schema/fields.ts";
 import { warningsView } from "../schema/problem-view.ts";
 import { validOrThrow } from "../schema/validate.ts";
@@ -35,10 +36,10 @@ interface Asked {
   problems: Problem[];
 }
 
-export function answerNext(request: unknown, now: Instant, almanac: Almanac = NO_ALMANAC): NextView {
+export function answerNext(request: unknown, now: Instant, dayLists: DayLists = NO_DAY_LISTS): NextView {
   const isBareCron =
     isObject(request) && request.automation === undefined && (request.cron ?? request.timezone) !== undefined;
-  const { schedule, options, problems } = isBareCron ? readCron(request, now) : readAutomation(request, now, almanac);
+  const { schedule, options, problems } = isBareCron ? readCron(request, now) : readAutomation(request, now, dayLists);
   const { after = now, count = 5 } = options;
   const occurrences: NextView["occurrences"] = [];
   for (const at of occurrencesFrom(schedule, after + 1)) {
@@ -47,15 +48,18 @@ export function answerNext(request: unknown, now: Instant, almanac: Almanac = NO
   return { description: schedule.description, timezone: schedule.zone.name, occurrences, problems };
 }
 
-function readAutomation(request: unknown, now: Instant, almanac: Almanac): Asked {
-  const { automation, options, problems } = readQuestion(ofAutomation, request, now, almanac);
+function readAutomation(request: unknown, now: Instant, dayLists: DayLists): Asked {
+  const { automation, options, problems } = readQuestion(ofAutomation, request, now, dayLists);
   return { schedule: scheduleOf(automation), options, problems };
 }
 
 function readCron(request: unknown, now: Instant): Asked {
   const options = validOrThrow(ofCron, request);
   const schedule = scheduleSchema.parse({ type: "schedule", cron: options.cron, timezone: options.timezone.name });
-  const problems = checkSchedule(schedule, ["cron"], now).map((problem) => ({ ...problem, path: "cron" }));
+  const problems = checkSchedule(schedule, { cron: options.cron }, now).map((problem) => ({
+    ...problem,
+    path: "cron",
+  }));
   if (problems.some(isError)) throw new InvalidInput(problems);
   return { schedule, options, problems };
 }

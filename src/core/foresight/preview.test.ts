@@ -62,7 +62,7 @@ test("a supplied failure is retried on the simulated clock", () => {
   const run = preview([call], { results: { call: { status: 503 } } });
   expect(run.status).toBe("failed");
   expect(run.steps[0].attempts.map(({ started_at }) => Date.parse(started_at) - NOW)).toEqual([
-    0, 2000, 6000, 14_000, 30_000,
+    ...[0, 2, 6, 14, 30, 62, 126, 254, 510, 990, 1470, 1950, 2430, 2910, 3390, 3600].map((second) => second * 1000),
   ]);
 });
 

@@ -3,12 +3,13 @@
 import { z } from "zod";
 import type { Automation } from "../automation/automation.ts";
 import { type Checked, checkAutomation } from "../automation/check.ts";
-import { type Almanac, checkAtHand } from "../days/almanac.ts";
+import { checkAtHand, type DayLists } from "../days/day-lists.ts";
 import { isObject } from "../json.ts";
 import { LIMITS } from "../limits.ts";
 import { InvalidInput, refuseAt } from "../problem.ts";
 import { instantView } from "../run/view.ts";
 import { startOf } from "../schedule/jitter.ts";
+import { scheduleOfTrigger } from "../schedule/keyed.ts";
 import { whyMoved } from "../schedule/reasons.ts";
 import type { Schedule } from "../schedule/schedule.ts";
 import { field } from "../schema/fields.ts";
@@ -42,20 +43,25 @@ export function readQuestion<Options>(
   schema: z.ZodType<Options>,
   request: unknown,
   now: Instant,
-  almanac: Almanac,
+  dayLists: DayLists,
 ): Question<Options> {
   const { value, problems: refused = [] } = validate(schema, request);
   const definition = isObject(request) ? request.automation : undefined;
   const { automation, problems }: Checked =
-    definition === undefined ? { problems: [] } : checkAutomation(definition, now, undefined, almanac);
+    definition === undefined ? { problems: [] } : checkAutomation(definition, now, undefined, dayLists);
   if (automation === undefined || value === undefined) throw new InvalidInput([...refused, ...problems]);
-  const lacking = checkAtHand(automation.dayUses, almanac);
+  const lacking = checkAtHand(automation.dayUses, dayLists);
   if (lacking.length > 0) throw new InvalidInput(lacking);
   return { options: value, automation, problems };
 }
 
 export function scheduleOf({ trigger }: Automation): Schedule {
-  if (trigger.type === "schedule") return trigger;
+  const schedule = scheduleOfTrigger(trigger);
+  if (schedule) return schedule;
+  if (trigger.type === "keyed_schedule") {
+    const message = "These defaults are no whole schedule, so only a key has occurrences. Add a pattern and a zone.";
+    refuseAt(["trigger"], "invalid_field", message);
+  }
   return refuseAt(
     ["trigger", "type"],
     "invalid_field",

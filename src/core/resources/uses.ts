@@ -1,16 +1,20 @@
-// Which secrets and connections an automation names, and whether a workspace has them.
+// Which secrets, connections and other automations an automation names, and whether a workspace has them.
+
+import { AUTOMATION_NAME } from "../automation/name.ts";
 import type { PlacedExpression } from "../expression/fields.ts";
 import { isObject, type Json } from "../json.ts";
 import { LIMITS } from "../limits.ts";
-import { errorAt, type Path, type Problem } from "../problem.ts";
+import { errorAt, type Path, type Problem, warningAt } from "../problem.ts";
 import type { StepType } from "../steps/step.ts";
 import { nearest, quote, suggest } from "../wording.ts";
 import { type ConnectionType, STEP_TYPE_OF } from "./connection.ts";
 import { RESOURCE_NAME } from "./names.ts";
 
 export interface ResourceUse {
-  kind: "secret" | "connection";
+  kind: "secret" | "connection" | "automation";
   name: string;
+  /** The secret is a key for signatures. */
+  isSigning?: true;
   stepType: string;
   path: Path;
 }
@@ -18,6 +22,9 @@ export interface ResourceUse {
 /** What a workspace has. */
 export interface Inventory {
   secrets: string[];
+  /** Why this secret will not do for a signature, if so. */
+  signingWarning?(name: string): string | undefined;
+  variables: string[];
   connections: Map<string, ConnectionType>;
 }
 
@@ -27,20 +34,16 @@ interface WrittenStep {
   expressions: PlacedExpression[];
 }
 
-const NAMING_FIELDS = [
-  { stepType: "http", field: "sign", kind: "secret" },
-  { stepType: "email", field: "connection", kind: "connection" },
-  { stepType: "sms", field: "connection", kind: "connection" },
-] as const;
-
 /** It is read from the steps as written, so that a wrong field hides no missing secret. */
 export function usesIn(steps: WrittenStep[]): ResourceUse[] {
   return steps.flatMap(({ written, type, expressions }, index): ResourceUse[] => {
     if (type === undefined || !isObject(written)) return [];
-    const named = NAMING_FIELDS.flatMap(({ stepType, field, kind }) => {
+    const named = Object.entries(type.resources).flatMap(([field, declared]): Omit<ResourceUse, "stepType">[] => {
       const name = written[field];
-      const isNamed = stepType === type.type && typeof name === "string" && RESOURCE_NAME.test(name);
-      return isNamed ? [{ kind, name, path: [field] }] : [];
+      const form = declared === "automation" ? AUTOMATION_NAME : RESOURCE_NAME;
+      if (typeof name !== "string" || !form.test(name) || declared === undefined) return [];
+      const use = { name, path: [field] };
+      return [declared === "signingSecret" ? { ...use, kind: "secret", isSigning: true } : { ...use, kind: declared }];
     });
     const read = expressions.flatMap(({ path, expression }) =>
       type.provides(path[0], written).includes("secrets")
@@ -51,11 +54,16 @@ export function usesIn(steps: WrittenStep[]): ResourceUse[] {
   });
 }
 
-export function checkUses(uses: ResourceUse[], { secrets, connections }: Inventory): Problem[] {
+/** Leaves automations to `checkCalls`. */
+export function checkUses(uses: ResourceUse[], inventory: Inventory): Problem[] {
+  const { secrets, connections } = inventory;
   const problems: Problem[] = [];
-  for (const { kind, name, stepType, path } of uses) {
+  for (const { kind, name, isSigning, stepType, path } of uses) {
     if (problems.length > LIMITS.problems) break;
+    if (kind === "automation") continue;
     if (kind === "secret") {
+      const warning = isSigning && inventory.signingWarning?.(name);
+      if (warning) problems.push(warningAt(path, "invalid_secret", warning));
       if (secrets.includes(name)) continue;
       problems.push(
         errorAt(path, "unknown_secret", `There is no secret ${quote(name)}. ${fixFor(kind, name, secrets)}`),

@@ -1,53 +1,63 @@
 // An action's life: claimed under a lease, then settled by its result or by the lease running out.
 import { LIMITS } from "../limits.ts";
-import { type ActionResult, type ActionSettings, backoffMs } from "../steps/action.ts";
+import type { ActionFailure, ActionResult, ActionSettings } from "../steps/action.ts";
 import type { StepDefinition } from "../steps/step.ts";
 import { SECOND } from "../time/units.ts";
+import { forgetEarlierAttempts } from "./answers.ts";
+import type { Interpreter } from "./interpreter.ts";
+import { settlePage } from "./paging.ts";
 import { answerToJudge, askAgainAt, settlePoll } from "./poll.ts";
+import { planRetry } from "./retries.ts";
 import { type Attempt, isActive, type StepRecord } from "./run.ts";
 import type { Vars } from "./variables.ts";
-import type { Walker } from "./walker.ts";
 
 export const LEASE_MS = 10 * SECOND;
 
 const INTERRUPTION = { code: "interrupted", message: "The server stopped before it had stored a result." };
 
-/** A step that polls or reads secrets evaluates expressions after its entry, and must then see the same variables. */
+/** A step that polls, pages or reads secrets evaluates expressions after its entry, and must then see the same variables. */
 export function keepVars(record: StepRecord, { action, secrets, expressions }: StepDefinition, vars: Vars): void {
-  if (secrets.length === 0 && action?.poll === undefined) return;
+  if (secrets.length === 0 && (action?.poll ?? action?.pages) === undefined) return;
   const chains = expressions.flatMap(({ expression }) => expression.reads).filter(([variable]) => variable === "vars");
   const isRead = (name: string): boolean => chains.some(([, read = name]) => read === name);
   record.vars = Object.fromEntries(Object.entries(vars).filter(([name]) => isRead(name)));
 }
 
-export function claimAction(walker: Walker): void {
-  const { run, record, now } = walker;
-  const poll = walker.step.action?.poll;
+export function claimAction(interpreter: Interpreter): void {
+  const { run, record, now } = interpreter;
+  const poll = interpreter.step.action?.poll;
   if (poll) record.pollEndsAt ??= now + poll.timeoutMs;
-  record.attempts = [...record.attempts, { status: "running", startedAt: now, finishedAt: null, error: null }];
+  const attempt: Attempt = { status: "running", startedAt: now, finishedAt: null, error: null };
+  if (record.heldSince !== undefined) attempt.heldMs = now - record.heldSince;
+  record.attempts = [...record.attempts, attempt];
+  record.heldSince &&= undefined;
+  record.giveUpAt &&= undefined;
   run.leaseUntil = now + LEASE_MS;
-  walker.setStatus("running");
+  interpreter.setStatus("running");
 }
 
-export function settleAttempt(walker: Walker, result: ActionResult, random: number): void {
-  const { run, record, now } = walker;
-  const { retry, poll } = walker.step.action as ActionSettings;
+export function settleAttempt(interpreter: Interpreter, result: ActionResult, random: number): void {
+  const { run, record, now } = interpreter;
+  const { poll, pages } = interpreter.step.action as ActionSettings;
   const answer = poll && answerToJudge(poll, result);
   const status = answer === undefined ? result.outcome : "succeeded";
   const error = status === "succeeded" ? null : result.outcome === "failed" ? result.error : INTERRUPTION;
   const settled: Attempt = { ...(record.attempts.at(-1) as Attempt), status, finishedAt: now, error };
+  if (result.outcome === "failed" && status === "failed" && result.unknownLimit) settled.isOutcomeUnknown = true;
+  if (result.outcome !== "interrupted" && result.redirects) settled.redirects = result.redirects;
   record.attempts = record.attempts.with(-1, settled);
   run.leaseUntil = null;
   if (result.outcome === "failed" && result.reached) record.reached = result.reached;
 
-  if (poll && answer !== undefined && !("endsPoll" in result)) {
-    settlePoll(walker, poll, answer, result.outcome === "failed" ? result.retryAfterMs : undefined);
+  if (poll && answer !== undefined && !("supposed" in result && result.supposed === "none")) {
+    settlePoll(interpreter, poll, answer, result.outcome === "failed" ? result.retryAfterMs : undefined);
     return;
   }
 
   // A success counts even after the run has ended, so that a retry does not repeat it.
   if (result.outcome === "succeeded") {
-    walker.finishAction(result.output);
+    if (pages) settlePage(interpreter, pages, result);
+    else interpreter.finishAction(result.output);
     return;
   }
   if (!isActive(run)) {
@@ -55,20 +65,37 @@ export function settleAttempt(walker: Walker, result: ActionResult, random: numb
     return;
   }
 
-  const alike = record.attempts.slice(record.attemptsForgiven).filter(({ status }) => status === result.outcome).length;
-  if (result.outcome === "interrupted") {
-    if (alike < LIMITS.interruptions) walker.setStatus("queued");
-    else walker.failStep({ code: "interrupted", message: `The action was interrupted ${alike} times.` });
+  if (result.outcome === "interrupted") settleInterruption(interpreter);
+  else if (result.awaitsConnection) {
+    forgetEarlierAttempts(record);
+    interpreter.setStatus("queued");
+  } else settleFailure(interpreter, result, random);
+}
+
+function settleInterruption(interpreter: Interpreter): void {
+  const { attempts, attemptsForgiven } = interpreter.record;
+  const count = attempts.slice(attemptsForgiven).filter(({ status }) => status === "interrupted").length;
+  if (count < LIMITS.interruptions) interpreter.setStatus("queued");
+  else interpreter.failStep({ code: "interrupted", message: `The action was interrupted ${count} times.` });
+}
+
+function settleFailure(interpreter: Interpreter, failure: ActionFailure, random: number): void {
+  const { record } = interpreter;
+  const { poll } = interpreter.step.action as ActionSettings;
+  const { at, giveUpAt, reason } = planRetry(interpreter, failure, random);
+  if (at === undefined) {
+    if (reason) interpreter.explain([reason]);
+    interpreter.failStep(failure.error, failure.output);
     return;
   }
-  if (!result.isRetryable || alike >= retry.attempts) {
-    walker.failStep(result.error, result.output);
-    return;
+  if (giveUpAt !== undefined) {
+    record.giveUpAt = giveUpAt;
+    // This may turn out to be the last answer, which `on_error` reads.
+    record.output = failure.output ?? null;
   }
-  const retryAt = now + Math.max(backoffMs(retry, alike, random), result.retryAfterMs ?? 0);
-  if (poll) askAgainAt(walker, poll, retryAt);
+  if (poll) askAgainAt(interpreter, poll, at);
   else {
-    record.wakeAt = retryAt;
-    walker.setStatus("waiting");
+    record.wakeAt = at;
+    interpreter.setStatus("waiting");
   }
 }

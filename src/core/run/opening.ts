@@ -1,19 +1,24 @@
 import type { StepError } from "../steps/step.ts";
-import type { Run } from "./run.ts";
-import type { Surroundings } from "./walker.ts";
+import type { RunContext } from "./interpreter.ts";
+import type { Progress, Run } from "./run.ts";
 
 export interface RunOrder extends Pick<Run, "id" | "version" | "key" | "trigger"> {
   /** The last event that was accepted before the run. */
   afterEvent?: number | undefined;
+  keepsAfter?: number | undefined;
   /** Why the run fails before its first step. */
   error?: StepError | undefined;
 }
 
-/** A run that has entered no step yet. A timer input sets it going. */
-export function newRun(order: RunOrder, { automation, now }: Surroundings): Run {
-  const { id, version, key, trigger, afterEvent = 0 } = order;
+/** A run that has entered no step yet. The input `start` sets it going. */
+export function newRun(order: RunOrder, { automation, now }: RunContext): Run {
+  const { id, version, key, trigger, afterEvent = 0, keepsAfter } = order;
   const error = order.error ?? keyMissing(order, automation.overlap);
-  const inbox = automation.hears && { inbox: { ...automation.hears, after: afterEvent, used: [] } };
+  const progress: Progress = { step: null, next: automation.firstStep, stepsEntered: 0, outputs: [], workSpent: 0 };
+  if (automation.listensTo) {
+    const { cancelOn, awaited } = automation.listensTo;
+    progress.inbox = { cancelOn, awaited, after: afterEvent, keepsAfter, used: [] };
+  }
   return {
     id,
     automation: automation.name,
@@ -26,7 +31,7 @@ export function newRun(order: RunOrder, { automation, now }: Surroundings): Run 
     finishedAt: error ? now : null,
     leaseUntil: null,
     error,
-    progress: { step: null, next: automation.firstStep, stepsEntered: 0, outputs: [], workSpent: 0, ...inbox },
+    progress,
   };
 }
 
@@ -35,6 +40,11 @@ function keyMissing({ trigger, key }: RunOrder, overlap: string): StepError | nu
   if (trigger.type !== "event" || key !== null || overlap === "allow") return null;
   const message = `The event has no key, and "overlap: ${overlap}" needs one. Send it with a key, or set "key" on the trigger.`;
   return { code: "missing_key", message };
+}
+
+/** It failed before its first step, and stands only for the reason. */
+export function failedToStart({ status, progress }: Run): boolean {
+  return status === "failed" && progress.stepsEntered === 0;
 }
 
 /** A held run takes no step until it is let go, and is then due at once. */

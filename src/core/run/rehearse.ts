@@ -1,25 +1,24 @@
 import type { Automation } from "../automation/automation.ts";
-import type { Almanac } from "../days/almanac.ts";
+import type { DayLists } from "../days/day-lists.ts";
 import type { AcceptedEvent, EventContent } from "../event/event.ts";
-import { type Opening, openingOf, passesTrigger } from "../event/trigger.ts";
+import { occurredAfter, occurrenceOf } from "../event/order.ts";
+import { type Opening, offerTo } from "../event/trigger.ts";
 import type { Json } from "../json.ts";
 import { LIMITS } from "../limits.ts";
 import type { ActionResult } from "../steps/action.ts";
+import type { CallItem, Calling } from "../steps/call.ts";
 import type { Instant } from "../time/units.ts";
-import { isCancelledBy } from "./hearing.ts";
+import type { Tally } from "./children.ts";
+import { isReplacedBy, judgeForCancel } from "./event-matching.ts";
+import type { RunContext } from "./interpreter.ts";
+import type { ListReader, ListRef } from "./lists.ts";
+import { withItems } from "./lists.ts";
 import { newRun } from "./opening.ts";
-import {
-  attemptInFlight,
-  type Cancellation,
-  dueAtOf,
-  isActive,
-  listeningOf,
-  type Run,
-  type StepRecord,
-} from "./run.ts";
+import { SupposedCall } from "./rehearse-call.ts";
+import type { CallRef } from "./run.ts";
+import { attemptInFlight, dueAtOf, isActive, listeningOf, type Run, type StepRecord, waitsForChildren } from "./run.ts";
 import { type RunInput, transition } from "./transition.ts";
 import type { Vars } from "./variables.ts";
-import type { Surroundings } from "./walker.ts";
 
 export interface SupposedEvent extends EventContent {
   at: Instant;
@@ -28,102 +27,189 @@ export interface SupposedEvent extends EventContent {
 
 export interface Rehearsal {
   at: Instant;
+  /** Of the trigger event. Default: `at`. */
+  occurredAt?: Instant | undefined;
   data?: Json | undefined;
   key?: string | undefined;
   vars?: Vars | undefined;
-  almanac?: Almanac | undefined;
+  dayLists?: DayLists | undefined;
   /** What actions are supposed to give, by step id. */
   results?: Map<string, Json> | undefined;
   /** One at the run's own start counts as after it. */
   events?: SupposedEvent[] | undefined;
+  /** The automations that it may call, by name. Their actions' results go by "name.step". */
+  called?: Map<string, Automation> | undefined;
+  /** For a test: the run has this id, and is left active once its attempt at this step has begun. */
+  stop?: { step: string; runId: string } | undefined;
+}
+
+/** A child, or a child's child. */
+export interface RehearsedChild extends Pick<Rehearsed, "run" | "history"> {
+  /** The id of the step that called it. */
+  step: string;
+}
+
+/** Where a child's rehearsal stands among those of one preview. */
+interface Descent {
+  id: string;
+  parent: CallRef & { index: number };
+  children: RehearsedChild[];
+}
+
+export interface Rehearsed {
+  run: Run;
+  history: StepRecord[];
+  /** An event that came before the trigger event and occurred after it, so that a server would start no run. */
+  outdatedBy: AcceptedEvent | undefined;
+  /** The events on which a `where` of a wait or of `cancel_on` failed. */
+  errors: { event: AcceptedEvent; detail: string }[];
+  /** Each comes before its own children. */
+  children: RehearsedChild[];
 }
 
 /** Takes a run to its end on a simulated clock. Actions take no time, and back-offs have no jitter. */
-export function rehearse(automation: Automation, rehearsal: Rehearsal): { run: Run; history: StepRecord[] } {
-  const { at, vars = {}, results, almanac } = rehearsal;
-  const coming = withoutRepeats(rehearsal.events ?? []).filter((event) => event.at >= at);
-  const accepted: AcceptedEvent[] = [];
+export function rehearse(automation: Automation, rehearsal: Rehearsal, descent?: Descent): Rehearsed {
+  const { at, vars = {}, results, dayLists } = rehearsal;
+  const supposed = withoutRepeats(rehearsal.events ?? []);
+  const coming = supposed.filter((event) => event.at >= at);
+  const accepted = supposed.filter((event) => event.at < at).map((event, index) => asAccepted(event, index + 1));
   const history: StepRecord[] = [];
-  const surroundings: Surroundings = { automation, vars, almanac, now: at };
-  let run = newRun({ id: "run_preview", version: null, ...supposedOpening(automation, rehearsal) }, surroundings);
+  const errors: Rehearsed["errors"] = [];
+  const children = descent?.children ?? [];
+  const lists = new Map<number, Json[]>();
+  const tallies = new Map<number, Tally>();
+  const readList: ListReader = (_runId, { position }) => lists.get(position) ?? [];
+  const context: RunContext = { automation, vars, dayLists, now: at, readList };
+  const first = supposedEvent(automation, rehearsal, accepted.length + 1);
+  const opening: Opening = descent
+    ? { key: first.key, trigger: { type: "call", data: first.data, scheduledAt: at, parent: descent.parent } }
+    : supposedOpening(automation, first, vars);
+  let call: SupposedCall | undefined;
+  let run = newRun(
+    { id: descent?.id ?? rehearsal.stop?.runId ?? "run_preview", version: null, ...opening, afterEvent: first.seq },
+    context,
+  );
 
+  const cancels = (event: AcceptedEvent): boolean => {
+    if (event.key !== run.key || run.key === null) return false;
+    const verdict = judgeForCancel(run, event, context);
+    if (verdict.outcome === "error") errors.push({ event, detail: verdict.detail });
+    return verdict.outcome === "passed";
+  };
+  const outdatedBy = accepted.find(
+    (event) => occurredAfter(event, run.trigger.event) && (cancels(event) || isReplacedBy(run, event, context)),
+  );
+  accepted.push(first);
   const apply = (input: RunInput): void => {
-    const changed = transition(run, input, surroundings);
+    const changed = transition(run, input, context);
     run = changed.run;
     history.push(...changed.finished);
-    coming.unshift(...changed.emitted.map((event) => ({ ...event, at: surroundings.now })));
+    for (const { position, items } of changed.parts) {
+      const list = lists.get(position) ?? [];
+      for (const item of items) list.push(item);
+      lists.set(position, list);
+    }
+    for (const { event, verdict } of changed.verdicts)
+      if (verdict.outcome === "error") errors.push({ event, detail: verdict.detail });
+    coming.unshift(...changed.emitted.map((event) => ({ ...event, at: context.now })));
     const listening = listeningOf(run);
     if (listening === undefined || (input.type === "events" && changed.finished.length === 0)) return;
     const { types, key, heardUpTo } = listening;
     const events = accepted.slice(heardUpTo).filter((event) => event.key === key && types.includes(event.type));
     apply({ type: "events", events, isAll: true });
   };
-  const accept = ({ at: acceptedAt, id, ...content }: SupposedEvent): void => {
-    const seq = accepted.length + 1;
-    const event = { ...content, seq, id: id ?? `evt_preview_${seq}`, acceptedAt };
+  const accept = (next: SupposedEvent): void => {
+    const event = asAccepted(next, accepted.length + 1);
     accepted.push(event);
-    surroundings.now = acceptedAt;
-    if (event.key === run.key && run.key !== null && isCancelledBy(run, event, surroundings).passes) {
+    context.now = event.acceptedAt;
+    if (cancels(event)) {
       apply({ type: "cancel", by: { reason: "event", id: event.id } });
       return;
     }
     if (listeningOf(run)) apply({ type: "timer" });
-    const by = isActive(run) ? replacementOf(run, event, surroundings) : undefined;
-    if (by) apply({ type: "cancel", by });
+    if (isActive(run) && isReplacedBy(run, event, context))
+      apply({ type: "cancel", by: { reason: "replaced", id: null } });
   };
 
-  apply({ type: "timer" });
+  const supposeCall = ({ id: step, position }: StepRecord): SupposedCall => {
+    const calling = automation.steps.get(step)?.calls as Calling;
+    const called = rehearsal.called?.get(calling.automation);
+    const items = readList(run.id, { position } as ListRef) as CallItem[];
+    return new SupposedCall({ runId: run.id, position }, calling, items, context.now, ({ key, data }, parent, from) => {
+      if (called === undefined || children.length >= LIMITS.childrenPreviewed) return undefined;
+      const child = { step } as RehearsedChild;
+      const id = `run_preview_${children.push(child)}`;
+      const events = supposed.filter((event) => event.at >= from);
+      const own = { ...rehearsal, at: from, occurredAt: undefined, key: key ?? undefined, data, events };
+      const { run: ended, history: steps } = rehearse(called, own, { id, parent, children });
+      return Object.assign(child, { run: ended, history: steps }).run;
+    });
+  };
+  const endCall = (ended: SupposedCall): void => {
+    const report = ended.reportAt(context.now);
+    lists.set(ended.position, ended.outcomesAt(context.now));
+    tallies.set(ended.position, report.tally);
+    call = undefined;
+    apply({ type: "children", report });
+  };
+
+  apply(outdatedBy ? { type: "cancel", by: { reason: "event", id: outdatedBy.id } } : { type: "start" });
   while (isActive(run)) {
     const attempt = attemptInFlight(run);
+    if (attempt && !descent && run.progress.step?.id === rehearsal.stop?.step) break;
     const [event] = coming;
+    if (waitsForChildren(run)) call ??= supposeCall(run.progress.step as StepRecord);
+    const callEndsAt = call && (run.progress.step?.calling?.isTimedOut ? context.now : call.endsAt);
     if (attempt) {
       const record = run.progress.step as StepRecord;
       const { id, pollEndsAt } = record;
       const result = automation.steps
         .get(id)
-        ?.action?.suppose(results?.get(id), surroundings.now, record) as ActionResult;
+        ?.action?.suppose(results?.get(descent ? `${automation.name}.${id}` : id), context.now, record) as ActionResult;
       apply({ type: "result", of: attempt, result, random: 0 });
       // A long poll skips to its last request, so that a preview stays quick.
       const { step } = run.progress;
       if (attempt.attempt >= LIMITS.pollsPreviewed && pollEndsAt !== undefined && step?.id === id && isActive(run))
         step.wakeAt = pollEndsAt;
     } else if (run.status === "queued") apply({ type: "claim" });
-    else if (event && event.at < (dueAtOf(run) as Instant)) accept(coming.shift() as SupposedEvent);
-    else {
-      surroundings.now = dueAtOf(run) as Instant;
+    else if (event && event.at < Math.min(dueAtOf(run) as Instant, callEndsAt ?? Infinity))
+      accept(coming.shift() as SupposedEvent);
+    else if (call && (callEndsAt as Instant) < (dueAtOf(run) as Instant)) {
+      context.now = callEndsAt as Instant;
+      endCall(call);
+    } else {
+      context.now = dueAtOf(run) as Instant;
       apply({ type: "timer" });
     }
   }
-  return { run, history };
+  const complete = (record: StepRecord): StepRecord => {
+    const { list, position } = record;
+    const tally = tallies.get(position);
+    const whole = list ? withItems(record, readList(run.id, list)) : record;
+    return tally ? { ...whole, tally } : whole;
+  };
+  run.progress.step &&= complete(run.progress.step);
+  return { run, history: history.map(complete), outdatedBy, errors, children };
 }
 
 /** The event that an event trigger is supposed to start the run with. */
-export function supposedEvent({ trigger }: Automation, { at, key, data }: Rehearsal): AcceptedEvent {
+export function supposedEvent({ trigger }: Automation, rehearsal: Rehearsal, seq = 1): AcceptedEvent {
+  const { at, key = null, occurredAt = at } = rehearsal;
   const sample = trigger.type === "schedule" ? undefined : trigger.sample;
   const type = trigger.type === "event" ? (trigger.event[0] as string) : "";
-  return {
-    seq: 0,
-    id: "evt_preview",
-    type,
-    key: key ?? null,
-    data: data === undefined ? (sample ?? {}) : data,
-    acceptedAt: at,
-  };
+  const data = rehearsal.data === undefined ? (sample ?? {}) : rehearsal.data;
+  return asAccepted({ id: "evt_preview", type, key, data, at, occurredAt }, seq);
 }
 
-function supposedOpening(automation: Automation, rehearsal: Rehearsal): Opening {
-  const { trigger } = automation;
-  const event = supposedEvent(automation, rehearsal);
-  if (trigger.type !== "event")
-    return { key: event.key, trigger: { type: trigger.type, data: event.data, scheduledAt: rehearsal.at } };
-  return openingOf(trigger, event, rehearsal.vars ?? {});
+function supposedOpening({ trigger }: Automation, event: AcceptedEvent, vars: Vars): Opening {
+  if (trigger.type === "event") return offerTo(trigger, event, vars).opening;
+  const type = trigger.type === "manual" ? "manual" : "schedule";
+  return { key: event.key, trigger: { type, data: event.data, scheduledAt: event.acceptedAt } };
 }
 
-function replacementOf(run: Run, event: AcceptedEvent, { automation, vars }: Surroundings): Cancellation | undefined {
-  const { trigger, overlap } = automation;
-  if (overlap !== "replace" || trigger.type !== "event" || !trigger.event.includes(event.type)) return undefined;
-  const isReplaced = passesTrigger(trigger, event, vars).passes && openingOf(trigger, event, vars).key === run.key;
-  return isReplaced ? { reason: "replaced", id: null } : undefined;
+function asAccepted({ at, id, occurredAt, ...content }: SupposedEvent, seq: number): AcceptedEvent {
+  const times = { acceptedAt: at, occurredAt: occurrenceOf(occurredAt, at) };
+  return { ...content, ...times, seq, id: id ?? `evt_preview_${seq}`, lineage: [] };
 }
 
 /** In the order of their times. */

@@ -1,6 +1,10 @@
 import type { Json } from "../json.ts";
+import type { Redirect } from "../steps/action.ts";
 import type { StepError } from "../steps/step.ts";
 import type { Instant } from "../time/units.ts";
+import type { Tally } from "./children.ts";
+import type { ListRef } from "./lists.ts";
+import type { Paging } from "./paging.ts";
 
 export const ACTIVE_STATUSES = ["queued", "running", "waiting"] as const;
 export const FINAL_STATUSES = ["succeeded", "failed", "cancelled", "expired"] as const;
@@ -15,6 +19,11 @@ export interface Attempt {
   startedAt: Instant;
   finishedAt: Instant | null;
   error: StepError | null;
+  /** It failed, but may have taken effect. */
+  isOutcomeUnknown?: true;
+  redirects?: Redirect[];
+  /** How long a delay's window kept it from starting. */
+  heldMs?: number;
 }
 
 /** What a wait is waiting for. */
@@ -27,8 +36,10 @@ export interface Listening {
 
 /** Only runs of a version with a wait or with `cancel_on` have one. */
 export interface Inbox {
-  /** The last event that was accepted before the run. Only later ones concern it. */
+  /** The last event that was accepted before the run. Earlier ones concern it only if they occurred after its trigger. */
   after: number;
+  /** If there may be such earlier ones: the last event that retention need not keep for its waits. */
+  keepsAfter?: number | undefined;
   /** The events that its waits have taken. */
   used: number[];
   cancelOn: string[];
@@ -36,8 +47,8 @@ export interface Inbox {
 }
 
 export interface Cancellation {
-  reason: "operator" | "event" | "replaced";
-  /** Of the event, or of the newer run. */
+  reason: "operator" | "event" | "replaced" | "parent";
+  /** Of the event, of the newer run, or of the parent. */
   id: string | null;
 }
 
@@ -53,11 +64,11 @@ export interface StepRecord {
   wakeAt: Instant | null;
   /** The wake time before an operator first moved it. */
   movedFrom?: Instant | null;
-  /** When the window opens next, for a delay that woke outside it. */
+  /** When the window opens next, for a delay that woke outside it or an action that would start outside it. */
   heldUntil?: Instant | undefined;
-  /** The delay counted as past, and so the run did not go on by `next`. */
+  /** The delay or the action counted as past, and so the run did not go on by `next`. */
   isPast?: true;
-  /** Why a delay's time moved. */
+  /** Why a delay's or an attempt's time moved, or why no more attempts are made. */
   reasons?: string[];
   listening?: Listening;
   finishedAt: Instant | null;
@@ -71,10 +82,35 @@ export interface StepRecord {
   /** A poll keeps only its latest attempts. */
   attemptsDropped?: number;
   pollEndsAt?: Instant;
+  /** Since when a delay's window has kept the next attempt from starting. */
+  heldSince?: Instant | undefined;
+  /** When the action fails if its next attempt has not started. */
+  giveUpAt?: Instant | undefined;
   /** The recipients who have the message, by their places in it. No later attempt writes to them. */
   reached?: number[];
   /** The variables as they were on entry, for an action whose expressions are evaluated later too. */
   vars?: Record<string, string>;
+  paging?: Paging | undefined;
+  calling?: { timeoutMs?: number | undefined; isTimedOut?: boolean };
+  /** The part of its output that is stored beside the run. */
+  list?: ListRef | undefined;
+  /** A call's children so far. It is not stored here, but added for a view. */
+  tally?: Tally;
+}
+
+/** The last delay, while its `window` and `not_after` still hold. */
+export interface QuietHours {
+  delay: string;
+  /** The delay's. */
+  input: Json;
+  /** An operator has woken the run outside the window. */
+  isOverruled: boolean;
+  /** The run is on its way by `on_past`, where only the window holds. */
+  isPast?: true;
+  /** The first action after the delay has finished, and so they hold only for messages. */
+  hasActed: boolean;
+  /** The steps since the delay. */
+  finished: string[];
 }
 
 /** All that a run needs to go on. Finished steps are history, and are never read to continue. */
@@ -87,19 +123,44 @@ export interface Progress {
   /** Packed outputs by step id, each kept while a step that reads it may still come. */
   outputs: [string, Json][];
   workSpent: number;
+  /** About how many characters its finished steps have. The engine counts them, to know what reading them costs. */
+  historySize?: number;
   inbox?: Inbox;
+  quietHours?: QuietHours | undefined;
+  /** Finished steps that the way by an earlier delay's `on_past` could lead to again. The run ends there instead. */
+  endsAt?: string[];
   /** True while it is queued behind another run with its key. */
   isHeld?: true | undefined;
   cancelledBy?: Cancellation | undefined;
+  /** The automation's `result`, once the run has succeeded. */
+  result?: Json;
+}
+
+/** How many steps are in the run's history. The step that it is at, or stopped at, is not. */
+export function stepsFinished({ step, stepsEntered }: Progress): number {
+  return step?.position ?? stepsEntered;
 }
 
 export interface RunTrigger {
-  type: "schedule" | "manual" | "event";
+  type: "schedule" | "manual" | "event" | "call";
   data: Json;
   scheduledAt: Instant;
-  event?: { type: string; id: string; seq: number };
-  /** The automations whose runs led to this one through events, the first first. */
+  event?: { type: string; id: string; seq: number; occurredAt?: Instant };
+  /** The automations whose runs led to this one through events and calls, the first first. */
   lineage?: string[];
+  /** The run that was started again. The rest of the trigger is that run's, but for the type. */
+  repeatOf?: string;
+  /** The backfill that started it. Such a run stands outside `overlap`. */
+  backfill?: string;
+  /** For a keyed schedule's tick: that schedule's next occurrence. */
+  nextAt?: Instant | null;
+  parent?: CallRef & { index: number };
+}
+
+/** Names one call step of one run. */
+export interface CallRef {
+  runId: string;
+  position: number;
 }
 
 export interface Run {
@@ -131,19 +192,24 @@ export function isActive({ status }: { status: RunStatus }): boolean {
 
 export function wakeAtOf(run: Run): Instant | null {
   const { step } = run.progress;
-  return run.status === "waiting" ? (step?.heldUntil ?? step?.wakeAt ?? null) : null;
+  return run.status === "waiting" && !step?.calling?.isTimedOut ? (step?.heldUntil ?? step?.wakeAt ?? null) : null;
 }
 
 export function listeningOf({ status, progress }: Run): Listening | undefined {
   return status === "waiting" ? progress.step?.listening : undefined;
 }
 
+export function waitsForChildren({ status, progress }: Run): boolean {
+  return status === "waiting" && progress.step?.calling !== undefined;
+}
+
 /** The next instant at which the run changes by itself. */
 export function dueAtOf(run: Run): Instant | null {
   if (!isActive(run)) return run.leaseUntil;
-  // One that was let go from its hold has yet to take its first step.
+  // It was let go from its hold, or has stopped between two steps to let other runs have a turn.
   if (run.progress.step === null && !run.progress.isHeld) return run.acceptedAt;
-  return Math.min(run.deadline, wakeAtOf(run) ?? run.deadline, run.leaseUntil ?? run.deadline);
+  const { deadline, leaseUntil, progress } = run;
+  return Math.min(deadline, wakeAtOf(run) ?? deadline, leaseUntil ?? deadline, progress.step?.giveUpAt ?? deadline);
 }
 
 export function attemptInFlight({ leaseUntil, progress: { step } }: Run): AttemptRef | undefined {
@@ -163,7 +229,11 @@ export function isInFlight(run: Run, ref: AttemptRef): boolean {
   return current?.position === ref.position && current.attempt === ref.attempt;
 }
 
+export function isLiveTick({ type, backfill }: RunTrigger): boolean {
+  return type === "schedule" && backfill === undefined;
+}
+
 /** How long after its occurrence a tick's run was accepted. */
 export function startLatenessMs({ trigger, acceptedAt }: Run): number {
-  return trigger.type === "schedule" ? acceptedAt - trigger.scheduledAt : 0;
+  return isLiveTick(trigger) ? acceptedAt - trigger.scheduledAt : 0;
 }

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { checkedOrThrow } from "../automation/check.ts";
+import { checkAutomation } from "../automation/check.ts";
+import { parseJson } from "../json-text.ts";
 import { Refusal } from "../problem.ts";
 import { judgeResponse } from "../steps/http/response.ts";
 import { DAY, HOUR, MINUTE, SECOND } from "../time/units.ts";
@@ -23,7 +24,7 @@ class Driver {
 
   constructor(steps, { data = {}, time_limit } = {}) {
     const definition = { name: "a", trigger: { type: "manual" }, settings: { time_limit }, steps };
-    this.automation = checkedOrThrow(definition, START).automation;
+    this.automation = checkAutomation(definition, START).automation;
     const trigger = { type: "manual", data, scheduledAt: START };
     this.run = newRun({ id: "run_1", version: 1, key: null, trigger }, this);
   }
@@ -91,6 +92,16 @@ describe("a delay", () => {
     expect(() => start([call]).send("wake")).toThrow("Only a waiting run");
   });
 
+  test("is woken only at the step that the caller names", () => {
+    const run = start([pause, { ...pause, id: "later" }]).send("wake", { step: "pause" });
+    expect(() => run.send("wake", { step: "pause" })).toThrow(
+      'not at the step "pause", and was left as it is. It is at "later".',
+    );
+    expect(dueAtOf(run.run)).toBe(START + HOUR);
+    run.send("wake", { step: "later" });
+    expect(() => run.send("wake", { step: "later" })).toThrow("Its status is succeeded.");
+  });
+
   test("keeps the outputs that are still to be read, with their types, and no others", () => {
     const set = (id) => ({ id, type: "set", values: { n: "{{ 7 }}", at: "{{ now }}" } });
     const run = start([set("kept"), set("unread"), pause, say("{{ steps.kept.n / 2 }} {{ now - steps.kept.at }}")]);
@@ -151,9 +162,9 @@ describe("an action", () => {
     expect(run.run).toMatchObject({ status: "succeeded", error: null });
   });
 
-  test("survives a number in the response that no double holds", () => {
+  test("keeps a number in the response that no double holds", () => {
     const run = start([call, say("{{ steps.call.body }}")]).send("claim");
-    expect(run.answer(200, { body: JSON.parse("[1e999]") }).history[1].output.message).toBe("[null]");
+    expect(run.answer(200, { body: parseJson("[1e999]") }).history[1].output.message).toBe("[1e999]");
   });
 
   test("is not claimed before the run has entered it", () => {

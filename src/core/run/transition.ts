@@ -5,8 +5,14 @@ import type { StepError } from "../steps/step.ts";
 import { durationInWords } from "../time/duration.ts";
 import type { Instant } from "../time/units.ts";
 import { claimAction, LEASE_MS, settleAttempt } from "./attempts.ts";
-import { type Heard, hear } from "./hearing.ts";
-import { cancelRun, moveWakeTime, retryRun } from "./operator.ts";
+import type { CallReport } from "./children.ts";
+import { settleCall, timeOut } from "./children.ts";
+import { type EventVerdict, offerEvents } from "./event-matching.ts";
+import { Interpreter, type RunContext } from "./interpreter.ts";
+import type { ListPart } from "./lists.ts";
+import { cancelRun, moveWakeTime, retryRun, type Wake } from "./operator.ts";
+import { keepQuietHours, noteOperatorsWake } from "./quiet-hours.ts";
+import { giveUpIfDue } from "./retries.ts";
 import {
   type AttemptRef,
   type Cancellation,
@@ -18,16 +24,19 @@ import {
   type StepRecord,
   wakeAtOf,
 } from "./run.ts";
-import { type Surroundings, Walker } from "./walker.ts";
 
 export type RunInput =
+  | { type: "start" }
+  /** Its wake time, the end of its lease or its deadline has come. */
   | { type: "timer" }
   | { type: "claim" }
   | { type: "renew"; of: AttemptRef }
   | { type: "result"; of: AttemptRef; result: ActionResult; random: number }
   | { type: "events"; events: AcceptedEvent[]; isAll: boolean }
+  /** Its call has come to an end, or is under way if the step does not wait. */
+  | { type: "children"; report: CallReport }
   | { type: "cancel"; by?: Cancellation }
-  | { type: "wake"; at?: Instant | undefined }
+  | ({ type: "wake" } & Wake)
   | { type: "retry" };
 
 export interface Transition<R extends Run> {
@@ -35,75 +44,107 @@ export interface Transition<R extends Run> {
   /** To be added to the run's history. */
   finished: StepRecord[];
   emitted: EventContent[];
-  heard: Heard[];
+  verdicts: EventVerdict[];
+  /** To be added to its stored lists. */
+  parts: ListPart[];
 }
 
 /** An operator's input that the run's state does not allow throws `Refusal`. */
-export function transition<R extends Run>(run: R, input: RunInput, surroundings: Surroundings): Transition<R> {
-  const walker = new Walker(run, surroundings);
-  expireIfDue(walker);
-  apply(walker, input);
-  wakeIfDue(walker);
-  walker.goOn();
-  return { run: walker.run, finished: walker.finished, emitted: walker.emitted, heard: walker.heard };
+export function transition<R extends Run>(run: R, input: RunInput, context: RunContext): Transition<R> {
+  const interpreter = new Interpreter(run, context);
+  // A lease is renewed even while the run waits for events, one of which may have cancelled it in time.
+  if (input.type !== "renew") expireIfDue(interpreter);
+  // An operator's input is for the run as the operator saw it.
+  if (input.type === "timer" || input.type === "claim") giveUpIfDue(interpreter);
+  apply(interpreter, input);
+  wakeIfDue(interpreter);
+  interpreter.goOn();
+  return {
+    run: interpreter.run,
+    finished: interpreter.finished,
+    emitted: interpreter.emitted,
+    verdicts: interpreter.verdicts,
+    parts: interpreter.parts,
+  };
 }
 
-function apply(walker: Walker, input: RunInput): void {
-  const { run, now } = walker;
+/** Goes on from one transition with another input, and gives both as one. */
+export function andThen<R extends Run>(first: Transition<R>, input: RunInput, context: RunContext): Transition<R> {
+  const { run, finished, emitted, verdicts, parts } = transition(first.run, input, context);
+  return {
+    run,
+    finished: first.finished.concat(finished),
+    emitted: first.emitted.concat(emitted),
+    verdicts: first.verdicts.concat(verdicts),
+    parts: first.parts.concat(parts),
+  };
+}
+
+function apply(interpreter: Interpreter, input: RunInput): void {
+  const { run, now } = interpreter;
   switch (input.type) {
+    case "start":
+      break;
     case "timer":
-      if (run.leaseUntil !== null && now >= run.leaseUntil) settleAttempt(walker, { outcome: "interrupted" }, 0);
+      if (run.leaseUntil !== null && now >= run.leaseUntil) settleAttempt(interpreter, { outcome: "interrupted" }, 0);
       break;
     case "claim":
-      if (run.status === "queued" && run.progress.step !== null) claimAction(walker);
+      if (run.status === "queued" && run.progress.step !== null && keepQuietHours(interpreter))
+        claimAction(interpreter);
       break;
     case "renew":
       if (isInFlight(run, input.of)) run.leaseUntil = now + LEASE_MS;
       break;
     case "result":
-      if (isInFlight(run, input.of)) settleAttempt(walker, input.result, input.random);
+      if (isInFlight(run, input.of)) settleAttempt(interpreter, input.result, input.random);
       break;
     case "events":
-      hear(walker, input.events, input.isAll);
+      offerEvents(interpreter, input.events, input.isAll);
+      break;
+    case "children":
+      settleCall(interpreter, input.report);
       break;
     case "cancel":
-      cancelRun(walker, input.by ?? { reason: "operator", id: null });
+      cancelRun(interpreter, input.by ?? { reason: "operator", id: null });
       break;
     case "wake":
-      moveWakeTime(walker, input.at);
+      moveWakeTime(interpreter, input);
+      noteOperatorsWake(interpreter);
       break;
     case "retry":
-      retryRun(walker);
+      retryRun(interpreter);
   }
 }
 
-function expireIfDue(walker: Walker): void {
-  const { run, now } = walker;
+function expireIfDue(interpreter: Interpreter): void {
+  const { run, now } = interpreter;
   if (!isActive(run) || now < run.deadline) return;
   const message = `The run reached its time limit of ${durationInWords(run.deadline - run.acceptedAt)}.`;
-  walker.end("expired", { code: "time_limit_reached", message }, run.deadline);
+  interpreter.end("expired", { code: "time_limit_reached", message }, run.deadline);
 }
 
-function wakeIfDue(walker: Walker): void {
-  const wakeAt = wakeAtOf(walker.run);
+function wakeIfDue(interpreter: Interpreter): void {
+  const wakeAt = wakeAtOf(interpreter.run);
   // A wait times out only once it has been handed the events.
-  if (wakeAt === null || wakeAt > walker.now || listeningOf(walker.run)) return;
-  if (walker.step.action === undefined) walker.wakeDelay();
+  if (wakeAt === null || wakeAt > interpreter.now || listeningOf(interpreter.run)) return;
+  if (interpreter.step.calls) timeOut(interpreter);
+  else if (interpreter.step.action === undefined) interpreter.wakeDelay();
   else {
-    walker.record.wakeAt = null;
-    walker.setStatus("queued");
+    interpreter.record.wakeAt = null;
+    interpreter.record.heldUntil &&= undefined;
+    interpreter.setStatus("queued");
   }
 }
 
 /** Whether the run has only to wake and end, or to expire, by an instant that is close at hand. */
-export function endsBy(run: Run, instant: Instant, surroundings: Surroundings): boolean {
+export function endsBy(run: Run, instant: Instant, context: RunContext): boolean {
   const dueAt = dueAtOf(run);
   if (dueAt === null || dueAt > instant) return false;
   if (run.deadline <= instant) return true;
   // An overdue run wakes now, and its later steps count from now.
-  const now = Math.max(dueAt, surroundings.now);
+  const now = Math.max(dueAt, context.now);
   const input: RunInput = listeningOf(run) ? { type: "events", events: [], isAll: true } : { type: "timer" };
-  return !isActive(transition(run, input, { ...surroundings, now }).run);
+  return !isActive(transition(run, input, { ...context, now }).run);
 }
 
 /** Fails a run that no transition can be computed for, so that it stops coming due. */

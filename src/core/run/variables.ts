@@ -20,5 +20,6 @@ export function variablesOf(run: Run, vars: Vars, now: Instant): Variables {
 }
 
 export function triggerValue({ type, data, event, scheduledAt }: RunTrigger): Value {
-  return { type, data: fromJson(data), event: event?.type ?? null, scheduled_at: new Date(scheduledAt) };
+  const occurred_at = event?.occurredAt === undefined ? null : new Date(event.occurredAt);
+  return { type, data: fromJson(data), event: event?.type ?? null, scheduled_at: new Date(scheduledAt), occurred_at };
 }

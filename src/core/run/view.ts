@@ -1,13 +1,18 @@
-// A run as the API and the preview show it.
+// A run as the API and the preview show it, with its credentials masked.
+
 import { z } from "zod";
+import type { Json, JsonObject } from "../json.ts";
+import type { Credentials } from "../masking/credentials.ts";
+import { credentialsOf } from "../masking/run-credentials.ts";
 import { formatInstant } from "../time/timestamp.ts";
+import { emptyTally } from "./children.ts";
 import { ATTEMPT_STATUSES, listeningOf, RUN_STATUSES, type Run, type StepRecord, wakeAtOf } from "./run.ts";
 
 export const instantView = z.string().meta({ format: "date-time" });
 
 const errorView = z.object({ code: z.string(), message: z.string() });
 
-const stepView = z.object({
+export const stepView = z.object({
   id: z.string(),
   type: z.string(),
   status: z.enum(RUN_STATUSES),
@@ -16,12 +21,27 @@ const stepView = z.object({
     .nullable()
     .describe("The time that a delay computed, a wait's timeout, or the time of an action's next attempt."),
   moved_from: instantView.nullable().describe("The wake time before an operator changed it."),
-  held_until: instantView.optional().describe("When the window opens next, for a delay that woke outside it."),
-  is_past: z.literal(true).optional().describe("The delay counted as past: the run took `on_past`, or ended."),
-  reasons: z.array(z.string()).optional().describe("Why a delay's time moved."),
+  held_until: instantView.optional().describe("When the window opens next, for a delay or an action that it holds."),
+  is_past: z
+    .literal(true)
+    .optional()
+    .describe("The delay or the action counted as past: the run took `on_past`, or ended."),
+  reasons: z
+    .array(z.string())
+    .optional()
+    .describe("Why a delay's or an attempt's time moved, or why no more attempts are made."),
   finished_at: instantView.nullable(),
   input: z.unknown().describe("The step's fields, with every expression resolved."),
   output: z.unknown(),
+  items_omitted: z.int().optional().describe("How many of the last items of a long list are left out of `output`."),
+  fetched: z
+    .object({ pages: z.int(), items: z.int() })
+    .optional()
+    .describe("What a paged request has so far, until it has all."),
+  children: z
+    .object({ count: z.int(), active: z.int(), succeeded: z.int(), failed: z.int(), skipped: z.int() })
+    .optional()
+    .describe("What has become of a call's items. The rest of `count` has yet to start."),
   error: errorView.nullable(),
   attempts: z.array(
     z.object({
@@ -30,6 +50,11 @@ const stepView = z.object({
       started_at: instantView,
       finished_at: instantView.nullable(),
       error: errorView.nullable(),
+      is_outcome_unknown: z.literal(true).optional().describe("It failed, but may have taken effect."),
+      redirects: z
+        .array(z.object({ status: z.int(), method: z.string(), url: z.string() }))
+        .optional()
+        .describe("Each redirect that it followed: the status, and the request that came of it."),
     }),
   ),
 });
@@ -46,13 +71,19 @@ export const runSummaryView = z.object({
     event_id: z.string().nullable(),
     data: z.unknown(),
     scheduled_at: instantView,
+    repeat_of: z
+      .string()
+      .optional()
+      .describe("The run that was started again, whose data, key and event this one has."),
+    backfill: z.string().optional().describe("The backfill that started it."),
   }),
+  parent: z.string().nullable().describe("The run that called it."),
   accepted_at: instantView,
   deadline: instantView,
   wake_at: instantView.nullable(),
   waiting: z
     .object({
-      reason: z.enum(["delay", "event", "retry", "poll"]),
+      reason: z.enum(["delay", "event", "retry", "poll", "children"]),
       step: z.string(),
       events: z.array(z.string()).optional().describe("The types that a wait is for."),
       until: instantView.describe("The wake time or the deadline, whichever comes first."),
@@ -62,36 +93,46 @@ export const runSummaryView = z.object({
   is_held: z.boolean().describe("True while it is queued behind another run with its key."),
   cancelled_by: z
     .object({
-      reason: z.enum(["operator", "event", "replaced"]),
-      id: z.string().nullable().describe("Of the event, or of the newer run."),
+      reason: z.enum(["operator", "event", "replaced", "parent"]),
+      id: z.string().nullable().describe("Of the event, of the newer run, or of the parent."),
     })
     .nullable(),
   finished_at: instantView.nullable(),
   error: errorView.nullable(),
 });
 
-export const runView = runSummaryView.extend({ steps: z.array(stepView) });
+export const runView = runSummaryView.extend({
+  result: z.unknown().describe("The automation's `result` if the run has succeeded, or else null."),
+  steps: z.array(stepView),
+  steps_omitted: z
+    .int()
+    .optional()
+    .describe("How many of a very large run's first steps are left out of `steps`, if any."),
+});
 
 export type StepView = z.output<typeof stepView>;
 export type RunSummaryView = z.output<typeof runSummaryView>;
 export type RunView = z.output<typeof runView>;
 
-export function viewRunSummary(run: Run): RunSummaryView {
+export function viewRunSummary(run: Run, credentials: Credentials): RunSummaryView {
   const { trigger, deadline } = run;
 
   return {
     id: run.id,
     automation: run.automation,
     version: run.version,
-    key: run.key,
+    key: credentials.mask(run.key),
     status: run.status,
     trigger: {
       type: trigger.type,
       event: trigger.event?.type ?? null,
       event_id: trigger.event?.id ?? null,
-      data: trigger.data,
+      data: credentials.mask(trigger.data),
       scheduled_at: formatInstant(trigger.scheduledAt),
+      ...(trigger.repeatOf !== undefined && { repeat_of: trigger.repeatOf }),
+      ...(trigger.backfill !== undefined && { backfill: trigger.backfill }),
     },
+    parent: trigger.parent?.runId ?? null,
     accepted_at: formatInstant(run.acceptedAt),
     deadline: formatInstant(deadline),
     wake_at: formatInstant(wakeAtOf(run)),
@@ -99,12 +140,12 @@ export function viewRunSummary(run: Run): RunSummaryView {
     is_held: run.progress.isHeld ?? false,
     cancelled_by: run.progress.cancelledBy ?? null,
     finished_at: formatInstant(run.finishedAt),
-    error: run.error,
+    error: credentials.mask(run.error),
   };
 }
 
-function timedWaitOf({ attempts }: StepRecord): "delay" | "retry" | "poll" {
-  if (attempts.length === 0) return "delay";
+function timedWaitOf({ attempts, heldUntil }: StepRecord): "delay" | "retry" | "poll" {
+  if (attempts.length === 0 || heldUntil !== undefined) return "delay";
   return attempts.at(-1)?.status === "succeeded" ? "poll" : "retry";
 }
 
@@ -114,20 +155,27 @@ function viewWaiting(run: Run): RunSummaryView["waiting"] {
   const wakeAt = wakeAtOf(run) ?? run.deadline;
   const listening = listeningOf(run);
   return {
-    reason: listening ? "event" : timedWaitOf(step),
+    reason: listening ? "event" : step.calling ? "children" : timedWaitOf(step),
     step: step.id,
     ...(listening && { events: listening.types }),
     until: formatInstant(Math.min(wakeAt, run.deadline)),
-    will_expire: wakeAt >= run.deadline,
+    will_expire: wakeAt >= run.deadline && !step.calling,
   };
 }
 
 export function viewRun(run: Run, history: StepRecord[]): RunView {
+  const credentials = credentialsOf(run, history);
   const { step } = run.progress;
-  return Object.assign(viewRunSummary(run), { steps: (step ? [...history, step] : history).map(viewStep) });
+  const steps = (step ? [...history, step] : history).map((record) => viewStep(record, credentials));
+  return Object.assign(viewRunSummary(run, credentials), {
+    result: credentials.mask(run.progress.result ?? null),
+    steps,
+  });
 }
 
-function viewStep(record: StepRecord): StepView {
+export function viewStep(record: StepRecord, credentials: Credentials): StepView {
+  // A delay has only times, which clients parse.
+  const shown = (value: Json): Json => (record.type === "delay" ? value : credentials.mask(value));
   return {
     id: record.id,
     type: record.type,
@@ -139,15 +187,33 @@ function viewStep(record: StepRecord): StepView {
     ...(record.isPast && { is_past: true }),
     ...(record.reasons && { reasons: record.reasons }),
     finished_at: formatInstant(record.finishedAt),
-    input: record.input,
-    output: record.output,
-    error: record.error,
-    attempts: record.attempts.map(({ status, startedAt, finishedAt, error }, index) => ({
+    input: shown(record.input),
+    output: shown(record.output),
+    ...viewLists(record),
+    error: credentials.mask(record.error),
+    attempts: record.attempts.map(({ status, startedAt, finishedAt, error, isOutcomeUnknown, redirects }, index) => ({
       number: (record.attemptsDropped ?? 0) + index + 1,
       status,
       started_at: formatInstant(startedAt),
       finished_at: formatInstant(finishedAt),
-      error,
+      error: credentials.mask(error),
+      ...(isOutcomeUnknown && { is_outcome_unknown: true }),
+      ...(redirects && { redirects: credentials.mask(redirects) }),
     })),
+  };
+}
+
+function viewLists({
+  list,
+  output,
+  paging,
+  tally,
+}: StepRecord): Pick<StepView, "items_omitted" | "fetched" | "children"> {
+  const omitted = list ? list.count - (((output as JsonObject)[list.field] ?? []) as Json[]).length : 0;
+  const { stopped, ...counts } = tally ?? emptyTally(0);
+  return {
+    ...(omitted > 0 && { items_omitted: omitted }),
+    ...(paging && { fetched: { pages: paging.fetched, items: paging.count } }),
+    ...(tally && { children: { ...counts, failed: counts.failed + stopped } }),
   };
 }

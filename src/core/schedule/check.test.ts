@@ -52,6 +52,7 @@ test.each([
   [{ repeat: "month", at: "09:00", weekday: "mon", nth: 5 }, ["short_months"]],
   [{ cron: "0 9 31 1,3 *" }, []],
   [{ cron: "0 9 L * ?" }, []],
+  [{ cron: "0 9 * * FRI/2" }, ["misleading_step"]],
   [{ cron: "0 9 */1 * 1" }, ["either_day_field"]],
   [{ cron: "0 9 30 2 1" }, ["either_day_field", "short_months"]],
 ])("%j warns of %j", (fields, codes) => {

@@ -1,10 +1,12 @@
+import type { JsonObject } from "../json.ts";
 import { errorAt, type Problem, warningAt } from "../problem.ts";
 import { MONTHS } from "../time/calendar.ts";
 import { DAY, type Instant } from "../time/units.ts";
 import { listWords } from "../wording.ts";
-import type { Cron } from "./cron.ts";
-import { firstMatch } from "./match.ts";
-import { firstOccurrence, HORIZON_MS, type Timetable } from "./occurrences.ts";
+import { misleadingSteps } from "./cron.ts";
+import type { Recurrence } from "./match.ts";
+import { firstMatch, HORIZON_MS } from "./match.ts";
+import { firstOccurrence, type Timetable } from "./occurrences.ts";
 import { daysLackedBy, openClockChanges } from "./surprises.ts";
 
 const YEAR_MS = 366 * DAY;
@@ -12,16 +14,15 @@ const CLOCK_CHANGE_OPTIONS = { dst_skipped: "dst: { skipped: shift }", dst_repea
 // Enough years for each month to lack, at least once, every day that it can lack.
 const SAMPLE_YEARS = Array.from({ length: 12 }, (_, index) => 2001 + index);
 
-/** `given` names the trigger's fields, so that each problem points at one that the author wrote. */
-export function checkSchedule(timetable: Timetable, given: string[], now: Instant): Problem[] {
+/** `given` is the trigger as it was written, so that each problem points at a field that is there. */
+export function checkSchedule(timetable: Timetable, given: JsonObject, now: Instant): Problem[] {
   const { cron } = timetable;
-  const pathOf = (...names: string[]): string[] => [
-    "trigger",
-    ...names.filter((name) => given.includes(name)).slice(0, 1),
-  ];
-  if (firstOccurrence(timetable, now) === null) return [whyNoneAhead(timetable, pathOf("cron"), now)];
+  const pathOf = (...names: string[]): string[] => ["trigger", ...names.filter((name) => name in given).slice(0, 1)];
+  if (firstOccurrence(timetable, now) === null)
+    return [whyNoneAhead(timetable, pathOf("cron", "day", "business_day"), now)];
 
-  const problems: Problem[] = [];
+  const steps = given.cron === undefined ? [] : misleadingSteps(given.cron);
+  const problems = steps.map((message) => warningAt(pathOf("cron"), "misleading_step", message));
   if (cron.days !== null && cron.weekdays !== null) {
     const message =
       "Both the day of month and the weekday are set, so a day matches if either does. To require both, " +
@@ -34,18 +35,18 @@ export function checkSchedule(timetable: Timetable, given: string[], now: Instan
     const fix = `To avoid that, add ${option}, or choose another time of day or the zone UTC.`;
     if (first) problems.push(warningAt(pathOf("cron", "at"), code, `${first.message} ${fix}`));
   }
-  const shortMonths = describeShortMonths(cron);
-  if (shortMonths) problems.push(warningAt(pathOf("cron", "day", "nth"), "short_months", shortMonths));
+  const shortMonths = describeShortMonths(timetable);
+  if (shortMonths) problems.push(warningAt(pathOf("cron", "day", "business_day", "nth"), "short_months", shortMonths));
   return problems;
 }
 
 /** One that has run its course is only warned of, so that a deploy which still holds it goes through. */
 function whyNoneAhead(timetable: Timetable, patternPath: string[], now: Instant): Problem {
-  const { cron, zone, startsAt, endsAt, daysOff, ...options } = timetable;
+  const { startsAt, endsAt, daysOff, cycle, ...pattern } = timetable;
   const never = (field: string, why: string): Problem =>
     errorAt(["trigger", field], "never_occurs", `This schedule never occurs: ${why}`);
-  const plain = { cron, zone, ...options };
-  if (firstOccurrence(plain, now) === null) return errorAt(patternPath, "never_occurs", whyNever(cron, now));
+  if (!pattern.interval && firstOccurrence(pattern, now) === null)
+    return errorAt(patternPath, "never_occurs", whyNever(pattern, now));
   if (endsAt !== undefined) {
     // The recent past is tried first, since years of holidays are slow to work out.
     const starts = [YEAR_MS, HORIZON_MS].map((ms) => Math.min(endsAt, now) - ms);
@@ -59,14 +60,19 @@ function whyNoneAhead(timetable: Timetable, patternPath: string[], now: Instant)
   return never(endsAt === undefined ? "starts_at" : "ends_at", "none of its times lies within its bounds. Widen them.");
 }
 
-function whyNever(cron: Cron, now: Instant): string {
-  return firstMatch(cron, now, now + 45 * YEAR_MS) === undefined
-    ? 'This schedule never occurs: none of its months has that day. Change the day of month, or use "L" for the last.'
+function whyNever(recurrence: Recurrence, now: Instant): string {
+  if (recurrence.businessDay)
+    return "This schedule never occurs: no month has so many business days. Use -1 for the last.";
+  return firstMatch(recurrence, now, now + 45 * YEAR_MS) === undefined
+    ? 'This schedule never occurs: none of its months has that day. Change the day of month, or use "last" ("L" in cron).'
     : "This schedule never occurs: the zone's clocks always skip that time on that day. Change the hour.";
 }
 
-function describeShortMonths(cron: Cron): string | undefined {
-  const lackedIn = (month: number): string[] => SAMPLE_YEARS.flatMap((year) => daysLackedBy(cron, year, month));
+function describeShortMonths(timetable: Timetable): string | undefined {
+  const { cron, businessDay } = timetable;
+  // Years of holidays are slow to work out, and the weekdays alone show a day that is often lacking.
+  const plain = { ...timetable, daysOff: businessDay && timetable.daysOff?.onlyWeekdays() };
+  const lackedIn = (month: number): string[] => SAMPLE_YEARS.flatMap((year) => daysLackedBy(plain, year, month));
   const months = cron.months.filter((month) => lackedIn(month).length > 0);
   if (months.length === 0) return undefined;
   const days = listWords([...new Set(months.flatMap(lackedIn))], "or");
@@ -74,5 +80,6 @@ function describeShortMonths(cron: Cron): string | undefined {
     months.length === 12
       ? "Most months have"
       : `${listWords(months.map((month) => MONTHS[month - 1] as string))} can have`;
-  return `${which} no ${days}, and then there is no tick for it. For the end of every month, use "last" ("L" in cron).`;
+  const last = businessDay ? "-1" : '"last" ("L" in cron)';
+  return `${which} no ${days}, and then there is no tick for it. For the end of the month, use ${last}.`;
 }

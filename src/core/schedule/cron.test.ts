@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { parseCron } from "./cron.ts";
+import { misleadingSteps, parseCron } from "./cron.ts";
 import { describeCron } from "./describe.ts";
 
 test.each([
@@ -29,17 +29,48 @@ test.each([
   ["0 0 0 * *", 'day of month field, "0" is out of range. Use 1 to 31.'],
   ["0 22-2 * * *", 'hour field, "22-2" runs backwards. Write it as two ranges: "22-23,0-2".'],
   ["0 0 * * FRI-MON", '"5-6,0-1"'],
+  ["0 0 * * thu-tue/2", '"4-6/2,1-2/2"'],
+  ["0 22-6/4 * * *", '"22-23/4,2-6/4"'],
+  ["0 0 * nov-jan/3 *", 'one range: "11-12/3"'],
   ["*/0 * * * *", "minute field, a step of 0"],
   ["*/90 * * * *", "Use a step from 1 to 60."],
   ["1,,2 * * * *", "Remove the comma."],
   ["? * * * *", "minute field"],
-  ["0 0 15W * *", "day of month field"],
+  ["0 0 32W * *", "day of month field"],
   ["0 0 * * MON#6", '"#" takes 1 to 5'],
   ["0 0 * * L", 'as in "5L"'],
   ["@reboot", "Use @hourly"],
   ["61 0 * foo *", /minute field.*month field/],
 ])("%s is refused", (text, reason) => {
   expect(() => parseCron(text)).toThrow(reason);
+});
+
+test("the advice for a backwards range gives the values that it would step through", () => {
+  for (let from = 1; from < 24; from++)
+    for (let to = 0; to < from; to++)
+      for (const step of [1, 2, 3, 5, 24]) {
+        const meant = [];
+        for (let hour = from; hour <= to + 24; hour += step) meant.push(hour % 24);
+        let advice = "";
+        try {
+          parseCron(`0 ${from}-${to}/${step} * * *`);
+        } catch ({ message }) {
+          advice = /: "(.*)"/.exec(message)[1];
+        }
+        expect(parseCron(`0 ${advice} * * *`).hours).toEqual(meant.sort((a, b) => a - b));
+      }
+});
+
+test.each([
+  ["0 9 * * FRI/2", ['"FRI/2" means every Friday:']],
+  ["0 9 * * mon/2", ['"MON/2" means every Monday, Wednesday and Friday:']],
+  ["0 9 * * 5-5/2,7/2", ["every Friday:", "every Sunday:"]],
+  ["30/45 9 * * *", ['minute field, "30/45" means just 30']],
+  ["5/15 */24 1-15/2 * mon-fri/2", []],
+  ["0 0 1-31/2 * *", ["1, 3, 5 and so on, and starts again with each month"]],
+  ["0 9 * * */7", []],
+])("the steps of %s are explained", (text, parts) => {
+  expect(misleadingSteps(text)).toEqual(parts.map((part) => expect.stringContaining(part)));
 });
 
 test.each([

@@ -1,6 +1,6 @@
 import { InvalidValue } from "../problem.ts";
 import { indexOfName, MONTHS, WEEKDAYS } from "../time/calendar.ts";
-import { plural, quote } from "../wording.ts";
+import { listWords, plural, quote } from "../wording.ts";
 
 export type Nth = number | "last";
 
@@ -13,7 +13,8 @@ export interface NthWeekday {
 export interface Cron {
   minutes: number[];
   hours: number[];
-  days: { dates: number[]; last: boolean } | null;
+  /** `nearest` has the days that are written with W, if there are any. */
+  days: { dates: number[]; last: boolean; nearest?: Nth[] } | null;
   months: number[];
   weekdays: { every: number[]; nths: NthWeekday[] } | null;
 }
@@ -23,13 +24,41 @@ interface FieldRange {
   min: number;
   max: number;
   names?: readonly string[];
+  /** What a step starts again with. */
+  within: string;
+  /** How to write what a step seems to mean. */
+  hintFor(step: number): string;
 }
 
-const MINUTE: FieldRange = { name: "minute", min: 0, max: 59 };
-const HOUR: FieldRange = { name: "hour", min: 0, max: 23 };
-const DAY: FieldRange = { name: "day of month", min: 1, max: 31 };
-const MONTH: FieldRange = { name: "month", min: 1, max: 12, names: MONTHS };
-const WEEKDAY: FieldRange = { name: "weekday", min: 0, max: 7, names: WEEKDAYS };
+function everyHint(unit: string, repeat: string, suffix = ""): FieldRange["hintFor"] {
+  return (step) => `For every ${step} ${unit}, use "repeat: ${repeat}" with "every: ${step}${suffix}".`;
+}
+
+const MINUTE: FieldRange = {
+  name: "minute",
+  min: 0,
+  max: 59,
+  within: "hour",
+  hintFor: everyHint("minutes", "interval", "m"),
+};
+const HOUR: FieldRange = { name: "hour", min: 0, max: 23, within: "day", hintFor: everyHint("hours", "interval", "h") };
+const DAY: FieldRange = { name: "day of month", min: 1, max: 31, within: "month", hintFor: everyHint("days", "day") };
+const MONTH: FieldRange = {
+  name: "month",
+  min: 1,
+  max: 12,
+  names: MONTHS,
+  within: "year",
+  hintFor: everyHint("months", "month"),
+};
+const WEEKDAY: FieldRange = {
+  name: "weekday",
+  min: 0,
+  max: 7,
+  names: WEEKDAYS,
+  within: "week",
+  hintFor: everyHint("weeks", "week"),
+};
 const SATURDAY = 6;
 const LONGEST_TEXT = 1000;
 
@@ -51,7 +80,10 @@ export function splitCron(value: unknown): CronFields {
   }
   const text = value.trim().toLowerCase();
   if (text.startsWith("@") && !SHORTHANDS.has(text)) {
-    throw invalid(`${quote(value)} is not a shorthand. Use @hourly, @daily, @weekly, @monthly or @yearly.`);
+    const fix = text.startsWith("@every")
+      ? 'For elapsed time, use "repeat: interval", as with "every: 90s".'
+      : "Use @hourly, @daily, @weekly, @monthly or @yearly.";
+    throw invalid(`${quote(value)} is not a shorthand. ${fix}`);
   }
   const fields = (SHORTHANDS.get(text) ?? text).split(/\s+/).filter(Boolean);
   if (fields.length === 5) return fields as CronFields;
@@ -85,13 +117,49 @@ export function parseCron(value: unknown): Cron {
   return cron;
 }
 
+/** Explains each step of a valid expression that reads as "every other Friday" or "every 45 minutes", and is not. */
+export function misleadingSteps(value: unknown): string[] {
+  return splitCron(value).flatMap((text, index) => {
+    const range = [MINUTE, HOUR, DAY, MONTH, WEEKDAY][index] as FieldRange;
+    const items = text.split(",");
+    return items.flatMap((item) => whyMisleading(item, range, items.length === 1) ?? []);
+  });
+}
+
+function whyMisleading(item: string, range: FieldRange, isAlone: boolean): string | undefined {
+  const step = Number(/\/(\d+)$/.exec(item)?.[1] ?? 1);
+  if (step === 1) return undefined;
+  const values = expandItem(item, range);
+  if (range === WEEKDAY) {
+    if (item === "*/7" || (values.length > 1 && item.includes("-"))) return undefined;
+    const days = listWords(values.map((weekday) => WEEKDAYS[weekday % 7] as string));
+    return `${quote(item.toUpperCase())} means every ${days}: a step counts days within one week, not weeks. ${range.hintFor(step)}`;
+  }
+  const subject = `In the ${range.name} field, ${quote(item)}`;
+  const size = range.max - range.min + 1;
+  if (values.length === 1 && !item.startsWith("*"))
+    return `${subject} means just ${values[0]}: its step leads past the end. Remove the step, or list the values. ${range.hintFor(step)}`;
+  const spansField = /^\w+\/|^\*/.test(item) || item.startsWith(`${range.min}-${range.max}/`);
+  const goesRound = isAlone && spansField && (values[0] as number) - range.min < step;
+  if (!goesRound || (range !== DAY && size % step === 0)) return undefined;
+  const listed = listWords(values.length > 5 ? [...values.slice(0, 3).map(String), "so on"] : values.map(String));
+  return `${subject} means ${listed}, and starts again with each ${range.within}. ${range.hintFor(step)}`;
+}
+
 function isAnyDay(text: string): boolean {
   return text === "*" || text === "?";
 }
 
 function readDays(items: string[]): Cron["days"] {
-  const dates = items.filter((item) => item !== "l");
-  return { dates: readValues(dates, DAY), last: dates.length < items.length };
+  const dates = items.filter((item) => item !== "l" && !item.endsWith("w"));
+  const nearest = [...new Set(items.filter((item) => item.endsWith("w")).map(readNearest))];
+  return { dates: readValues(dates, DAY), last: items.includes("l"), ...(nearest.length > 0 && { nearest }) };
+}
+
+function readNearest(item: string): Nth {
+  if (item === "lw") return "last";
+  if (/^\d+w$/.test(item)) return readValue(item.slice(0, -1), DAY);
+  throw invalid('"W" takes one day before it. Write "15W" for the weekday nearest the 15th, or "LW" for the last.');
 }
 
 function readWeekdays(items: string[]): Cron["weekdays"] {
@@ -131,18 +199,25 @@ function expandItem(item: string, range: FieldRange): number[] {
     if (from === 7) from = 0;
     else if (to === 0) to = 7;
   }
+  const size = highest - range.min + 1;
+  const step = readStep(stepText, size, range);
   if (from > to) {
-    throw invalid(`${quote(item)} runs backwards. Write it as two ranges: "${from}-${highest},${range.min}-${to}".`);
+    // The step carries on over the end of the field, so the second range may start late, or be empty.
+    const resumed = from + Math.ceil((highest + 1 - from) / step) * step - size;
+    const suffix = step > 1 ? `/${step}` : "";
+    const ranges = [`${from}-${highest}${suffix}`, ...(resumed > to ? [] : [`${resumed}-${to}${suffix}`])];
+    const how = ranges.length > 1 ? "two ranges" : "one range";
+    throw invalid(`${quote(item)} runs backwards. Write it as ${how}: "${ranges.join(",")}".`);
   }
-  const step = readStep(stepText, highest - range.min + 1);
   return Array.from({ length: Math.floor((to - from) / step) + 1 }, (_, index) => from + index * step);
 }
 
-function readStep(text: string | undefined, largest: number): number {
+function readStep(text: string | undefined, largest: number, range: FieldRange): number {
   const step = Number(text ?? 1);
   if (step >= 1 && step <= largest) return step;
   const why = step === 0 ? "would never move on" : "is longer than the field, and a step cannot carry into the next";
-  throw invalid(`a step of ${text} ${why}. Use a step from 1 to ${largest}.`);
+  const other = step === 0 ? "" : ` ${range.hintFor(step)}`;
+  throw invalid(`a step of ${text} ${why}. Use a step from 1 to ${largest}.${other}`);
 }
 
 function readValue(text: string, { min, max, names = [] }: FieldRange): number {

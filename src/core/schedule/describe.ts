@@ -24,7 +24,10 @@ export function describeCron(cron: Cron): string {
 function describeDates({ days }: Cron): string {
   if (days === null) return "";
   const numbered = `${days.dates.length > 1 ? "days" : "day"} ${listWords(spans(days.dates, String))}`;
-  const dates = [...(days.dates.length > 0 ? [numbered] : []), ...(days.last ? ["the last day"] : [])];
+  const nearest = (days.nearest ?? []).map((day) =>
+    day === "last" ? "the last weekday" : `the weekday nearest day ${day}`,
+  );
+  const dates = [...(days.dates.length > 0 ? [numbered] : []), ...(days.last ? ["the last day"] : []), ...nearest];
   return `on ${listWords(dates)} of the month`;
 }
 

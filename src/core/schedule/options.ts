@@ -1,6 +1,7 @@
 // The options that bound, move or remove a schedule's occurrences. All are off by default.
+
 import { z } from "zod";
-import { NO_ALMANAC } from "../days/almanac.ts";
+import { NO_DAY_LISTS } from "../days/day-lists.ts";
 import { DaysOff } from "../days/days-off.ts";
 import { exceptionsInWords, exceptionsOf, exceptionsSchema } from "../days/exceptions.ts";
 import { choice, duration, type Report, timestamp } from "../schema/fields.ts";
@@ -8,6 +9,7 @@ import { durationInWords } from "../time/duration.ts";
 import { wallTimeInWords } from "../time/format.ts";
 import { DAY } from "../time/units.ts";
 import type { Timetable } from "./occurrences.ts";
+import type { patternFields } from "./pattern-fields.ts";
 
 export const optionFields = {
   starts_at: timestamp.optional().describe("No occurrence comes before this instant."),
@@ -32,6 +34,7 @@ export const optionFields = {
 };
 
 type Options = Omit<Timetable, "cron" | "zone">;
+type Written = z.output<z.ZodObject<typeof optionFields & Pick<typeof patternFields, "repeat" | "business_day">>>;
 
 export function checkOptionFields({ starts_at, ends_at }: Record<string, unknown>, report: Report): void {
   if (typeof starts_at === "number" && typeof ends_at === "number" && ends_at < starts_at) {
@@ -39,8 +42,11 @@ export function checkOptionFields({ starts_at, ends_at }: Record<string, unknown
   }
 }
 
-export function optionsOf(written: z.output<z.ZodObject<typeof optionFields>>): Options {
-  const { starts_at, ends_at, jitter, dst, except } = written;
+export function optionsOf(written: Written): Options {
+  const { starts_at, ends_at, jitter, except } = written;
+  // No clock change moves elapsed time, and no business day needs postponing.
+  const dst = written.repeat === "interval" ? undefined : written.dst;
+  const postpones = except?.then === "postpone" && written.business_day === undefined;
   const exceptions = exceptionsOf(except);
   return {
     ...(starts_at !== undefined && { startsAt: starts_at }),
@@ -48,7 +54,7 @@ export function optionsOf(written: z.output<z.ZodObject<typeof optionFields>>): 
     ...(jitter ? { jitter: { mostMs: jitter, share: 0 } } : {}),
     ...(dst?.skipped === "shift" && { shiftsSkipped: true }),
     ...(dst?.repeated === "once" && { dropsRepeated: true }),
-    ...(exceptions && { daysOff: new DaysOff(exceptions, NO_ALMANAC), postpones: except?.then === "postpone" }),
+    ...(exceptions && { daysOff: new DaysOff(exceptions, NO_DAY_LISTS), postpones }),
   };
 }
 

@@ -1,26 +1,37 @@
 import type { TimeOfDay } from "../schema/clock-fields.ts";
-import { pad, WEEKDAYS } from "../time/calendar.ts";
-import { listWords } from "../wording.ts";
+import { MONTHS, pad, WEEKDAYS } from "../time/calendar.ts";
+import { durationInWords } from "../time/duration.ts";
+import { listWords, ordinal, plural } from "../wording.ts";
+import { businessDayInWords } from "./business-days.ts";
 import type { Nth, NthWeekday } from "./cron.ts";
 
+type DayOfMonth =
+  | { day: Nth; business_day?: undefined }
+  | { day?: undefined; business_day: number }
+  | { day?: undefined; business_day?: undefined; weekday: number; nth: Nth };
+
+/** `every` is a number of periods, or for an interval milliseconds. */
 export type Preset =
   | { repeat: "minute" }
+  | { repeat: "interval"; every: { ms: number } }
   | { repeat: "hour"; minute?: number }
-  | { repeat: "day" | "weekday"; at: TimeOfDay }
-  | { repeat: "week"; at: TimeOfDay; weekdays: number[] }
-  | { repeat: "month"; at: TimeOfDay; day: Nth }
-  | { repeat: "month"; at: TimeOfDay; day?: undefined; weekday: number; nth: Nth };
-
-export const ORDINALS = ["first", "second", "third", "fourth", "fifth"];
+  | ({ at: TimeOfDay; every?: { count: number } } & (
+      | { repeat: "day" | "weekday" }
+      | { repeat: "week"; weekdays: number[] }
+      | ({ repeat: "month" } & DayOfMonth)
+      | ({ repeat: "year"; month: number } & DayOfMonth)
+    ));
 
 /** As in "second Monday". */
 export function nthInWords({ weekday, nth }: NthWeekday): string {
-  return `${nth === "last" ? nth : ORDINALS[nth - 1]} ${WEEKDAYS[weekday]}`;
+  return `${nth === "last" ? nth : ordinal(nth)} ${WEEKDAYS[weekday]}`;
 }
 
-/** A preset as a cron expression, and as people say it. */
+/** A preset as people say it, and as a cron expression. That leaves out `every` and `business_day`. */
 export function expandPreset(preset: Preset): { expression: string; words: string } {
   if (preset.repeat === "minute") return { expression: "* * * * *", words: "Every minute" };
+  if (preset.repeat === "interval")
+    return { expression: "* * * * *", words: `Every ${durationInWords(preset.every.ms).replace(/^1 (\w+)$/, "$1")}` };
   if (preset.repeat === "hour") {
     const minute = preset.minute ?? 0;
     const words = minute === 0 ? "Every hour, on the hour" : `Every hour at :${pad(minute)}`;
@@ -32,20 +43,34 @@ export function expandPreset(preset: Preset): { expression: string; words: strin
 }
 
 function expandDays(preset: Extract<Preset, { at: TimeOfDay }>): [dayFields: string, words: string] {
+  const count = preset.every?.count ?? 1;
+  const every = `Every ${count === 1 ? preset.repeat : plural(count, preset.repeat)}`;
   switch (preset.repeat) {
     case "day":
-      return ["* * *", "Every day"];
+      return ["* * *", every];
     case "weekday":
-      return ["* * 1-5", "Every weekday"];
+      return ["* * 1-5", every];
     case "week": {
       const mondayFirst = [1, 2, 3, 4, 5, 6, 0].filter((weekday) => preset.weekdays.includes(weekday));
-      return [`* * ${mondayFirst.join(",")}`, `Every ${listWords(mondayFirst.map((day) => WEEKDAYS[day] as string))}`];
+      const days = listWords(mondayFirst.map((day) => WEEKDAYS[day] as string));
+      return [`* * ${mondayFirst.join(",")}`, count === 1 ? `Every ${days}` : `${every} on ${days}`];
     }
     case "month": {
-      if (preset.day === "last") return ["L * *", "On the last day of every month"];
-      if (preset.day !== undefined) return [`${preset.day} * *`, `On day ${preset.day} of every month`];
-      const { weekday, nth } = preset;
-      return [`* * ${weekday}${nth === "last" ? "L" : `#${nth}`}`, `On the ${nthInWords(preset)} of every month`];
+      const [day, weekday, words] = expandDayOfMonth(preset);
+      return [`${day} * ${weekday}`, count === 1 ? `On ${words} of every month` : `${every} on ${words}`];
+    }
+    case "year": {
+      const [day, weekday, words] = expandDayOfMonth(preset);
+      const date = typeof preset.day === "number" ? preset.day : `${words} of`;
+      return [`${day} ${preset.month} ${weekday}`, `${every} on ${date} ${MONTHS[preset.month - 1]}`];
     }
   }
+}
+
+function expandDayOfMonth(chosen: DayOfMonth): [dayField: string, weekdayField: string, words: string] {
+  if (chosen.day === "last") return ["L", "*", "the last day"];
+  if (chosen.day !== undefined) return [String(chosen.day), "*", `day ${chosen.day}`];
+  if (chosen.business_day !== undefined) return ["*", "*", `the ${businessDayInWords(chosen.business_day)}`];
+  const { weekday, nth } = chosen;
+  return ["*", `${weekday}${nth === "last" ? "L" : `#${nth}`}`, `the ${nthInWords(chosen)}`];
 }

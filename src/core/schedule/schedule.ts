@@ -1,17 +1,17 @@
 import { z } from "zod";
-import type { Almanac } from "../days/almanac.ts";
+import type { DayLists } from "../days/day-lists.ts";
 import { DaysOff } from "../days/days-off.ts";
-import { readTimeOfDay, weekday, weekdays } from "../schema/clock-fields.ts";
-import { choice, duration, field, integer, type Report, timezone, withRules } from "../schema/fields.ts";
-import { readInteger } from "../schema/readers.ts";
+import { choice, duration, timezone, withRules } from "../schema/fields.ts";
 import { MINUTE } from "../time/units.ts";
-import { listWords } from "../wording.ts";
-import { type Nth, parseCron } from "./cron.ts";
+import { parseCron } from "./cron.ts";
+import type { CycleUnit } from "./cycle.ts";
 import { describeCron } from "./describe.ts";
 import { jitterShareOf } from "./jitter.ts";
+import type { Recurrence } from "./match.ts";
 import type { Timetable } from "./occurrences.ts";
 import { checkOptionFields, optionFields, optionsInWords, optionsOf, optionsSignature } from "./options.ts";
-import { expandPreset, ORDINALS, type Preset } from "./presets.ts";
+import { checkPatternFields, patternFields } from "./pattern-fields.ts";
+import { expandPreset, type Preset } from "./presets.ts";
 
 export interface Schedule extends Timetable {
   type: "schedule";
@@ -22,105 +22,28 @@ export interface Schedule extends Timetable {
   graceMs: number;
 }
 
-const REPEATS = ["minute", "hour", "day", "weekday", "week", "month", "custom"] as const;
-type Repeat = (typeof REPEATS)[number];
+export const scheduleFields = {
+  ...patternFields,
+  timezone: timezone.describe("The IANA time zone whose clock the schedule follows."),
+  missed: choice(["skip", "latest"]).optional().describe("After an outage: skip (default), or run the latest tick."),
+  overlap: choice(["skip", "allow"]).optional().describe("While a run is active: skip the tick (default), or allow."),
+  grace: duration().optional().describe("How old a tick may be after an outage and still start. Default 60s."),
+  ...optionFields,
+};
 
-function numberOrLast(max: number, words: string[] = []): z.ZodType<Nth> {
-  return field({ anyOf: [{ type: "integer", minimum: 1, maximum: max }, { enum: [...words, "last"] }] }, (value) => {
-    const word = typeof value === "string" ? value.trim().toLowerCase() : "";
-    return word === "last" ? word : words.indexOf(word) + 1 || readInteger(value, 1, max, ' or "last"');
-  });
-}
-
-export const cronExpression = field({ type: "string", examples: ["*/15 9-17 * * 1-5"] }, (value): string => {
-  parseCron(value);
-  return value as string;
+const writtenSchedule = z.strictObject({
+  type: choice(["schedule"]),
+  keyed: z.literal(false, 'Write "keyed: true" for a schedule for each key, or leave it out.').optional(),
+  ...scheduleFields,
 });
 
-const timingFields = {
-  minute: integer(0, 59).optional().describe("For `repeat: hour`: the minute past each hour. Default 0."),
-  at: field({ type: "string", examples: ["09:00"] }, readTimeOfDay)
-    .optional()
-    .describe("The local time of day, on the 24-hour clock."),
-  weekdays: weekdays.optional(),
-  day: numberOrLast(31).optional().describe("For `repeat: month`: the day of the month."),
-  weekday: weekday.optional().describe("For `repeat: month`, with `nth`: the weekday."),
-  nth: numberOrLast(5, ORDINALS).optional().describe("Which such weekday of the month."),
-  cron: cronExpression.optional().describe("Minute, hour, day of month, month and weekday."),
-};
-type TimingField = keyof typeof timingFields;
-
-const EXAMPLES: Record<TimingField, string> = {
-  minute: "15",
-  at: '"09:00"',
-  weekdays: "[mon, thu]",
-  day: "1",
-  weekday: "mon",
-  nth: "2",
-  cron: '"0 9 * * 1-5"',
-};
-
-function neededFields(repeat: Repeat, given: Record<string, unknown>): TimingField[] {
-  switch (repeat) {
-    case "minute":
-      return [];
-    case "hour":
-      return given.minute === undefined ? [] : ["minute"];
-    case "day":
-    case "weekday":
-      return ["at"];
-    case "week":
-      return ["at", "weekdays"];
-    case "month":
-      return given.day === undefined && (given.weekday ?? given.nth) !== undefined
-        ? ["at", "weekday", "nth"]
-        : ["at", "day"];
-    case "custom":
-      return ["cron"];
-  }
-}
-
-/** A field that the preset would ignore is an error: its author expects it to have an effect. */
-function checkTimingFields(given: Record<string, unknown>, report: Report): void {
-  if (given.repeat === undefined && given.cron === undefined) {
-    report(["repeat"], `A schedule needs "repeat" (${listWords(REPEATS, "or")}) or "cron".`);
-    return;
-  }
-  const repeat = REPEATS.find((each) => each === (given.repeat ?? "custom"));
-  if (repeat === undefined) return;
-  const needed = neededFields(repeat, given);
-  const subject = repeat === "custom" ? "A cron schedule" : `"repeat: ${repeat}"`;
-  for (const [name, example] of Object.entries(EXAMPLES)) {
-    const isNeeded = needed.includes(name as TimingField);
-    if (isNeeded && given[name] === undefined) {
-      const other = name === "day" ? ', or "weekday" with "nth"' : "";
-      report([name], `${subject} needs "${name}"${other}. Add it, as in ${name}: ${example}`);
-    } else if (!isNeeded && given[name] !== undefined) {
-      const beside = repeat === "month" && given.day !== undefined ? ' with "day"' : "";
-      report([name], `${subject}${beside} does not use "${name}". Remove it, or change "repeat".`);
-    }
-  }
-}
-
-export const scheduleSchema = withRules(
-  z.strictObject({
-    type: choice(["schedule"]),
-    repeat: choice(REPEATS).optional().describe("A preset. It may be left out when `cron` is there."),
-    ...timingFields,
-    timezone: timezone.describe("The IANA time zone whose clock the schedule follows."),
-    missed: choice(["skip", "latest"]).optional().describe("After an outage: skip (default), or run the latest tick."),
-    overlap: choice(["skip", "allow"]).optional().describe("While a run is active: skip the tick (default), or allow."),
-    grace: duration().optional().describe("How old a tick may be after an outage and still start. Default 60s."),
-    ...optionFields,
-  }),
-  (given, report) => {
-    checkTimingFields(given, report);
-    checkOptionFields(given, report);
-  },
-).transform((fields): Schedule => {
+export const scheduleSchema = withRules(writtenSchedule, (given, report) => {
+  checkPatternFields(given, report);
+  checkOptionFields(given, report);
+}).transform((fields): Schedule => {
   const preset = fields.cron === undefined ? expandPreset(fields as Preset) : undefined;
   const cron = parseCron(preset?.expression ?? (fields.cron as string));
-  const timetable = { cron, zone: fields.timezone, ...optionsOf(fields) };
+  const timetable = { cron, zone: fields.timezone, ...beyondCron(fields), ...optionsOf(fields) };
   const pattern = `${preset?.words ?? describeCron(cron)} (${timetable.zone.name})`;
   return {
     type: "schedule",
@@ -132,9 +55,18 @@ export const scheduleSchema = withRules(
   };
 });
 
-/** The schedule with the holidays and calendars that the almanac has. Until then they remove no day. */
-export function withAlmanac(schedule: Schedule, almanac: Almanac): Schedule {
-  return schedule.daysOff ? { ...schedule, daysOff: new DaysOff(schedule.daysOff.exceptions, almanac) } : schedule;
+function beyondCron(fields: z.output<typeof writtenSchedule>): Omit<Recurrence, "cron"> {
+  const { repeat, every: { ms, count = 1 } = {}, business_day: nth, timezone: zone, starts_at = 0, except } = fields;
+  return {
+    ...(ms !== undefined && { interval: { everyMs: ms, anchor: starts_at, zone } }),
+    ...(count > 1 && { cycle: { unit: repeat as CycleUnit, every: count, from: zone.wallTimeAt(starts_at) } }),
+    ...(nth !== undefined && { businessDay: { nth, hasWeekend: except?.weekdays === undefined } }),
+  };
+}
+
+/** The schedule with the holidays and calendars that the lists have. Until then they remove no day. */
+export function withDayLists(schedule: Schedule, dayLists: DayLists): Schedule {
+  return schedule.daysOff ? { ...schedule, daysOff: new DaysOff(schedule.daysOff.exceptions, dayLists) } : schedule;
 }
 
 /** An automation's name decides how much of its jitter it takes. */
@@ -144,5 +76,7 @@ export function withJitterOf(schedule: Schedule, name: string): Schedule {
 
 /** Equal for two schedules with the same pattern, zone and options, however each was written. */
 export function timetableSignature(timetable: Timetable): string {
-  return JSON.stringify([timetable.zone.name, timetable.cron, ...optionsSignature(timetable)]);
+  const { zone, cron, cycle, businessDay, interval } = timetable;
+  const beyond = cycle || businessDay || interval ? [{ cycle, businessDay, everyMs: interval?.everyMs }] : [];
+  return JSON.stringify([zone.name, cron, ...optionsSignature(timetable), ...beyond]);
 }

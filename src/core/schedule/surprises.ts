@@ -4,8 +4,10 @@ import { calendarDay, daysInMonth, MONTHS, midnightOf, WEEKDAYS } from "../time/
 import { wallTimeInWords } from "../time/format.ts";
 import { DAY, type Instant, type Period } from "../time/units.ts";
 import { listWords } from "../wording.ts";
-import type { Cron } from "./cron.ts";
+import { businessDate, businessDayInWords } from "./business-days.ts";
 import { firstDue } from "./due.ts";
+import type { Recurrence } from "./match.ts";
+import { isMonthInCycle } from "./match.ts";
 import type { Timetable } from "./occurrences.ts";
 import { withinBounds } from "./reasons.ts";
 
@@ -18,6 +20,7 @@ export interface Surprise {
 /** One for each clock change in the period that skips or repeats a matching time. */
 export function clockChangesMet(timetable: Timetable, whole: Period): Surprise[] {
   const { zone, shiftsSkipped, dropsRepeated } = timetable;
+  if (timetable.interval) return [];
   const period = withinBounds(timetable, whole);
   const surprises: Surprise[] = [];
   for (let before = zone.stretchAt(period.from - 1); before.to < period.to; ) {
@@ -51,7 +54,7 @@ export function openClockChanges(timetable: Timetable, now: Instant): Surprise[]
 
 /** One for each month, among those that the period touches at their end, that lacks a day of the schedule. */
 export function shortMonthsMet(timetable: Timetable, whole: Period): Surprise[] {
-  const { cron, zone } = timetable;
+  const { zone } = timetable;
   const period = withinBounds(timetable, whole);
   const surprises: Surprise[] = [];
   const start = calendarDay(zone.wallTimeAt(period.from));
@@ -60,7 +63,7 @@ export function shortMonthsMet(timetable: Timetable, whole: Period): Surprise[] 
     const at = zone.instantOf(lastMoment);
     if (at >= period.to) return surprises;
     const { year, month } = calendarDay(lastMoment);
-    const lacking = daysLackedBy(cron, year, month);
+    const lacking = daysLackedBy(timetable, year, month);
     if (lacking.length > 0) {
       const message = `${MONTHS[month - 1]} ${year} has no ${listWords(lacking, "or")}, so there is no tick for it.`;
       surprises.push({ code: "short_months", at, message });
@@ -69,16 +72,22 @@ export function shortMonthsMet(timetable: Timetable, whole: Period): Surprise[] 
 }
 
 /** The days that the schedule names and that a month lacks, in words. */
-export function daysLackedBy(cron: Cron, year: number, month: number): string[] {
-  if (!cron.months.includes(month)) return [];
+export function daysLackedBy(recurrence: Recurrence, year: number, month: number): string[] {
+  const { cron, businessDay, daysOff } = recurrence;
+  if (!cron.months.includes(month) || !isMonthInCycle(recurrence, year, month)) return [];
+  if (businessDay)
+    return businessDate(businessDay, daysOff, { year, month }) === undefined
+      ? [businessDayInWords(businessDay.nth)]
+      : [];
   const length = daysInMonth(year, month);
   const dates = cron.days === null || cron.days.dates.length === 31 ? [] : cron.days.dates;
+  const nearest = cron.days?.nearest?.filter((date) => date !== "last") ?? [];
   const firstWeekday = calendarDay(midnightOf(year, month, 1)).weekday;
   const fifths = (cron.weekdays?.nths ?? []).filter(
     ({ weekday, nth }) => nth === 5 && 29 + ((weekday - firstWeekday + 7) % 7) > length,
   );
   return [
-    ...dates.filter((date) => date > length).map((date) => `day ${date}`),
+    ...[...dates, ...nearest].filter((date) => date > length).map((date) => `day ${date}`),
     ...fifths.map(({ weekday }) => `fifth ${WEEKDAYS[weekday]}`),
   ];
 }

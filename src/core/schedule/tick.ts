@@ -1,12 +1,17 @@
 // What becomes of due ticks. The scheduler and the forecast both decide with these functions.
 
 import type { Instant } from "../time/units.ts";
+import { GAP_OUTCOMES } from "./gaps.ts";
 import { startOf } from "./jitter.ts";
 import { firstOccurrence, lastOccurrence, type Timetable } from "./occurrences.ts";
 import type { Schedule } from "./schedule.ts";
 
 export const TICK_OUTCOMES = ["started", "caught_up", "missed", "overlap"] as const;
 export type TickOutcome = (typeof TICK_OUTCOMES)[number];
+
+/** The tick log also has entries that are no decision on a due tick. */
+export const LOGGED_OUTCOMES = [...TICK_OUTCOMES, "backfilled", "paused", ...GAP_OUTCOMES] as const;
+export type LoggedOutcome = (typeof LOGGED_OUTCOMES)[number];
 
 /** The first and the last of some ticks in a row. */
 export interface TickStretch {

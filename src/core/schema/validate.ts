@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import { isObject } from "../json.ts";
+import { isContainer, isObject } from "../json.ts";
 import { LIMITS } from "../limits.ts";
 import { errorAt, InvalidInput, type Path, type Problem } from "../problem.ts";
 import { quote, suggest } from "../wording.ts";
@@ -42,13 +42,16 @@ function listKnownFields(issue: z.core.$ZodRawIssue): string | undefined {
 function problemsOf(issue: z.core.$ZodIssue, path: Path): Problem[] {
   switch (issue.code) {
     case "unrecognized_keys": {
+      // Zod takes any instance of a class for a set of fields.
+      if (!isObject(issue.input))
+        return [errorAt(path, "invalid_field", wrongTypeMessage("object", issue.input, path))];
       const known = issue.message.split(" ").filter(Boolean);
       return issue.keys
         .slice(0, LIMITS.problems + 1)
         .map((key) => errorAt([...path, key], "invalid_field", `Unknown field ${quote(key)}. ${suggest(key, known)}`));
     }
     case "invalid_type":
-      return [errorAt(path, "invalid_field", wrongTypeMessage(issue, path))];
+      return [errorAt(path, "invalid_field", wrongTypeMessage(issue.expected, issue.input, path))];
     case "custom":
       return [errorAt(path, issue.params?.code ?? "invalid_field", issue.message)];
     default:
@@ -56,12 +59,12 @@ function problemsOf(issue: z.core.$ZodIssue, path: Path): Problem[] {
   }
 }
 
-function wrongTypeMessage({ expected, input }: z.core.$ZodIssueInvalidType, path: Path): string {
+function wrongTypeMessage(expected: string, input: unknown, path: Path): string {
   const name = path.at(-1);
   if (input === undefined && typeof name === "string") return `The field "${name}" is missing. Add it.`;
   const wanted = TYPE_WORDS[expected] ?? expected;
   if (input === null || input === undefined) return `Expected ${wanted} here, but it is empty.`;
   const found = Array.isArray(input) ? "a list" : isObject(input) ? "named fields" : quote(input);
-  const fix = typeof input === "object" ? "" : (FIXES[expected] ?? "");
+  const fix = isContainer(input) ? "" : (FIXES[expected] ?? "");
   return `Expected ${wanted} here, not ${found}.${fix}`;
 }

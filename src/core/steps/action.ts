@@ -6,11 +6,15 @@ import { LIMITS } from "../limits.ts";
 import type { Connection } from "../resources/connection.ts";
 import { duration, integer } from "../schema/fields.ts";
 import { formatDuration } from "../time/duration.ts";
-import { DAY, HOUR, SECOND } from "../time/units.ts";
+import type { Instant } from "../time/units.ts";
+import { DAY, HOUR, MINUTE, SECOND } from "../time/units.ts";
+import type { Pages } from "./http/pages.ts";
+import type { Signal } from "./signal.ts";
 import type { StepError } from "./step.ts";
 
 export interface RetryPolicy {
-  attempts: number;
+  /** Without it, DEFAULT_RETRIES hold. */
+  attempts: number | undefined;
   backoffMs: number;
   maxBackoffMs: number;
 }
@@ -18,11 +22,19 @@ export interface RetryPolicy {
 export interface ActionSettings {
   retry: RetryPolicy;
   timeoutMs: number;
+  /** If set, `timeoutMs` ends once the message is sent, and the reply has this long. */
+  replyTimeoutMs?: number | undefined;
+  isMessage?: boolean | undefined;
   /** The name of the connection that it sends through. */
-  connection?: string;
+  connection?: string | undefined;
+  /** Completes the stored input with the connection's sender, which is known only as the first attempt starts. */
+  withSender?(input: Json, idempotencyKey: string, sender: string | undefined): Json;
+  /** For an input that says when it was sent. A test leaves now, whatever its simulated clock says. */
+  withDate?(input: Json, now: Instant): Json;
   /** The name of the secret that signs it. */
   signedWith?: string | undefined;
   poll?: Poll | undefined;
+  pages?: Pages | undefined;
 }
 
 export interface Poll {
@@ -32,38 +44,72 @@ export interface Poll {
 }
 
 /** What an attempt needs beside the step's input. */
-export interface Means {
+export interface SendOptions {
+  /** Counted from when the attempt really begins, without the time in which Belfry holds it back. */
+  timeoutMs?: number | undefined;
+  /** Memory for large requests and answers is shared out among automations. */
+  automationId?: number | undefined;
   connection?: Connection | undefined;
   signingSecret?: string | undefined;
   /** The recipients that earlier attempts reached, by their places in the message. */
   reached?: number[] | undefined;
+  replyTimeoutMs?: number | undefined;
+  /** It follows no redirect, and goes in plain text only to a host that is allowed by name. */
+  isTokenRequest?: true;
+}
+
+/** A redirect that was followed: its status, and the request that came of it. */
+export interface Redirect {
+  status: number;
+  method: string;
+  url: string;
 }
 
 export type ActionResult =
   | {
       outcome: "succeeded";
       output: Json;
-      /** Only a preview supposes this. */
-      endsPoll?: true;
+      /** Only a preview supposes these. With `none` it was given no answer, and with `last` it has no other. */
+      supposed?: "none" | "last";
+      redirects?: Redirect[] | undefined;
     }
   | {
       outcome: "failed";
       error: StepError;
       isRetryable: boolean;
       retryAfterMs?: number | undefined;
+      /** Set if the request may have taken effect: how many such attempts a step makes by default. */
+      unknownLimit?: number | undefined;
+      /** It is retryable if an earlier attempt got no answer, since the receiver may still be at work on that one. */
+      mayBeInProgress?: boolean | undefined;
+      redirects?: Redirect[] | undefined;
       output?: Json;
       reached?: number[];
+      /** The run is to wait until someone mends its connection. */
+      awaitsConnection?: true;
     }
   | { outcome: "interrupted" };
+
+export type ActionFailure = Extract<ActionResult, { outcome: "failed" }>;
+
+/** Long enough to outlast a deploy or greylisting. */
+export const DEFAULT_RETRIES = { periodMs: HOUR, longestWaitMs: 10 * MINUTE, leastAttempts: 5 } as const;
+
+/** Each attempt of unknown outcome may be a duplicate, unless the receiver knows it by its idempotency key. */
+export const UNKNOWN_LIMIT = { withKey: 5, withoutKey: 2 } as const;
 
 const LONGEST_BACKOFF_MS = 366 * DAY;
 const JITTER = 0.25;
 
 export const retryField = z
   .strictObject({
-    attempts: integer(1, LIMITS.attempts).optional().describe("How often to try in all. Default 5."),
+    attempts: integer(1, LIMITS.attempts)
+      .optional()
+      .describe("How often to try in all. Default: keep trying for an hour."),
     backoff: duration(0, LONGEST_BACKOFF_MS).optional().describe("The first wait, doubled each time. Default 2s."),
-    max_backoff: duration(0, LONGEST_BACKOFF_MS).optional().describe("The longest wait. Default 1h."),
+    max_backoff: duration(0, LONGEST_BACKOFF_MS)
+      .optional()
+      .describe("The longest wait. Default 10m, or 1h with `attempts`."),
   })
   .optional();
 
@@ -76,15 +122,18 @@ export function actionSettings(fields: {
   return { retry: retryPolicy(fields.retry), timeoutMs: fields.timeout ?? 30 * SECOND };
 }
 
-export function timedOut(timeoutMs: number): ActionResult {
+/** The result of an attempt that its signal has stopped. Give `unknownLimit` if the request may have taken effect. */
+export function stoppedBy({ timeoutMs }: Signal, unknownLimit?: number): ActionResult {
+  if (timeoutMs === undefined) return { outcome: "interrupted" };
   const message = `There was no complete answer within ${formatDuration(timeoutMs)}.`;
-  return { outcome: "failed", error: { code: "timeout", message }, isRetryable: true };
+  return { outcome: "failed", error: { code: "timeout", message }, isRetryable: true, unknownLimit };
 }
 
 export function retryPolicy(given: z.output<typeof retryField>): RetryPolicy {
   const backoffMs = given?.backoff ?? 2 * SECOND;
-  const maxBackoffMs = given?.max_backoff ?? Math.max(HOUR, Math.ceil(backoffMs * (1 + JITTER)));
-  return { attempts: given?.attempts ?? 5, backoffMs, maxBackoffMs };
+  const usualMaxMs = given?.attempts === undefined ? DEFAULT_RETRIES.longestWaitMs : HOUR;
+  const maxBackoffMs = given?.max_backoff ?? Math.max(usualMaxMs, Math.ceil(backoffMs * (1 + JITTER)));
+  return { attempts: given?.attempts, backoffMs, maxBackoffMs };
 }
 
 /** The wait after a number of failed attempts. `random` is from 0 to 1, and spreads waits even at the cap. */

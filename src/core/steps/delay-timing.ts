@@ -1,11 +1,11 @@
 // When a delay lets its run go on, given its window and its last instant.
-import type { Almanac } from "../days/almanac.ts";
+import type { DayLists } from "../days/day-lists.ts";
 import { DaysOff } from "../days/days-off.ts";
 import { InvalidValue } from "../problem.ts";
 import type { StepRecord } from "../run/run.ts";
 import { wallTimeInWords } from "../time/format.ts";
 import { checkedInstant } from "../time/timestamp.ts";
-import type { Instant } from "../time/units.ts";
+import { type Instant, MINUTE } from "../time/units.ts";
 import { findZone, type Zone } from "../time/zone.ts";
 import { whyMoved } from "../window/reasons.ts";
 import type { WindowRule } from "../window/schema.ts";
@@ -28,9 +28,9 @@ export interface Timing {
 export function windowOf(
   { opensMs, closesMs, weekdays, exceptions }: WindowRule,
   zone: Zone,
-  almanac: Almanac,
+  dayLists: DayLists,
 ): Window {
-  return { opensMs, closesMs, weekdays, zone, daysOff: exceptions && DaysOff.complete(exceptions, almanac) };
+  return { opensMs, closesMs, weekdays, zone, daysOff: exceptions && DaysOff.complete(exceptions, dayLists) };
 }
 
 /** `time` is what `for`, or `until` with `offset`, comes to. */
@@ -49,20 +49,24 @@ export function timingOnEntry(constraints: Constraints, time: Instant, now: Inst
 }
 
 /** The wake time stands. What is judged is the moment at which the run really wakes, by the calendars of that moment. */
-export function timingOnWaking(constraints: Constraints, { wakeAt, movedFrom }: StepRecord, now: Instant): Timing {
-  const { window } = constraints;
-  // An operator who chooses a time outside the window means it.
-  const isOverruled = window !== undefined && typeof movedFrom === "number" && !isInside(window, wakeAt as Instant);
-  return goingOnFrom(isOverruled ? { ...constraints, window: undefined } : constraints, now, []);
+export function timingOnWaking(constraints: Constraints, record: StepRecord, now: Instant): Timing {
+  return goingOnFrom(isOverruled(constraints, record) ? { ...constraints, window: undefined } : constraints, now, []);
 }
 
-function goingOnFrom({ window, notAfter }: Constraints, from: Instant, reasons: string[]): Timing {
+/** An operator who chooses a time outside the window means it. */
+export function isOverruled({ window }: Constraints, { wakeAt, movedFrom }: StepRecord): boolean {
+  return window !== undefined && typeof movedFrom === "number" && !isInside(window, wakeAt as Instant);
+}
+
+/** A server always wakes a little after an instant, so `notAfter` itself is past, in a preview too. */
+export function goingOnFrom({ window, notAfter }: Constraints, from: Instant, reasons: string[]): Timing {
   const wakeAt = window ? checkedInstant(firstInside(window, from) ?? neverOpen("after")) : from;
   if (window && wakeAt > from) reasons.push(whyMoved(window, from, wakeAt));
-  if (notAfter === undefined || wakeAt <= notAfter) return { wakeAt, isPast: false, reasons };
+  if (notAfter === undefined || wakeAt < notAfter) return { wakeAt, isPast: false, reasons };
   const zone = window?.zone ?? findZone("UTC");
-  const [time, limit] = [wakeAt, notAfter].map((instant) => wallTimeInWords(zone.wallTimeAt(instant)));
-  reasons.push(`The run would go on at ${time}, but may not after ${limit} (${zone.name}).`);
+  const isClose = wakeAt > notAfter && wakeAt - notAfter < MINUTE;
+  const [time, limit] = [wakeAt, notAfter].map((instant) => wallTimeInWords(zone.wallTimeAt(instant), isClose));
+  reasons.push(`The run would go on at ${time}, but may only before ${limit} (${zone.name}).`);
   return { wakeAt, isPast: true, reasons };
 }
 

@@ -1,4 +1,4 @@
-import { NO_ALMANAC } from "../days/almanac.ts";
+import { NO_DAY_LISTS } from "../days/day-lists.ts";
 import { mappable } from "../expression/fields.ts";
 import type { Value } from "../expression/values.ts";
 import type { JsonObject } from "../json.ts";
@@ -8,8 +8,8 @@ import type { Instant } from "../time/units.ts";
 import { findZone } from "../time/zone.ts";
 import { hoursInWords } from "../window/reasons.ts";
 import { windowSchema } from "../window/schema.ts";
-import { type Constraints, timingOnEntry, timingOnWaking, windowOf } from "./delay-timing.ts";
-import { defineStep, END, type Entry, path, type StepContext, type Waking } from "./step.ts";
+import { type Constraints, timingOnEntry, windowOf } from "./delay-timing.ts";
+import { type DelayLimits, defineStep, END, type Entry, path, type StepContext } from "./step.ts";
 
 /** What a delay's stored input holds of the mapped values that it needs again on waking. */
 interface KeptInput {
@@ -28,12 +28,15 @@ export const delay = defineStep({
     for: mappable("duration", parseDuration).optional().describe("Elapsed time, as in 90s, 1h30m or 2 days."),
     until: mappable("timestamp", parseTimestamp).optional().describe("A timestamp with its UTC offset."),
     offset: mappable("duration", parseSignedDuration).optional().describe("Moves `until`: -24h is a day before."),
-    window: windowSchema.optional().describe("The local hours and days in which the run may go on."),
+    window: windowSchema
+      .optional()
+      .describe("The local hours and days in which the run, its next action and its messages may go on."),
     not_after: mappable("timestamp", parseTimestamp)
       .optional()
-      .describe("If the run would go on after this, it takes `on_past`, or ends."),
+      .describe("If the run or its action would go on at or after this, it takes `on_past`, or ends."),
     on_past: path.optional().describe("Where to go if the time has passed already. Default: `next`."),
   },
+  paths: [{ field: "on_past", label: "If the time has passed", unset: "Go on at once, by Next" }],
   rules(given, report) {
     if (given.for === undefined && given.until === undefined && given.window === undefined) {
       report([], 'A delay needs "for" or "until", or a "window". Add one, as in for: 1h');
@@ -60,7 +63,7 @@ export const delay = defineStep({
     };
     const enter = (context: StepContext): Entry => {
       const { input, time } = resolve(context);
-      const window = rule && windowOf(rule, rule.timezone.resolve(context), context.almanac ?? NO_ALMANAC);
+      const window = rule && windowOf(rule, rule.timezone.resolve(context), context.dayLists ?? NO_DAY_LISTS);
       const notAfter = fields.not_after?.resolve(context);
       if (window) input.window = { timezone: window.zone.name, hours: hoursInWords(window) };
       if (notAfter !== undefined) input.not_after = formatInstant(notAfter);
@@ -70,16 +73,25 @@ export const delay = defineStep({
       const next = isPast ? (onPast ?? END) : undefined;
       return { kind: "finish", input: input as Value, output: delayOutput(wakeAt), wakeAt, next, isPast, reasons };
     };
-    const wake: Waking = (record, now, almanac) => {
-      const kept = record.input as KeptInput;
-      const constraints: Constraints = {
-        window: rule && windowOf(rule, findZone(kept.window?.timezone), almanac),
-        notAfter: kept.not_after === undefined ? undefined : parseTimestamp(kept.not_after),
-      };
-      const { wakeAt, isPast, reasons } = timingOnWaking(constraints, record, now);
-      return { goesOnAt: wakeAt, pastPath: isPast ? (onPast ?? END) : undefined, reasons };
+    const limits: DelayLimits = {
+      pastPath: onPast ?? END,
+      constraints(input, dayLists): Constraints {
+        const kept = input as KeptInput;
+        return {
+          window: rule && windowOf(rule, findZone(kept.window?.timezone), dayLists),
+          notAfter: kept.not_after === undefined ? undefined : parseTimestamp(kept.not_after),
+        };
+      },
     };
     const isConstrained = (rule ?? fields.not_after) !== undefined;
-    return { outputFields: ["wake_at"], fixedWaitMs: fields.for?.fixed, enter, ...(isConstrained && { wake }) };
+    const [until, offsetMs] = [fields.until?.fixed, fields.offset ? fields.offset.fixed : 0];
+    const fixedWakeAt = until === undefined || offsetMs === undefined ? undefined : until + offsetMs;
+    return {
+      outputFields: ["wake_at"],
+      fixedWaitMs: fields.for?.fixed,
+      fixedWakeAt,
+      enter,
+      ...(isConstrained && { limits }),
+    };
   },
 });

@@ -1,27 +1,19 @@
-import { type EventContent, readSendableType, resolveKey } from "../event/event.ts";
-import { quotable } from "../expression/environment.ts";
+import { type EventContent, mappedOccurrence, readSendableType, resolveKey } from "../event/event.ts";
 import type { Scope } from "../expression/expression.ts";
-import { anyValue, readText, readValueTemplate, render, text, type ValueTemplate } from "../expression/fields.ts";
-import { Template } from "../expression/template.ts";
+import { anyValue, listField, readText, render, text, type ValueTemplate } from "../expression/fields.ts";
+import type { Template } from "../expression/template.ts";
 import { fromJson, toJson, type Value } from "../expression/values.ts";
 import { assertWithinLimits, type Json } from "../json.ts";
-import { formatCount, LIMITS } from "../limits.ts";
-import { InvalidValue } from "../problem.ts";
+import { LIMITS } from "../limits.ts";
 import { field } from "../schema/fields.ts";
-import { invalidField } from "../schema/readers.ts";
-import { quote } from "../wording.ts";
+import { formatInstant } from "../time/timestamp.ts";
+import { itemsOf, mapItems, providesItem } from "./each.ts";
 import { defineStep, type Entry } from "./step.ts";
 
 export const mappedType = field({ type: "string", examples: ["appointment.due"] }, (value): Template => {
   const template = readText(value);
   if (template.literal !== undefined) readSendableType(value);
   return template;
-});
-
-const listField = field({ type: ["string", "array"] }, (value, report): ValueTemplate => {
-  const isMapped = typeof value === "string" && new Template(value.trim()).sole !== undefined;
-  if (isMapped || Array.isArray(value)) return readValueTemplate((isMapped ? value.trim() : value) as Json, report);
-  throw invalidField(`Expected a list, or one expression such as "{{ steps.fetch.body.items }}", not ${quote(value)}.`);
 });
 
 export const emit = defineStep({
@@ -31,36 +23,36 @@ export const emit = defineStep({
     event: mappedType.describe("The event's type."),
     key: text.optional().describe("The event's key. Default: the run's, or none with `each`."),
     data: anyValue.optional().describe("Default: {}, or the item with `each`."),
+    occurred_at: mappedOccurrence.optional().describe("When it happened. It orders events of one key."),
     each: listField.optional().describe("A list. The other fields see each of its items as `item`."),
   },
-  provides: (field, written) => (field !== "each" && written.each !== undefined ? ["item"] : []),
+  provides: providesItem,
   behaviour(fields) {
     const resolve = (scope: Scope, defaults: { key: string | null; data: Value }): EventContent => {
       const data = toJson(fields.data === undefined ? defaults.data : render(fields.data, scope), scope.meter);
       assertWithinLimits(data, LIMITS.dataBytes, "The event's data");
       const key = fields.key ? resolveKey(fields.key, scope) : defaults.key;
-      return { type: readSendableType(fields.event.text(scope)), key, data };
+      return {
+        type: readSendableType(fields.event.wholeText(scope, "an event's type")),
+        key,
+        data,
+        occurredAt: fields.occurred_at?.resolve(scope),
+      };
     };
-    const resolveEach = (list: ValueTemplate, { variables, meter }: Scope): EventContent[] =>
-      itemsOf(render(list, { variables, meter })).map((item, index) => {
-        try {
-          return resolve({ variables: { ...variables, item }, meter }, { key: null, data: item });
-        } catch (error) {
-          throw error instanceof InvalidValue
-            ? new InvalidValue(error.code, `Item ${index + 1}: ${error.message}`)
-            : error;
-        }
-      });
+    const resolveEach = (list: ValueTemplate, scope: Scope): Iterable<EventContent> =>
+      mapItems(itemsOf(list, scope, { most: LIMITS.eventsPerEmit, code: "too_many_events" }), scope, (each, item) =>
+        resolve(each, { key: null, data: item }),
+      );
     return {
       outputFields: ["count"],
       enter(context): Entry {
         const events =
           fields.each === undefined
             ? [resolve(context, { key: context.key, data: {} })]
-            : resolveEach(fields.each, context);
+            : [...resolveEach(fields.each, context)];
         return {
           kind: "finish",
-          input: fromJson({ events: events as unknown as Json }),
+          input: fromJson({ events: events.map(asWritten) }),
           output: { count: BigInt(events.length) },
           events,
         };
@@ -69,11 +61,6 @@ export const emit = defineStep({
   },
 });
 
-function itemsOf(value: Value): Value[] {
-  if (!Array.isArray(value)) throw invalidField(`"each" needs a list, not ${quote(quotable(value))}.`);
-  if (value.length <= LIMITS.eventsPerEmit) return value;
-  throw new InvalidValue(
-    "too_many_events",
-    `The list has ${formatCount(value.length)} items, and the limit is ${formatCount(LIMITS.eventsPerEmit)}.`,
-  );
+function asWritten({ occurredAt, ...content }: EventContent): Json {
+  return occurredAt === undefined ? content : { ...content, occurred_at: formatInstant(occurredAt) };
 }

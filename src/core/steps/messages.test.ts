@@ -10,6 +10,30 @@ const automationOf = (step, trigger = { type: "manual" }) => ({ name: "job", tri
 const preview = (step, more = {}) => answerPreview({ automation: automationOf(step), ...more }, 0);
 const mapped = (step, field, template, value) => preview({ ...step, [field]: template }, { data: { value } });
 
+describe("null", () => {
+  const GREETING = "Hello {{ trigger.data.value }}, or {{ trigger.data.?value.orValue('there') }}";
+
+  test.each([
+    [MAIL, "subject"],
+    [MAIL, "text"],
+    [MAIL, "html"],
+    [SMS, "text"],
+  ])("writes nothing in a message (%#)", (step, field) => {
+    expect(mapped(step, field, GREETING, null).steps[0].input[field]).toBe("Hello , or there");
+  });
+
+  test("as a whole SMS sends nothing", () => {
+    expect(mapped(SMS, "text", "{{ trigger.data.value }}", null).error.code).toBe("empty_message");
+  });
+
+  test.each(["to", "from"])("fails in an SMS's %s, where the rest would be a stranger's number", (field) => {
+    expect(mapped(SMS, field, "+{{ trigger.data.value }}7700900123", null).error).toEqual({
+      code: "invalid_address",
+      message: expect.stringContaining("{{ trigger.data.value }} is null"),
+    });
+  });
+});
+
 describe("addresses", () => {
   test.each([
     ["{{ trigger.data.value }}", " Ada <ada@example.com> ", "Ada <ada@example.com>"],
@@ -36,7 +60,21 @@ describe("addresses", () => {
 
   test.each([
     ["+44 (0)20 7946-0958", "+442079460958"],
+    ["+44 020 7946 0958", "+442079460958"],
+    ["+44 07700 900123", "+447700900123"],
+    ["+44 (0)7700 900123", "+447700900123"],
+    ["+49 0171/3920012", "+491713920012"],
+    ["+61 (04) 9157 0156", "+61491570156"],
+    ["+36 06 20 123 4567", "+36201234567"],
+    ["+7 8 (912) 345-67-89", "+79123456789"],
+    ["+7 812 123-45-67", "+78121234567"],
+    ["+39 02 1234 5678", "+390212345678"],
+    ["+39 (0)2 1234 5678", "+390212345678"],
+    ["+39 (0)312 345 6789", "+393123456789"],
+    ["+225 01 23 45 67 89", "+2250123456789"],
+    ["+999 123 4567", "+9991234567"],
     ["020 7946 0958", undefined],
+    ["+44 20 7946 0958 ext. 12", undefined],
     ["+14155550123,+14155550124", undefined],
   ])("the phone number %s", (value, expected) => {
     expect(mapped(SMS, "to", "{{ trigger.data.value }}", value).steps[0].input?.to).toBe(expected);
@@ -63,7 +101,7 @@ test.each([
   [{ ...CALL, sign: "{{ secrets.KEY }}" }, "sign", "not a name"],
   [{ ...CALL, body: "{{ secrets[trigger.data.name] }}" }, "body", "Name the secret"],
   [{ ...CALL, body: "{{ secrets }}" }, "body", "Name the secret"],
-  [{ ...CALL, body: "{{ response.body }}" }, "body", "condition of a poll"],
+  [{ ...CALL, body: "{{ response.body }}" }, "body", 'in "poll" and "pages"'],
   [{ ...CALL, poll: { until: "response.body == secrets.KEY" } }, "poll.until", "known only"],
   [{ ...CALL, poll: { until: "response.stauts == 200" } }, "poll.until", 'Did you mean "status"?'],
   [{ id: "note", type: "log", message: "{{ secrets.KEY }}" }, "message", "known only"],

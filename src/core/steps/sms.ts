@@ -1,3 +1,4 @@
+import { parsePhoneNumberFromString } from "libphonenumber-js/min";
 import type { z } from "zod";
 import { readText } from "../expression/fields.ts";
 import type { Template } from "../expression/template.ts";
@@ -8,17 +9,26 @@ import { type Field, field } from "../schema/fields.ts";
 import { asField } from "../schema/readers.ts";
 import { quote } from "../wording.ts";
 import { actionSettings, retryField, timeoutField } from "./action.ts";
+import type { Sending } from "./action-type.ts";
 import { defineStep, type Entry } from "./step.ts";
-import { supposeSent } from "./supposed-message.ts";
+import { MESSAGE, supposeSent } from "./supposed-message.ts";
 
 /** An sms step's input. It is stored on entry, so every attempt sends the same. */
 export type Sms = { connection: string; to: string; from?: string; text: string; idempotency_key: string };
 
+const PUNCTUATION = /[\s()./\p{Pd}\p{Cf}]/gu;
+const NUMBER = /^\+[1-9]\d{6,14}$/;
+
 /** A number without its country code is refused and never guessed, since it would reach a stranger. */
 export function parsePhoneNumber(written: string): string {
-  // In "+44 (0)20 …" the zero is only for callers within the country.
-  const number = written.replace("(0)", "").replace(/[\s()./\p{Pd}\p{Cf}]/gu, "");
-  if (/^\+[1-9]\d{6,14}$/.test(number)) return number;
+  // A zero after the country code is mostly for callers within the country. The library knows where, as in Italy, it stays.
+  const readings = [written.replace("(0)", ""), written].map((text) => text.replace(PUNCTUATION, ""));
+  const [plain] = readings as [string];
+  if (NUMBER.test(plain)) {
+    const parsed = readings.map((text) => parsePhoneNumberFromString(text));
+    // Its list of ranges ages, so it refuses nothing: the provider decides.
+    return (parsed.find((number) => number?.isValid()) ?? parsed[0])?.number ?? plain;
+  }
   throw new InvalidValue(
     "invalid_address",
     `${quote(written)} is not a phone number with a country code. Start with + and that code, as in +14155550123.`,
@@ -59,13 +69,29 @@ export const sms = defineStep({
     timeout: timeoutField,
     retry: retryField,
   },
-  provides: () => ["secrets"],
+  resources: { connection: "connection" },
+  action: {
+    ...MESSAGE,
+    describe(input): Sending {
+      const { connection, from, to, text } = input as Sms;
+      const what = `a text message through ${connection}`;
+      return { what, brief: `to ${to}: “${text}”`, fields: { from, to }, content: { text } };
+    },
+    testInput: ({ connection, to, text, idempotencyKey }): Sms => ({
+      connection,
+      to: parsePhoneNumber(to),
+      text,
+      idempotency_key: idempotencyKey,
+    }),
+  },
   behaviour: (fields) => ({
     outputFields: ["message_id"],
-    action: { ...actionSettings(fields), connection: fields.connection, suppose: supposeSent },
+    action: { ...actionSettings(fields), suppose: supposeSent },
     enter(context): Entry {
-      const read = (template: Template, parse: (written: string) => string): string =>
-        template.isConcealedIn(context) ? template.text(context) : parse(template.text(context));
+      const read = (template: Template, parse: (written: string) => string): string => {
+        const written = template.wholeText(context, "a phone number or a sender", "invalid_address");
+        return template.isConcealedIn(context) ? written : parse(written);
+      };
       const input = {
         connection: fields.connection,
         to: read(fields.to, parsePhoneNumber),

@@ -1,4 +1,5 @@
 import { branch } from "./branch.ts";
+import { call } from "./call.ts";
 import { delay } from "./delay.ts";
 import { email } from "./email/email.ts";
 import { emit } from "./emit.ts";
@@ -10,4 +11,9 @@ import { sms } from "./sms.ts";
 import type { StepType } from "./step.ts";
 import { wait } from "./wait.ts";
 
-export const STEP_TYPES: readonly StepType[] = [delay, wait, branch, set, log, fail, emit, http, email, sms];
+/** In the order in which the editor offers them. */
+export const STEP_TYPES: readonly StepType[] = [delay, wait, branch, email, sms, http, call, emit, set, log, fail];
+
+export function findStepType(type: string): StepType | undefined {
+  return STEP_TYPES.find((each) => each.type === type);
+}

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Almanac } from "../days/almanac.ts";
+import type { DayLists } from "../days/day-lists.ts";
 import type { EventContent } from "../event/event.ts";
 import type { Expression, Scope } from "../expression/expression.ts";
 import { expressionsIn, type PlacedExpression } from "../expression/fields.ts";
@@ -11,6 +11,9 @@ import { invalidField } from "../schema/readers.ts";
 import type { Instant } from "../time/units.ts";
 import { quote } from "../wording.ts";
 import type { ActionResult, ActionSettings } from "./action.ts";
+import type { ActionType } from "./action-type.ts";
+import type { CallItem, Calling } from "./call.ts";
+import type { Constraints } from "./delay-timing.ts";
 
 /** Where a path leads to finish the run. */
 export const END = "end";
@@ -26,7 +29,7 @@ export interface StepContext extends Scope {
   key: string | null;
   /** The same for every attempt of this step in this run, and for no other. */
   idempotencyKey: string;
-  almanac?: Almanac | undefined;
+  dayLists?: DayLists | undefined;
 }
 
 /** What happens on entering a step. `input` is its fields with every expression resolved. */
@@ -44,6 +47,8 @@ export type Entry =
   | { kind: "fail"; input: Value; error: StepError }
   | { kind: "sleep"; input: Value; wakeAt: Instant; reasons: string[] }
   | { kind: "listen"; input: Value; key: string; wakeAt: Instant | null }
+  /** Going through `items` resolves them, and may throw as `enter` does. */
+  | { kind: "call"; input: Value; items: Iterable<CallItem>; timeoutMs: number | undefined }
   | { kind: "act"; input: Value };
 
 export interface Awaiting {
@@ -54,23 +59,27 @@ export interface Awaiting {
   fixedTimeoutMs: number | undefined;
 }
 
-/** Decides on a delay whose time has come. With a `pastPath` the run leaves by it at once. */
-export type Waking = (
-  record: StepRecord,
-  now: Instant,
-  almanac: Almanac,
-) => { goesOnAt: Instant; pastPath: string | undefined; reasons: string[] };
+/** A delay's `window` and `not_after`. */
+export interface DelayLimits {
+  /** From the step's stored input, with the calendars as they are now. It may throw as `enter` does. */
+  constraints(input: Json, dayLists: DayLists): Constraints;
+  /** Where a run goes that is too late. */
+  pastPath: string;
+}
 
 /** What one type of step does with its fields. */
 export interface Behaviour {
   /** Pure. A value that cannot be used throws `InvalidValue`, which fails the step. */
   enter(context: StepContext): Entry;
-  /** Missing if the run goes on whenever it wakes. It may throw as `enter` does. */
-  wake?: Waking;
+  /** Missing if the run goes on whenever it wakes. */
+  limits?: DelayLimits;
   outputFields: string[];
   /** Waiting that is known at publishing. */
   fixedWaitMs?: number | undefined;
+  /** The time that it waits for, if that is known at publishing. */
+  fixedWakeAt?: Instant | undefined;
   awaits?: Awaiting;
+  calls?: Calling;
   action?: ActionSettings & {
     /** The result that a preview goes on with, from the output that the user supposes, if any. */
     suppose(output: Json | undefined, now: Instant, record?: StepRecord): ActionResult;
@@ -85,8 +94,28 @@ export interface StepDefinition extends Behaviour {
   secrets: string[];
 }
 
+/** A field that names the step to go to. */
+export interface NamedPath {
+  field: string;
+  label: string;
+  /** What a run does where the field is not set. */
+  unset: string;
+}
+
+/** Every step has this path, and `next`. */
+export const ON_ERROR: NamedPath = { field: "on_error", label: "If it fails", unset: "The run fails" };
+
+/** What a field can name in the workspace. Publishing checks that it is there, and each attempt is given it. */
+export type ResourceKind = "connection" | "signingSecret" | "automation";
+
 export interface StepType {
   type: string;
+  /** Its paths besides `next`, `on_error` and a branch's cases. */
+  paths: NamedPath[];
+  /** By the field that names each. */
+  resources: Record<string, ResourceKind | undefined>;
+  /** Only for a step that reaches outside. */
+  action: ActionType | undefined;
   schema: z.ZodType<StepDefinition>;
   /** False if a run never goes on by `next`. */
   continues: boolean;
@@ -98,7 +127,7 @@ export interface StepType {
 
 export const STEP_ID = /^[A-Za-z0-9][\w-]{0,63}$/;
 
-const stepId = field({ type: "string", pattern: STEP_ID.source }, (value): string => {
+export const stepId = field({ type: "string", pattern: STEP_ID.source }, (value): string => {
   if (value === END) throw invalidField(`"${END}" marks the end of a run. Give the step another id.`);
   if (typeof value === "string" && STEP_ID.test(value)) return value;
   throw invalidField(
@@ -113,11 +142,17 @@ export function defineStep<Shape extends z.ZodRawShape>(spec: {
   summary: string;
   fields: Shape;
   continues?: false;
+  paths?: (NamedPath & { field: keyof Shape })[];
+  resources?: { [Field in keyof Shape]?: ResourceKind };
+  action?: ActionType;
+  /** Default: `secrets` in an action, else none. */
   provides?: StepType["provides"];
   rules?: (given: Record<string, unknown>, report: Report) => void;
   behaviour: (fields: z.output<z.ZodObject<Shape>>) => Behaviour;
 }): StepType {
-  const { type, summary, fields, rules, behaviour, provides = (): string[] => [] } = spec;
+  const { type, summary, fields, rules, behaviour, action, paths = [], continues = true } = spec;
+  const { provides = (): string[] => (action ? ["secrets"] : []) } = spec;
+  const resources: StepType["resources"] = spec.resources ?? {};
   const object = z.strictObject({
     id: stepId,
     type: choice([type]),
@@ -129,9 +164,18 @@ export function defineStep<Shape extends z.ZodRawShape>(spec: {
     const own = given as z.output<z.ZodObject<Shape>> & { id: string };
     const expressions = expressionsIn(given);
     const secrets = [...new Set(expressions.flatMap(({ expression }) => expression.secrets))];
-    return { id: own.id, type, expressions, secrets, ...behaviour(own) };
+    const definition = { id: own.id, type, expressions, secrets, ...behaviour(own) };
+    const named = (kind: ResourceKind): string | undefined => {
+      const name = Object.keys(resources).find((each) => resources[each] === kind);
+      return name && (given as Record<string, string | undefined>)[name];
+    };
+    if (definition.action) {
+      const declared = { connection: named("connection"), signedWith: named("signingSecret") };
+      definition.action = { ...definition.action, ...declared, isMessage: action?.isMessage };
+    }
+    return definition;
   });
   const soundExpressions = (written: JsonObject): PlacedExpression[] =>
     Object.entries(fields).flatMap(([name, each]) => expressionsIn(z.safeParse(each, written[name]).data, [name]));
-  return { type, schema, continues: spec.continues ?? true, provides, soundExpressions };
+  return { type, schema, paths, resources, action, continues, provides, soundExpressions };
 }

@@ -1,10 +1,17 @@
-// What a preview takes for the result of a mail or a text message.
+// What mails and text messages have in common: their result is an id, which a preview supposes.
 import { z } from "zod";
 import { isObject, type Json } from "../json.ts";
 import type { StepRecord } from "../run/run.ts";
 import { validOrThrow } from "../schema/validate.ts";
 import type { Instant } from "../time/units.ts";
 import type { ActionResult } from "./action.ts";
+import type { ActionType } from "./action-type.ts";
+
+export const MESSAGE: Omit<ActionType, "describe"> = {
+  isMessage: true,
+  describeResult: (output) => ({ id: (output as { message_id: string }).message_id }),
+  sampleResult: "message_id: sample",
+};
 
 const supposedOutput = z.strictObject({
   message_id: z.string().optional(),

@@ -15,6 +15,7 @@ export const wait = defineStep({
     timeout: mappable("duration", parseDuration).optional().describe("Default: until the run's deadline."),
     on_timeout: path.optional().describe("Where to go at the timeout. Default: the run ends as succeeded."),
   },
+  paths: [{ field: "on_timeout", label: "If no event comes", unset: "The run ends" }],
   provides: (field) => (field === "where" ? ["event"] : []),
   rules(given, report) {
     if (given.on_timeout !== undefined && given.timeout === undefined) {

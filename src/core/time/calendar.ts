@@ -43,6 +43,10 @@ export function startOfDay(wall: WallTime): WallTime {
   return Math.floor(wall / DAY) * DAY;
 }
 
+export function isWeekend(weekday: number): boolean {
+  return weekday === 0 || weekday === 6;
+}
+
 export function daysInMonth(year: number, month: number): number {
   return (midnightOf(year, month + 1, 1) - midnightOf(year, month, 1)) / DAY;
 }

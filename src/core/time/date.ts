@@ -1,6 +1,6 @@
 // A date is the wall time of its midnight.
 import { invalidField } from "../schema/readers.ts";
-import { quote } from "../wording.ts";
+import { numberedOrdinal, quote } from "../wording.ts";
 import { calendarDay, daysInMonth, MONTHS, midnightOf, pad } from "./calendar.ts";
 import type { WallTime } from "./units.ts";
 
@@ -35,6 +35,5 @@ export function laterDayInWords(wall: WallTime, named: WallTime): string {
   const [later, earlier] = [calendarDay(wall), calendarDay(named)];
   const monthsOn = 12 * (later.year - earlier.year) + later.month - earlier.month;
   if (monthsOn > 0) return monthsOn < 12 ? dayInWords(wall) : `${dayInWords(wall)} ${later.year}`;
-  const isTeen = later.day > 10 && later.day < 14;
-  return `the ${later.day}${(!isTeen && ["th", "st", "nd", "rd"][later.day % 10]) || "th"}`;
+  return `the ${numberedOrdinal(later.day)}`;
 }

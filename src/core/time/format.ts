@@ -1,4 +1,5 @@
 import { LRUCache } from "lru-cache";
+import { knownLanguage } from "../language.ts";
 import { formatCount, LIMITS } from "../limits.ts";
 import { InvalidValue } from "../problem.ts";
 import { quote } from "../wording.ts";
@@ -103,17 +104,6 @@ function formatterFor(language: string, options: Intl.DateTimeFormatOptions): In
   return formatter;
 }
 
-/** The runtime would silently use the host's language in place of one that it does not know. */
-function knownLanguage(language: string): string {
-  try {
-    const [known] = Intl.DateTimeFormat.supportedLocalesOf(language);
-    if (known !== undefined) return known;
-  } catch {
-    // A malformed tag gets the same message as an unknown one.
-  }
-  throw new InvalidValue("invalid_language", `${quote(language)} is not a known language. Use a tag such as "de".`);
-}
-
 function formatOffset(offsetMs: number): string {
   const minutes = Math.round(Math.abs(offsetMs) / MINUTE);
   return `${offsetMs < 0 ? "-" : "+"}${pad(Math.floor(minutes / 60))}:${pad(minutes % 60)}`;
@@ -125,8 +115,9 @@ export function formatLocal(instant: Instant, zone: Zone): string {
 }
 
 /** As in "02:30 on 28 March 2027". */
-export function wallTimeInWords(wall: WallTime): string {
+export function wallTimeInWords(wall: WallTime, hasSeconds = false): string {
   const clock = new Date(wall);
   const date = `${clock.getUTCDate()} ${MONTHS[clock.getUTCMonth()]} ${clock.getUTCFullYear()}`;
-  return `${pad(clock.getUTCHours())}:${pad(clock.getUTCMinutes())} on ${date}`;
+  const seconds = hasSeconds ? `:${pad(clock.getUTCSeconds())}` : "";
+  return `${pad(clock.getUTCHours())}:${pad(clock.getUTCMinutes())}${seconds} on ${date}`;
 }

@@ -14,6 +14,10 @@ test.each([
   ["2027-12-31T23:59:59.9999Z", "2028-01-01T00:00:00.000Z"],
   ["2028-02-29T00:00Z", "2028-02-29T00:00:00.000Z"],
   ["0001-01-01T00:00:00Z", "0001-01-01T00:00:00.000Z"],
+  ["Tue, 02 Mar 2027 10:00:00 +0100", "2027-03-02T09:00:00.000Z"],
+  ["Tue,  2 Mar 2027 10:00:00 +0100 (CET)", "2027-03-02T09:00:00.000Z"],
+  ["2 mar 2027 10:00 GMT", "2027-03-02T10:00:00.000Z"],
+  ["Tue, 2 Mar 27 10:00:00 PST", "2027-03-02T18:00:00.000Z"],
 ])("%s is %s", (text, utc) => {
   expect(formatInstant(parseTimestamp(text))).toBe(utc);
 });
@@ -30,6 +34,11 @@ test.each([
   ["9999-12-31T23:00-05:00", "outside the years"],
   [1803981600, "from_unix"],
   ["1803981600", "not a timestamp"],
+  ["Tue, 2 Mar 2027 10:00:00", "has no UTC offset"],
+  ["Tue, 2 Mar 2027 10:00:00 IST", 'Use an offset such as "+0100"'],
+  ["Mon, 2 Mar 2027 10:00:00 GMT", "That date is a Tuesday"],
+  ["30 Feb 2027 10:00:00 GMT", "a day that does not exist"],
+  ["2 Mrz 2027 10:00:00 GMT", "not a timestamp"],
   [null, "null is not a timestamp"],
 ])("%j is refused", (value, reason) => {
   expect(() => parseTimestamp(value)).toThrow(

@@ -1,7 +1,8 @@
 import { InvalidValue } from "../problem.ts";
 import { quote } from "../wording.ts";
-import { midnightOf, pad, startOfDay } from "./calendar.ts";
+import { calendarDay, midnightOf, pad, startOfDay, WEEKDAYS } from "./calendar.ts";
 import { existingDate } from "./date.ts";
+import { readMailDate } from "./mail-date.ts";
 import { HOUR, type Instant, MINUTE, SECOND, type WallTime } from "./units.ts";
 
 const DATE = String.raw`(\d{4})-(\d\d)-(\d\d)`;
@@ -45,13 +46,21 @@ function read(value: unknown, example: string): Reading {
   if (typeof value === "number") {
     throw invalid(value, `is a number, not a timestamp. Write it as in ${example}, or map it with from_unix(seconds).`);
   }
-  const match = typeof value === "string" ? TIMESTAMP.exec(value.trim()) : null;
+  const text = typeof value === "string" ? value.trim() : "";
+  const mail = readMailDate(text);
+  if (mail?.unknownZone !== undefined) {
+    throw invalid(value, 'names its zone by letters that have no fixed meaning. Use an offset such as "+0100".');
+  }
+  const match = TIMESTAMP.exec(mail?.iso ?? text);
   if (match === null) throw invalid(value, `is not a timestamp. Write it as in ${example}.`);
   const part = (group: number): number => Number(match[group] ?? 0);
   const [year, month, day, hour, minute, second] = [part(1), part(2), part(3), part(4), part(5), part(6)];
   const date = existingDate(year, month, day);
   if (date === undefined) {
-    throw invalid(value, "names a day that does not exist. The order is year, month, day.");
+    throw invalid(value, `names a day that does not exist.${mail ? "" : " The order is year, month, day."}`);
+  }
+  if (mail?.weekday !== undefined && mail.weekday !== calendarDay(date).weekday) {
+    throw invalid(value, `names the wrong weekday. That date is a ${WEEKDAYS[calendarDay(date).weekday]}.`);
   }
   if (hour > 23 || minute > 59 || second > 59) {
     throw invalid(value, "names a time that does not exist. A day runs from 00:00:00 to 23:59:59.");

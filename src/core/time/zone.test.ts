@@ -15,6 +15,10 @@ test("a name is found in any letter case", () => {
 test.each([
   ["Europe/Berln", 'Did you mean "Europe/Berlin"?'],
   ["new york", 'Did you mean "America/New_York"?'],
+  ["W. Europe Standard Time", 'Did you mean "Europe/Berlin"?'],
+  ["pacific standard time", 'Did you mean "America/Los_Angeles"?'],
+  ["India Standard Time", 'Did you mean "Asia/Kolkata"?'],
+  ["FLE Standard Time", 'Did you mean "Europe/Kyiv"?'],
   ["GMT+1", "Use an IANA name"],
   ["constructor", "Use an IANA name"],
   [1, "Use an IANA name"],

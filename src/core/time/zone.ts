@@ -4,6 +4,7 @@ import moment from "moment-timezone";
 import { InvalidValue } from "../problem.ts";
 import { nearest, quote } from "../wording.ts";
 import { DAY, type Instant, MINUTE, type Period, type WallTime } from "./units.ts";
+import { zoneForWindowsName } from "./windows-zones.ts";
 
 export const ZONE_DATA_VERSION: string = moment.tz.dataVersion;
 
@@ -73,9 +74,21 @@ export function findZone(name: unknown): Zone {
 }
 
 function guessZone(text: string): string | undefined {
+  // Only a hint, since one Windows name covers places whose rules have differed, and may again.
+  const fromWindows = zoneForWindowsName(text);
+  if (fromWindows !== undefined) return presentName(fromWindows);
   const typed = text.trim().replaceAll(" ", "_").toLowerCase();
   const names = zoneNames();
   // Names under Etc/ count their offset backwards, so offering one for "GMT+1" would mislead.
   const places = names.filter((name) => name.includes("/") && !name.startsWith("Etc/"));
   return places.find((name) => name.toLowerCase().endsWith(`/${typed}`)) ?? nearest(typed, places);
+}
+
+/** "Asia/Kolkata" for "Asia/Calcutta". A former name shares the rules of the present one, and belongs to no country. */
+function presentName(name: string): string {
+  const isPresent = (each: string): boolean => Boolean(moment.tz.zone(each)?.countries().length);
+  const changesOf = (each: string): string => String(moment.tz.zone(each)?.untils);
+  if (isPresent(name) || name.startsWith("Etc/")) return name;
+  const [region, changes] = [name.slice(0, name.indexOf("/")), changesOf(name)];
+  return zoneNames().find((each) => each.startsWith(region) && changesOf(each) === changes && isPresent(each)) ?? name;
 }

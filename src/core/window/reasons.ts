@@ -23,9 +23,20 @@ export function whyMoved(window: Window, outside: Instant, inside: Instant): str
   const named = (isLong ? closed.slice(0, MOST_DAYS_NAMED - 1) : closed).map((date) => whyClosed(window, date));
   const others = isLong ? [`${closed.length - named.length} more days are closed`] : [];
   const days = closed.length > 0 ? ` ${listWords([...named, ...others])}.` : "";
-  const hours = window.closesMs - window.opensMs < DAY ? `${hoursInWords(window)}, ` : "";
   const moved = `moved ${inside < outside ? "back " : ""}to ${wallTimeInWords(to)}`;
-  return `${wallTimeInWords(from)} is outside the window (${hours}${zone.name}): ${moved}.${days}`;
+  return `${outsideInWords(window, from)}: ${moved}.${days}`;
+}
+
+/** For a time outside the window. */
+export function whyOutside(window: Window, outside: Instant): string {
+  const time = window.zone.wallTimeAt(outside);
+  const days = closedDays(window, time, time).map((date) => ` ${whyClosed(window, date)}.`);
+  return `${outsideInWords(window, time)}.${days.join("")}`;
+}
+
+function outsideInWords(window: Window, time: WallTime): string {
+  const hours = window.closesMs - window.opensMs < DAY ? `${hoursInWords(window)}, ` : "";
+  return `${wallTimeInWords(time)} is outside the window (${hours}${window.zone.name})`;
 }
 
 /** The days whose hours touch the time between two wall times, and on which the window stays shut. */

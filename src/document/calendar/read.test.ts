@@ -2,8 +2,8 @@ import { describe, expect, test } from "vitest";
 import { readCalendarFile } from "./read.ts";
 
 const NOW = Date.parse("2027-01-01T00:00Z");
-const read = (content, order) =>
-  readCalendarFile(typeof content === "string" ? Buffer.from(content) : content, NOW, order);
+const read = (content, date_order) =>
+  readCalendarFile(typeof content === "string" ? Buffer.from(content) : content, NOW, { date_order });
 const datesIn = (content, order) => read(content, order).days.map(({ date }) => date);
 
 function faultOf(content) {
@@ -16,6 +16,15 @@ function faultOf(content) {
 
 test.each(["latin1", "utf16le"])("text in %s is refused, with how to save it", (encoding) => {
   expect(faultOf(Buffer.from("2027-05-03;Büro", encoding)).message).toContain("as CSV UTF-8");
+});
+
+test.each([
+  ["windows-1252", Buffer.from("2027-05-03;B\xfcro \x96 5 \x80", "latin1"), "Büro – 5 €"],
+  ["UTF-16LE", Buffer.from("\uFEFF2027-05-03\tBüro\r\n", "utf16le"), "Büro"],
+  ["shift_jis", Buffer.from("2027/5/3,\x8bx\x93\xfa", "latin1"), "休日"],
+])("text in %s is read when it is named", (encoding, bytes, name) => {
+  expect(faultOf(bytes).code).toBe("invalid_encoding");
+  expect(readCalendarFile(bytes, NOW, { encoding }).days).toEqual([{ date: "2027-05-03", name }]);
 });
 
 describe("CSV", () => {
@@ -37,6 +46,20 @@ describe("CSV", () => {
       "with a dated title",
       "Exported;2026-11-30\nNo;Day;Date;Reason\n1;Mon;3 May 2027;Büro, zu\n2;Sat;Dec 25, 2027;Christmas",
     ],
+    ["typed with blanks", "# Closures, 2027\n2027-05-03 Büro, zu\n# 2027-06-01, old\n2027-12-25 - Christmas"],
+    ["with a stamp below", "Date;Name\n2027-05-03;Büro, zu\n2027-12-25;Christmas\nExported;2026-11-30"],
+    ["with the date in parts", "Year;Month;Day;Name\n2027;5;3;Büro, zu\n2027;12;25;Christmas"],
+    ["with German parts", "Anlass;Tag;Monat;Jahr\nBüro, zu;3.;Mai;2027\nChristmas;25.;Dezember;2027"],
+    ["with parts from a data frame", ";year;month;day;name\n0;2027.0;5.0;3.0;Büro, zu\n1;2027.0;12.0;25.0;Christmas"],
+    ["with a weekday among the parts", "Year;Month;Day;Date;Name\n2027;May;Mon;3;Büro, zu\n2027;Dec;Sat;25;Christmas"],
+    ["with the year apart", "Year;Date;Holiday\n2027;3-May;Büro, zu\n2027;Dec 25;Christmas"],
+    ["with parts and no headings", "2027;5;3;Büro, zu\n2027;12;25;Christmas"],
+    ["with the year last and no headings", "3;5;2027;Büro, zu\n25;12;2027;Christmas"],
+    ["with each date twice", "Date;Key;Name\n05/03/2027;20270503;Büro, zu\n12/25/2027;20271225;Christmas"],
+    ["with one country", "Country;Date;Text\nGermany;2027-05-03;Büro, zu\nGermany;2027-12-25;Christmas"],
+    ["from an East Asian keyboard", "２０２７／５／３;Büro, zu\n2027年12月25日;Christmas"],
+    ["from a word processor", "2027–05–03;Büro, zu\n2027‑12‑25;Christmas"],
+    ["from Markdown", "| Date | Name |\n| --- | :-- |\n| 2027-05-03 | Büro, zu |\n| 2027-12-25 | Christmas |"],
     ["with German words", "Datum;Anlass\nMo, 03.05.2027;Büro, zu\nSamstag, 25. Dezember 2027;Christmas"],
     ["with weekdays before the names", "Monday;2027-05-03;Büro, zu\nSaturday;2027-12-25;Christmas"],
     [
@@ -67,12 +90,17 @@ describe("CSV", () => {
     },
   );
 
-  test("a second column of dates that is not headed as the end is noted", () => {
-    expect(read("Date,Observed\n2027-12-25,2027-12-27")).toEqual({
-      days: [{ date: "2027-12-25", name: "" }],
-      notes: ['The dates under "Observed" are left out.'],
-    });
-    expect(read("2027-12-25,2027-12-27").notes).toEqual([expect.stringContaining("a first and a last day")]);
+  test.each([
+    ["lines", "a\n".repeat(200_001)],
+    ["columns", `2027-01-01${",a".repeat(1000)}`],
+    ["cells", `2027-01-01${",a".repeat(999)}${"\n2027-01-02".repeat(2000)}`],
+  ])("too many %s are refused", (things, text) => {
+    expect(faultOf(text)).toMatchObject({ code: "too_large", message: expect.stringContaining(things) });
+  });
+
+  test("a heading may give the order of its dates", () => {
+    expect(datesIn("Date (DD/MM/YYYY)\n01/02/2027")).toEqual(["2027-02-01"]);
+    expect(datesIn("date m/d/y\n01/02/2027")).toEqual(["2027-01-02"]);
   });
 
   test("dates that could be either way round need to be told", () => {
@@ -91,6 +119,13 @@ describe("CSV", () => {
     ["2027-12\n2027-12-25", 1, "is not a date"],
     ["date,name\n2027-12-24,a\nsoon,b\n2027-12-25,c", 3, '"soon" is not a date'],
     ["date\n2027-12-24\n46746", 3, "Format the column as dates"],
+    ["date,name\nTBD,Outing\n2027-12-25,Christmas", 2, '"TBD" is not a date'],
+    ["date,created\n46746,2026-11-30", 2, "Format the column as dates"],
+    ["No,Date\n1,25-Dec", 2, "It has no year"],
+    ["year,month,day\n2027,2,30", 2, "does not exist"],
+    ["year,month,day\n2027,2,3\n2027,,4\n2027,2,5", 3, "is not a date"],
+    ["2027-12-24 to 2027-12-26", 1, "Put the last day in a column"],
+    ["2027-12-24T23:00:00.000Z", 1, "may be midnight of the next day"],
     ["date\n46746", 2, "Format the column as dates"],
     ["Datum;Anlass\n24.12.2027 - 26.12.2027;Zu", 2, '26.12.2027" is not a date. Put the last day in a column'],
     ["25/12/2027\n12/26/2027", 2, "one way"],
@@ -161,6 +196,7 @@ describe("ICS", () => {
     [ics("SUMMARY:Fair DTSTART;VALUE=DATE:20270230"), /"Fair".*no date/],
     [ics(`${START} RRULE:FREQ=SECONDLY`), /only daily/],
     [ics(`${START} DURATION:P100D RRULE:FREQ=DAILY`), /more than 100,000/],
+    [ics("DTSTART:99991231 DURATION:P2D"), /after the year 9999/],
     [ics(START).slice(0, -30), /not whole/],
     [ics("DTSTART:20270601T100000Z"), /no whole days/],
   ])("refusal %#", (text, words) => {

@@ -1,85 +1,94 @@
-// An event first cancels, then wakes, then starts runs. What does not fit into one batch goes on in the next.
-
-import { isCancelledBy } from "../../core/run/hearing.ts";
-import { isActive } from "../../core/run/run.ts";
-import type { Delivery, StoredEvent } from "../../store/events.ts";
+// Carries out deliveries: an event cancels and wakes an automation's runs, and then may start one.
+import { judgeForCancel } from "../../core/run/event-matching.ts";
+import { isActive, listeningOf } from "../../core/run/run.ts";
+import { type Delivery, deliveryTo, type Lane } from "../../store/deliveries.ts";
+import type { StoredEvent } from "../../store/events.ts";
+import type { Topic } from "../../store/listeners.ts";
 import type { StoredRun } from "../../store/runs.ts";
-import { StoreUnavailable } from "../../store/store.ts";
-import { advance } from "../advance.ts";
-import type { RunBatch } from "../run-batch.ts";
-import type { Outgoing } from "./outbox.ts";
+import type { Batch } from "../commit/batch.ts";
+import { isTemporary } from "../commit/obstacles.ts";
+import type { Task } from "../commit/task.ts";
+import { advance, applyInput, assertMayMove } from "../runs/move.ts";
+import type { Pending } from "./backlog.ts";
+import { noteVerdict } from "./listening.ts";
 import { offerEvent } from "./starting.ts";
+import { catchUp } from "./subscription.ts";
 
-const RUNS_PER_LOOK = 200;
-const FIRST: Delivery = { phase: "cancel", after: null };
+const LISTENERS_PER_PAGE = 64;
 
-export interface Receipt {
-  id: string;
-  isDuplicate: boolean;
+/** Gives a task to each of a lane's oldest stored deliveries. */
+export function deliverLane(batch: Batch, lane: Lane): Task[] {
+  return batch.backlog.take(lane).map((pending) => pending.task ?? spawnDelivery(batch, pending));
 }
 
-export async function acceptEvent(batch: RunBatch, outgoing: Outgoing): Promise<Receipt> {
-  const { events } = batch;
-  const { workspaceId, key } = outgoing;
-  const id = outgoing.id ?? batch.newId("evt");
-  // Events with one key take effect in order, so it waits behind any that is still being delivered.
-  const mustWait = batch.deliveriesLeft <= 0 || (key !== null && (await events.hasUndelivered(workspaceId, key)));
-  const event = Object.assign({}, outgoing, { id, acceptedAt: batch.now, delivery: mustWait ? FIRST : null });
-  const seq = await events.add(event);
-  if (seq === undefined) return { id, isDuplicate: true };
-  if (mustWait) batch.hasUndelivered = true;
-  else await deliver(batch, Object.assign(event, { seq }));
-  return { id, isDuplicate: false };
+export function spawnDelivery(batch: Batch, pending: Pending): Task {
+  batch.journal.onUndo(() => (pending.task = undefined));
+  pending.task = batch.spawn(() => deliver(batch, pending), pending.delivery);
+  return pending.task;
 }
 
-export async function deliver(batch: RunBatch, event: StoredEvent): Promise<void> {
-  let delivery: Delivery | null = event.delivery ?? FIRST;
-  batch.deliveriesLeft--;
-  do
-    delivery = await (delivery.phase === "start"
-      ? startSome(batch, event, delivery.after)
-      : reachSome(batch, event, delivery));
-  while (delivery !== null && batch.deliveriesLeft > 0);
-  if (delivery !== event.delivery) await batch.events.setDelivery(event.seq, delivery);
-  batch.hasUndelivered ||= delivery !== null;
+function deliver(batch: Batch, pending: Pending): void {
+  const { delivery } = pending;
+  const { workspaceId, automation: name, runId, seq, kind } = delivery;
+  if (kind !== "unread") batch.events.expect(seq);
+  if (runId !== "") batch.runs.expect(runId);
+  if (kind === "start") batch.catalog.expect({ workspaceId, name });
+  batch.backlog.assertIsNext(pending);
+  batch.backlog.finish(pending);
+  const event = kind === "unread" ? undefined : batch.events.at(seq);
+  if (runId !== "") reach(batch, delivery, event);
+  else if (event && kind === "runs") spreadToRuns(batch, delivery, event);
+  else if (event) start(batch, delivery, event);
 }
 
-async function reachSome(
-  batch: RunBatch,
-  event: StoredEvent,
-  { phase, after }: Exclude<Delivery, { phase: "start" }>,
-): Promise<Delivery> {
-  if (event.key === null) return { phase: "start", after: 0 };
-  const { listeners, runs } = await batch.saved();
-  const found = await listeners.runs(event, phase, after, RUNS_PER_LOOK);
-  batch.deliveriesLeft -= found.length;
-  for (const run of await runs.findMany(found.map(({ runId }) => runId))) {
-    // A run at a wait fetches its events itself.
-    await (phase === "wake" ? advance(batch, run, { type: "timer" }) : cancelIfMeant(batch, run, event));
+function start(batch: Batch, delivery: Delivery, event: StoredEvent): void {
+  const live = batch.catalog.ownerOf(delivery);
+  const state = delivery.isPaused ? "paused" : "active";
+  if (live) offerEvent(batch, { ...live, version: delivery.version ?? live.version, state }, event, false);
+}
+
+/** Gives the next page of listeners a delivery each, and comes back for the rest after them. */
+function spreadToRuns(batch: Batch, delivery: Delivery, event: StoredEvent): void {
+  const { automationId, seq, after } = delivery;
+  const found = batch.reader.get(`listeners ${automationId} ${seq} ${after?.runId}`, ({ listeners }) =>
+    listeners.page(event as Topic, automationId, seq, after, LISTENERS_PER_PAGE),
+  );
+  for (const { runId } of found) batch.backlog.add({ ...deliveryTo(automationId, event, "run"), runId });
+  const last = found[LISTENERS_PER_PAGE - 1];
+  if (last) batch.backlog.add({ ...delivery, after: last });
+}
+
+function reach(batch: Batch, { runId, key, upTo, kind }: Delivery, event: StoredEvent | undefined): void {
+  let run = batch.runs.find(runId);
+  if (run === undefined || !isActive(run)) return;
+  assertMayMove(batch, run);
+  if (event && cancelIfMeant(batch, run, event)) return;
+  const listening = listeningOf(run);
+  const isAwaited = event === undefined || listening?.types.includes(event.type);
+  if (listening?.key === key && listening.heardUpTo < upTo && isAwaited) {
+    batch.notBefore(run.progress.step?.startedAt ?? 0);
+    // It is then handed all that it has not seen, up to this one.
+    run = advance(batch, run, { type: "events", events: [], isAll: false });
   }
-  if (found.length === RUNS_PER_LOOK) return { phase, after: found.at(-1) ?? null };
-  return phase === "cancel" ? { phase: "wake", after: null } : { phase: "start", after: 0 };
+  if (kind === "catch_up") catchUp(batch, run, key);
 }
 
-async function cancelIfMeant(batch: RunBatch, run: StoredRun, event: StoredEvent): Promise<void> {
-  if (!isActive(run) || run.deadline <= batch.now) return;
+function cancelIfMeant(batch: Batch, run: StoredRun, event: StoredEvent): boolean {
+  const { inbox } = run.progress;
+  const isCandidate = run.key === event.key && inbox?.cancelOn.includes(event.type) && event.seq > inbox.after;
+  if (!isCandidate || run.deadline <= batch.now) return false;
   try {
-    const verdict = isCancelledBy(run, event, await batch.surroundingsOf(run));
-    if (verdict.passes) await batch.apply(run, { type: "cancel", by: { reason: "event", id: event.id } });
-    batch.noteEffect(run, {
-      seq: event.seq,
-      ...(verdict.passes ? { outcome: "cancelled" } : { outcome: "filtered", error: verdict.error }),
+    return batch.journal.atomically(() => {
+      const verdict = judgeForCancel(run, event, batch.catalog.contextOf(run));
+      if (verdict.outcome === "passed")
+        applyInput(batch, run, { type: "cancel", by: { reason: "event", id: event.id } });
+      noteVerdict(batch, run, { event, step: null, verdict });
+      return verdict.outcome === "passed";
     });
   } catch (error) {
-    if (error instanceof StoreUnavailable) throw error;
-    batch.noteEffect(run, { seq: event.seq, outcome: "error", error: (error as Error).message });
+    if (isTemporary(error)) throw error;
+    const verdict = { outcome: "error", code: "internal_error", detail: (error as Error).message } as const;
+    noteVerdict(batch, run, { event, step: null, verdict });
+    return false;
   }
-}
-
-async function startSome(batch: RunBatch, event: StoredEvent, afterId: number): Promise<Delivery | null> {
-  const ids = (await batch.listeners.automations(event.workspaceId, event.type)).filter((id) => id > afterId);
-  const some = ids.slice(0, RUNS_PER_LOOK);
-  batch.deliveriesLeft -= some.length;
-  for (const id of some) await offerEvent(batch, await batch.automation(id), event, false);
-  return ids.length > some.length ? { phase: "start", after: some.at(-1) as number } : null;
 }

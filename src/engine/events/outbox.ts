@@ -1,6 +1,7 @@
 // The events that runs and Belfry itself emit.
-import { type EventContent, OWN_EVENTS } from "../../core/event/event.ts";
+import { type EventContent, isOwnType, OWN_EVENTS } from "../../core/event/event.ts";
 import type { JsonObject } from "../../core/json.ts";
+import type { EventVerdict } from "../../core/run/event-matching.ts";
 import type { StoredAutomation } from "../../store/automations.ts";
 import type { StoredEvent } from "../../store/events.ts";
 import type { StoredRun } from "../../store/runs.ts";
@@ -24,6 +25,24 @@ export function alertsOf(run: StoredRun): Outgoing[] {
   return [{ ...ownEvent(type, { workspaceId, name: automation }, data), lineage: lineageAfter(run) }];
 }
 
+/** For an event on which a condition has failed. Its id makes it one for each event and automation, however many runs meet it. */
+export function eventFailed(
+  {
+    workspaceId,
+    automationId,
+    automation: name,
+    id,
+  }: Pick<StoredRun, "workspaceId" | "automationId" | "automation"> & { id: string | null },
+  { event, step, verdict }: EventVerdict,
+): Outgoing[] {
+  // An automation that fails on its own alert would go on for ever.
+  if (verdict.outcome !== "error" || (isOwnType(event.type) && event.lineage.includes(name))) return [];
+  const error = { code: verdict.code, message: verdict.detail };
+  const data = { event_id: event.id, event_type: event.type, run_id: id, step, error };
+  const own = ownEvent(OWN_EVENTS.eventFailed, { workspaceId, name }, data);
+  return [{ ...own, id: `evt_failed_${event.seq}_${automationId}`, lineage: [...event.lineage, name] }];
+}
+
 /** Its key is the automation's name, so that an alert's own overlap setting works per automation. */
 export function ownEvent(
   type: string,
@@ -33,6 +52,6 @@ export function ownEvent(
   return { type, key: name, data: { automation: name, ...data }, workspaceId, source: BELFRY, lineage: [] };
 }
 
-function lineageAfter({ trigger, automation }: StoredRun): string[] {
+export function lineageAfter({ trigger, automation }: StoredRun): string[] {
   return [...(trigger.lineage ?? []), automation];
 }

@@ -1,5 +1,5 @@
 import pg from "pg";
-import type { Scalar } from "../sql/sql.ts";
+import type { Scalar } from "../sql/statement.ts";
 
 const { INT8, FLOAT8, TEXT } = pg.types.builtins;
 const TYPE_IDS = { bigint: INT8, float8: FLOAT8, text: TEXT };
@@ -13,14 +13,21 @@ export interface ArrayParameter {
   bytes: Buffer;
 }
 
+export function typeOf(values: Scalar[]): ArrayParameter["type"] | undefined {
+  const first = values.find((value) => value !== null);
+  if (first === undefined) return undefined;
+  if (typeof first === "string") return "text";
+  return values.every((value) => value === null || Number.isSafeInteger(value)) ? "bigint" : "float8";
+}
+
 /**
  * One column of many rows, in the form of PostgreSQL's `array_recv`. The driver would write it as text, and escaping
  * and parsing the JSON in it then takes as long as storing it. Gives nothing if all are null, since no type shows then.
  */
 export function arrayParameter(values: Scalar[]): ArrayParameter | undefined {
+  const type = typeOf(values);
+  if (type === undefined) return undefined;
   const present = values.filter((value) => value !== null);
-  if (present.length === 0) return undefined;
-  const type = typeof present[0] === "string" ? "text" : present.every(Number.isSafeInteger) ? "bigint" : "float8";
   let size = HEADER_BYTES + LENGTH_BYTES * values.length;
   for (const value of present) size += typeof value === "string" ? Buffer.byteLength(value) : NUMBER_BYTES;
 

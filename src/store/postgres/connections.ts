@@ -1,6 +1,7 @@
 import pg from "pg";
 import { SECOND } from "../../core/time/units.ts";
-import { StoreUnavailable } from "../store.ts";
+import { Conflict, StoreUnavailable } from "../store.ts";
+import { certificateAdvice } from "./certificates.ts";
 
 const CONNECT_TIMEOUT_MS = 5 * SECOND;
 // Ends the wait for a server that has vanished without closing the connection.
@@ -9,6 +10,13 @@ const ANSWER_TIMEOUT_MS = 20 * SECOND;
 // Lost connections, refused sign-ins, a missing or read-only database, conflicts, exhausted resources and shutdowns.
 // A standby that is not promoted yet refuses a write transaction as 0A000.
 const PASSING_FAULTS = /^(08|0A000|25006|25P03|28|3D|40|53|55|57|58)/;
+
+// Two transactions store one id, or one refers to a row that the other has pruned.
+const CONFLICTS: Record<string, Conflict["kind"]> = {
+  "40P01": "deadlock",
+  "23505": "constraint",
+  "23503": "constraint",
+};
 
 const { INT8, NUMERIC } = pg.types.builtins;
 const TYPES: pg.CustomTypesConfig = {
@@ -40,8 +48,11 @@ export async function reaching<Result>(request: Promise<Result>): Promise<Result
   try {
     return await request;
   } catch (error) {
+    const conflict = error instanceof pg.DatabaseError && CONFLICTS[error.code ?? ""];
+    if (conflict) throw new Conflict(conflict, error);
     if (error instanceof pg.DatabaseError && !PASSING_FAULTS.test(error.code ?? "")) throw error;
-    throw new StoreUnavailable(`The database cannot be used at present: ${reasonOf(error)}.`, { cause: error });
+    const message = `The database cannot be used at present: ${reasonOf(error)}. ${certificateAdvice(error) ?? ""}`;
+    throw new StoreUnavailable(message.trimEnd(), { cause: error });
   }
 }
 

@@ -1,22 +1,26 @@
 import type pg from "pg";
-import { MIGRATIONS, refuseIfNewer } from "../sql/migrations/migrations.ts";
+import { FORMAT, migrationBetween, NO_FORMAT, refuseUnknownFormat } from "../sql/formats.ts";
 import { StoreRefused } from "../store.ts";
-import { translateMigrations } from "./dialect.ts";
-import { COMMIT_DURABLY, WRITE_LOCK } from "./session.ts";
+import { revocationsOf, revoke } from "./privileges.ts";
+import { MIGRATIONS } from "./schema/migrations.ts";
+import { COMMIT_DURABLY } from "./session.ts";
 
+/** Nodes that migrate take turns on it. Those of format 7 also hold it for every write. */
+const MIGRATION_LOCK = 1_650_814_054;
 const OLDEST_SERVER = 15;
+/** Tables of an earlier format may hold grants from default privileges that have been changed since. */
+const FIRST_PRIVATE_FORMAT = 8;
 
 const CREATE_FORMAT = `
   CREATE TABLE belfry_format (format BIGINT NOT NULL);
-  INSERT INTO belfry_format VALUES (0)`;
+  INSERT INTO belfry_format VALUES (${NO_FORMAT})`;
 
-// Every run is updated several times, and dead entries at the head of an index slow the timers down.
-const TUNE = "ALTER TABLE runs SET (autovacuum_vacuum_scale_factor = 0.02, autovacuum_analyze_scale_factor = 0.02)";
-
-/** All in one transaction under the write lock, so that nodes may start together, and may die halfway. */
+/** All in one transaction under one lock, so that nodes may start together, and may die halfway. */
 export async function migrate(client: pg.PoolClient, database: string): Promise<void> {
   await checkServer(client, database);
-  if ((await formatOf(client, database)) === MIGRATIONS.length) return;
+  const isCurrent = (await formatOf(client, database)) === FORMAT;
+  // Restoring a dump creates the tables anew, with the host's default grants.
+  if (isCurrent && (await revocationsOf(client, "default")).length === 0) return;
   await beginMigrating(client, "10s");
   await upgrade(client, await formatOf(client, database));
   await client.query("COMMIT");
@@ -29,14 +33,16 @@ export async function beginMigrating(client: pg.PoolClient, patience: string): P
     SET LOCAL idle_in_transaction_session_timeout = '${patience}';
     SET LOCAL statement_timeout = 0;
     SELECT ${COMMIT_DURABLY};
-    SELECT pg_advisory_xact_lock(${WRITE_LOCK})`);
+    SELECT pg_advisory_xact_lock(${MIGRATION_LOCK})`);
 }
 
-/** A database without Belfry's tables has no format. */
-export async function upgrade(client: pg.PoolClient, format: number | undefined): Promise<void> {
-  if (format === undefined) await client.query(CREATE_FORMAT);
-  for (const migration of translateMigrations(MIGRATIONS).slice(format)) await client.query(migration);
-  await client.query(`${TUNE}; UPDATE belfry_format SET format = ${MIGRATIONS.length}`);
+export async function upgrade(client: pg.PoolClient, format: number): Promise<void> {
+  if (format === NO_FORMAT) await client.query(CREATE_FORMAT);
+  // Every write of another node reads this table first.
+  await client.query("LOCK TABLE belfry_format");
+  await client.query(migrationBetween(MIGRATIONS, format));
+  await client.query(`UPDATE belfry_format SET format = ${FORMAT}`);
+  await revoke(client, format < FIRST_PRIVATE_FORMAT ? "all" : "default");
 }
 
 export async function checkServer(client: pg.PoolClient, database: string): Promise<void> {
@@ -49,11 +55,11 @@ export async function checkServer(client: pg.PoolClient, database: string): Prom
     throw new StoreRefused(`${database} has the encoding ${encoding}. Create one with ENCODING 'UTF8'.`);
 }
 
-async function formatOf(client: pg.PoolClient, database: string): Promise<number | undefined> {
+async function formatOf(client: pg.PoolClient, database: string): Promise<number> {
   const exists =
     "SELECT 1 FROM pg_tables WHERE tablename = 'belfry_format' AND schemaname = ANY(current_schemas(false))";
-  if ((await client.query(exists)).rowCount === 0) return undefined;
+  if ((await client.query(exists)).rowCount === 0) return NO_FORMAT;
   const [{ format }] = (await client.query("SELECT format FROM belfry_format")).rows;
-  refuseIfNewer(format, database);
+  refuseUnknownFormat(format, database);
   return format;
 }

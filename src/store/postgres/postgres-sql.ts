@@ -1,21 +1,25 @@
-import type { QueryConfig, QueryResult } from "pg";
-import { isObject } from "../../core/json.ts";
+import type { FieldDef, QueryConfig, QueryResult } from "pg";
 import { LIMITS } from "../../core/limits.ts";
-import type { RowShape, Scalar, Sql } from "../sql/sql.ts";
+import { Compiler } from "../sql/compiler.ts";
+import { takeUpTo } from "../sql/paging.ts";
+import type { RowShape, SizeBound, Sql } from "../sql/sql.ts";
+import type { Fragment, Parameter, Scalar } from "../sql/statement.ts";
 import { type ArrayParameter, arrayParameter } from "./array-parameter.ts";
-import { type Statement, translateStatement } from "./dialect.ts";
+import { boundedTo, lateralOf, QUERY_INDEX } from "./lateral.ts";
 
 export type Query = (config: QueryConfig & { rowMode?: "array" }) => Promise<QueryResult>;
 export type Write = (config: QueryConfig) => Promise<unknown>;
 
 // UTF-8 takes up to three bytes for what counts as one character.
-const PAGE_OCTETS = 3 * LIMITS.pageBytes;
+const OCTETS_PER_CHARACTER = 3;
+const PAGE_OCTETS = OCTETS_PER_CHARACTER * LIMITS.pageBytes;
+
+const COMPILER = new Compiler("postgres", storable);
 
 /** It names no statement and keeps nothing in the session, so it works through PgBouncer in transaction mode. */
 export class PostgresSql implements Sql {
   readonly #query: Query;
   readonly #write: Write;
-  readonly #statements = new Map<string, Statement>();
 
   /** `write` is for statements whose answer says nothing but that they succeeded. */
   constructor(query: Query, write: Write = query) {
@@ -23,38 +27,52 @@ export class PostgresSql implements Sql {
     this.#write = write;
   }
 
-  async run(sql: string, ...values: unknown[]): Promise<number> {
-    return (await this.#query(this.#bind(sql, values))).rowCount ?? 0;
+  async run(statement: Fragment): Promise<number> {
+    return (await this.#query(configOf(statement))).rowCount ?? 0;
   }
 
-  async row<Row>(sql: string, ...values: unknown[]): Promise<Row | undefined> {
-    return (await this.rows<Row>(sql, ...values))[0];
+  async send(statement: Fragment): Promise<void> {
+    await this.#write(configOf(statement));
   }
 
-  async rows<Row>(sql: string, ...values: unknown[]): Promise<Row[]> {
-    return (await this.#query(this.#bind(sql, values))).rows;
+  async row<Row>(query: Fragment): Promise<Row | undefined> {
+    return (await this.rows<Row>(query))[0];
   }
 
-  async column<Value>(sql: string, ...values: unknown[]): Promise<Value[]> {
-    return (await this.#query({ ...this.#bind(sql, values), rowMode: "array" })).rows.map(([value]) => value);
+  async rows<Row>(query: Fragment): Promise<Row[]> {
+    return (await this.#query(configOf(query))).rows;
   }
 
-  async firstRows<Row>(
-    limit: number,
-    large: (keyof Row & string)[],
-    sql: string,
-    ...values: unknown[]
-  ): Promise<Row[]> {
-    const { text, values: bound } = this.#bind(sql, values);
+  async column<Value>(query: Fragment): Promise<Value[]> {
+    return (await this.#query({ ...configOf(query), rowMode: "array" })).rows.map(([value]) => value);
+  }
+
+  async firstRows<Row>(limit: number, large: (keyof Row & string)[], query: Fragment): Promise<Row[]> {
+    const { text, values } = configOf(query);
     const limited = `${text} LIMIT ${limit + 1}`;
-    if (large.length === 0 || limit <= 2) return (await this.#query({ text: limited, values: bound })).rows;
+    if (large.length === 0 || limit <= 2) return (await this.#query({ text: limited, values })).rows;
     // The sizes are known without reading the values, so rows beyond a full page are never fetched.
     const size = large.map((column) => `octet_length(${column})`).join(" + ");
     const bounded = `
       SELECT (page).* FROM (
         SELECT page, sum(${size}) OVER (ROWS BETWEEN UNBOUNDED PRECEDING AND 2 PRECEDING) AS earlier FROM (${limited}) AS page
       ) AS sized WHERE coalesce(earlier, 0) < ${PAGE_OCTETS}`;
-    return (await this.#query({ text: bounded, values: bound })).rows;
+    return (await this.#query({ text: bounded, values })).rows;
+  }
+
+  async rowsForEach<Row>(queries: Fragment[], bound?: SizeBound<Row>): Promise<Row[][]> {
+    if (queries.length === 0) return [];
+    const { text, values } = lateralOf(queries.map((query) => COMPILER.compile(query)));
+    const bounded = bound ? boundedTo(OCTETS_PER_CHARACTER * bound.characters, bound.large, text) : text;
+    const { fields, rows } = await this.#query({ text: bounded, values, rowMode: "array" });
+    const width = fields.findIndex(({ name }) => name === QUERY_INDEX);
+    const found = queries.map((): Row[] => []);
+    for (const columns of rows) {
+      const row: Record<string, unknown> = {};
+      for (let index = 0; index < width; index++) row[(fields[index] as FieldDef).name] = columns[index];
+      found[columns[width]]?.push(row as Row);
+    }
+    return bound ? takeUpTo(bound, found, (each, take) => each.every(take)) : found;
   }
 
   insertMany(shape: RowShape, rows: Scalar[][], onConflict = ""): Promise<void> {
@@ -66,10 +84,10 @@ export class PostgresSql implements Sql {
     );
   }
 
-  updateMany(shape: RowShape, rows: Scalar[][]): Promise<void> {
+  updateMany(shape: RowShape, rows: Scalar[][], computed: string[] = []): Promise<void> {
     return this.#withRows(shape, rows, (given, values) => {
       const terms = shape.columns.map((column, index) => `${column} = ${values[index]}`);
-      return `UPDATE ${shape.table} AS stored SET ${terms.slice(0, -1)} FROM ${given} WHERE stored.${terms.at(-1)}`;
+      return `UPDATE ${shape.table} AS stored SET ${[...computed, ...terms.slice(0, -1)]} FROM ${given} WHERE stored.${terms.at(-1)}`;
     });
   }
 
@@ -78,10 +96,6 @@ export class PostgresSql implements Sql {
       const terms = shape.columns.map((column, index) => `stored.${column} = ${values[index]}`);
       return `DELETE FROM ${shape.table} AS stored USING ${given} WHERE ${terms.join(" AND ")}`;
     });
-  }
-
-  newestOf(selects: string[], limit: number): string {
-    return `SELECT * FROM (${selects.map((select) => `(${select} ORDER BY seq DESC LIMIT ${limit})`).join(" UNION ALL ")}) AS merged ORDER BY seq DESC`;
   }
 
   /** All rows go in one statement. It is given a table of them, and an expression for each of the shape's columns. */
@@ -93,7 +107,7 @@ export class PostgresSql implements Sql {
     if (rows.length === 0) return;
     const arrays = new Map<string, ArrayParameter>();
     for (const [index, column] of columns.entries()) {
-      const array = arrayParameter(rows.map((row) => storable(row[index]) as Scalar));
+      const array = arrayParameter(rows.map((row) => storable(row[index] ?? null) as Scalar));
       if (array) arrays.set(column, array);
     }
     const parameters = [...arrays.values()].map(({ type }, index) => `$${index + 1}::${type}[]`);
@@ -103,24 +117,15 @@ export class PostgresSql implements Sql {
     );
     await this.#write({ text, values: [...arrays.values()].map(({ bytes }) => bytes) });
   }
+}
 
-  #bind(sql: string, values: unknown[]): { text: string; values: unknown[] } {
-    let statement = this.#statements.get(sql);
-    if (statement === undefined) {
-      statement = translateStatement(sql);
-      this.#statements.set(sql, statement);
-    }
-    const named = values.find(isObject) ?? {};
-    const inOrder = values.filter((value) => !isObject(value)).flat();
-    return {
-      text: statement.text,
-      values: statement.parameters.map((each) => storable(typeof each === "number" ? inOrder[each] : named[each])),
-    };
-  }
+function configOf(statement: Fragment): { text: string; values: Parameter[] } {
+  const { form, values } = COMPILER.compile(statement);
+  return { text: form.text, values };
 }
 
 /** PostgreSQL's text has no NUL and no half of a pair. Users' data is stored as JSON, in which both are escaped. */
-function storable(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(storable);
+function storable(value: Parameter): Parameter {
+  if (Array.isArray(value)) return value.map(storable) as Parameter;
   return typeof value === "string" ? value.replaceAll("\0", "\uFFFD").toWellFormed() : value;
 }

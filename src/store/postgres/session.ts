@@ -1,17 +1,17 @@
-import pg from "pg";
-import type { Session } from "../sql/group-commit.ts";
-import { MIGRATIONS } from "../sql/migrations/migrations.ts";
-import { StoreUnavailable } from "../store.ts";
+import type pg from "pg";
+import { FORMAT } from "../sql/formats.ts";
+import type { Session } from "../sql/transactions.ts";
+import { Conflict, StoreUnavailable } from "../store.ts";
 import { reaching } from "./connections.ts";
 import { DATABASE_TIME, type DatabaseClock } from "./database-clock.ts";
+import { LOCK_SETTINGS, TAKE_WRITER } from "./locks.ts";
 import type { Query, Write } from "./postgres-sql.ts";
+import type { StatementNames } from "./statement-names.ts";
 
-/** Any number would do, as long as every release has the same. */
-export const WRITE_LOCK = 1_650_814_054;
 const PATIENCE_SECONDS = 4;
 
 const SETTINGS = {
-  // A frozen node must not keep the lock from the others.
+  // A frozen node must not keep its locks from the others.
   idle_in_transaction_session_timeout: `${PATIENCE_SECONDS}s`,
   lock_timeout: `${PATIENCE_SECONDS + 2}s`,
   // Tables of work go from empty to huge faster than statistics follow, and every statement has an index meant for it.
@@ -25,79 +25,96 @@ const SETTINGS = {
 export const COMMIT_DURABLY =
   "CASE current_setting('synchronous_commit') WHEN 'off' THEN set_config('synchronous_commit', 'on', true) END";
 
-// Each statement takes its snapshot after the one before, so the last sees all that the lock's previous holder wrote.
-const BEGIN = `
-  BEGIN ISOLATION LEVEL READ COMMITTED READ WRITE;
-  SELECT ${Object.entries(SETTINGS).map(([name, value]) => `set_config('${name}', '${value}', true)`)},
-    ${COMMIT_DURABLY};
-  SELECT pg_advisory_xact_lock(${WRITE_LOCK});
-  SELECT ${DATABASE_TIME} AS now, format FROM belfry_format`;
+const BEGIN = "BEGIN ISOLATION LEVEL READ COMMITTED READ WRITE";
 
-// No timeout covers a server process that is stuck in the middle of talking to a frozen node.
-const END_STUCK_HOLDER = `
-  SELECT pg_terminate_backend(pid) FROM pg_locks JOIN pg_stat_activity USING (pid)
-  WHERE locktype = 'advisory' AND objid = ${WRITE_LOCK} AND granted AND datname = current_database()
-    AND wait_event IN ('ClientRead', 'ClientWrite') AND state_change < now() - interval '${PATIENCE_SECONDS}s'`;
+function applying(settings: Record<string, string>): string {
+  return `SELECT ${Object.entries(settings).map(([name, value]) => `set_config('${name}', '${value}', true)`)}, ${COMMIT_DURABLY}`;
+}
 
-/**
- * Write transactions take turns on one lock, over all nodes. So each sees all earlier ones whole, ids
- * commit in their order, and nothing can deadlock: the engine has the same ground under it as on SQLite.
- */
+const FACTS = `${DATABASE_TIME} AS now, format, pg_backend_pid() AS pid`;
+
+// Reading the format also keeps a migration, which locks that table, waiting for the end of the transaction.
+const BEGIN_AS = {
+  write: {
+    opening: `${BEGIN}; ${applying(SETTINGS)}; SELECT FROM belfry_format; ${LOCK_SETTINGS}`,
+    facts: `SELECT ${FACTS}, 0 AS writer FROM belfry_format`,
+  },
+  batch: {
+    opening: `${BEGIN}; ${applying({ ...SETTINGS, plan_cache_mode: "force_generic_plan" })}`,
+    facts: `SELECT ${FACTS}, ${TAKE_WRITER} AS writer FROM belfry_format`,
+  },
+};
+
+/** No timeout covers a server process that is stuck in the middle of talking to a frozen node. */
+export const END_STUCK_HOLDERS = `
+  SELECT pg_terminate_backend(pid) FROM (
+    SELECT pid FROM pg_stat_get_activity(NULL)
+    WHERE xact_start IS NOT NULL AND wait_event IN ('ClientRead', 'ClientWrite')
+      AND state_change < now() - interval '${PATIENCE_SECONDS}s' OFFSET 0
+  ) AS stuck
+  WHERE pid IN (
+    SELECT pid FROM pg_locks WHERE relation = 'locks'::regclass AND mode = 'RowShareLock'
+      AND database = (SELECT oid FROM pg_database WHERE datname = current_database()))`;
+
+/** Statements go out without waiting for the answers before them, so a batch takes one round trip for each phase. */
 export class PostgresSession implements Session {
+  /** See `Coordination`. */
+  writer = 0;
   readonly #pool: pg.Pool;
   readonly #clock: DatabaseClock;
+  readonly #names: StatementNames;
+  readonly #kind: keyof typeof BEGIN_AS;
   #client: pg.PoolClient | undefined;
   #isBroken = false;
+  #begun: Promise<unknown> | undefined;
   #lastSent: Promise<unknown> | undefined;
   /** After a failed statement all but a rollback fail too, and say nothing of the cause. */
   #fault: unknown;
 
-  constructor(pool: pg.Pool, clock: DatabaseClock) {
+  constructor(pool: pg.Pool, clock: DatabaseClock, names: StatementNames, kind: keyof typeof BEGIN_AS) {
     this.#pool = pool;
     this.#clock = clock;
+    this.#names = names;
+    this.#kind = kind;
   }
 
   query: Query = async (config) => {
-    try {
-      const result = await reaching((this.#client as pg.PoolClient).query(config));
-      this.#fault = undefined;
-      return result;
-    } catch (error) {
-      this.#isBroken ||= error instanceof StoreUnavailable;
-      this.#fault ??= error;
-      throw this.#fault;
-    }
+    const sent = this.#send(config);
+    await this.#begun;
+    const result = await sent;
+    if (result === undefined || this.#fault) throw this.#fault;
+    return result;
   };
 
-  /** Does not wait for the answer, so that the node and the database work at the same time. The next query tells of a failure. */
+  /** Does not wait for the answer. The next query or the commit tells of a failure. */
   send: Write = async (config) => {
-    this.#lastSent = this.query(config).catch(() => undefined);
+    void this.#send(config);
   };
 
+  /** A batch only reads until it has had an answer, so it need not wait to hear that it has begun. */
   async begin(): Promise<void> {
     this.#client = await reaching(this.#pool.connect());
     this.#isBroken = false;
     this.#fault = undefined;
-    try {
-      await this.#clock.follow(async () => {
-        const results = (await this.query({ text: BEGIN })) as unknown as pg.QueryResult[];
-        const [{ now, format }] = (results.at(-1) as pg.QueryResult).rows;
-        if (format === MIGRATIONS.length) return now;
-        throw new StoreUnavailable("A newer Belfry has upgraded the database. Upgrade this node too.");
-      });
-    } catch (error) {
-      const { cause } = error as Error;
-      if (cause instanceof pg.DatabaseError && cause.code === "55P03") await this.#endStuckHolder();
-      throw error;
-    }
-  }
-
-  run(sql: string): Promise<unknown> {
-    return this.query({ text: sql });
+    this.#begun = this.#clock
+      .follow(async () => {
+        const { opening, facts } = BEGIN_AS[this.#kind];
+        void this.#send({ text: opening });
+        const result = await this.#send({ text: facts, values: [] });
+        if (result === undefined || this.#fault) throw this.#fault;
+        const [{ now, format, writer, pid }] = result.rows;
+        if (format !== FORMAT)
+          throw new StoreUnavailable("A newer Belfry has upgraded the database. Upgrade this node too.");
+        this.writer = writer;
+        this.#names.noteServerProcess(this.#client as pg.PoolClient, pid);
+        return now;
+      })
+      .catch((error: unknown) => (this.#fault = error));
+    if (this.#kind === "write" && (await this.#begun)) throw this.#fault;
   }
 
   async commit(): Promise<void> {
-    await this.#lastSent;
+    await this.#begun;
     if (this.#fault) throw this.#fault;
     // After a failed statement, PostgreSQL answers COMMIT with a rollback and no error.
     if ((await this.query({ text: "COMMIT" })).command !== "COMMIT") throw new Error("The transaction had failed.");
@@ -106,15 +123,22 @@ export class PostgresSession implements Session {
 
   async rollBack(): Promise<void> {
     // A late failure must not be taken for one of the next transaction.
+    await this.#begun;
     await this.#lastSent;
     // Closing a broken connection rolls back too.
-    if (this.#client !== undefined && !this.#isBroken) await this.run("ROLLBACK").catch(() => undefined);
+    if (this.#client !== undefined && !this.#isBroken) await this.#send({ text: "ROLLBACK" });
     this.#release();
   }
 
-  /** If this fails, the next write tries again. */
-  async #endStuckHolder(): Promise<void> {
-    await this.run(`ROLLBACK; ${END_STUCK_HOLDER}`).catch(() => undefined);
+  /** Gives nothing if it fails. */
+  #send(config: Parameters<Query>[0]): Promise<pg.QueryResult | undefined> {
+    const sent = reaching((this.#client as pg.PoolClient).query(this.#names.named(config))).catch((error: unknown) => {
+      this.#isBroken ||= error instanceof StoreUnavailable && !(error instanceof Conflict);
+      this.#fault ??= error;
+      return undefined;
+    });
+    this.#lastSent = sent;
+    return sent;
   }
 
   #release(): void {

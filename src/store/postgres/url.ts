@@ -1,4 +1,5 @@
 import { StoreRefused } from "../store.ts";
+import { certificateAdvice } from "./certificates.ts";
 import { reasonOf } from "./connections.ts";
 
 /** Names the database without the URL's password and options. */
@@ -15,7 +16,6 @@ export function describeDatabase(url: string): string {
 
 export function cannotUse(database: string, error: unknown): StoreRefused {
   if (error instanceof StoreRefused) return error;
-  return new StoreRefused(
-    `Cannot use ${database}: ${reasonOf(error)}. Check the database's URL, and that its server is up.`,
-  );
+  const advice = certificateAdvice(error) ?? "Check the database's URL, and that its server is up.";
+  return new StoreRefused(`Cannot use ${database}: ${reasonOf(error)}. ${advice}`);
 }

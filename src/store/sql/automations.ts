@@ -1,32 +1,66 @@
 import type { JsonObject } from "../../core/json.ts";
+import { parseJson, stringifyJson } from "../../core/json-text.ts";
 import type { Instant } from "../../core/time/units.ts";
 import type {
+  AutomationName,
   AutomationReads,
   AutomationWrites,
   DraftedAutomation,
-  LiveDefinition,
+  LiveAutomation,
+  Marks,
+  PlannedAutomation,
   StoredAutomation,
   StoredVersion,
+  VersionId,
 } from "../automations.ts";
 import type { Page, PageRequest } from "../page.ts";
+import type { Coordination } from "./coordination.ts";
+import { indexedBy, inList, limitTo, TAKE } from "./dialects.ts";
 import { fromColumn, toColumn } from "./json-column.ts";
-import { cursorOf, readItems, readPage, readValue } from "./paging.ts";
+import { cursorOf, readEach, readPage, readValue } from "./paging.ts";
+import { REVISION_COLUMNS, type RevisionRow, readRevision, readWritten, type WrittenRow } from "./revisions.ts";
 import type { RowReader, Sql } from "./sql.ts";
+import { type Fragment, join, sql } from "./statement.ts";
 
-type JsonColumn = "schedule" | "throttle" | "plan";
+type JsonColumn = "schedule" | "throttle" | "plan" | "keyed";
 type Row = Omit<StoredAutomation, JsonColumn> & Record<JsonColumn, string | null>;
-type VersionRow = Omit<StoredVersion, "definition"> & { definition: string };
+type DraftedRow = Row & RevisionRow & { events: string | null };
+type LiveRow = Row & { events: string | null; hasHeldRuns: 1 | null; expectsEveryMs: number | null };
+type VersionRow = Pick<StoredVersion, "version" | "publishedAt"> & WrittenRow & { publishedBy: string | null };
 
-const COLUMNS = `id, automations.workspace_id AS workspaceId, name, state, version, draft_digest AS draftDigest,
-  live_digest AS liveDigest, schedule, throttle, plan, tick_due_at AS tickDueAt, created_at AS createdAt, updated_at AS updatedAt`;
-const SELECT = `SELECT ${COLUMNS} FROM automations`;
-const SELECT_DRAFTED = `SELECT ${COLUMNS}, definition AS draft FROM automations JOIN drafts ON automation_id = id`;
-const SELECT_VERSION = "SELECT version, published_at AS publishedAt, definition FROM versions WHERE automation_id = ?";
-const IN_WORKSPACE = "WHERE automations.workspace_id = ? AND state != 'deleted'";
-const FIND = `${SELECT} ${IN_WORKSPACE} AND name = ?`;
+const COLUMNS = sql`id, automations.workspace_id AS "workspaceId", name, state, version, draft_digest AS "draftDigest",
+  draft_revision AS "draftRevision", draft_base AS "draftBase", live_digest AS "liveDigest", schedule, throttle, plan, keyed,
+  tick_due_at AS "tickDueAt", created_at AS "createdAt", updated_at AS "updatedAt"`;
+const SELECT = sql`SELECT ${COLUMNS} FROM automations`;
+const EVENT_TYPES = sql`(SELECT string_agg(type, ',') FROM event_triggers WHERE event_triggers.automation_id = id) AS events`;
+const SELECT_DRAFTED = sql`
+  SELECT ${COLUMNS}, ${REVISION_COLUMNS}, ${EVENT_TYPES}
+  FROM automations JOIN revisions ON automation_id = id AND revision = draft_revision`;
+const SELECT_LIVE = sql`
+  SELECT ${COLUMNS}, ${EVENT_TYPES},
+    (SELECT 1 FROM runs ${indexedBy("runs_of_automation")}
+      WHERE automation_id = automations.id AND status = 'held' ORDER BY seq LIMIT 1) AS "hasHeldRuns",
+    (SELECT every_ms FROM expectations WHERE automation_id = id) AS "expectsEveryMs"
+  FROM automations`;
+const SELECT_PLANNED = sql`
+  SELECT id, workspace_id AS "workspaceId", name, version, (SELECT max(at) FROM ticks WHERE automation_id = id AND key = '') AS "loggedUpTo"
+  FROM automations`;
+const SELECT_VERSION = sql`
+  SELECT version, published_at AS "publishedAt", published_by AS "publishedBy", definition, yaml
+  FROM versions`;
+
+function inWorkspace(workspaceId: number): Fragment {
+  return sql`WHERE automations.workspace_id = ${workspaceId} AND state != 'deleted'`;
+}
 
 function fromRow(row: Row): StoredAutomation {
-  return { ...row, schedule: fromColumn(row.schedule), throttle: fromColumn(row.throttle), plan: fromColumn(row.plan) };
+  return {
+    ...row,
+    schedule: fromColumn(row.schedule),
+    throttle: fromColumn(row.throttle),
+    plan: fromColumn(row.plan),
+    keyed: fromColumn(row.keyed),
+  };
 }
 
 function toRow(automation: Omit<StoredAutomation, "id">): Omit<Row, "id"> {
@@ -35,149 +69,243 @@ function toRow(automation: Omit<StoredAutomation, "id">): Omit<Row, "id"> {
     schedule: toColumn(automation.schedule),
     throttle: toColumn(automation.throttle),
     plan: toColumn(automation.plan),
+    keyed: toColumn(automation.keyed),
   };
 }
 
-const DRAFTED: RowReader<Row & { draft: string }, DraftedAutomation> = {
+const DRAFTED: RowReader<DraftedRow, DraftedAutomation> = {
   cursorOf: ({ id }) => id,
-  large: ["draft"],
-  read: (row) => ({ ...fromRow(row), draft: JSON.parse(row.draft) }),
+  large: ["definition", "yaml"],
+  read: ({ revision, savedAt, savedBy, isSetAside, definition, yaml, events, ...row }) => ({
+    ...fromRow(row),
+    draft: readRevision({ revision, savedAt, savedBy, isSetAside, definition, yaml }),
+    events: events?.split(",").sort() ?? [],
+  }),
 };
 
 const VERSIONS: RowReader<VersionRow, StoredVersion> = {
   cursorOf: ({ version }) => version,
-  large: ["definition"],
-  read: (row) => ({ ...row, definition: JSON.parse(row.definition) }),
+  large: ["definition", "yaml"],
+  read: (row) => ({ ...row, publishedBy: fromColumn(row.publishedBy), ...readWritten(row) }),
 };
 
-const LIVE_DEFINITIONS: RowReader<{ id: number; version: number; definition: string }, LiveDefinition> = {
-  cursorOf: ({ id }) => id,
-  large: ["definition"],
-  read: ({ id, version, definition }) => ({ automationId: id, version, definition: JSON.parse(definition) }),
+const DEFINITIONS = {
+  large: ["definition" as const],
+  read: ({ definition }: { definition: string }): Pick<StoredVersion, "definition"> => ({
+    definition: parseJson(definition),
+  }),
 };
+
+const LIVE = {
+  large: [],
+  read: (row: LiveRow): LiveAutomation =>
+    Object.assign(fromRow(row), {
+      events: row.events?.split(",") ?? [],
+      hasHeldRuns: row.hasHeldRuns === 1,
+      expectsEveryMs: row.expectsEveryMs,
+    }),
+};
+
+const SELECT_MARKS = sql`
+  SELECT id, plan, tick_due_at AS "tickDueAt",
+    coalesce((
+      SELECT coalesce(until, at) FROM ticks ${indexedBy("ticks_by_time")} WHERE automation_id = id ORDER BY at DESC LIMIT 1
+    ), 0) AS "tickedUntil",
+    coalesce((
+      SELECT CASE WHEN due_at IS NULL THEN since + every_ms ELSE since END FROM expectations WHERE automation_id = id
+    ), 0) AS "watchedFrom",
+    coalesce((SELECT max(at) FROM action_starts WHERE automation_id = id), 0) AS "actedAt"
+  FROM automations`;
 
 const PLANS = { table: "automations", columns: ["plan", "tick_due_at", "id"] };
 
 export class SqlAutomations implements AutomationReads, AutomationWrites {
-  readonly #sql: Sql;
+  readonly #db: Sql;
+  readonly #coordination: Coordination;
 
-  constructor(sql: Sql) {
-    this.#sql = sql;
+  constructor(db: Sql, coordination: Coordination) {
+    this.#coordination = coordination;
+    this.#db = db;
   }
 
   async find(workspaceId: number, name: string): Promise<StoredAutomation | undefined> {
-    const row = await this.#sql.row<Row>(FIND, workspaceId, name);
+    const row = await this.#db.row<Row>(sql`${SELECT} ${inWorkspace(workspaceId)} AND name = ${name}`);
     return row && fromRow(row);
   }
 
   async findDrafted(workspaceId: number, name: string): Promise<DraftedAutomation | undefined> {
-    const row = await this.#sql.row<Row & { draft: string }>(
-      `${SELECT_DRAFTED} ${IN_WORKSPACE} AND name = ?`,
-      workspaceId,
-      name,
-    );
+    const row = await this.#db.row<DraftedRow>(sql`${SELECT_DRAFTED} ${inWorkspace(workspaceId)} AND name = ${name}`);
     return row && DRAFTED.read(row);
   }
 
-  async byId(id: number): Promise<StoredAutomation | undefined> {
-    const row = await this.#sql.row<Row>(`${SELECT} WHERE id = ?`, id);
-    return row && fromRow(row);
+  async findForUpdate(workspaceId: number, name: string): Promise<DraftedAutomation | undefined> {
+    await this.#coordination.excludeBatches([{ workspaceId, name }]);
+    return this.findDrafted(workspaceId, name);
+  }
+
+  async findEachForUpdate(earlier: StoredAutomation[]): Promise<StoredAutomation[]> {
+    await this.#coordination.excludeBatches(earlier);
+    return this.byIds(earlier.map(({ id }) => id));
+  }
+
+  findLive(names: AutomationName[]): Promise<(LiveAutomation | undefined)[]> {
+    const queries = names.map(
+      ({ workspaceId, name }) => sql`${SELECT_LIVE} ${inWorkspace(workspaceId)} AND name = ${name} LIMIT 1`,
+    );
+    return readEach(this.#db, LIVE, queries);
+  }
+
+  async byIds(ids: number[]): Promise<StoredAutomation[]> {
+    return (await this.#db.rows<Row>(sql`${SELECT} WHERE id ${inList(ids)}`)).map(fromRow);
+  }
+
+  async everKeyed(workspaceId: number): Promise<StoredAutomation[]> {
+    return (await this.#db.rows<Row>(sql`${SELECT} ${inWorkspace(workspaceId)} AND keyed IS NOT NULL`)).map(fromRow);
   }
 
   async lastIdNamed(workspaceId: number, name: string): Promise<number | undefined> {
-    const deleted =
-      "SELECT id FROM automations WHERE workspace_id = ? AND name = ? AND state = 'deleted' ORDER BY id DESC LIMIT 1";
-    return (await this.find(workspaceId, name))?.id ?? (await readValue<number>(this.#sql, deleted, workspaceId, name));
+    const query = sql`
+      SELECT id FROM automations
+      WHERE workspace_id = ${workspaceId} AND name = ${name} AND state = 'deleted' ORDER BY id DESC LIMIT 1`;
+    return (await this.find(workspaceId, name))?.id ?? (await readValue<number>(this.#db, query));
   }
 
   async list(workspaceId: number, page: PageRequest): Promise<Page<DraftedAutomation>> {
-    const sql = `${SELECT_DRAFTED} ${IN_WORKSPACE} AND id < ? ORDER BY id DESC`;
-    return readPage(this.#sql, DRAFTED, page.limit, sql, workspaceId, cursorOf(page));
+    const query = sql`${SELECT_DRAFTED} ${inWorkspace(workspaceId)} AND id < ${cursorOf(page)} ORDER BY id DESC`;
+    return readPage(this.#db, DRAFTED, page.limit, query);
   }
 
   async version(automationId: number, version: number): Promise<StoredVersion | undefined> {
-    const row = await this.#sql.row<VersionRow>(`${SELECT_VERSION} AND version = ?`, automationId, version);
+    const row = await this.#db.row<VersionRow>(
+      sql`${SELECT_VERSION} WHERE automation_id = ${automationId} AND version = ${version}`,
+    );
     return row && VERSIONS.read(row);
   }
 
-  liveDefinitions(ids: number[]): Promise<LiveDefinition[]> {
-    const sql = `
-      SELECT id, versions.version, definition
-      FROM automations JOIN versions ON automation_id = id AND versions.version = automations.version WHERE id IN @ids`;
-    return readItems(this.#sql, LIVE_DEFINITIONS, ids.length, sql, { ids });
+  definitions(ids: VersionId[]): Promise<(Pick<StoredVersion, "definition"> | undefined)[]> {
+    const queries = ids.map(
+      ({ automationId, version }) =>
+        sql`SELECT definition FROM versions WHERE automation_id = ${automationId} AND version = ${version}`,
+    );
+    return readEach(this.#db, DEFINITIONS, queries);
   }
 
   async versions(automationId: number, page: PageRequest): Promise<Page<StoredVersion>> {
-    const sql = `${SELECT_VERSION} AND version < ? ORDER BY version DESC`;
-    return readPage(this.#sql, VERSIONS, page.limit, sql, automationId, cursorOf(page));
+    const query = sql`
+      ${SELECT_VERSION} WHERE automation_id = ${automationId} AND version < ${cursorOf(page)} ORDER BY version DESC`;
+    return readPage(this.#db, VERSIONS, page.limit, query);
   }
 
-  async nextTickDueAt(): Promise<Instant | null> {
-    return (
-      (await readValue<Instant>(this.#sql, "SELECT min(tick_due_at) FROM automations WHERE tick_due_at IS NOT NULL")) ??
-      null
+  async liveDefinitions(workspaceId: number, which: string[] | "callers"): Promise<JsonObject[]> {
+    const condition = which === "callers" ? sql`definition LIKE '%"automation":%'` : sql`name ${inList(which)}`;
+    const texts = await this.#db.column<string>(sql`
+      SELECT definition FROM automations JOIN versions ON automation_id = id AND versions.version = automations.version
+      ${inWorkspace(workspaceId)} AND ${condition}`);
+    return texts.map((text) => parseJson(text));
+  }
+
+  publishedNames(workspaceId: number): Promise<string[]> {
+    return this.#db.column(sql`SELECT name FROM automations ${inWorkspace(workspaceId)} AND version IS NOT NULL`);
+  }
+
+  async olderVersionsMentioning(workspaceId: number, name: string): Promise<Map<number, number[]>> {
+    const pattern = `%${name}%`;
+    const query = sql`
+      SELECT id, versions.version FROM automations JOIN versions ON automation_id = id
+      ${inWorkspace(workspaceId)} AND versions.version < automations.version AND definition LIKE ${pattern}`;
+    const rows = await this.#db.rows<{ id: number; version: number }>(query);
+    const found = new Map(rows.map(({ id }): [number, number[]] => [id, []]));
+    for (const { id, version } of rows) found.get(id)?.push(version);
+    return found;
+  }
+
+  async nextTickDueAt(ids: number[]): Promise<Instant | null> {
+    const query = sql`
+      SELECT min(tick_due_at) FROM automations WHERE tick_due_at IS NOT NULL AND NOT (id ${inList(ids)})`;
+    return (await readValue<Instant>(this.#db, query)) ?? null;
+  }
+
+  takeDueForTick(now: Instant, limit: number, ids: number[]): Promise<PlannedAutomation[]> {
+    return this.#db.rows(sql`
+      ${SELECT_PLANNED} WHERE tick_due_at <= ${now} AND NOT (id ${inList(ids)}) ORDER BY tick_due_at ${limitTo(limit)} ${TAKE}`);
+  }
+
+  takePlanned(ids: number[]): Promise<PlannedAutomation[]> {
+    return this.#db.rows(sql`${SELECT_PLANNED} WHERE id ${inList(ids)} ${TAKE}`);
+  }
+
+  plannedWithOtherZoneData(zoneData: string, afterId: number, limit: number): Promise<number[]> {
+    const pattern = `%"zoneData":${JSON.stringify(zoneData)}%`;
+    return this.#db.column(
+      sql`SELECT id FROM automations WHERE id > ${afterId} AND plan NOT LIKE ${pattern} ORDER BY id LIMIT ${limit}`,
     );
   }
 
-  async dueForTick(now: Instant, limit: number): Promise<StoredAutomation[]> {
-    const sql = `${SELECT} WHERE tick_due_at <= ? ORDER BY tick_due_at LIMIT ${limit}`;
-    return (await this.#sql.rows<Row>(sql, now)).map(fromRow);
-  }
-
-  async plannedWithOtherZoneData(zoneData: string, afterId: number, limit: number): Promise<StoredAutomation[]> {
-    const sql = `${SELECT} WHERE id > ? AND plan NOT LIKE ? ORDER BY id LIMIT ?`;
-    return (await this.#sql.rows<Row>(sql, afterId, `%"zoneData":${JSON.stringify(zoneData)}%`, limit)).map(fromRow);
+  async marks(afterId: number, limit: number): Promise<Marks[]> {
+    const rows = await this.#db.rows<Omit<Marks, "plan"> & Pick<Row, "plan">>(
+      sql`${SELECT_MARKS} WHERE id > ${afterId} ORDER BY id LIMIT ${limit}`,
+    );
+    return rows.map((row) => ({ ...row, plan: fromColumn(row.plan) }));
   }
 
   async create(automation: Omit<StoredAutomation, "id">): Promise<number> {
-    const sql = `
+    const row = toRow(automation);
+    const statement = sql`
       INSERT INTO automations
         (workspace_id, name, state, version, draft_digest, live_digest, schedule, plan, tick_due_at, created_at, updated_at)
       VALUES
-        (@workspaceId, @name, @state, @version, @draftDigest, @liveDigest, @schedule, @plan, @tickDueAt, @createdAt, @updatedAt)
+        (${row.workspaceId}, ${row.name}, ${row.state}, ${row.version}, ${row.draftDigest}, ${row.liveDigest},
+          ${row.schedule}, ${row.plan}, ${row.tickDueAt}, ${row.createdAt}, ${row.updatedAt})
       RETURNING id`;
-    return (await readValue<number>(this.#sql, sql, toRow(automation))) as number;
+    return (await readValue<number>(this.#db, statement)) as number;
   }
 
   async update(automation: StoredAutomation): Promise<void> {
-    const sql = `
-      UPDATE automations SET state = @state, version = @version, draft_digest = @draftDigest, live_digest = @liveDigest,
-        schedule = @schedule, throttle = @throttle, plan = @plan, tick_due_at = @tickDueAt, updated_at = @updatedAt
-      WHERE id = @id`;
-    await this.#sql.run(sql, toRow(automation));
+    const row = toRow(automation);
+    const statement = sql`
+      UPDATE automations SET state = ${row.state}, version = ${row.version}, draft_digest = ${row.draftDigest},
+        draft_base = ${row.draftBase}, draft_revision = ${row.draftRevision}, live_digest = ${row.liveDigest},
+        schedule = ${row.schedule}, throttle = ${row.throttle}, plan = ${row.plan},
+        keyed = ${row.keyed}, keyed_revision = ${automation.keyed?.isOn ? automation.keyed.revision : null},
+        tick_due_at = ${row.tickDueAt}, updated_at = ${row.updatedAt}
+      WHERE id = ${automation.id}`;
+    await this.#db.run(statement);
   }
 
   savePlans(automations: StoredAutomation[]): Promise<void> {
-    return this.#sql.updateMany(
+    return this.#db.updateMany(
       PLANS,
       automations.map(({ id, plan, tickDueAt }) => [toColumn(plan), tickDueAt, id]),
     );
   }
 
-  async saveDraft({ id, workspaceId }: StoredAutomation, draft: JsonObject): Promise<void> {
-    const sql = `
-      INSERT INTO drafts (automation_id, workspace_id, definition) VALUES (?, ?, ?)
-      ON CONFLICT (automation_id) DO UPDATE SET definition = excluded.definition`;
-    await this.#sql.run(sql, id, workspaceId, JSON.stringify(draft));
-  }
-
   async addVersion(
     { id, workspaceId }: StoredAutomation,
-    { version, publishedAt, definition }: StoredVersion,
+    { version, publishedAt, publishedBy, definition, yaml }: StoredVersion,
   ): Promise<void> {
-    const sql =
-      "INSERT INTO versions (automation_id, version, workspace_id, published_at, definition) VALUES (?, ?, ?, ?, ?)";
-    await this.#sql.run(sql, id, version, workspaceId, publishedAt, JSON.stringify(definition));
+    const values = [publishedAt, toColumn(publishedBy), stringifyJson(definition), yaml ?? ""];
+    const statement = sql`
+      INSERT INTO versions (automation_id, version, workspace_id, published_at, published_by, definition, yaml)
+      VALUES (${id}, ${version}, ${workspaceId}, ${join(values)})`;
+    await this.#db.run(statement);
+  }
+
+  async setYaml(id: number, version: number, yaml: string | null): Promise<void> {
+    const statement = sql`
+      UPDATE versions SET yaml = ${yaml ?? ""} WHERE automation_id = ${id} AND version = ${version}`;
+    await this.#db.run(statement);
   }
 
   async purgeDeleted(limit: number): Promise<number> {
-    const sql = `
+    const statement = sql`
       DELETE FROM automations WHERE id IN (
-        SELECT id FROM automations AS deleted INDEXED BY automations_deleted
+        SELECT id FROM automations AS deleted ${indexedBy("automations_deleted")}
         WHERE state = 'deleted'
           AND NOT EXISTS (SELECT 1 FROM runs WHERE automation_id = deleted.id)
           AND NOT EXISTS (SELECT 1 FROM ticks WHERE automation_id = deleted.id)
-        LIMIT ?)`;
-    return this.#sql.run(sql, limit);
+          AND NOT EXISTS (SELECT 1 FROM schedules WHERE automation_id = deleted.id)
+          AND NOT EXISTS (SELECT 1 FROM backfills WHERE automation_id = deleted.id)
+        LIMIT ${limit})`;
+    return this.#db.run(statement);
   }
 }

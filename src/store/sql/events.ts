@@ -1,148 +1,279 @@
+import { parseJson, stringifyJson } from "../../core/json-text.ts";
+import { LIMITS } from "../../core/limits.ts";
 import type { Instant } from "../../core/time/units.ts";
-import type { Delivery, Effect, EventFilter, EventReads, EventWrites, PruneCursor, StoredEvent } from "../events.ts";
+import type {
+  Effect,
+  EventFilter,
+  EventId,
+  EventRange,
+  EventReads,
+  EventWrites,
+  PruneCursor,
+  StoredEvent,
+} from "../events.ts";
 import type { Page, PageRequest } from "../page.ts";
-import { fromColumn, toColumn } from "./json-column.ts";
-import { cursorOf, readItems, readPage, readValue } from "./paging.ts";
+import { inPeriod, type Stretch, stretchOf } from "./blocks.ts";
+import type { Coordination } from "./coordination.ts";
+import { indexedBy, inList } from "./dialects.ts";
+import { toColumn } from "./json-column.ts";
+import { readCount, readEach, readItems, readPage, readPages, readValue } from "./paging.ts";
 import type { RowReader, Sql } from "./sql.ts";
+import { EMPTY, type Fragment, type Scalar, sql } from "./statement.ts";
 
-type Row = Omit<StoredEvent, "source" | "lineage" | "delivery" | "data"> &
-  Record<"source" | "lineage" | "data", string> & { delivery: string | null };
+type EventRow = Omit<StoredEvent, "source" | "lineage" | "data" | "occurredAt"> &
+  Record<"source" | "lineage" | "data", string> & { occurredAt: Instant | null };
 
-const SELECT = `
-  SELECT events.seq, events.workspace_id AS workspaceId, events.id, type, key, accepted_at AS acceptedAt,
-    source, lineage, delivery, data
-  FROM events`;
+const EVENT_COLUMNS = sql`
+  events.seq, events.workspace_id AS "workspaceId", events.id, type, events.key, accepted_at AS "acceptedAt",
+  occurred_at AS "occurredAt", source, lineage, data`;
+const SELECT = sql`SELECT ${EVENT_COLUMNS} FROM events`;
 
-const EVENTS: RowReader<Row, StoredEvent> = {
+const EVENTS: RowReader<EventRow, StoredEvent> = {
   cursorOf: ({ seq }) => seq,
   large: ["data"],
   read: (row) => ({
     ...row,
+    occurredAt: row.occurredAt ?? undefined,
     source: JSON.parse(row.source),
     lineage: JSON.parse(row.lineage),
-    delivery: fromColumn(row.delivery),
-    data: JSON.parse(row.data),
+    data: parseJson(row.data),
   }),
 };
 
-const ADD = `
-  INSERT INTO events (workspace_id, id, type, key, accepted_at, source, lineage, delivery, data)
-  VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING seq`;
+const NEW_EVENTS = {
+  table: "events",
+  columns: ["seq", "workspace_id", "id", "type", "key", "accepted_at", "occurred_at", "source", "lineage", "data"],
+};
 
 const EFFECTS = {
   table: "event_effects",
-  columns: ["seq", "workspace_id", "outcome", "automation_id", "automation", "run_id", "detail", "is_replayable"],
+  columns: [
+    "seq",
+    "workspace_id",
+    "outcome",
+    "automation_id",
+    "automation",
+    "run_id",
+    "detail",
+    "is_replayable",
+    "run_count",
+  ],
+};
+const ADD_REJECTION = `
+  ON CONFLICT (seq, automation_id, outcome) WHERE run_count IS NOT NULL
+  DO UPDATE SET run_count = event_effects.run_count + excluded.run_count`;
+
+const SELECT_EFFECTS = sql`
+  SELECT id, seq, workspace_id AS "workspaceId", outcome, automation_id AS "automationId", automation, run_id AS "runId", detail,
+    coalesce(run_count, 1) AS count
+  FROM event_effects`;
+
+const EFFECT_ROWS: RowReader<Effect & { id: number }, Effect> = {
+  cursorOf: ({ id }) => id,
+  large: [],
+  read: ({ id: _id, ...effect }) => effect,
 };
 
-const REMOVE_UNLESS_NEEDED = `
-  DELETE FROM events WHERE seq IN @seqs AND delivery IS NULL AND NOT EXISTS (
-    SELECT 1 FROM listeners
-    WHERE workspace_id = events.workspace_id AND type = events.type AND purpose = 'keep' AND key = '' AND after_seq < seq)`;
+const IS_UNNEEDED = sql`
+  NOT EXISTS (SELECT 1 FROM deliveries WHERE deliveries.seq = events.seq)
+  AND NOT EXISTS (
+    SELECT 1 FROM run_listeners
+    WHERE workspace_id = events.workspace_id AND type = events.type AND key = '' AND automation_id = 0 AND after_seq < seq)`;
 
 export class SqlEvents implements EventReads, EventWrites {
-  readonly #sql: Sql;
+  readonly #db: Sql;
+  readonly #coordination: Coordination;
 
-  constructor(sql: Sql) {
-    this.#sql = sql;
-  }
-
-  async lastSeq(): Promise<number> {
-    return (await readValue<number | null>(this.#sql, "SELECT max(seq) FROM events")) ?? 0;
+  constructor(db: Sql, coordination: Coordination) {
+    this.#coordination = coordination;
+    this.#db = db;
   }
 
   async find(workspaceId: number, id: string): Promise<StoredEvent | undefined> {
-    const row = await this.#sql.row<Row>(`${SELECT} WHERE workspace_id = ? AND id = ?`, workspaceId, id);
+    const row = await this.#db.row<EventRow>(sql`${SELECT} WHERE workspace_id = ${workspaceId} AND id = ${id}`);
     return row && EVENTS.read(row);
   }
 
-  async list({ workspaceId, type, key }: EventFilter, page: PageRequest): Promise<Page<StoredEvent>> {
-    const index = key !== undefined ? "events_of_key" : type !== undefined ? "events_of_type" : "events_of_workspace";
-    const conditions = `${key === undefined ? "" : "AND key = @key"} ${type === undefined ? "" : "AND type = @type"}`;
-    const sql = `${SELECT} INDEXED BY ${index} WHERE workspace_id = @workspaceId ${conditions} AND seq < @before ORDER BY seq DESC`;
-    return readPage(this.#sql, EVENTS, page.limit, sql, { workspaceId, type, key, before: cursorOf(page) });
-  }
-
-  async following(
-    workspaceId: number,
-    key: string,
-    types: string[],
-    afterSeq: number,
-    limit: number,
-  ): Promise<Page<StoredEvent>> {
-    const sql = `${SELECT} INDEXED BY events_of_key
-      WHERE workspace_id = @workspaceId AND key = @key AND seq > @afterSeq AND type IN @types ORDER BY seq`;
-    return readPage(this.#sql, EVENTS, limit, sql, { workspaceId, key, afterSeq, types });
-  }
-
-  async undelivered(limit: number): Promise<StoredEvent[]> {
-    const sql = `${SELECT} INDEXED BY events_undelivered WHERE delivery IS NOT NULL AND seq > 0 ORDER BY seq`;
-    return readItems(this.#sql, EVENTS, limit, sql);
-  }
-
-  async hasUndelivered(workspaceId: number, key: string): Promise<boolean> {
-    const sql =
-      "SELECT 1 FROM events INDEXED BY events_undelivered_of_key WHERE workspace_id = ? AND key = ? AND delivery IS NOT NULL LIMIT 1";
-    return (await this.#sql.row(sql, workspaceId, key)) !== undefined;
-  }
-
-  async effects(seq: number, limit: number): Promise<Effect[]> {
-    const sql = `
-      SELECT seq, workspace_id AS workspaceId, outcome, automation_id AS automationId, automation, run_id AS runId, detail
-      FROM event_effects WHERE seq = ? ORDER BY id LIMIT ?`;
-    return this.#sql.rows(sql, seq, limit);
-  }
-
-  async effectCount(seq: number): Promise<number> {
-    return (await readValue<number>(this.#sql, "SELECT count(*) FROM event_effects WHERE seq = ?", seq)) as number;
-  }
-
-  async hasStartedRun(seq: number, automationId: number): Promise<boolean> {
-    const sql = "SELECT 1 FROM event_effects WHERE seq = ? AND automation_id = ? AND outcome = 'started' LIMIT 1";
-    return (await this.#sql.row(sql, seq, automationId)) !== undefined;
-  }
-
-  async replayable(automationId: number, limit: number): Promise<StoredEvent[]> {
-    const sql = `${SELECT} JOIN event_effects AS effect USING (seq) WHERE automation_id = ? AND is_replayable = 1 ORDER BY effect.seq`;
-    return readItems(this.#sql, EVENTS, limit, sql, automationId);
-  }
-
-  async replayableCount(automationId: number): Promise<number> {
-    const sql = "SELECT count(*) FROM event_effects WHERE automation_id = ? AND is_replayable = 1";
-    return (await readValue<number>(this.#sql, sql, automationId)) as number;
-  }
-
-  async add(event: Omit<StoredEvent, "seq">): Promise<number | undefined> {
-    const { workspaceId, id, type, key, acceptedAt, source, lineage, delivery, data } = event;
-    const asJson = [toColumn(source), toColumn(lineage), toColumn(delivery), JSON.stringify(data)];
-    return await readValue<number>(this.#sql, ADD, workspaceId, id, type, key, acceptedAt, asJson);
-  }
-
-  async setDelivery(seq: number, delivery: Delivery | null): Promise<void> {
-    await this.#sql.run("UPDATE events SET delivery = ? WHERE seq = ?", toColumn(delivery), seq);
-  }
-
-  async addEffects(effects: Effect[]): Promise<void> {
-    const rows = effects.map(({ seq, workspaceId, outcome, automationId, automation, runId, detail }) => {
-      return [seq, workspaceId, outcome, automationId, automation, runId, detail, Number(outcome === "paused")];
-    });
-    await this.#sql.insertMany(EFFECTS, rows);
-  }
-
-  async markReplayed(seq: number, automationId: number): Promise<void> {
-    await this.#sql.run(
-      "UPDATE event_effects SET is_replayable = 0 WHERE automation_id = ? AND seq = ? AND is_replayable = 1",
-      automationId,
-      seq,
+  findEach(seqs: number[]): Promise<(StoredEvent | undefined)[]> {
+    return readEach(
+      this.#db,
+      EVENTS,
+      seqs.map((seq) => sql`${SELECT} WHERE seq = ${seq}`),
     );
   }
 
+  async areTaken(ids: EventId[]): Promise<boolean[]> {
+    const queries = ids.map(
+      ({ workspaceId, id }) => sql`SELECT seq FROM events WHERE workspace_id = ${workspaceId} AND id = ${id} LIMIT 1`,
+    );
+    return (await this.#db.rowsForEach(queries)).map((rows) => rows.length > 0);
+  }
+
+  async list(filter: EventFilter, { limit, before }: PageRequest): Promise<Page<StoredEvent>> {
+    const stretch = await stretchOf(this.#db, "events", filter, before);
+    const query = sql`${SELECT} ${matching(filter, stretch)} ORDER BY seq DESC`;
+    return readPage(this.#db, EVENTS, limit, query);
+  }
+
+  async countUpTo(filter: EventFilter, most: number): Promise<number> {
+    const stretch = await stretchOf(this.#db, "events", filter);
+    return readCount(this.#db, most, sql`SELECT 1 FROM events ${matching(filter, stretch)}`);
+  }
+
+  async following(ranges: EventRange[]): Promise<Page<StoredEvent>[]> {
+    const queries = ranges.map(({ workspaceId, key, types, after, limit }) => ({
+      query: sql`${SELECT} ${indexedBy("events_of_key")}
+        WHERE workspace_id = ${workspaceId} AND key = ${key} AND seq > ${after} AND type ${inList(types)} ORDER BY seq`,
+      limit: limit + 1,
+    }));
+    return (await readPages<EventRow>(this.#db, EVENTS, queries)).map(({ rows, hasMore }) => ({
+      items: rows.map(EVENTS.read),
+      next: hasMore ? (rows.at(-1) as EventRow).seq : null,
+    }));
+  }
+
+  async firstOccurredSince(
+    queries: { workspaceId: number; key: string; instant: Instant }[],
+  ): Promise<(number | undefined)[]> {
+    // For a bare min(seq), PostgreSQL may walk the key's whole history from its start.
+    const selects = queries.map(
+      ({ workspaceId, key, instant }) => sql`
+        SELECT min(seq + 0) AS seq FROM events ${indexedBy("events_by_occurrence")}
+        WHERE workspace_id = ${workspaceId} AND key = ${key} AND occurred_at >= ${instant}`,
+    );
+    return (await this.#db.rowsForEach<{ seq: number | null }>(selects)).map(([row]) => row?.seq ?? undefined);
+  }
+
+  firstAcceptedSince(instant: Instant): Promise<number | undefined> {
+    const query = sql`SELECT seq FROM events WHERE accepted_at >= ${instant} ORDER BY accepted_at, seq LIMIT 1`;
+    return readValue<number>(this.#db, query);
+  }
+
+  effects(seq: number, limit: number, after = 0): Promise<Page<Effect>> {
+    return readPage(
+      this.#db,
+      EFFECT_ROWS,
+      limit,
+      sql`${SELECT_EFFECTS} WHERE seq = ${seq} AND id > ${after} ORDER BY id`,
+    );
+  }
+
+  async firstEffects(seqs: number[], limit: number): Promise<Map<number, Effect[]>> {
+    const first = new Map<number, Effect[]>();
+    for (let rest = seqs; rest.length > 0; ) {
+      const query = sql`${SELECT_EFFECTS} WHERE seq ${inList(rest)} ORDER BY seq, id`;
+      const { items, next } = await readPage(this.#db, EFFECT_ROWS, LIMITS.pageSize, query);
+      for (const seq of rest) first.set(seq, []);
+      for (const effect of items) {
+        const effects = first.get(effect.seq) as Effect[];
+        if (effects.length < limit) effects.push(effect);
+      }
+      if (next === null) break;
+      // The page may have ended within an event's first effects.
+      const last = (items.at(-1) as Effect).seq;
+      rest = rest.filter((seq) => seq > last || (seq === last && (first.get(seq) as Effect[]).length < limit));
+    }
+    return first;
+  }
+
+  async effectCount(seq: number): Promise<number> {
+    return (await readValue<number>(this.#db, sql`SELECT count(*) FROM event_effects WHERE seq = ${seq}`)) as number;
+  }
+
+  async hasStartedRun(seq: number, automationId: number): Promise<boolean> {
+    const query = sql`
+      SELECT 1 FROM event_effects
+      WHERE seq = ${seq} AND automation_id = ${automationId} AND outcome = 'started' AND detail IS NULL LIMIT 1`;
+    return (await this.#db.row(query)) !== undefined;
+  }
+
+  async replayable(automationId: number, limit: number): Promise<StoredEvent[]> {
+    const query = sql`
+      ${SELECT} JOIN event_effects AS effect USING (seq)
+      WHERE automation_id = ${automationId} AND is_replayable = 1 ORDER BY effect.seq`;
+    return readItems(this.#db, EVENTS, limit, query);
+  }
+
+  async replayableCount(automationId: number): Promise<number> {
+    const query = sql`SELECT count(*) FROM event_effects WHERE automation_id = ${automationId} AND is_replayable = 1`;
+    return (await readValue<number>(this.#db, query)) as number;
+  }
+
+  drawNumbers(count: number, lastUsed: number): Promise<number[]> {
+    return this.#coordination.drawEventNumbers(count, lastUsed);
+  }
+
+  add(events: StoredEvent[]): Promise<void> {
+    const rows = events.map(
+      ({ seq, workspaceId, id, type, key, acceptedAt, occurredAt = null, source, lineage, data }) => {
+        return [
+          seq,
+          workspaceId,
+          id,
+          type,
+          key,
+          acceptedAt,
+          occurredAt,
+          toColumn(source),
+          toColumn(lineage),
+          stringifyJson(data),
+        ];
+      },
+    );
+    return this.#db.insertMany(NEW_EVENTS, rows);
+  }
+
+  async addEffects(effects: Effect[], rejections: Effect[]): Promise<void> {
+    const rowOf = (
+      { seq, workspaceId, outcome, automationId, automation, runId, detail }: Effect,
+      count: number | null,
+    ): Scalar[] => [
+      seq,
+      workspaceId,
+      outcome,
+      automationId,
+      automation,
+      runId,
+      detail,
+      Number(outcome === "paused"),
+      count,
+    ];
+    await this.#db.insertMany(
+      EFFECTS,
+      rejections.map((effect) => rowOf(effect, effect.count)),
+      ADD_REJECTION,
+    );
+    await this.#db.insertMany(
+      EFFECTS,
+      effects.map((effect) => rowOf(effect, null)),
+    );
+  }
+
+  async markReplayed(effects: Pick<Effect, "seq" | "automationId">[]): Promise<void> {
+    for (const automationId of new Set(effects.map((each) => each.automationId))) {
+      const seqs = effects.filter((each) => each.automationId === automationId).map(({ seq }) => seq);
+      await this.#db.send(sql`
+        UPDATE event_effects SET is_replayable = 0
+        WHERE automation_id = ${automationId} AND seq ${inList(seqs)} AND is_replayable = 1`);
+    }
+  }
+
   async prune(acceptedBefore: Instant, after: PruneCursor | null, limit: number): Promise<PruneCursor | null> {
-    const sql = `
-      SELECT accepted_at AS acceptedAt, seq FROM events
-      WHERE accepted_at < ? AND (accepted_at, seq) > (?, ?) ORDER BY accepted_at, seq LIMIT ?`;
-    const old = await this.#sql.rows<{ acceptedAt: Instant; seq: number }>(sql, acceptedBefore, after ?? [0, 0], limit);
-    if (old.length > 0) await this.#sql.run(REMOVE_UNLESS_NEEDED, { seqs: old.map(({ seq }) => seq) });
+    const query = sql`
+      SELECT accepted_at AS "acceptedAt", seq FROM events
+      WHERE accepted_at < ${acceptedBefore} AND (accepted_at, seq) > (${after?.[0] ?? 0}, ${after?.[1] ?? 0})
+      ORDER BY accepted_at, seq LIMIT ${limit}`;
+    const old = await this.#db.rows<{ acceptedAt: Instant; seq: number }>(query);
+    const seqs = old.map(({ seq }) => seq);
+    if (seqs.length > 0) await this.#db.run(sql`DELETE FROM events WHERE seq ${inList(seqs)} AND ${IS_UNNEEDED}`);
     const last = old[limit - 1];
     return last ? [last.acceptedAt, last.seq] : null;
   }
+}
+
+function matching(filter: EventFilter, { since, before }: Stretch): Fragment {
+  const { workspaceId, type, key } = filter;
+  const index = key !== undefined ? "events_of_key" : type !== undefined ? "events_of_type" : "events_of_workspace";
+  return sql`${indexedBy(index)} WHERE workspace_id = ${workspaceId} AND seq >= ${since} AND seq < ${before}
+    ${key === undefined ? EMPTY : sql`AND key = ${key}`} ${type === undefined ? EMPTY : sql`AND type = ${type}`} ${inPeriod(filter)}`;
 }

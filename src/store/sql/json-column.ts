@@ -1,7 +1,9 @@
+import { parseJson, stringifyJson } from "../../core/json-text.ts";
+
 export function toColumn(value: object | null): string | null {
-  return value === null ? null : JSON.stringify(value);
+  return value === null ? null : stringifyJson(value);
 }
 
 export function fromColumn<Value>(text: string | null): Value | null {
-  return text === null ? null : (JSON.parse(text) as Value);
+  return text === null ? null : parseJson<Value>(text);
 }

@@ -2,13 +2,13 @@ import type { Page, PageRequest } from "../page.ts";
 import type { ResourceKind, ResourceReads, ResourceWrites, StoredResource } from "../resources.ts";
 import { cursorOf, readPage } from "./paging.ts";
 import type { RowReader, Sql } from "./sql.ts";
+import { sql } from "./statement.ts";
 
 type ResourceRow = Omit<StoredResource, "plain"> & { seq: number; plain: string };
 
-const SELECT = `
-  SELECT seq, workspace_id AS workspaceId, kind, name, plain, sealed, created_at AS createdAt, updated_at AS updatedAt
+const SELECT = sql`
+  SELECT seq, workspace_id AS "workspaceId", kind, name, plain, sealed, created_at AS "createdAt", updated_at AS "updatedAt"
   FROM resources`;
-const OF_KIND = "WHERE workspace_id = ? AND kind = ?";
 
 const RESOURCES: RowReader<ResourceRow, StoredResource> = {
   cursorOf: ({ seq }) => seq,
@@ -17,43 +17,52 @@ const RESOURCES: RowReader<ResourceRow, StoredResource> = {
 };
 
 export class SqlResources implements ResourceReads, ResourceWrites {
-  readonly #sql: Sql;
+  readonly #db: Sql;
 
-  constructor(sql: Sql) {
-    this.#sql = sql;
+  constructor(db: Sql) {
+    this.#db = db;
   }
 
   async find(workspaceId: number, kind: ResourceKind, name: string): Promise<StoredResource | undefined> {
-    const row = await this.#sql.row<ResourceRow>(`${SELECT} ${OF_KIND} AND name = ?`, workspaceId, kind, name);
+    const query = sql`${SELECT} WHERE workspace_id = ${workspaceId} AND kind = ${kind} AND name = ${name}`;
+    const row = await this.#db.row<ResourceRow>(query);
     return row && RESOURCES.read(row);
   }
 
   async all(workspaceId: number, kind: ResourceKind): Promise<StoredResource[]> {
-    return (await this.#sql.rows<ResourceRow>(`${SELECT} ${OF_KIND}`, workspaceId, kind)).map(RESOURCES.read);
+    return (
+      await this.#db.rows<ResourceRow>(sql`${SELECT} WHERE workspace_id = ${workspaceId} AND kind = ${kind}`)
+    ).map(RESOURCES.read);
   }
 
   async names(workspaceId: number, kind: ResourceKind): Promise<string[]> {
-    return this.#sql.column<string>(`SELECT name FROM resources ${OF_KIND}`, workspaceId, kind);
+    const query = sql`SELECT name FROM resources WHERE workspace_id = ${workspaceId} AND kind = ${kind}`;
+    return this.#db.column<string>(query);
   }
 
   async list(workspaceId: number, kind: ResourceKind, page: PageRequest): Promise<Page<StoredResource>> {
-    const sql = `${SELECT} ${OF_KIND} AND seq < ? ORDER BY seq DESC`;
-    return readPage(this.#sql, RESOURCES, page.limit, sql, workspaceId, kind, cursorOf(page));
+    const query = sql`
+      ${SELECT} WHERE workspace_id = ${workspaceId} AND kind = ${kind} AND seq < ${cursorOf(page)} ORDER BY seq DESC`;
+    return readPage(this.#db, RESOURCES, page.limit, query);
   }
 
   async sealed(): Promise<StoredResource[]> {
-    return (await this.#sql.rows<ResourceRow>(`${SELECT} WHERE sealed IS NOT NULL`)).map(RESOURCES.read);
+    return (await this.#db.rows<ResourceRow>(sql`${SELECT} WHERE sealed IS NOT NULL`)).map(RESOURCES.read);
   }
 
   async save(resource: StoredResource): Promise<void> {
-    const sql = `
+    const statement = sql`
       INSERT INTO resources (workspace_id, kind, name, plain, sealed, created_at, updated_at)
-      VALUES (@workspaceId, @kind, @name, @plain, @sealed, @createdAt, @updatedAt)
-      ON CONFLICT (workspace_id, kind, name) DO UPDATE SET plain = excluded.plain, sealed = excluded.sealed, updated_at = excluded.updated_at`;
-    await this.#sql.run(sql, { ...resource, plain: JSON.stringify(resource.plain) });
+      VALUES (${resource.workspaceId}, ${resource.kind}, ${resource.name}, ${JSON.stringify(resource.plain)},
+        ${resource.sealed}, ${resource.createdAt}, ${resource.updatedAt})
+      ON CONFLICT (workspace_id, kind, name) DO UPDATE SET
+        plain = excluded.plain, sealed = excluded.sealed, updated_at = excluded.updated_at`;
+    await this.#db.run(statement);
   }
 
   async remove(workspaceId: number, kind: ResourceKind, name: string): Promise<boolean> {
-    return (await this.#sql.run(`DELETE FROM resources ${OF_KIND} AND name = ?`, workspaceId, kind, name)) > 0;
+    const statement = sql`
+      DELETE FROM resources WHERE workspace_id = ${workspaceId} AND kind = ${kind} AND name = ${name}`;
+    return (await this.#db.run(statement)) > 0;
   }
 }

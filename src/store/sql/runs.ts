@@ -1,178 +1,239 @@
-import { dueAtOf, type RunStatus, type StepRecord } from "../../core/run/run.ts";
+import { dueAtOf, type RunStatus, type StepRecord, stepsFinished } from "../../core/run/run.ts";
 import type { Instant } from "../../core/time/units.ts";
 import type { Page, PageRequest } from "../page.ts";
-import type { DuePlace, RunChange, RunFilter, RunReads, RunWrites, StoredRun } from "../runs.ts";
+import { connectionOf } from "../queues.ts";
+import type {
+  DuePage,
+  DuePlace,
+  DueQuery,
+  DueScan,
+  Line,
+  LinePage,
+  RunChange,
+  RunFilter,
+  RunReads,
+  RunWrites,
+  StartKey,
+  StoredRun,
+} from "../runs.ts";
+import type { Stretch } from "./blocks.ts";
+import { FOR_UPDATE, indexedBy, inList, limitTo, newestOf, SKIP_LOCKED, TAKE } from "./dialects.ts";
+import { scanDue, takeDue } from "./due-runs.ts";
 import { toColumn } from "./json-column.ts";
-import { cursorOf, readItems, readPage, readValue } from "./paging.ts";
-import { selectsFor, valuesFor } from "./run-filter.ts";
-import { RUNS, type RunRow, type StoredStatus, statusOf, storedStatusOf } from "./run-rows.ts";
-import type { Scalar, Sql } from "./sql.ts";
+import { LargeValueWriter, loadRunValues, releaseValues } from "./large-values.ts";
+import { readEach, readItems, readValue } from "./paging.ts";
+import { selectsFor, upperKeyOf } from "./run-filter.ts";
+import { countRuns, countRunsUpTo, listRuns } from "./run-lists.ts";
+import type { StoredStatus } from "./run-rows.ts";
+import { RUN_COLUMNS, RUNS, type RunRow, STORED_STATUSES, statusOf, storedStatusOf } from "./run-rows.ts";
+import type { Sql } from "./sql.ts";
+import { type Fragment, join, raw, type Scalar, sql } from "./statement.ts";
+import { readLastSteps } from "./steps.ts";
+import { largeInProgress, largeInRecord, largeInTrigger } from "./value-references.ts";
 
-const STATE = ["status", "due_at", "lease_until", "finished_at", "error", "progress", "revision", "id"];
+const STATE = ["status", "due_at", "lease_until", "finished_at", "error", "progress", "connection", "revision", "id"];
 const ORIGIN = ["workspace_id", "automation_id", "automation", "version", "key", "accepted_at", "deadline", "trigger"];
 const CHANGED_RUNS = { table: "runs", columns: STATE };
-const NEW_RUNS = { table: "runs", columns: [...STATE, ...ORIGIN, "idempotency_key", "idempotency_digest"] };
+const NEW_RUNS = {
+  table: "runs",
+  columns: [...STATE, ...ORIGIN, "idempotency_key", "idempotency_digest", "upper_key", "parent_id", "redoes"],
+};
 const STEPS = { table: "run_steps", columns: ["run_id", "position", "workspace_id", "record"] };
+const PARTS_OF_RUNS = ["run_steps", "list_parts", "calls", "call_outcomes"];
+const EPOCH = "(SELECT epoch FROM workspaces WHERE workspaces.id = workspace_id)";
+const IS_IN_LINE = sql`(parent_id IS NULL OR parent_id NOT LIKE 'backfill%')`;
+const EVERYWHERE: Stretch = { since: 0, before: Number.MAX_SAFE_INTEGER };
 
 export class SqlRuns implements RunReads, RunWrites {
-  readonly #sql: Sql;
+  readonly #db: Sql;
 
-  constructor(sql: Sql) {
-    this.#sql = sql;
+  constructor(db: Sql) {
+    this.#db = db;
   }
 
   async findMany(ids: string[]): Promise<StoredRun[]> {
     if (ids.length === 0) return [];
     const rows = new Map(
-      (await this.#sql.rows<RunRow>("SELECT * FROM runs WHERE id IN @ids", { ids })).map((row) => [row.id, row]),
+      (await this.#db.rows<RunRow>(sql`SELECT * FROM runs WHERE id ${inList(ids)}`)).map((row) => [row.id, row]),
     );
-    return ids.flatMap((id) => rows.get(id) ?? []).map(RUNS.read);
+    const runs = ids.flatMap((id) => rows.get(id) ?? []).map(RUNS.read);
+    await loadRunValues(this.#db, runs);
+    return runs;
   }
 
-  async refresh(earlier: StoredRun[]): Promise<StoredRun[]> {
-    if (earlier.length === 0) return [];
-    const sql = "SELECT id, revision FROM runs WHERE id IN @ids";
-    const rows = await this.#sql.rows<Pick<RunRow, "id" | "revision">>(sql, { ids: earlier.map(({ id }) => id) });
+  findEach(ids: string[]): Promise<(StoredRun | undefined)[]> {
+    return readEach(
+      this.#db,
+      RUNS,
+      ids.map((id) => sql`SELECT ${RUN_COLUMNS} FROM runs WHERE id = ${id}`),
+    );
+  }
+
+  async tryToLock(ids: string[]): Promise<(number | undefined)[]> {
+    const query = sql`SELECT id, revision FROM runs WHERE id ${inList(ids)} ${TAKE}`;
+    const rows = await this.#db.rows<Pick<RunRow, "id" | "revision">>(query);
     const revisions = new Map(rows.map(({ id, revision }) => [id, revision]));
-    const isCurrent = ({ id, revision }: StoredRun): boolean => revisions.get(id) === revision;
-    const outdated = earlier.filter((run) => !isCurrent(run)).map(({ id }) => id);
-    return earlier.filter(isCurrent).concat(await this.findMany(outdated));
+    return ids.map((id) => revisions.get(id));
   }
 
   async findWithHistory(id: string): Promise<{ run: StoredRun; history: StepRecord[] } | undefined> {
     const [run] = await this.findMany([id]);
     if (run === undefined) return undefined;
     // Finished steps never change, so leaving out those that have finished since gives the history of that moment.
-    const { step, stepsEntered } = run.progress;
-    const sql = "SELECT record FROM run_steps WHERE run_id = ? AND position < ? ORDER BY position";
-    return {
-      run,
-      history: (await this.#sql.column<string>(sql, id, step?.position ?? stepsEntered)).map((record) =>
-        JSON.parse(record),
-      ),
-    };
+    return { run, history: await readLastSteps(this.#db, id, stepsFinished(run.progress)) };
   }
 
-  async idsByIdempotencyKey(automationId: number, keys: string[]): Promise<Map<string, string>> {
-    const sql = `
-      SELECT idempotency_key AS key, id FROM runs INDEXED BY runs_idempotent
-      WHERE automation_id = @automationId AND idempotency_key IS NOT NULL AND idempotency_key IN @keys`;
-    const rows = await this.#sql.rows<{ key: string; id: string }>(sql, { automationId, keys });
-    return new Map(rows.map(({ key, id }) => [key, id]));
-  }
-
-  async list(filter: RunFilter, page: PageRequest): Promise<Page<StoredRun>> {
-    if (filter.statuses?.length === 0) return { items: [], next: null };
-    // Few limits, so that few different statements are kept.
-    const sql = this.#sql.newestOf(selectsFor("*", filter), 2 ** Math.ceil(Math.log2(page.limit + 1)));
-    return readPage(this.#sql, RUNS, page.limit, sql, valuesFor(filter, cursorOf(page)));
-  }
-
-  async count(filter: RunFilter): Promise<{ count: number; before: number }> {
-    if (filter.statuses?.length === 0) return { count: 0, before: 0 };
-    const sql = selectsFor("count(*) AS count, max(seq) AS last", filter).join(" UNION ALL ");
-    const parts = await this.#sql.rows<{ count: number; last: number | null }>(
-      sql,
-      valuesFor(filter, Number.MAX_SAFE_INTEGER),
+  async startedBy(keys: StartKey[]): Promise<(string | undefined)[]> {
+    const queries = keys.map(
+      ({ automationId, key }) => sql`
+        SELECT id FROM runs ${indexedBy("runs_idempotent")}
+        WHERE automation_id = ${automationId} AND idempotency_key IS NOT NULL AND idempotency_key = ${key} LIMIT 1`,
     );
-    return {
-      count: parts.reduce((sum, { count }) => sum + count, 0),
-      before: Math.max(...parts.map(({ last }) => last ?? 0)) + 1,
-    };
+    return (await this.#db.rowsForEach<{ id: string }>(queries)).map(([row]) => row?.id);
   }
 
-  inLine(automationId: number, key: string | null, limit: number): Promise<StoredRun[]> {
-    return readItems(this.#sql, RUNS, limit, `SELECT * ${lineOf(key)}`, { automationId, key });
+  list(filter: RunFilter, page: PageRequest): Promise<Page<StoredRun>> {
+    return listRuns(this.#db, filter, page);
   }
 
-  async nextInLine(automationId: number, key: string | null): Promise<StoredRun | undefined> {
-    const values = { automationId, key };
-    const other = await this.#sql.row(
-      `SELECT 1 ${lineOf(key)} AND status IN ('queued', 'running', 'waiting') LIMIT 1`,
-      values,
+  count(filter: RunFilter, before: number): Promise<number> {
+    return countRuns(this.#db, filter, before);
+  }
+
+  countUpTo(filter: RunFilter, most: number): Promise<number> {
+    return countRunsUpTo(this.#db, filter, most);
+  }
+
+  async lines(queries: (Line & { limit: number })[]): Promise<LinePage[]> {
+    const selects = queries.map(({ automationId, key, limit }) => {
+      // "held" comes first in the alphabet, so each part is one range of the index.
+      const part = (status: Fragment): Fragment => sql`
+        SELECT id, status FROM runs ${indexedBy("runs_in_line")}
+        WHERE automation_id = ${automationId} AND key ${key === null ? sql`IS NULL` : sql`= ${key}`}
+          AND finished_at IS NULL AND status ${status} AND ${IS_IN_LINE} ORDER BY key, status, seq ${limitTo(limit)}`;
+      return sql`SELECT * FROM (${part(sql`<= 'held'`)}) AS held UNION ALL SELECT * FROM (${part(sql`> 'held'`)}) AS going`;
+    });
+    return (await this.#db.rowsForEach<Pick<RunRow, "id" | "status">>(selects)).map((rows) => {
+      const page: LinePage = { held: [], going: [] };
+      for (const { id, status } of rows) page[status === "held" ? "held" : "going"].push(id);
+      return page;
+    });
+  }
+
+  async activeIds(queries: { automationId: number; limit: number }[]): Promise<string[][]> {
+    const selects = queries.map(
+      ({ automationId, limit }) => sql`
+        SELECT id FROM runs ${indexedBy("runs_in_line")} WHERE automation_id = ${automationId} AND finished_at IS NULL
+          AND ${IS_IN_LINE} ORDER BY key, status, seq ${limitTo(limit)}`,
     );
-    const held = other
-      ? undefined
-      : await this.#sql.row<RunRow>(
-          `SELECT * ${lineOf(key)} AND status = 'held' ORDER BY key, status, seq LIMIT 1`,
-          values,
-        );
-    return held && RUNS.read(held);
+    return (await this.#db.rowsForEach<{ id: string }>(selects)).map((rows) => rows.map(({ id }) => id));
+  }
+
+  async countByStatus(parentId: string, statuses: readonly RunStatus[]): Promise<Partial<Record<RunStatus, number>>> {
+    const stored = statuses.flatMap((status) => STORED_STATUSES[status] ?? [status]);
+    // PostgreSQL may sort all the runs for a GROUP BY.
+    const columns = stored.map((status) => sql`count(*) FILTER (WHERE status = ${status}) AS ${raw(`"${status}"`)}`);
+    const row = await this.#db.row<Record<StoredStatus, number>>(sql`
+      SELECT ${join(columns)} FROM runs ${indexedBy("runs_of_parent")}
+      WHERE parent_id IS NOT NULL AND parent_id = ${parentId} AND status ${inList(stored)}`);
+    const counts: Partial<Record<RunStatus, number>> = {};
+    for (const status of stored) {
+      const count = row?.[status] ?? 0;
+      if (count > 0) counts[statusOf(status)] = (counts[statusOf(status)] ?? 0) + count;
+    }
+    return counts;
   }
 
   async countInFlight(automationId: number): Promise<number> {
-    const sql = "SELECT count(*) FROM runs INDEXED BY runs_leased WHERE automation_id = ? AND lease_until IS NOT NULL";
-    return (await readValue<number>(this.#sql, sql, automationId)) as number;
+    const query = sql`
+      SELECT count(*) FROM runs ${indexedBy("runs_leased")}
+      WHERE automation_id = ${automationId} AND lease_until IS NOT NULL`;
+    return (await readValue<number>(this.#db, query)) as number;
+  }
+
+  leasedPast(instant: Instant, limit: number): Promise<StoredRun[]> {
+    const query = sql`
+      SELECT * FROM runs ${indexedBy("runs_leased")} WHERE automation_id > 0 AND lease_until > ${instant}`;
+    return readItems(this.#db, RUNS, limit, query);
+  }
+
+  async countDueAfter(instant: Instant): Promise<number> {
+    return (await readValue<number>(this.#db, sql`SELECT count(*) FROM runs WHERE due_at > ${instant}`)) as number;
   }
 
   async recentStatuses(automationIds: number[], limit: number): Promise<Map<number, RunStatus[]>> {
-    // With a bound limit, SQLite would plan the statement again for each automation.
-    const sql = `${this.#sql.newestOf(selectsFor("status, seq", { workspaceId: 0, automationId: 0 }), limit)} LIMIT ${limit}`;
-    const recent = new Map<number, RunStatus[]>();
-    for (const automationId of automationIds) {
-      const statuses = await this.#sql.column<StoredStatus>(sql, { automationId, before: Number.MAX_SAFE_INTEGER });
-      recent.set(automationId, statuses.map(statusOf));
-    }
-    return recent;
+    const queries = automationIds.map((automationId) => {
+      const selects = selectsFor(sql`status, seq`, { workspaceId: 0, automationId }, EVERYWHERE);
+      // With a bound limit, SQLite would plan the statement again for each automation.
+      return sql`${newestOf(selects, limit)} LIMIT ${raw(limit)}`;
+    });
+    const found = await this.#db.rowsForEach<Pick<RunRow, "status">>(queries);
+    return new Map(
+      found.map((rows, index) => [automationIds[index] as number, rows.map(({ status }) => statusOf(status))]),
+    );
   }
 
-  async nextDueAt(): Promise<Instant | null> {
-    return (await readValue<Instant>(this.#sql, "SELECT min(due_at) FROM runs WHERE due_at IS NOT NULL")) ?? null;
+  async firstDueAt(): Promise<Instant | null> {
+    return (await readValue<Instant>(this.#db, sql`SELECT min(due_at) FROM runs WHERE due_at IS NOT NULL`)) ?? null;
   }
 
-  due(now: Instant, limit: number): Promise<Page<StoredRun>> {
-    const sql = "SELECT * FROM runs WHERE due_at <= ? ORDER BY due_at, automation_id, seq";
-    return readPage(this.#sql, RUNS, limit, sql, now);
+  scanDue(after: DuePlace, now: Instant, limit: number): Promise<DueScan> {
+    return scanDue(this.#db, after, now, limit);
   }
 
-  dueBeside(ids: number[], from: DuePlace, now: Instant, limit: number): Promise<Page<StoredRun>> {
-    const sql = `
-      SELECT * FROM runs WHERE due_at <= @now AND (due_at, automation_id) >= (@dueAt, @automationId)
-      AND NOT (automation_id IN @ids) ORDER BY due_at, automation_id, seq`;
-    return readPage(this.#sql, RUNS, limit, sql, { ...from, ids, now });
-  }
-
-  queued(automationId: number, limit: number): Promise<Page<StoredRun>> {
-    const sql =
-      "SELECT * FROM runs INDEXED BY runs_of_automation WHERE automation_id = ? AND status = 'queued' ORDER BY seq";
-    return readPage(this.#sql, RUNS, limit, sql, automationId);
+  takeDue(queries: DueQuery[]): Promise<DuePage[]> {
+    return takeDue(this.#db, queries);
   }
 
   async save(changes: RunChange[]): Promise<void> {
-    const [added, changed, steps]: [Scalar[][], Scalar[][], Scalar[][]] = [[], [], []];
-    for (const { run, isNew, finished } of changes) {
-      const { id, workspaceId, idempotency } = run;
+    const rows: Record<RunChange["kind"], Scalar[][]> = { new: [], changed: [], retried: [], unmoved: [] };
+    const steps: Scalar[][] = [];
+    const values = new LargeValueWriter();
+    for (const change of changes) {
+      const { run, kind, finished } = change;
+      const { id, workspaceId, idempotency, progress, trigger } = run;
+      for (const record of finished)
+        steps.push([id, record.position, workspaceId, values.textOf(change, record, largeInRecord(record))]);
       const row = [
         storedStatusOf(run),
         dueAtOf(run),
         run.leaseUntil,
         run.finishedAt,
         toColumn(run.error),
-        toColumn(run.progress),
+        values.textOf(change, progress, largeInProgress(progress)),
+        connectionOf(run),
         run.revision,
         id,
       ];
-      if (isNew) {
+      if (kind === "new") {
         row.push(workspaceId, run.automationId, run.automation, run.version, run.key, run.acceptedAt, run.deadline);
-        row.push(toColumn(run.trigger), idempotency?.key ?? null, idempotency?.digest ?? null);
+        row.push(values.textOf(change, trigger, largeInTrigger(trigger)));
+        row.push(idempotency?.key ?? null, idempotency?.digest ?? null, upperKeyOf(run.key));
+        row.push(
+          trigger.parent?.runId ?? trigger.backfill ?? null,
+          trigger.type === "manual" && trigger.scheduledAt !== run.acceptedAt ? trigger.scheduledAt : null,
+        );
       }
-      (isNew ? added : changed).push(row);
-      for (const record of finished) steps.push([id, record.position, workspaceId, toColumn(record)]);
+      rows[kind].push(row);
     }
-    await this.#sql.insertMany(NEW_RUNS, added);
-    await this.#sql.updateMany(CHANGED_RUNS, changed);
-    await this.#sql.insertMany(STEPS, steps);
+    await this.#db.insertMany(NEW_RUNS, rows.new);
+    await this.#db.updateMany(CHANGED_RUNS, rows.unmoved);
+    await this.#db.updateMany(CHANGED_RUNS, rows.changed, [`changed_epoch = ${EPOCH}`]);
+    await this.#db.updateMany(CHANGED_RUNS, rows.retried, [`changed_epoch = ${EPOCH}`, `retried_epoch = ${EPOCH}`]);
+    await this.#db.insertMany(STEPS, steps);
+    await values.write(this.#db);
   }
 
   async prune(finishedBefore: Instant, limit: number): Promise<number> {
-    const sql = "SELECT id FROM runs WHERE finished_at < ? AND lease_until IS NULL ORDER BY finished_at LIMIT ?";
-    const ids = await this.#sql.column<string>(sql, finishedBefore, limit);
+    const query = sql`
+      SELECT id FROM runs
+      WHERE finished_at < ${finishedBefore} AND lease_until IS NULL
+        AND NOT EXISTS (SELECT 1 FROM calls WHERE run_id = runs.id AND is_open = 1)
+      ORDER BY finished_at LIMIT ${limit} ${FOR_UPDATE} ${SKIP_LOCKED}`;
+    const ids = await this.#db.column<string>(query);
     if (ids.length === 0) return 0;
-    await this.#sql.run("DELETE FROM run_steps WHERE run_id IN @ids", { ids });
-    return this.#sql.run("DELETE FROM runs WHERE id IN @ids", { ids });
+    for (const table of PARTS_OF_RUNS) await this.#db.send(sql`DELETE FROM ${raw(table)} WHERE run_id ${inList(ids)}`);
+    await releaseValues(this.#db, ids);
+    return this.#db.run(sql`DELETE FROM runs WHERE id ${inList(ids)}`);
   }
-}
-
-function lineOf(key: string | null): string {
-  return `FROM runs INDEXED BY runs_in_line WHERE automation_id = @automationId AND key ${key === null ? "IS NULL" : "= @key"} AND finished_at IS NULL`;
 }

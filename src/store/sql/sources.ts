@@ -1,9 +1,11 @@
-import { isObject } from "../../core/json.ts";
+import { parseJson } from "../../core/json-text.ts";
+import { secretsOfSource } from "../../core/sources/secrets.ts";
 import type { Page, PageRequest } from "../page.ts";
 import type { SourceReads, SourceWrites, StoredSource } from "../sources.ts";
 import { fromColumn, toColumn } from "./json-column.ts";
 import { cursorOf, readPage } from "./paging.ts";
 import type { RowReader, Sql } from "./sql.ts";
+import { sql } from "./statement.ts";
 
 type Row = Omit<StoredSource, "definition" | "lastRefusal"> & {
   seq: number;
@@ -11,65 +13,62 @@ type Row = Omit<StoredSource, "definition" | "lastRefusal"> & {
   lastRefusal: string | null;
 };
 
-const SELECT = `
-  SELECT seq, workspace_id AS workspaceId, name, token, definition, last_refusal AS lastRefusal,
-    created_at AS createdAt, updated_at AS updatedAt
+const SELECT = sql`
+  SELECT seq, workspace_id AS "workspaceId", name, token, definition, last_refusal AS "lastRefusal",
+    created_at AS "createdAt", updated_at AS "updatedAt"
   FROM sources`;
-
-const SAVE = `
-  INSERT INTO sources (workspace_id, name, token, definition, last_refusal, created_at, updated_at)
-  VALUES (@workspaceId, @name, @token, @definition, @lastRefusal, @createdAt, @updatedAt)
-  ON CONFLICT (workspace_id, name) DO UPDATE SET
-    token = @token, definition = @definition, last_refusal = @lastRefusal, updated_at = @updatedAt`;
 
 const SOURCES: RowReader<Row, StoredSource> = {
   cursorOf: ({ seq }) => seq,
   large: ["definition"],
   read: ({ seq: _seq, ...row }) => ({
     ...row,
-    definition: JSON.parse(row.definition),
+    definition: parseJson(row.definition),
     lastRefusal: fromColumn(row.lastRefusal),
   }),
 };
 
 export class SqlSources implements SourceReads, SourceWrites {
-  readonly #sql: Sql;
+  readonly #db: Sql;
 
-  constructor(sql: Sql) {
-    this.#sql = sql;
+  constructor(db: Sql) {
+    this.#db = db;
   }
 
   async find(workspaceId: number, name: string): Promise<StoredSource | undefined> {
-    const row = await this.#sql.row<Row>(`${SELECT} WHERE workspace_id = ? AND name = ?`, workspaceId, name);
+    const row = await this.#db.row<Row>(sql`${SELECT} WHERE workspace_id = ${workspaceId} AND name = ${name}`);
     return row && SOURCES.read(row);
   }
 
   async findByToken(token: string): Promise<StoredSource | undefined> {
-    const row = await this.#sql.row<Row>(`${SELECT} WHERE token = ?`, token);
+    const row = await this.#db.row<Row>(sql`${SELECT} WHERE token = ${token}`);
     return row && SOURCES.read(row);
   }
 
   async list(workspaceId: number, page: PageRequest): Promise<Page<StoredSource>> {
-    const sql = `${SELECT} WHERE workspace_id = ? AND seq < ? ORDER BY seq DESC`;
-    return readPage(this.#sql, SOURCES, page.limit, sql, workspaceId, cursorOf(page));
+    const query = sql`${SELECT} WHERE workspace_id = ${workspaceId} AND seq < ${cursorOf(page)} ORDER BY seq DESC`;
+    return readPage(this.#db, SOURCES, page.limit, query);
   }
 
   async signedWith(workspaceId: number, secret: string): Promise<string[]> {
-    const sources = (await this.#sql.rows<Row>(`${SELECT} WHERE workspace_id = ?`, workspaceId)).map(SOURCES.read);
+    const sources = (await this.#db.rows<Row>(sql`${SELECT} WHERE workspace_id = ${workspaceId}`)).map(SOURCES.read);
     return sources
-      .filter(({ definition: { signature } }) => isObject(signature) && signature.secret === secret)
+      .filter(({ definition }) => secretsOfSource(definition).some(({ name }) => name === secret))
       .map(({ name }) => name);
   }
 
   async save(source: StoredSource): Promise<void> {
-    await this.#sql.run(SAVE, {
-      ...source,
-      definition: toColumn(source.definition),
-      lastRefusal: toColumn(source.lastRefusal),
-    });
+    const statement = sql`
+      INSERT INTO sources (workspace_id, name, token, definition, last_refusal, created_at, updated_at)
+      VALUES (${source.workspaceId}, ${source.name}, ${source.token}, ${toColumn(source.definition)},
+        ${toColumn(source.lastRefusal)}, ${source.createdAt}, ${source.updatedAt})
+      ON CONFLICT (workspace_id, name) DO UPDATE SET
+        token = excluded.token, definition = excluded.definition, last_refusal = excluded.last_refusal,
+        updated_at = excluded.updated_at`;
+    await this.#db.run(statement);
   }
 
   async remove(workspaceId: number, name: string): Promise<boolean> {
-    return (await this.#sql.run("DELETE FROM sources WHERE workspace_id = ? AND name = ?", workspaceId, name)) > 0;
+    return (await this.#db.run(sql`DELETE FROM sources WHERE workspace_id = ${workspaceId} AND name = ${name}`)) > 0;
   }
 }

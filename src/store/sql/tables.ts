@@ -1,31 +1,53 @@
 import type { Transaction } from "../store.ts";
 import { accessTablesOn } from "./access/tables.ts";
 import { SqlAutomations } from "./automations.ts";
+import { SqlBackfills } from "./backfills.ts";
 import { SqlBulkJobs } from "./bulk-jobs.ts";
+import { SqlCalls } from "./calls.ts";
+import type { Coordination } from "./coordination.ts";
+import { SqlDeliveries } from "./deliveries.ts";
 import { SqlEvents } from "./events.ts";
 import { SqlListeners } from "./listeners.ts";
+import { SqlLists } from "./lists.ts";
 import { SqlMetrics } from "./metrics.ts";
+import { SqlPosts } from "./posts.ts";
+import { SqlQueues } from "./queues.ts";
 import { SqlResources } from "./resources.ts";
+import { SqlRevisions } from "./revisions.ts";
 import { SqlRuns } from "./runs.ts";
+import { SqlSchedules } from "./schedules.ts";
 import { SqlSources } from "./sources.ts";
 import type { Sql } from "./sql.ts";
 import { SqlState } from "./state.ts";
+import { SqlSteps } from "./steps.ts";
 import { SqlTicks } from "./ticks.ts";
+import { SqlUpcoming } from "./upcoming.ts";
 import { SqlWatches } from "./watches.ts";
 
-export function tablesOn(sql: Sql): Transaction {
+export function tablesOn(db: Sql, coordination: Coordination): Transaction {
   return {
-    access: accessTablesOn(sql),
-    automations: new SqlAutomations(sql),
-    runs: new SqlRuns(sql),
-    ticks: new SqlTicks(sql),
-    events: new SqlEvents(sql),
-    listeners: new SqlListeners(sql),
-    sources: new SqlSources(sql),
-    watches: new SqlWatches(sql),
-    bulkJobs: new SqlBulkJobs(sql),
-    metrics: new SqlMetrics(sql),
-    resources: new SqlResources(sql),
-    state: new SqlState(sql),
+    locks: coordination,
+    access: accessTablesOn(db),
+    automations: new SqlAutomations(db, coordination),
+    revisions: new SqlRevisions(db),
+    runs: new SqlRuns(db),
+    calls: new SqlCalls(db),
+    lists: new SqlLists(db),
+    queues: new SqlQueues(db),
+    ticks: new SqlTicks(db),
+    schedules: new SqlSchedules(db),
+    backfills: new SqlBackfills(db),
+    upcoming: new SqlUpcoming(db),
+    events: new SqlEvents(db, coordination),
+    deliveries: new SqlDeliveries(db),
+    listeners: new SqlListeners(db),
+    sources: new SqlSources(db),
+    posts: new SqlPosts(db),
+    watches: new SqlWatches(db),
+    bulkJobs: new SqlBulkJobs(db, coordination),
+    metrics: new SqlMetrics(db, coordination),
+    resources: new SqlResources(db),
+    steps: new SqlSteps(db),
+    state: new SqlState(db),
   };
 }

@@ -23,6 +23,15 @@ export class Connection {
     return this.#use(sql, (statement) => statement.run(...values).changes);
   }
 
+  /** For a pragma that acts when it is prepared, or that has to be run to its end. */
+  exec(sql: string): void {
+    try {
+      this.database.exec(sql);
+    } catch (error) {
+      throw this.#classified(error);
+    }
+  }
+
   runEach(sql: string, rows: unknown[][]): void {
     this.#use(sql, (statement) => {
       for (const row of rows) statement.run(row);
@@ -72,9 +81,13 @@ export class Connection {
       }
       return use(statement);
     } catch (error) {
-      if (!(error instanceof Database.SqliteError && PASSING_FAULTS.test(error.code))) throw error;
-      this.isFailing = true;
-      throw new StoreUnavailable(`The database cannot be used at present: ${error.message}.`, { cause: error });
+      throw this.#classified(error);
     }
+  }
+
+  #classified(error: unknown): unknown {
+    if (!(error instanceof Database.SqliteError && PASSING_FAULTS.test(error.code))) return error;
+    this.isFailing = true;
+    return new StoreUnavailable(`The database cannot be used at present: ${error.message}.`, { cause: error });
   }
 }

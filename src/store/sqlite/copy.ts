@@ -20,16 +20,25 @@ export function copyDatabase(from: string, to: string): void {
   try {
     refuseIfForeign(source);
     refuseIfMoved(source);
+    replaceWithCopy(source, partial, to);
+  } finally {
+    source.close();
+  }
+}
+
+/** The copy is made at `partial`, and checked before it becomes `to`. That may be the source's own file, so this closes it. */
+export function replaceWithCopy(source: Database.Database, partial: string, to: string): void {
+  try {
     writeFileSync(partial, "", { flag: "wx", mode: OWNER_ONLY });
     source.prepare("VACUUM INTO ?").run(partial);
-    refuseIfDamaged(partial, from);
+    source.close();
+    refuseIfDamaged(partial, source.name);
     flush(partial);
     // SQLite would apply an earlier database's log to this one.
     for (const companion of companionsOf(to)) rmSync(companion, { force: true });
     renameSync(partial, to);
     if (process.platform !== "win32") flush(dirname(to));
   } finally {
-    source.close();
     for (const file of [partial, ...companionsOf(partial)]) rmSync(file, { force: true });
   }
 }

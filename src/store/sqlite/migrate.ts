@@ -1,13 +1,14 @@
 import type Database from "better-sqlite3";
-import { MIGRATIONS } from "../sql/migrations/migrations.ts";
+import { FORMAT, migrationBetween } from "../sql/formats.ts";
+import { MIGRATIONS } from "./schema/migrations.ts";
 
 export function migrate(database: Database.Database): void {
-  for (let format = formatOf(database); format < MIGRATIONS.length; format++) {
-    database.transaction(() => {
-      database.exec(MIGRATIONS[format] as string);
-      database.pragma(`user_version = ${format + 1}`);
-    })();
-  }
+  const format = formatOf(database);
+  if (format === FORMAT) return;
+  database.transaction(() => {
+    database.exec(migrationBetween(MIGRATIONS, format));
+    database.pragma(`user_version = ${FORMAT}`);
+  })();
 }
 
 export function formatOf(database: Database.Database): number {

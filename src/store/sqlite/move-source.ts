@@ -1,5 +1,6 @@
 import Database from "better-sqlite3";
-import type { RowShape, Scalar } from "../sql/sql.ts";
+import type { RowShape } from "../sql/sql.ts";
+import type { Scalar } from "../sql/statement.ts";
 import { refuseIfForeign } from "./identity.ts";
 import { lockDatabase } from "./lock.ts";
 import { prepareForWriting } from "./sqlite-store.ts";

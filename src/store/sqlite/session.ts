@@ -1,4 +1,4 @@
-import type { Session } from "../sql/group-commit.ts";
+import type { Session } from "../sql/transactions.ts";
 import type { Connection } from "./connection.ts";
 
 export class SqliteSession implements Session {
@@ -12,10 +12,6 @@ export class SqliteSession implements Session {
   async begin(): Promise<void> {
     this.#connection.run("BEGIN IMMEDIATE");
     this.#changesBefore = this.#totalChanges();
-  }
-
-  async run(sql: string): Promise<number> {
-    return this.#connection.run(sql);
   }
 
   async commit(): Promise<void> {

@@ -1,48 +1,58 @@
-import { mapValues } from "../../core/json.ts";
 import { LIMITS } from "../../core/limits.ts";
-import { charactersOf } from "../sql/paging.ts";
-import type { RowShape, Scalar, Sql } from "../sql/sql.ts";
+import { Compiler } from "../sql/compiler.ts";
+import { charactersOf, takeUpTo } from "../sql/paging.ts";
+import type { RowShape, SizeBound, Sql } from "../sql/sql.ts";
+import type { Fragment, Scalar } from "../sql/statement.ts";
 import type { Connection } from "./connection.ts";
 
-const LIST = /IN (@\w+)/g;
+const COMPILER = new Compiler("sqlite", (value) => (Array.isArray(value) ? JSON.stringify(value) : value));
 
 /** Nothing here waits, so a whole transaction runs without the event loop taking a turn. */
 export class SqliteSql implements Sql {
   readonly #connection: Connection;
-  readonly #withLists = new Map<string, string | null>();
 
   constructor(connection: Connection) {
     this.#connection = connection;
   }
 
-  async run(sql: string, ...values: unknown[]): Promise<number> {
-    return this.#connection.run(...this.#translate(sql, values));
+  async run(statement: Fragment): Promise<number> {
+    const { form, values } = COMPILER.compile(statement);
+    return this.#connection.run(form.text, ...values);
   }
 
-  async row<Row>(sql: string, ...values: unknown[]): Promise<Row | undefined> {
-    return this.#connection.row(...this.#translate(sql, values));
+  async send(statement: Fragment): Promise<void> {
+    await this.run(statement);
   }
 
-  async rows<Row>(sql: string, ...values: unknown[]): Promise<Row[]> {
-    return this.#connection.rows(...this.#translate(sql, values));
+  async row<Row>(query: Fragment): Promise<Row | undefined> {
+    const { form, values } = COMPILER.compile(query);
+    return this.#connection.row(form.text, ...values);
   }
 
-  async column<Value>(sql: string, ...values: unknown[]): Promise<Value[]> {
-    return this.#connection.column(...this.#translate(sql, values));
+  async rows<Row>(query: Fragment): Promise<Row[]> {
+    return this.#rows(query);
   }
 
-  async firstRows<Row>(
-    limit: number,
-    large: (keyof Row & string)[],
-    sql: string,
-    ...values: unknown[]
-  ): Promise<Row[]> {
-    const [query, ...bound] = this.#translate(sql, values);
+  async column<Value>(query: Fragment): Promise<Value[]> {
+    const { form, values } = COMPILER.compile(query);
+    return this.#connection.column(form.text, ...values);
+  }
+
+  async rowsForEach<Row>(queries: Fragment[], bound?: SizeBound<Row>): Promise<Row[][]> {
+    if (bound === undefined) return queries.map((query) => this.#rows<Row>(query));
+    return takeUpTo(bound, queries, (query, take) => {
+      const { form, values } = COMPILER.compile(query);
+      this.#connection.each(form.text, values, take);
+    });
+  }
+
+  async firstRows<Row>(limit: number, large: (keyof Row & string)[], query: Fragment): Promise<Row[]> {
+    const { form, values } = COMPILER.compile(query);
     const rows: Row[] = [];
     let characters = 0;
-    this.#connection.each<Row>(query, bound, (row) => {
+    this.#connection.each<Row>(form.text, values, (row) => {
       const isExtra = rows.push(row) > limit || characters >= LIMITS.pageBytes;
-      characters += charactersOf(row, large);
+      characters += charactersOf(row, { large });
       return !isExtra;
     });
     return rows;
@@ -56,10 +66,13 @@ export class SqliteSql implements Sql {
       );
   }
 
-  async updateMany({ table, columns }: RowShape, rows: Scalar[][]): Promise<void> {
+  async updateMany({ table, columns }: RowShape, rows: Scalar[][], computed: string[] = []): Promise<void> {
     const terms = columns.map((column) => `${column} = ?`);
     if (rows.length > 0)
-      this.#connection.runEach(`UPDATE ${table} SET ${terms.slice(0, -1)} WHERE ${terms.at(-1)}`, rows);
+      this.#connection.runEach(
+        `UPDATE ${table} SET ${[...computed, ...terms.slice(0, -1)]} WHERE ${terms.at(-1)}`,
+        rows,
+      );
   }
 
   async deleteMany({ table, columns }: RowShape, rows: Scalar[][]): Promise<void> {
@@ -70,22 +83,8 @@ export class SqliteSql implements Sql {
       );
   }
 
-  newestOf(selects: string[]): string {
-    return `${selects.join(" UNION ALL ")} ORDER BY seq DESC`;
-  }
-
-  #translate(sql: string, values: unknown[]): [sql: string, ...values: unknown[]] {
-    let translated = this.#withLists.get(sql);
-    if (translated === undefined) {
-      translated = sql.includes("IN @") ? sql.replace(LIST, "IN (SELECT value FROM json_each($1))") : null;
-      this.#withLists.set(sql, translated);
-    }
-    if (translated === null) return [sql, ...values];
-    return [
-      translated,
-      mapValues(values[0] as Record<string, unknown>, (value) =>
-        Array.isArray(value) ? JSON.stringify(value) : value,
-      ),
-    ];
+  #rows<Row>(query: Fragment): Row[] {
+    const { form, values } = COMPILER.compile(query);
+    return this.#connection.rows(form.text, ...values);
   }
 }

@@ -1,9 +1,19 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import Database from "better-sqlite3";
-import { GroupCommit } from "../sql/group-commit.ts";
-import { refuseIfNewer } from "../sql/migrations/migrations.ts";
+import { refuseUnknownFormat } from "../sql/formats.ts";
 import { tablesOn } from "../sql/tables.ts";
-import { type Gathering, type Reads, type Store, StoreRefused, StoreUnavailable, type Transaction } from "../store.ts";
+import { TransactionQueue, withAudit } from "../sql/transactions.ts";
+import {
+  type Audit,
+  type Gathering,
+  type Reads,
+  type Store,
+  StoreRefused,
+  StoreUnavailable,
+  type Transaction,
+} from "../store.ts";
 import { Connection } from "./connection.ts";
+import { SqliteCoordination } from "./coordination.ts";
 import { lockDatabase } from "./lock.ts";
 import { formatOf, migrate } from "./migrate.ts";
 import { refuseIfMoved } from "./moved.ts";
@@ -25,17 +35,19 @@ export class SqliteStore implements Store {
   readonly writer: Connection;
   readonly reader: Connection;
   readonly #transaction: Transaction;
-  readonly #commits: GroupCommit;
+  readonly #transactions: TransactionQueue;
+  readonly #gather: Gathering;
+  #lastWrite: Promise<unknown> = Promise.resolve();
   readonly #opened: Database.Database[] = [];
 
   /** Creates the database if there is none. Throws `StoreRefused` if it cannot be used. */
-  constructor(path: string, gather?: Gathering) {
+  constructor(path: string, gather: Gathering = nextTurn) {
     try {
       this.#opened.push(lockDatabase(path));
       this.writer = this.#connect(path);
       refuseIfMoved(this.writer.database);
       prepareForWriting(this.writer.database);
-      this.writer.run(EXPIRE_LEASES);
+      expireLeases(this.writer);
       this.reader = this.#connect(path);
       this.reader.database.pragma("query_only = ON");
     } catch (error) {
@@ -44,13 +56,29 @@ export class SqliteStore implements Store {
       const { message } = error.cause instanceof Error ? error.cause : error;
       throw new StoreRefused(`Cannot open ${path}: ${message}. Check the file, its permissions and the free space.`);
     }
-    this.read = tablesOn(new SqliteSql(this.reader));
-    this.#transaction = tablesOn(new SqliteSql(this.writer));
-    this.#commits = new GroupCommit(new SqliteSession(this.writer), gather);
+    const coordination = new SqliteCoordination(this.writer);
+    this.read = tablesOn(new SqliteSql(this.reader), coordination);
+    this.#transaction = tablesOn(new SqliteSql(this.writer), coordination);
+    this.#transactions = new TransactionQueue(new SqliteSession(this.writer));
+    this.#gather = gather;
   }
 
-  write<Result>(work: (transaction: Transaction) => Promise<Result>): Promise<Result> {
-    return this.#commits.write(() => work(this.#transaction));
+  /** Only one at a time joins the queue, after a turn of the event loop. So no number of them holds up a batch. */
+  write<Result>(work: (transaction: Transaction) => Promise<Result>, audit?: Audit<Result>): Promise<Result> {
+    const result = this.#lastWrite
+      .then(() => nextTurn())
+      .then(() => this.#transactions.run(() => withAudit(this.#transaction, work, audit)));
+    this.#lastWrite = result.catch(() => undefined);
+    return result;
+  }
+
+  async batch(work: (transaction: Transaction) => Promise<void>): Promise<void> {
+    await this.#gather();
+    await this.#transactions.run(() => work(this.#transaction));
+  }
+
+  awaitBatches(): Promise<void> {
+    return this.#transactions.settled();
   }
 
   async checkHealth(): Promise<void> {
@@ -62,7 +90,8 @@ export class SqliteStore implements Store {
   }
 
   async close(): Promise<void> {
-    await this.#commits.settled();
+    await this.#lastWrite;
+    await this.#transactions.settled();
     this.#closeAll();
   }
 
@@ -77,14 +106,25 @@ export class SqliteStore implements Store {
   }
 }
 
+function expireLeases(writer: Connection): void {
+  try {
+    writer.run(EXPIRE_LEASES);
+  } catch (error) {
+    // On a full disk, they are left to run out.
+    if (!(error instanceof StoreUnavailable)) throw error;
+  }
+}
+
 export function prepareForWriting(database: Database.Database): void {
-  refuseIfNewer(formatOf(database), database.name);
+  refuseUnknownFormat(formatOf(database), database.name);
+  // It can be chosen only while the file is empty.
+  if (database.pragma("page_count", { simple: true }) === 0) database.pragma("auto_vacuum = INCREMENTAL");
   database.pragma("journal_mode = WAL");
   database.pragma("synchronous = FULL");
   // On macOS a plain fsync leaves the data in the drive's cache. Elsewhere this has no effect.
   database.pragma("fullfsync = ON");
   database.pragma("foreign_keys = ON");
-  // Savepoints keep their undo pages in a temporary file otherwise.
+  // A statement that changes many rows keeps its undo pages in a temporary file otherwise.
   database.pragma("temp_store = MEMORY");
   database.pragma(`journal_size_limit = ${WAL_BYTES_KEPT}`);
   migrate(database);

@@ -1,13 +1,16 @@
 // The built server and web app on a free port, for the length of one test.
+// In the project "cluster" it is two nodes on PostgreSQL behind a TLS proxy.
 import type { BrowserContext, Page } from "playwright-core";
 import { expect, onTestFinished } from "vitest";
 import { startServer } from "../../../dist/server/server.js";
-import { BelfryClient } from "../../../src/client/client.ts";
+import { type BelfryClient, createClient } from "../../../src/client/client.ts";
 import type { MemberRole } from "../../../src/contract/roles.ts";
 import { parseDuration } from "../../../src/core/time/duration.ts";
 import { systemClock } from "../../../src/engine/clock.ts";
+import { isOnPostgres, newPostgresDatabase } from "../../support/database.ts";
 import { scratchFolder } from "../../support/folder.ts";
 import { type PageOptions, watchedPage } from "./browser.ts";
+import { startTlsProxy } from "./tls-proxy.ts";
 
 export { PHONE } from "./browser.ts";
 export { inspect } from "./inspect.ts";
@@ -30,13 +33,18 @@ export async function startApp(options: AppOptions = {}): Promise<App> {
 
 class App {
   server: Awaited<ReturnType<typeof startServer>>;
+  /** Where browsers go. */
   url = "";
+  /** A node's own address, which needs no certificate. */
+  nodeUrl = "";
   /** Has the server's own admin key, for seeding and for checking what a page did. */
   api: BelfryClient;
   readonly dataDir = scratchFolder();
   readonly #allowHosts: string[];
   readonly #contexts: BrowserContext[] = [];
   #aheadMs: number;
+  #databaseUrl: string | undefined;
+  #running: { close(): Promise<void> }[] = [];
 
   constructor({ now, allowHosts = [] }: AppOptions) {
     this.#aheadMs = now ? Date.parse(now) - Date.now() : 0;
@@ -47,23 +55,47 @@ class App {
 
   /** After `stop`, it comes back on the same port. */
   async start() {
-    const settings = {
-      port: this.url ? Number(new URL(this.url).port) : 0,
+    const port = this.url ? Number(new URL(this.url).port) : 0;
+    if (isOnPostgres) await this.#startCluster(port);
+    else this.url = await this.#startNode({ port, dataDir: this.dataDir });
+    this.api = createClient({ url: this.nodeUrl, apiKey: API_KEY });
+  }
+
+  async stop() {
+    for (const each of this.#running.splice(0)) await each.close();
+  }
+
+  async #startCluster(port: number) {
+    const nodeUrls: string[] = [];
+    const proxy = await startTlsProxy(port, nodeUrls);
+    this.#running.push(proxy);
+    this.url = proxy.url;
+    this.#databaseUrl ??= await newPostgresDatabase();
+    const shared = {
+      databaseUrl: this.#databaseUrl,
+      publicUrl: this.url,
+      trustedProxies: ["127.0.0.1"],
+      secretKey: API_KEY,
+    };
+    const startNode = () => this.#startNode({ ...shared, port: 0, dataDir: scratchFolder() });
+    nodeUrls.push(await startNode(), await startNode());
+  }
+
+  async #startNode(own: object) {
+    const usual = {
       host: "127.0.0.1",
-      dataDir: this.dataDir,
-      allowHosts: this.#allowHosts,
       retentionMs: parseDuration("30d"),
       logLevel: "error",
       demo: false,
       apiKey: API_KEY,
     };
-    this.server = await startServer(settings, { ...systemClock, now: this.now });
-    this.url = this.server.url;
-    this.api = new BelfryClient({ url: this.url, apiKey: API_KEY });
-  }
-
-  stop() {
-    return this.server.close();
+    this.server = await startServer(
+      { ...usual, allowHosts: this.#allowHosts, ...own },
+      { ...systemClock, now: this.now },
+    );
+    this.#running.push(this.server);
+    this.nodeUrl = this.server.url;
+    return this.nodeUrl;
   }
 
   /** Moves the clocks forward. The engine notices within a second. */
@@ -73,7 +105,7 @@ class App {
   }
 
   async publish(definition: object) {
-    return (await this.api.publish([definition])).automations[0];
+    return (await this.api.publishAll({ automations: [definition] })).automations[0];
   }
 
   /** A blank page in a browser where nobody is signed in. */
@@ -87,7 +119,7 @@ class App {
   /** A page at `path`, signed in as ROLE@example.com. Ask once for each role. */
   async signIn(role: MemberRole, path: string, options?: PageOptions): Promise<Page> {
     const page = await this.visitor(options);
-    const { url } = await this.api.access.invite({ email: `${role}@example.com`, role });
+    const { url } = await this.api.invite({ email: `${role}@example.com`, role });
     const answer = await page.request.post("/v1/links/invite", {
       headers: { origin: this.url },
       data: { token: new URL(url).hash.slice(1), name: `Ada the ${role}`, password: PASSWORD },

@@ -26,6 +26,8 @@ export interface PageOptions {
   zone?: string;
   /** Chromium logs every failed request as an error. These statuses, or names such as ERR_FAILED, are meant. */
   expectedFailures?: (number | string)[];
+  /** Servers of the test's own that the page is meant to go to. */
+  otherOrigins?: string[];
 }
 
 let launched: Promise<Browser> | undefined;
@@ -45,6 +47,7 @@ export async function watchedPage(origin: string, options: PageOptions = {}): Pr
   });
   const context = await (await launched).newContext({
     baseURL: origin,
+    ignoreHTTPSErrors: origin.startsWith("https:"),
     viewport,
     timezoneId: zone,
     locale: "en-GB",
@@ -60,7 +63,8 @@ export async function watchedPage(origin: string, options: PageOptions = {}): Pr
     faults.push(`Console error: ${message.text()} (${message.location().url})`);
   });
   context.on("request", (request) => {
-    if (new URL(request.url()).origin !== origin) faults.push(`Request to another host: ${request.url()}`);
+    if (![origin, ...(options.otherOrigins ?? [])].includes(new URL(request.url()).origin))
+      faults.push(`Request to another host: ${request.url()}`);
   });
 
   const page = await context.newPage();

@@ -1,3 +1,4 @@
+import { keyOf, stepKeyOf } from "../endpoints.ts";
 import { demand } from "./demand.ts";
 
 /**
@@ -38,11 +39,15 @@ export class Attempts {
   }
 
   sent({ node, input, request }) {
-    const key = input.headers["idempotency-key"];
+    const key = stepKeyOf(input);
     const step = this.#steps.get(key);
     const claim = step?.claims.findLast((each) => each.node === node);
     demand(claim && claim.request === undefined, () => `${node.name} sent ${key} without a committed attempt.`);
-    demand(JSON.stringify(input) === step.content, () => `${claim.name} has other content than the first.`);
+    // Later pages differ from the first, and have their own oracle.
+    demand(
+      key !== keyOf(input) || JSON.stringify(input) === step.content,
+      () => `${claim.name} has other content than the first.`,
+    );
     claim.request = request;
   }
 
@@ -64,7 +69,7 @@ export class Attempts {
       if (claim.request !== undefined && !claim.node.isDead) this.#world.note("attempt taken from a living node");
       return;
     }
-    const answered = error ? /"request":(\d+)/.exec(error.message)?.[1] : output?.body.request;
+    const answered = error ? /"request":(\d+)/.exec(error.message)?.[1] : output?.body?.request;
     demand(
       claim.request !== undefined && Number(answered ?? claim.request) === claim.request,
       () => `${claim.name} is request ${claim.request}, but took the stale result of request ${answered}.`,

@@ -15,17 +15,18 @@ export class Delays {
   runChanged({ run, records }, transaction) {
     for (const change of records) {
       const { record } = change;
-      if (record.type === "delay") this.#checkDelay(run, change, transaction);
+      const check = (calendar) => this.#checkDelay(run, change, transaction, calendar);
+      if (record.type === "delay") this.#world.history.checkWithCalendar(transaction, check);
       else if (record.type === "wait" && record.input !== null) checkTimeout(run, change, transaction);
     }
   }
 
-  #checkDelay(run, { record, step, earlier, isFinished }, transaction) {
+  #checkDelay(run, { record, step, earlier, isFinished }, transaction, calendar) {
     const { now } = transaction;
     const { scheduledAt } = run.state.trigger;
     const where = `${run.id} at ${record.id}`;
-    const window = step.window && new Window(step.window, this.#world.history.calendar);
-    const notAfter = step.not_after ? scheduledAt + msOf(/\d+ms/.exec(step.not_after)[0]) : Number.POSITIVE_INFINITY;
+    const window = step.window && new Window(step.window, calendar);
+    const notAfter = notAfterOf(step, run);
     const entry = earlier ? undefined : onEntry(step, window, scheduledAt, now);
     const expected = (earlier ?? entry).wakeAt;
     const moves = movedTo(run, transaction);
@@ -43,12 +44,16 @@ export class Delays {
     const isOverruled = typeof record.movedFrom === "number" && !window?.has(record.wakeAt);
     const earliest = entry && record.wakeAt === expected ? Math.max(now, expected) : now;
     const goesOnAt = window && !isOverruled ? window.firstFrom(earliest) : earliest;
-    const isPast = entry?.isPast || goesOnAt > notAfter;
+    const isPast = entry?.isPast || goesOnAt >= notAfter;
     demand(isPast === (record.isPast ?? false), () => `${where} is ${isPast ? "" : "not "}past, but left otherwise.`);
     demand(now >= record.wakeAt || (entry && isPast), () => `${where} went on ${record.wakeAt - now} ms early.`);
     demand(isPast || goesOnAt === now, () => `${where} went on outside its window.`);
     if (isPast) this.#world.note("delay past");
   }
+}
+
+export function notAfterOf({ not_after }, { state }) {
+  return not_after ? state.trigger.scheduledAt + msOf(/\d+ms/.exec(not_after)[0]) : Number.POSITIVE_INFINITY;
 }
 
 function onEntry(step, window, scheduledAt, now) {

@@ -9,14 +9,9 @@ export class Durability {
   #world;
   #runsByKey = new Map();
   #eventsById = new Map();
-  #latestReading = 0;
 
   constructor(world) {
     this.#world = world;
-  }
-
-  clockJumps() {
-    this.#latestReading = Math.max(this.#latestReading, this.#world.timeline.now());
   }
 
   acknowledged(request, answer) {
@@ -40,22 +35,27 @@ export class Durability {
     demand([...node.requests].some(explains), () => `${name} became ${state}, and nobody asked for that.`);
   }
 
-  runChanged({ run, before, state }) {
+  runChanged({ run, read, before, state }) {
+    demand(read?.revision === before?.revision, () => `${run.id} was changed by two transactions at once.`);
     if (before || !state.idempotency) return;
     const key = `${run.automation.id} ${state.idempotency.key}`;
     const earlier = this.#runsByKey.get(key);
     demand(
-      !earlier || this.#mayBePruned(earlier.state.finishedAt),
+      !earlier || this.#world.mayBePruned(earlier.state.finishedAt),
       () => `${run.id} and ${earlier.id} have one idempotency key.`,
     );
     this.#runsByKey.set(key, run);
   }
 
   committed({ entries }) {
+    const saved = new Set(entries.find(({ kind }) => kind === "saved")?.runs);
+    for (const { kind, run } of entries)
+      if (kind === "run")
+        demand(saved.has(this.#world.history.runs.get(run.id).state), () => `${run.id} was not written.`);
     for (const { event } of entries) {
       if (event === undefined) continue;
       const earlier = this.#eventsById.get(event.id);
-      demand(!earlier || this.#mayBePruned(earlier.acceptedAt), () => `${event.id} was accepted twice.`);
+      demand(!earlier || this.#world.mayBePruned(earlier.acceptedAt), () => `${event.id} was accepted twice.`);
       this.#eventsById.set(event.id, event);
     }
   }
@@ -63,19 +63,17 @@ export class Durability {
   async finish({ runs, events }) {
     for (const { id, state, steps } of this.#world.history.runs.values()) {
       const found = await runs.findWithHistory(id);
-      if (found === undefined) demand(this.#mayBePruned(state.finishedAt), () => `${id} is lost.`);
+      if (found === undefined) demand(this.#world.mayBePruned(state.finishedAt), () => `${id} is lost.`);
       else {
         const committed = asStored({ run: state, history: steps });
         demand(isDeepStrictEqual(found, committed), () => `${id} is not stored as it was committed.`);
       }
     }
     for (const { id, acceptedAt } of this.#eventsById.values()) {
-      demand(this.#mayBePruned(acceptedAt) || (await events.find(FIRST_WORKSPACE_ID, id)), () => `${id} is lost.`);
+      demand(
+        this.#world.mayBePruned(acceptedAt) || (await events.find(FIRST_WORKSPACE_ID, id)),
+        () => `${id} is lost.`,
+      );
     }
-  }
-
-  #mayBePruned(instant) {
-    const { timeline, retentionMs } = this.#world;
-    return instant !== null && instant < Math.max(this.#latestReading, timeline.now()) - retentionMs;
   }
 }

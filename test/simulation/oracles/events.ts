@@ -1,111 +1,94 @@
 import { passes } from "../definitions.ts";
 import { isActive } from "../history.ts";
 import { demand } from "./demand.ts";
+import { isReplayed, occurredAfter, startBy } from "./event-order.ts";
 
-const LONGEST_CHAIN = 10;
-
-/** Each event cancels, wakes and starts just the runs that it is meant for, and each emit and alert is sent once. */
+/** An event cancels, replaces and wakes just the runs that it is meant for. From its acceptance on, nothing overtakes it. */
 export class Events {
   #world;
-  #byKey = new Map();
-  #starts = new Set();
-  /** By run: how many events it has yet to send in this transaction. */
-  #owed = new Map();
   #changes = [];
 
   constructor(world) {
     this.#world = world;
   }
 
-  runChanged(change) {
-    this.#changes.push(change);
+  runChanged(change, moment) {
+    this.#changes.push([change, moment]);
+    if (moment.delivering?.born < moment.number) this.#world.note("event delivered late");
+    if (moment.isCatchUp) this.#world.note("run caught up with a later event");
+    // A node that cannot read a run can deliver nothing to it, so it lets an operator's cancel go first.
+    const { version, progress } = change.state;
+    if (progress.cancelledBy?.reason === "operator" && !moment.node.canRead(version)) return;
+    if (change.before && isActive(change.before) && hasMoved(change)) this.#checkNoneOvertaken(change.run, moment);
   }
 
   /** A run can be saved before or after the event that concerns it, so both are judged with the whole transaction. */
   committed(transaction) {
-    const { events, open } = this.#world.history;
-    const delivered = new Set();
-    for (const entry of transaction.entries) {
-      const event = events.get(entry.event?.seq ?? entry.seq);
-      if (entry.kind === "event") this.#accept(event);
-      if (event?.isDone) delivered.add(event);
-      if (entry.kind === "delivery") this.#world.note("event delivered late");
-    }
-    for (const change of this.#changes.splice(0)) this.#checkChange(change, transaction);
-    for (const event of delivered) this.#checkStarts(event, transaction);
+    const { open } = this.#world.history;
+    for (const [change, moment] of this.#changes.splice(0)) this.#checkChange(change, moment);
     for (const run of open) this.#checkNoneIgnored(run, transaction.now);
-    for (const [id, count] of this.#owed)
-      demand(count === 0, () => `${id} sent ${Math.abs(count)} too ${count < 0 ? "many" : "few"} events.`);
-    this.#owed.clear();
   }
 
-  #accept(event) {
-    if (event.key !== null) this.#byKey.set(event.key, [...(this.#byKey.get(event.key) ?? []), event]);
-    const sender = event.source.type === "run" ? event.source.name : event.data.run_id;
-    if (sender) this.#owe(sender, -1);
+  #checkNoneOvertaken(run, { number, delivering }) {
+    const isEarlier = (event) => (delivering ? event.seq < delivering.seq : event.born < number);
+    const overtaken = this.#ending(run).find((event) => isEarlier(event) && this.#bindsNow(event, run));
+    demand(!overtaken, () => `${run.id} went on after event ${overtaken.seq} (${overtaken.type}) was accepted.`);
   }
 
-  #owe(id, count) {
-    this.#owed.set(id, (this.#owed.get(id) ?? 0) + count);
-  }
-
-  #checkChange({ run, before, state, records }, transaction) {
-    const { events } = this.#world.history;
-    if (before === undefined && state.trigger.event) {
-      const event = events.get(state.trigger.event.seq);
-      const start = `${event.seq} ${run.automation.id}`;
-      demand(!this.#starts.has(start), () => `Event ${event.seq} started ${run.automation.name} twice.`);
-      demand(isTriggeredBy(run.automation, event), () => `Event ${event.seq} is not meant to start ${run.id}.`);
-      this.#starts.add(start);
-    }
-    const mayHaveFailedAgain = state.status === "failed" && before?.status === "failed" && before.leaseUntil === null;
-    if (["failed", "expired"].includes(state.status) && state.status !== before?.status) this.#owe(run.id, 1);
-    else if (mayHaveFailedAgain && this.#owed.get(run.id) < 0) this.#owe(run.id, 1);
-
-    for (const { record, step, isFinished } of records) {
-      if (isFinished && step.type === "emit") this.#owe(run.id, 1);
-      if (isFinished && step.type === "wait" && record.status === "succeeded") this.#checkWait(run, step, record);
-    }
+  #checkChange({ run, before, state, records }, moment) {
+    for (const { record, step, isFinished } of records)
+      if (isFinished && step.type === "wait" && record.status === "succeeded")
+        this.#checkWait(run, step, record, moment);
     const { cancelledBy } = state.progress;
     if (cancelledBy?.reason === "event" && before?.status !== "cancelled") {
-      const isMeant = (event) => event.id === cancelledBy.id && mayFollow(event, run);
+      const isMeant = (event) => event.id === cancelledBy.id && this.#mayFollow(event, run);
       demand(this.#cancelling(run).some(isMeant), () => `${cancelledBy.id} is not meant to cancel ${run.id}.`);
       this.#world.note("run cancelled by an event");
+      if (
+        moment.delivering &&
+        (before?.progress.step?.wakeAt ?? Number.POSITIVE_INFINITY) <= this.#world.timeline.now()
+      )
+        this.#world.note("timer held for a cancel");
     }
-    if (before && !isActive(before) && isActive(state)) run.retriedAt = transaction.now;
   }
 
-  #checkWait(run, step, record) {
-    const candidates = this.#awaited(run, step, record);
-    const taken = candidates.find((event) => event.id === record.output?.id && mayFollow(event, run));
+  #checkWait(run, step, record, { number, delivering }) {
+    const candidates = this.#awaited(run, step, record).filter((event) => this.#mayFollow(event, run));
+    const taken = candidates.find((event) => event.id === record.output?.id);
     demand(record.output === null || taken, () => `${run.id} took ${record.output.id}, which is not for its wait.`);
-    const due = candidates.find((event) => this.#binds(event, run));
-    demand(!due || taken?.seq <= due.seq, () => `${run.id} passed over event ${due.seq} at ${record.id}.`);
+    const isKnown = (event) => (delivering ? event.seq <= delivering.seq : event.born < number);
+    const due = candidates.find((event) => isKnown(event) && this.#bindsWait(event, run));
+    const isFirst = () =>
+      taken.seq <= due.seq || candidates.some((each) => each.seq <= due.seq && occurredAfter(each, taken));
+    demand(!due || (taken && isFirst()), () => `${run.id} passed over event ${due.seq} at ${record.id}.`);
     this.#world.note(taken ? "wait woken" : "wait timed out");
-  }
-
-  #checkStarts(event, { entries }) {
-    for (const automation of this.#world.history.automations.values()) {
-      if (automation.state !== "active" || !isTriggeredBy(automation, event)) continue;
-      const isSkipped = ({ seq, automationId, outcome }) =>
-        seq === event.seq && automationId === automation.id && outcome === "overlap";
-      demand(
-        this.#starts.has(`${event.seq} ${automation.id}`) ||
-          (automation.definition.settings.overlap === "skip" &&
-            entries.some(({ effects }) => effects?.some(isSkipped))),
-        () => `Event ${event.seq} started no run of ${automation.name}.`,
-      );
-    }
+    if (taken?.seq < run.state.trigger.event?.seq) this.#world.note("wait woken by an event that came first");
   }
 
   #checkNoneIgnored(run, now) {
     const { status, deadline, progress } = run.state;
-    if (!isActive(run.state) || now >= deadline) return;
+    if (!isActive(run.state) || now >= deadline || run.pending.size > 0) return;
     const isWaiting = status === "waiting" && progress.step.type === "wait";
     const step = isWaiting && run.definition.steps.find(({ id }) => id === progress.step.id);
-    const meant = [...this.#cancelling(run), ...(isWaiting ? this.#awaited(run, step, progress.step) : [])];
-    const ignored = meant.find((event) => event.isDone && this.#binds(event, run));
+    const meant = [
+      ...this.#ending(run).filter((event) => this.#bindsNow(event, run)),
+      ...(isWaiting ? this.#awaited(run, step, progress.step) : []).filter((event) => this.#bindsWait(event, run)),
+    ];
+    const ignored = meant.find((event) => event.pending.size === 0);
     demand(!ignored, () => `Event ${ignored.seq} (${ignored.type}) had no effect on ${run.id}.`);
+  }
+
+  /** The events that cancel or replace the run, if they come while it is active. */
+  #ending(run) {
+    const { automation, state } = run;
+    const replaces = (event) => {
+      const standing = event.standings.get(automation);
+      const start =
+        standing?.state === "active" && standing.definition.settings.overlap === "replace" && startBy(event, standing);
+      // One that says when it occurred may be outdated by a third.
+      return start && !start.fails && start.key === state.key && event.occurredAt === undefined;
+    };
+    return [...this.#cancelling(run), ...this.#all().filter(replaces)];
   }
 
   #cancelling({ definition, state }) {
@@ -121,22 +104,43 @@ export class Events {
   }
 
   #matching(rule, key) {
-    return (this.#byKey.get(key) ?? []).filter((event) => event.type === rule.event && passes(rule, event));
+    return this.#all().filter(
+      (event) => key !== null && event.key === key && event.type === rule.event && passes(rule, event),
+    );
   }
 
-  /** It surely came after the run, and retention cannot have removed it while the run lay failed or cancelled. */
-  #binds(event, run) {
-    return event.born > run.born && !(run.retriedAt - event.acceptedAt > this.#world.retentionMs);
+  #all() {
+    return [...this.#world.history.events.values()];
+  }
+
+  /** Between transactions that were open together the order is open. A run that an event started counts from that event. */
+  #mayFollow(event, run) {
+    const own = run.state.trigger.event;
+    return occurredAfter(event, own) ?? (own ? event.seq > own.seq : event.born >= run.began);
+  }
+
+  #cameAfter(event, run) {
+    const own = run.state.trigger.event;
+    return own && !isReplayed(run, this.#world.history.events) ? event.seq > own.seq : event.began > run.born;
+  }
+
+  /** It surely came while the run was active, and did not occur before the run's trigger. */
+  #bindsNow(event, run) {
+    const isInTime = event.acceptedAt < run.state.deadline && !(event.born <= run.retriedIn);
+    return isInTime && this.#cameAfter(event, run) && this.#mayFollow(event, run);
+  }
+
+  /** Retention keeps what a run may wait for, but not before the run has begun, or while it lies failed or cancelled. */
+  #bindsWait(event, run) {
+    const cameAfter = this.#cameAfter(event, run);
+    const follows = occurredAfter(event, run.state.trigger.event) ?? cameAfter;
+    return follows && ((cameAfter && run.retriedIn === undefined) || !this.#world.mayBePruned(event.acceptedAt));
   }
 }
 
-/** Within one transaction the order is open. A run that an event started counts from that event. */
-function mayFollow(event, { born, state: { trigger } }) {
-  return trigger.event ? event.seq > trigger.event.seq : event.born >= born;
-}
-
-function isTriggeredBy({ name, definition: { trigger } }, event) {
-  const isOwnAlert = event.type.startsWith("belfry.") && event.lineage.includes(name);
-  const isMeant = trigger.type === "event" && trigger.event.includes(event.type) && passes(trigger, event);
-  return isMeant && !isOwnAlert && event.lineage.length < LONGEST_CHAIN;
+/** More than a renewed lease, or the end of its hold. */
+function hasMoved({ before, state, records }) {
+  const standing = ({ status, progress: { step, stepsEntered } }) =>
+    `${status} ${stepsEntered} ${step?.attempts.length} ${step?.wakeAt}`;
+  return standing(before) !== standing(state) || records.some(({ isFinished }) => isFinished);
 }

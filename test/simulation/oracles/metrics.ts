@@ -8,14 +8,19 @@ const SERIES_DAYS = 380;
 /** The totals and the series count each run once, whatever retention has removed. */
 export class Metrics {
   #world;
+  #latestReading = 0;
 
   constructor(world) {
     this.#world = world;
   }
 
+  clockJumps() {
+    this.#latestReading = Math.max(this.#latestReading, this.#world.timeline.now());
+  }
+
   async finish({ metrics }) {
     const { automations, runs } = this.#world.history;
-    const from = (Math.floor(this.#world.timeline.now() / DAY) - SERIES_DAYS) * DAY;
+    const from = (Math.floor(Math.max(this.#latestReading, this.#world.timeline.now()) / DAY) - SERIES_DAYS) * DAY;
     const period = { from, to: from + 2 * SERIES_DAYS * DAY };
     for (const automation of automations.values()) {
       if (automation.state === "deleted") continue;

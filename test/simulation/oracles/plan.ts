@@ -26,11 +26,11 @@ export class Plan {
     this.from = Math.max(this.from, Math.min(now, this.possible.from(this.from)));
     const timetable = new Timetable(this.#definition, calendar);
     Object.assign(this, { timetable, sure: timetable, possible: timetable });
-    if (trigger.except.then !== "postpone" || !["week", "month"].includes(trigger.repeat)) return;
+    if (trigger.except.then !== "postpone" || !(trigger.every || ["week", "month"].includes(trigger.repeat))) return;
 
     const tomorrow = Math.floor(Math.max(now, this.from, this.#unsureUntil) / DAY) + 1;
     const until = (timetable.firstDayOn(old.firstDayOn(tomorrow)) + 2) * DAY;
-    const daily = new Timetable({ trigger: { ...trigger, repeat: "day" } }, calendar);
+    const daily = new Timetable({ trigger: { ...trigger, repeat: "day", every: undefined } }, calendar);
     this.#unsureUntil = until;
     this.possible = { from: (instant) => (daily.from(instant) < until ? daily : timetable).from(instant) };
     this.sure = {

@@ -1,4 +1,4 @@
-import { isActive, ordersFor } from "../history.ts";
+import { isActive, ordersFor, standingOf } from "../history.ts";
 import { demand } from "./demand.ts";
 
 /** A run walks the version that it began with, takes each step once, and ends or revives only for a reason. */
@@ -12,19 +12,27 @@ export class Steps {
 
   runChanged({ run, before, state, records }, transaction) {
     const { steps } = run.definition;
-    demand(run.automation.versions[state.version] === run.definition, () => `${run.id} is on the wrong version.`);
-    demand(before || run.automation.state === "active", () => `${run.id} began while ${run.automation.state}.`);
+    const standing = standingOf(run.automation, transaction);
+    demand(state.version === (before ?? standing).version, () => `${run.id} is on the wrong version.`);
+    demand(before || standing.state === "active", () => `${run.id} began while ${standing.state}.`);
     let next = this.#nextSteps.get(run) ?? steps[0].id;
     for (const { record, step, isFinished } of records) {
       demand(record.id === next, () => `${run.id} is at ${record.id}, but its path leads to ${next}.`);
-      if (isFinished) next = pathFrom(step, record) ?? steps[steps.indexOf(step) + 1]?.id ?? "end";
+      if (!isFinished) continue;
+      const before = run.steps.slice(0, record.position + 1);
+      const delay = steps.find(({ id }) => id === before.findLast(({ type }) => type === "delay")?.id);
+      next = pathFrom(step, record, delay) ?? steps[steps.indexOf(step) + 1]?.id ?? "end";
+      // Only an action that was given up before its first attempt may be entered again.
+      if (before.some((each) => each.id === next && (each.status !== "cancelled" || each.attempts.length > 0)))
+        next = "end";
     }
     this.#nextSteps.set(run, next);
     demand(state.status !== "succeeded" || next === "end", () => `${run.id} succeeded before ${next}.`);
 
     if (before && !isActive(before) && state.status !== before.status) {
-      const mayRetry =
-        ["failed", "cancelled"].includes(before.status) && ordersFor(run, "retry", transaction).length > 0;
+      // Whether its parent may retry a child is for the oracle of calls.
+      const isAsked = state.trigger.parent !== undefined || ordersFor(run, "retry", transaction).length > 0;
+      const mayRetry = ["failed", "cancelled"].includes(before.status) && isAsked;
       demand(mayRetry, () => `${run.id} was ${before.status}, and is now ${state.status}.`);
       this.#world.note("run retried");
     }
@@ -35,8 +43,10 @@ export class Steps {
   }
 }
 
-function pathFrom(step, record) {
+function pathFrom(step, record, lastDelay) {
   if (record.status === "failed") return step.on_error;
   if (step.type === "wait" && record.output === null) return step.on_timeout ?? "end";
-  return record.isPast ? (step.on_past ?? "end") : undefined;
+  if (step.type === "call" && step.timeout && (record.output.failed > 0 || record.output.reason === "stopped"))
+    return step.on_timeout;
+  return record.isPast ? (lastDelay.on_past ?? "end") : undefined;
 }

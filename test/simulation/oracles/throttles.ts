@@ -32,6 +32,19 @@ export class Throttles {
     for (const automation of this.#windows.keys()) this.#window(automation);
   }
 
+  *marks() {
+    for (const [{ name }, window] of this.#windows) yield { at: Math.max(...window), what: `The rate of ${name}` };
+  }
+
+  rewound(automation, { ahead }, { now }) {
+    for (const starts of [this.#starts, this.#windows].filter((each) => each.has(automation))) {
+      starts.set(
+        automation,
+        starts.get(automation).map((at) => (at > ahead ? now : at)),
+      );
+    }
+  }
+
   runChanged({ run: { id, automation }, records }, { now }) {
     if (!records.some(({ record, earlier }) => attemptsOf(record) > (earlier ? attemptsOf(earlier) : 0))) return;
     const { concurrency, rate } = automation.definition.settings;

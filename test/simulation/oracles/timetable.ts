@@ -48,6 +48,32 @@ export class Timetable {
   }
 
   #matches(day) {
+    const { repeat, every, at, starts_at, timezone } = this.#trigger;
+    if (!this.#fitsPattern(day)) return false;
+    if (every === undefined || repeat === "interval") return true;
+    const start = clockOf(timezone)(Date.parse(starts_at));
+    let first = Math.floor(start / DAY);
+    while (!this.#fitsPattern(first) || first * DAY + minuteOf(at) * MINUTE < start) first++;
+    // Day 4 was a Monday.
+    const periodOf = (each) => (repeat === "day" ? each : Math.floor((each - 4) / 7));
+    const periods = periodOf(day) - periodOf(first);
+    return periods >= 0 && periods % every === 0;
+  }
+
+  #intervalOn(day) {
+    const { every, starts_at, timezone } = this.#trigger;
+    const [everyMs, anchor, clock] = [msOf(every), starts_at ? Date.parse(starts_at) : 0, clockOf(timezone)];
+    const found = [];
+    for (
+      let count = Math.ceil(((day - 1) * DAY - anchor) / everyMs);
+      anchor + count * everyMs < (day + 2) * DAY;
+      count++
+    )
+      if (Math.floor(clock(anchor + count * everyMs) / DAY) === day) found.push(anchor + count * everyMs);
+    return found;
+  }
+
+  #fitsPattern(day) {
     const { repeat, weekdays, day: wanted } = this.#trigger;
     if (repeat === "week") return weekdays.includes(weekdayOf(day));
     const dayOfMonth = (each) => new Date(each * DAY).getUTCDate();
@@ -62,6 +88,7 @@ export class Timetable {
   #occurrencesOn(day) {
     if (!this.#isOwed(day) || this.#isOff(day)) return [];
     const { repeat, minute, at, timezone, dst } = this.#trigger;
+    if (repeat === "interval") return this.#intervalOn(day);
     const minutes = {
       minute: () => Array.from({ length: 24 * 60 }, (_, index) => index),
       hour: () => Array.from({ length: 24 }, (_, hour) => hour * 60 + minute),

@@ -1,6 +1,6 @@
 import { DAY } from "../../../src/core/time/units.ts";
 import { msOf } from "../definitions.ts";
-import { isActive, ordersFor, shown } from "../history.ts";
+import { isAction, isActive, ordersFor, shown } from "../history.ts";
 import { demand } from "./demand.ts";
 
 /** A run expires at its deadline and starts nothing past it, and a failed action waits out its back-off. */
@@ -25,7 +25,7 @@ export class Timing {
       const { record, earlier } = change;
       const begins = !earlier || record.startedAt !== earlier.startedAt || attemptsOf(record) > attemptsOf(earlier);
       demand(!begins || now < deadline, () => `${run.id} started ${record.id} past its deadline.`);
-      if (record.type === "http") this.#checkBackoff(run, change, transaction);
+      if (isAction(record)) this.#checkBackoff(run, change, transaction);
     }
   }
 
@@ -33,10 +33,11 @@ export class Timing {
     const { now } = transaction;
     const moves = movedTo(run, transaction);
     if (earlier?.wakeAt && isActive(run.state)) {
-      const hasWoken = record.wakeAt === null || attemptsOf(record) > attemptsOf(earlier);
+      const isHeldAnew = record.heldUntil !== undefined && record.heldUntil !== earlier.heldUntil;
+      const hasWoken = record.wakeAt === null || isHeldAnew || attemptsOf(record) > attemptsOf(earlier);
       const isRight = hasWoken ? now >= Math.min(earlier.wakeAt, ...moves) : record.wakeAt === earlier.wakeAt;
       demand(isRight || moves.includes(record.wakeAt), () => `${run.id} did not keep its back-off at ${record.id}.`);
-    } else if (record.status === "waiting" && !step.poll && moves.length === 0) {
+    } else if (record.status === "waiting" && record.heldUntil === undefined && !step.poll && moves.length === 0) {
       demand(record.wakeAt >= now + msOf(step.retry.backoff), () => `${run.id} backs off too briefly at ${record.id}.`);
     }
   }

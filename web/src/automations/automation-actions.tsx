@@ -8,7 +8,9 @@ import type { AutomationView } from "../../../src/contract/automations.ts";
 import { api } from "../api/client.ts";
 import { keys } from "../api/keys.ts";
 import { queryClient } from "../api/query-client.ts";
+import { storageKeysOf } from "../session/draft-storage.ts";
 import { PermittedButton } from "../session/permitted-button.tsx";
+import { useMembership } from "../session/session.ts";
 import { ConfirmDialog } from "../ui/confirm-dialog.tsx";
 import { notifyDone, notifyFailure } from "../ui/notify.ts";
 import { StartRunForm } from "./start-run-form.tsx";
@@ -22,7 +24,7 @@ export function AutomationActions({ automation }: { automation: AutomationView }
   const [isDeleting, deleting] = useDisclosure();
   const isPaused = state === "paused";
   const toggle = useMutation({
-    mutationFn: () => (isPaused ? api.resume(name) : api.pause(name)),
+    mutationFn: () => (isPaused ? api.resumeAutomation(name) : api.pauseAutomation(name)),
     onSuccess: (changed) => {
       rememberAutomation(changed);
       notifyDone(changed.state === "paused" ? "Paused. Runs under way go on." : "Resumed, from now on.");
@@ -64,16 +66,20 @@ export function AutomationActions({ automation }: { automation: AutomationView }
 
 function DeleteDialog({ name, onClose }: { name: string; onClose: () => void }): ReactNode {
   const navigate = useNavigate();
+  const membership = useMembership();
   const [cancelRuns, setCancelRuns] = useState(false);
   async function remove(): Promise<void> {
-    await api.deleteAutomation(name, { cancelRuns });
+    await api.deleteAutomation(name, { cancel_runs: cancelRuns });
+    for (const key of storageKeysOf(membership, name)) localStorage.removeItem(key);
     queryClient.removeQueries({ queryKey: keys.automationList });
-    await navigate({ to: "/automations", ignoreBlocker: true });
-    queryClient.removeQueries({ queryKey: keys.automation(name) });
     notifyDone(`Deleted ${name}.`);
   }
+  async function leave(): Promise<void> {
+    await navigate({ to: "/automations", ignoreBlocker: true });
+    queryClient.removeQueries({ queryKey: keys.automation(name) });
+  }
   return (
-    <ConfirmDialog title={`Delete ${name}?`} confirmLabel="Delete" onConfirm={remove} onClose={onClose}>
+    <ConfirmDialog title={`Delete ${name}?`} confirmLabel="Delete" onConfirm={remove} onDone={leave} onClose={onClose}>
       <Text size="sm">Its draft and all its versions are deleted for good. To only stop new runs, pause it.</Text>
       <Checkbox
         label="Cancel its active runs"

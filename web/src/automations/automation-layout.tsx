@@ -17,6 +17,7 @@ import { useAutomation } from "./use-automation.ts";
 const TABS = [
   { to: "/automations/$name", label: "Editor" },
   { to: "/automations/$name/forecast", label: "Forecast" },
+  { to: "/automations/$name/schedules", label: "Schedules" },
   { to: "/automations/$name/runs", label: "Runs" },
   { to: "/automations/$name/metrics", label: "Metrics" },
   { to: "/automations/$name/versions", label: "Versions" },
@@ -68,7 +69,7 @@ function Header({ automation, isGone }: { automation: AutomationView; isGone: bo
               {version === null ? "Not published yet" : `Version ${version}`}
               {version !== null && automation.has_unpublished_changes && ", with unpublished changes"}
             </span>
-            {schedule && state === "active" && (
+            {schedule && !schedule.keyed && state === "active" && (
               <span>
                 Next: <NextOccurrence automation={automation} />
               </span>
@@ -79,7 +80,7 @@ function Header({ automation, isGone }: { automation: AutomationView; isGone: bo
       </Group>
       {!isGone && <MissedEvents automation={automation} />}
       <LinkTabs label="Automation">
-        {TABS.map(({ to, label }) => (
+        {TABS.filter(({ label }) => label !== "Schedules" || schedule?.keyed).map(({ to, label }) => (
           <Link key={to} to={to} params={{ name }} activeOptions={{ exact: true, includeSearch: false }}>
             {label}
           </Link>

@@ -9,6 +9,7 @@ import { TextLink } from "../ui/link.tsx";
 import { Page, PageHeading, Panel, PanelFoot } from "../ui/page.tsx";
 import { EmptyState, Loaded } from "../ui/states.tsx";
 import { STATUS_LOOKS, StatusBadge } from "../ui/status-badge.tsx";
+import { UnknownChoice } from "../ui/unknown-choice.tsx";
 import { NewAutomationButton } from "./new-automation-button.tsx";
 import { NextOccurrence } from "./next-occurrence.tsx";
 import { RecentOutcomes } from "./recent-outcomes.tsx";
@@ -105,6 +106,7 @@ function Listing({ all }: { all: ListedAutomation[] }): ReactNode {
           }))}
         />
       </Group>
+      <UnknownChoice name="state" value={asked} choices={STATES} />
       <Panel>
         {rows.length === 0 ? (
           <EmptyState title="No automation matches" icon={IconSearch} action={clear} />

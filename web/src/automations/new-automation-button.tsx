@@ -2,12 +2,13 @@ import { Modal } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import { IconPlus } from "@tabler/icons-react";
 import { lazy, type ReactNode, Suspense } from "react";
+import { fetchCode } from "../api/fetch-code.ts";
 import { PermittedButton } from "../session/permitted-button.tsx";
 import { LoadingState } from "../ui/states.tsx";
 
 // It brings the YAML reader and the whole schema, which the list does not need.
 const NewAutomationForm = lazy(async () => ({
-  default: (await import("./new-automation-form.tsx")).NewAutomationForm,
+  default: (await fetchCode(() => import("./new-automation-form.tsx"))).NewAutomationForm,
 }));
 
 export function NewAutomationButton({ label = "New automation" }: { label?: string }): ReactNode {

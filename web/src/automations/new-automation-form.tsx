@@ -1,8 +1,7 @@
 import { Radio, SimpleGrid, Text, TextInput } from "@mantine/core";
 import { useNavigate } from "@tanstack/react-router";
 import { type ReactNode, useState } from "react";
-import { nameFrom } from "../../../src/core/automation/name.ts";
-import { automationName } from "../../../src/core/automation/schema.ts";
+import { automationName, nameFrom } from "../../../src/core/automation/name.ts";
 import { refuseAt } from "../../../src/core/problem.ts";
 import { api } from "../api/client.ts";
 import { hasStatus } from "../api/failures.ts";
@@ -15,17 +14,22 @@ import { rememberAutomation } from "./use-automation.ts";
 export function NewAutomationForm({ onCancel }: { onCancel: () => void }): ReactNode {
   const navigate = useNavigate();
   const [starter, setStarter] = useState(BLANK);
-  const form = useForm({ title: "", name: "" }, async (values) => {
-    const name = checkedName(values.name.trim());
-    const definition = { name, title: values.title.trim() || undefined, ...starter.definition };
-    try {
-      rememberAutomation(await api.saveDraft(name, definition, { ifNoneMatch: "*" }));
-    } catch (error) {
-      if (hasStatus(error, 412)) refuseAt(["name"], "name_taken", `There is already a "${name}". Choose another name.`);
-      throw error;
-    }
-    await navigate({ to: "/automations/$name", params: { name } });
-  });
+  const form = useForm(
+    { title: "", name: "" },
+    async (values) => {
+      const name = checkedName(values.name.trim());
+      const definition = { name, title: values.title.trim() || undefined, ...starter.definition };
+      try {
+        rememberAutomation(await api.saveDraft(name, definition, { ifNoneMatch: "*" }));
+      } catch (error) {
+        if (hasStatus(error, 412))
+          refuseAt(["name"], "name_taken", `There is already a "${name}". Choose another name.`);
+        throw error;
+      }
+      return name;
+    },
+    (name) => navigate({ to: "/automations/$name", params: { name } }),
+  );
   const [title, name] = [form.field("title"), form.field("name")];
 
   // Each suggestion follows its source only until the person has written their own.

@@ -14,9 +14,10 @@ interface NextOccurrenceProps {
 export function NextOccurrence({ automation, relative = "beside" }: NextOccurrenceProps): ReactNode {
   const { state, schedule, next_occurrence: next } = automation;
   if (schedule === null || next === null) {
+    const why = schedule?.keyed ? "Each key has its own" : "The schedule has ended";
     return (
       <Text span inherit c="dimmed">
-        {schedule === null ? "–" : state === "paused" ? "None while paused" : "The schedule has ended"}
+        {schedule === null ? "–" : state === "paused" ? "None while paused" : why}
       </Text>
     );
   }

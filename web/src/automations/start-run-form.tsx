@@ -1,8 +1,9 @@
 import { Text, TextInput } from "@mantine/core";
 import { useNavigate } from "@tanstack/react-router";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import type { AutomationView, VersionView } from "../../../src/contract/automations.ts";
 import { isObject } from "../../../src/core/json.ts";
+import { stringifyJson } from "../../../src/core/json-text.ts";
 import { api } from "../api/client.ts";
 import { keys } from "../api/keys.ts";
 import { queryClient } from "../api/query-client.ts";
@@ -26,21 +27,24 @@ export function StartRunForm(props: StartRunProps): ReactNode {
 
 function Fields({ automation, live, onCancel }: StartRunProps & { live: VersionView }): ReactNode {
   const navigate = useNavigate();
-  // Trying again after a lost answer must not start a second run.
-  const [idempotencyKey] = useState(() => crypto.getRandomValues(new Uint32Array(4)).join("-"));
   const { trigger } = live.definition;
   const sample = (isObject(trigger) ? trigger.sample : undefined) ?? {};
-  const form = useForm({ data: JSON.stringify(sample, null, 2), key: "" }, async ({ data, key }) => {
-    const run = await api.startRun(
-      automation.name,
-      { data: readJsonField("data", data), key: key.trim() || undefined },
-      { idempotencyKey },
-    );
-    queryClient.setQueryData(keys.run(run.id), run);
-    onCancel();
-    notifyDone("The run has started.");
-    void navigate({ to: "/runs/$id", params: { id: run.id } });
-  });
+  const form = useForm(
+    { data: stringifyJson(sample, 2), key: "" },
+    async ({ data, key }) => {
+      const run = await api.startRun(automation.name, {
+        data: readJsonField("data", data),
+        key: key.trim() || undefined,
+      });
+      queryClient.setQueryData(keys.run(run.id), run);
+      notifyDone("The run has started.");
+      return run;
+    },
+    ({ id }) => {
+      onCancel();
+      void navigate({ to: "/runs/$id", params: { id } });
+    },
+  );
   return (
     <FormFrame form={form} submitLabel="Start the run" onCancel={onCancel}>
       <Text size="sm">

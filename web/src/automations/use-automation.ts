@@ -17,6 +17,10 @@ export function useAutomation(name: string): UseQueryResult<AutomationView> {
   });
 }
 
+export function rememberedAutomation(name: string): AutomationView | undefined {
+  return queryClient.getQueryData(keys.automation(name));
+}
+
 /** Shows the answer to a save, a publishing or a pause everywhere at once. */
 export function rememberAutomation(automation: AutomationView): void {
   const queryKey = keys.automation(automation.name);

@@ -24,6 +24,7 @@ import { MainAndSide, Page, PageHeading, Panel } from "../ui/page.tsx";
 import { Loaded } from "../ui/states.tsx";
 import { DayList } from "./day-list.tsx";
 import { ImportForm } from "./import-form.tsx";
+import { useCalendarEdits } from "./use-calendar-edits.ts";
 import { YearView } from "./year-view.tsx";
 
 export function CalendarPage(): ReactNode {
@@ -43,15 +44,12 @@ function CalendarEditor({ stored }: { stored: CalendarView }): ReactNode {
   const yearToShow = (days: ListedDay[]): number =>
     calendarDay(days.map(({ date }) => Date.parse(date)).find((date) => date >= today) ?? today).year;
   const [year, setYear] = useState(() => yearToShow(stored.days));
-  // Edits keep the tag of what they began from, so that a refresh in between hides no one else's change.
-  const [edited, setEdited] = useState<Pick<CalendarView, "days" | "etag">>();
-  const { days, etag } = edited ?? stored;
+  const { days, isEdited, edit, discard, ...edits } = useCalendarEdits(stored);
   const calendar = useMemo(() => toCalendar(days), [days]);
   const [replanned, setReplanned] = useState<SavedCalendarView["replanned"]>([]);
   const [isImporting, importing] = useDisclosure();
-  const leaving = useBlocker({ shouldBlockFn: () => true, disabled: edited === undefined, withResolver: true });
+  const leaving = useBlocker({ shouldBlockFn: () => true, disabled: !isEdited, withResolver: true });
 
-  const edit = (changed: ListedDay[]): void => setEdited({ days: changed, etag });
   const setListed = (dates: string[], isListed: boolean): void =>
     edit(
       isListed
@@ -59,15 +57,8 @@ function CalendarEditor({ stored }: { stored: CalendarView }): ReactNode {
         : days.filter(({ date }) => !dates.includes(date)),
     );
   const save = async (toSave: ListedDay[]): Promise<void> => {
-    try {
-      const saved = await api.setCalendar(name, toSave, { ifMatch: etag });
-      queryClient.setQueryData(keys.calendar(name), saved);
-      setEdited(undefined);
-      setReplanned(saved.replanned);
-      notifyDone(`Saved the calendar ${name}.`);
-    } finally {
-      for (const queryKey of [keys.calendars, keys.automations]) void queryClient.invalidateQueries({ queryKey });
-    }
+    setReplanned((await edits.save(toSave)).replanned);
+    notifyDone(`Saved the calendar ${name}.`);
   };
   const saving = useMutation({
     mutationFn: save,
@@ -76,8 +67,8 @@ function CalendarEditor({ stored }: { stored: CalendarView }): ReactNode {
 
   const actions = (
     <Group gap="xs">
-      {edited ? (
-        <Button variant="default" onClick={() => setEdited(undefined)}>
+      {isEdited ? (
+        <Button variant="default" onClick={discard}>
           Discard changes
         </Button>
       ) : (
@@ -93,7 +84,7 @@ function CalendarEditor({ stored }: { stored: CalendarView }): ReactNode {
       </PermittedButton>
       <PermittedButton
         permission="edit"
-        disabledReason={edited ? undefined : "Nothing has changed."}
+        disabledReason={isEdited ? undefined : "Nothing has changed."}
         loading={saving.isPending}
         onClick={() => saving.mutate(days)}
       >
@@ -187,6 +178,9 @@ function DeleteButton({ name }: { name: string }): ReactNode {
   const navigate = useNavigate();
   const remove = async (): Promise<void> => {
     await api.deleteCalendar(name);
+    await queryClient.invalidateQueries({ queryKey: keys.calendarList });
+  };
+  const leave = async (): Promise<void> => {
     await navigate({ to: "/calendars" });
     queryClient.removeQueries({ queryKey: keys.calendar(name) });
     await queryClient.invalidateQueries({ queryKey: keys.calendars });
@@ -197,8 +191,16 @@ function DeleteButton({ name }: { name: string }): ReactNode {
         Delete
       </PermittedButton>
       {isAsking && (
-        <ConfirmDialog title={`Delete the calendar ${name}?`} confirmLabel="Delete" onConfirm={remove} onClose={close}>
-          <Text size="sm">Its days are lost. A calendar that a live version uses cannot be deleted.</Text>
+        <ConfirmDialog
+          title={`Delete the calendar ${name}?`}
+          confirmLabel="Delete"
+          onConfirm={remove}
+          onDone={leave}
+          onClose={close}
+        >
+          <Text size="sm">
+            Its days are lost. A calendar that a live version or an active run needs cannot be deleted.
+          </Text>
         </ConfirmDialog>
       )}
     </>

@@ -20,7 +20,7 @@ import { Page, PageHeading, Panel } from "../ui/page.tsx";
 import { EmptyState, Loaded } from "../ui/states.tsx";
 import { useForm } from "../ui/use-form.ts";
 import { dateInWords } from "./dates.ts";
-import { useCalendars } from "./use-almanac.ts";
+import { useCalendars } from "./use-day-lists.ts";
 
 const newCalendar = z.object({ name: resourceName("closures") });
 
@@ -44,7 +44,7 @@ const COLUMNS: Column<CalendarSummaryView>[] = [
       </>
     ),
   },
-  { title: "Changed", cell: ({ updated_at }) => <Time at={updated_at} relative="below" /> },
+  { title: "Changed", needsTitle: true, cell: ({ updated_at }) => <Time at={updated_at} relative="below" /> },
 ];
 
 export function CalendarsPage(): ReactNode {
@@ -89,12 +89,16 @@ export function CalendarsPage(): ReactNode {
 
 function NewCalendarForm({ onClose }: { onClose: () => void }): ReactNode {
   const navigate = useNavigate();
-  const form = useForm({ name: "" }, async (values) => {
-    const { name } = validOrThrow(newCalendar, { name: values.name.trim() });
-    await api.setCalendar(name, [], { ifNoneMatch: "*" });
-    await queryClient.invalidateQueries({ queryKey: keys.calendars });
-    await navigate({ to: "/calendars/$name", params: { name } });
-  });
+  const form = useForm(
+    { name: "" },
+    async (values) => {
+      const { name } = validOrThrow(newCalendar, { name: values.name.trim() });
+      await api.setCalendar(name, { days: [] }, { ifNoneMatch: "*" });
+      await queryClient.invalidateQueries({ queryKey: keys.calendars });
+      return name;
+    },
+    (name) => navigate({ to: "/calendars/$name", params: { name } }),
+  );
   return (
     <FormFrame form={form} submitLabel="Create" onCancel={onClose}>
       <TextInput

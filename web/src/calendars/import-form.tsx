@@ -3,15 +3,15 @@ import { IconFileUpload } from "@tabler/icons-react";
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { changeBetween, inOrder, type ListedDay } from "../../../src/core/days/calendar.ts";
-import { LIMITS } from "../../../src/core/limits.ts";
 import { plural } from "../../../src/core/wording.ts";
 import type { CalendarFile } from "../../../src/document/calendar/read.ts";
 import { CalendarFault } from "../../../src/document/calendar/reading.ts";
-import type { DateOrder } from "../../../src/document/calendar/written-date.ts";
 import { explainFailure } from "../api/failures.ts";
 import { Notice } from "../forms/fields/notice.tsx";
 import classes from "./calendars.module.css";
 import { dateInWords } from "./dates.ts";
+import { QuestionField } from "./file-questions.tsx";
+import { useCalendarFile } from "./use-calendar-file.ts";
 
 const MOST_ROWS = 500;
 
@@ -22,22 +22,15 @@ interface Props {
   onClose(): void;
 }
 
-async function readFile({ file, order }: { file: File; order?: DateOrder }): Promise<CalendarFile> {
-  const { readCalendarFile } = await import("../../../src/document/calendar/read.ts");
-  // One byte beyond the limit is enough to have it refused.
-  const bytes = await file.slice(0, LIMITS.calendarFileBytes + 1).arrayBuffer();
-  return readCalendarFile(new Uint8Array(bytes), Date.now(), order);
-}
-
 export function ImportForm({ days, onSave, onClose }: Props): ReactNode {
-  const reading = useMutation({ mutationFn: readFile });
-  const saving = useMutation({ mutationFn: onSave, onSuccess: onClose });
+  const reading = useCalendarFile();
+  const saving = useMutation({ mutationFn: onSave });
   const [keeps, setKeeps] = useState(false);
-  const { data: read, error, variables: asked } = reading;
+  const { read, error, asked, open } = reading;
   const result = read && (keeps ? inOrder([...read.days, ...days]) : read.days);
-  const isAmbiguous = error instanceof CalendarFault && error.code === "ambiguous_date";
-  const fault =
-    error && `${error instanceof CalendarFault && error.line ? `Line ${error.line}: ` : ""}${explainFailure(error)}`;
+  const fault = error
+    ? `${error instanceof CalendarFault && error.line ? `Line ${error.line}: ` : ""}${explainFailure(error)}`
+    : undefined;
   return (
     <Stack>
       <FileInput
@@ -46,22 +39,18 @@ export function ImportForm({ days, onSave, onClose }: Props): ReactNode {
         placeholder="Choose a file"
         accept=".ics,.csv,.tsv,.txt,text/calendar,text/csv"
         leftSection={<IconFileUpload size={16} aria-hidden />}
-        onChange={(file) => (file ? reading.mutate({ file }) : reading.reset())}
-        error={!isAmbiguous && fault}
+        onChange={reading.choose}
+        error={open < 0 && fault}
       />
-      {asked && (isAmbiguous || asked.order) && (
-        <Radio.Group
-          label="Which comes first in these dates?"
-          description={isAmbiguous && fault}
-          value={asked.order ?? null}
-          onChange={(order) => reading.mutate({ file: asked.file, order: order as DateOrder })}
-        >
-          <Group mt={6}>
-            <Radio value="day-first" label="The day" />
-            <Radio value="month-first" label="The month" />
-          </Group>
-        </Radio.Group>
-      )}
+      {asked.map(({ question, answer }, index) => (
+        <QuestionField
+          key={`${question.option} ${question.column}`}
+          question={question}
+          reason={index === open ? fault : undefined}
+          answer={answer}
+          onAnswer={(given) => reading.answer(index, given)}
+        />
+      ))}
       {read && days.length > 0 && (
         <Radio.Group
           label={`The ${plural(days.length, "day")} that the calendar has`}
@@ -87,7 +76,7 @@ export function ImportForm({ days, onSave, onClose }: Props): ReactNode {
         <Button
           disabled={!result}
           loading={saving.isPending || reading.isPending}
-          onClick={() => result && saving.mutate(result)}
+          onClick={() => result && saving.mutate(result, { onSuccess: onClose })}
         >
           Import and save
         </Button>

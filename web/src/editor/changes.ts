@@ -25,6 +25,10 @@ export function changesInWords(before: JsonObject, after: JsonObject): string[] 
     if (differ(before[field], after[field])) changes.push(`The ${field} is changed.`);
   }
   if (differ(before.settings, after.settings)) changes.push("The settings are changed.");
+  if (differ(before.result, after.result)) {
+    const what = before.result === undefined ? "new" : after.result === undefined ? "removed" : "changed";
+    changes.push(`The result is ${what}.`);
+  }
   return changes;
 }
 

@@ -1,6 +1,6 @@
 import { Group, List, Text } from "@mantine/core";
 import { type ReactNode, useMemo } from "react";
-import { isObject, type Json } from "../../../src/core/json.ts";
+import type { Written } from "../../../src/core/automation/written.ts";
 import { plural, shorten } from "../../../src/core/wording.ts";
 import { differenceOf } from "../../../src/document/difference.ts";
 import { changesInWords } from "./changes.ts";
@@ -11,8 +11,8 @@ const LONGEST_CHANGE = 200;
 
 interface DifferenceProps {
   /** Undefined if there was nothing before. */
-  before: unknown;
-  after: unknown;
+  before: Written | undefined;
+  after: Written;
   /** What is compared, as in "From version 2 to this draft". */
   caption: string;
   maxHeight?: string;
@@ -21,10 +21,7 @@ interface DifferenceProps {
 /** Two definitions, compared in words and line by line as YAML. */
 export function Difference({ before, after, caption, maxHeight }: DifferenceProps): ReactNode {
   const lines = useMemo(() => differenceOf(before, after, ["", ""]).split("\n").slice(2, -1), [before, after]);
-  const changes = useMemo(() => {
-    const [from, to] = [before as Json, after as Json];
-    return isObject(from) && isObject(to) ? changesInWords(from, to) : [];
-  }, [before, after]);
+  const changes = useMemo(() => (before ? changesInWords(before.definition, after.definition) : []), [before, after]);
   const count = (sign: string): number => lines.filter((line) => line.startsWith(sign)).length;
   return (
     <div>

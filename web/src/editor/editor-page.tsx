@@ -1,27 +1,31 @@
 import { type ReactNode, useCallback, useMemo, useState } from "react";
 import type { AutomationView } from "../../../src/contract/automations.ts";
-import type { JsonObject } from "../../../src/core/json.ts";
 import { useAutomation } from "../automations/use-automation.ts";
-import { storageKeyOf } from "../session/draft-storage.ts";
-import { useMembership, usePermission } from "../session/session.ts";
+import { savedDraftOf } from "../automations/written.ts";
+import { isPending, PendingContext } from "../forms/fields/pending.ts";
+import { usePermission } from "../session/session.ts";
 import { Loaded } from "../ui/states.tsx";
 import { Canvas } from "./canvas/canvas.tsx";
-import { placeOf, problemsByPlace } from "./draft/findings.ts";
+import { draftFrom, writtenOf } from "./draft/draft.ts";
+import { obstacleTo, placeOf, problemsByPlace } from "./draft/findings.ts";
 import type { Selection } from "./draft/history.ts";
+import { strandsStart } from "./draft/moves.ts";
 import type { Outlet } from "./draft/paths.ts";
 import { useDraft } from "./draft/use-draft.ts";
 import { useProblems } from "./draft/use-problems.ts";
 import classes from "./editor.module.css";
 import { type Editing, EditingContext } from "./editor-context.ts";
+import { NewStartDialog } from "./new-start-dialog.tsx";
 import { Notices } from "./notices.tsx";
 import { Inspector } from "./panel/inspector.tsx";
 import { PreviewPanel } from "./preview/preview-panel.tsx";
 import { usePreview } from "./preview/use-preview.ts";
 import { ProblemBar } from "./problem-bar.tsx";
 import { ConflictDialog } from "./saving/conflict-dialog.tsx";
-import { readKept } from "./saving/kept-draft.ts";
 import { LeaveGuard } from "./saving/leave-guard.tsx";
+import { MovedOnDialog, movedOnInWords } from "./saving/moved-on-dialog.tsx";
 import { PublishDialog } from "./saving/publish-dialog.tsx";
+import { useKeptDrafts } from "./saving/use-kept-drafts.ts";
 import { useSaving } from "./saving/use-saving.ts";
 import { Shortcuts } from "./shortcuts.tsx";
 import { StepPicker } from "./step-picker.tsx";
@@ -31,8 +35,8 @@ import { useFocus } from "./use-focus.ts";
 import { YamlView } from "./yaml/yaml-view.tsx";
 
 const NOTES: Record<View, string> = {
-  canvas: "Drag a dot onto a step to re-route a path. Press ? for shortcuts.",
-  yaml: "Comments and spacing are not saved with the draft.",
+  canvas: "Drag a step onto a path to move it, or a dot onto a step to re-route. Press ? for shortcuts.",
+  yaml: "Comments are saved with the draft.",
 };
 
 export function EditorPage({ name }: { name: string }): ReactNode {
@@ -41,20 +45,19 @@ export function EditorPage({ name }: { name: string }): ReactNode {
 
 function Editor({ automation }: { automation: AutomationView }): ReactNode {
   const mayEdit = usePermission("edit").allowed;
-  const storageKey = storageKeyOf(useMembership(), automation.name);
-  const [kept] = useState(() => (mayEdit ? readKept(storageKey) : undefined));
-  const [history, commands] = useDraft(kept?.draft ?? { definition: automation.draft as JsonObject });
+  const { storageKey, resumed, offered } = useKeptDrafts(automation);
+  const [history, commands] = useDraft(resumed ?? draftFrom(savedDraftOf(automation)));
   const { draft, selection, revision } = history;
-  const { problems: found, checked, onChecked } = useProblems(automation.name, draft.definition);
-  const firstEtag = kept?.etag ?? automation.etag;
-  const saving = useSaving({ automation, draft, firstEtag, storageKey, replace: commands.replace, onChecked });
+  const { problems: found, checked, onChecked } = useProblems(automation.name, draft);
   const preview = usePreview(checked);
   const { canvas, panel, yaml, focus } = useFocus();
   const [view, setView] = useState<View>("canvas");
-  const [dialog, setDialog] = useState<"publish" | "shortcuts" | { addingOn: Outlet }>();
+  const [dialog, setDialog] = useState<"publish" | "moved on" | "shortcuts" | "new start" | { addingOn: Outlet }>();
+  const saving = useSaving({ automation, draft, commands, storageKey, isPinned: dialog === "publish", onChecked });
 
   const problems = draft.faults ?? found;
-  const obstacle = draft.faults && `The YAML cannot be read at line ${draft.faults[0]?.line}. Fix it first.`;
+  const obstacle = obstacleTo(draft);
+  const pending = useMemo(() => ({ all: draft.pending ?? [], set: commands.setPending }), [draft.pending, commands]);
   const canSave = mayEdit && obstacle === undefined;
   const open = (place: Selection): void => {
     commands.select(place);
@@ -70,13 +73,16 @@ function Editor({ automation }: { automation: AutomationView }): ReactNode {
     problems,
     problemsAt: useMemo(() => problemsByPlace(found), [found]),
     taken: preview.taken,
-    readOnly: !canSave,
+    supposed: preview.supposed,
+    setSupposed: preview.setSupposed,
+    readOnly: !mayEdit || draft.faults !== undefined,
     commands,
     open,
     focus,
     offerSteps: useCallback((addingOn: Outlet) => setDialog({ addingOn }), []),
+    removeStep: (index) => (strandsStart(draft.definition, index) ? setDialog("new start") : commands.remove(index)),
     showProblem(problem) {
-      const isInYaml = view === "yaml" || draft.faults !== undefined;
+      const isInYaml = (view === "yaml" && !isPending(problem)) || draft.faults !== undefined;
       if (isInYaml) setView("yaml");
       if (draft.faults === undefined) open(placeOf(problem));
       focus(isInYaml ? { inYaml: problem } : { inForm: problem });
@@ -85,6 +91,7 @@ function Editor({ automation }: { automation: AutomationView }): ReactNode {
   const togglePreview = (): void => preview.setShown(!preview.isShown);
   useEditorKeys((action) => {
     if (action === "save" && canSave) void saving.save();
+    else if (action === "save" && obstacle && problems[0]) editing.showProblem(problems[0]);
     else if (action === "preview") togglePreview();
     else if (action === "help") setDialog("shortcuts");
     else if (action === "undo" || action === "redo") commands[action]();
@@ -104,7 +111,15 @@ function Editor({ automation }: { automation: AutomationView }): ReactNode {
           onPublish={() => setDialog("publish")}
           onShortcuts={() => setDialog("shortcuts")}
         />
-        <Notices draft={draft} saving={saving} isRestored={kept !== undefined} isInYaml={view === "yaml"} />
+        <Notices
+          draft={draft}
+          saving={saving}
+          isRestored={resumed !== undefined}
+          others={saving.replaced ? [saving.replaced, ...offered] : offered}
+          isInYaml={view === "yaml"}
+          movedOn={movedOnInWords(automation)}
+          onCompareWithLive={() => setDialog("moved on")}
+        />
         <div className={classes.workspace}>
           <div className={classes.main}>
             <div className={classes.stage}>
@@ -125,12 +140,20 @@ function Editor({ automation }: { automation: AutomationView }): ReactNode {
             {preview.isShown ? (
               <PreviewPanel preview={preview} isBehind={draft.faults !== undefined} />
             ) : (
-              <Inspector key={`${selection} ${revision}`} />
+              <PendingContext value={pending}>
+                <Inspector key={`${selection} ${revision}`} />
+              </PendingContext>
             )}
           </section>
         </div>
       </div>
-      {dialog === "publish" && <PublishDialog automation={automation} saving={saving} onClose={closeDialog} />}
+      {dialog === "publish" && (
+        <PublishDialog automation={automation} written={writtenOf(draft)} saving={saving} onClose={closeDialog} />
+      )}
+      {dialog === "moved on" && (
+        <MovedOnDialog automation={automation} written={writtenOf(draft)} saving={saving} onClose={closeDialog} />
+      )}
+      {dialog === "new start" && <NewStartDialog onClose={closeDialog} />}
       {dialog === "shortcuts" && <Shortcuts onClose={closeDialog} />}
       {typeof dialog === "object" && (
         <StepPicker
@@ -142,7 +165,7 @@ function Editor({ automation }: { automation: AutomationView }): ReactNode {
           }}
         />
       )}
-      <ConflictDialog definition={draft.definition} saving={saving} obstacle={obstacle} />
+      <ConflictDialog draft={draft} saving={saving} obstacle={obstacle} />
       <LeaveGuard storageKey={storageKey} isUnsaved={saving.isUnsaved} onSave={canSave ? saving.save : undefined} />
     </EditingContext>
   );

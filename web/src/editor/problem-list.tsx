@@ -5,6 +5,7 @@ import type { JsonObject } from "../../../src/core/json.ts";
 import { isError, type Problem } from "../../../src/core/problem.ts";
 import { plural } from "../../../src/core/wording.ts";
 import type { Position } from "../../../src/document/read.ts";
+import { isPending } from "../forms/fields/pending.ts";
 import { placeOf, plainMessage } from "./draft/findings.ts";
 import classes from "./editor.module.css";
 import { useEditing } from "./editor-context.ts";
@@ -34,7 +35,7 @@ interface ProblemListProps {
 
 /** Errors first. Each leads to its field. */
 export function ProblemList({ problems, onShow, isFramed }: ProblemListProps): ReactNode {
-  const { definition } = useEditing();
+  const { definition, commands } = useEditing();
   const [shown, setShown] = useState(PAGE);
   const sorted = problems.toSorted((a, b) => Number(isError(b)) - Number(isError(a)));
   const row = (problem: Problem, place: number): ReactNode => (
@@ -46,6 +47,18 @@ export function ProblemList({ problems, onShow, isFramed }: ProblemListProps): R
         </Text>
         <span>{plainMessage(problem, definition)}</span>
       </UnstyledButton>
+      {isPending(problem) && (
+        <Button
+          size="compact-xs"
+          variant="default"
+          flex="none"
+          mx="sm"
+          my={3}
+          onClick={() => commands.setPending(problem.path, undefined)}
+        >
+          Discard what was typed
+        </Button>
+      )}
     </li>
   );
   return (

@@ -10,6 +10,7 @@ const SHORTCUTS: Record<string, [deed: string, keys: string][]> = {
     ["Edit the selected step", "Enter"],
     ["Add a step after it", "A"],
     ["Re-route its paths, or add a step on one", "P"],
+    ["Move it up or down", "Alt ↑ ↓"],
     ["Delete it", "Delete"],
   ],
   Anywhere: [

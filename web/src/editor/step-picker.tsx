@@ -1,7 +1,8 @@
 import { Combobox, Group, Modal, Text, TextInput, useCombobox } from "@mantine/core";
 import { IconSearch } from "@tabler/icons-react";
 import { type ReactNode, useEffect, useState } from "react";
-import { STEP_KINDS, type StepKind } from "../forms/step-kinds.ts";
+import type { StepKind } from "../forms/step-kind.ts";
+import { STEP_KINDS } from "../forms/step-kinds.ts";
 import classes from "./editor.module.css";
 import { PartIcon } from "./parts.tsx";
 

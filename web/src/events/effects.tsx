@@ -24,19 +24,29 @@ interface Look {
 }
 
 const NOTHING: Look = { icon: IconMinus, color: "gray" };
+const FAILED_START: Look = { icon: IconAlertTriangle, color: "red", verb: "Left the failed" };
 const LOOKS: Partial<Record<EffectOutcome, Look>> = {
   started: { icon: IconPlayerPlay, color: "green", verb: "Started" },
   woke: { icon: IconAlarm, color: "violet", verb: "Woke" },
   cancelled: { icon: IconBan, color: "orange", verb: "Cancelled" },
+  replaced: { icon: IconBan, color: "orange", verb: "Replaced" },
   paused: { icon: IconPlayerPause, color: "yellow" },
+  too_deep: { icon: IconAlertTriangle, color: "red" },
   error: { icon: IconAlertTriangle, color: "red" },
 };
 const EFFECTS_IN_BRIEF = 3;
 
+interface EffectsProps {
+  event: EventView;
+  /** One page of them all. Without it, the first few are shown in brief. */
+  page?: EffectView[];
+}
+
 /** What an event did, or why it did nothing. */
-export function Effects({ event, isBrief }: { event: EventView; isBrief?: boolean }): ReactNode {
+export function Effects({ event, page }: EffectsProps): ReactNode {
   const { effects, effect_count, why_nothing, is_delivered } = event;
-  const shown = isBrief ? effects.slice(0, EFFECTS_IN_BRIEF) : effects;
+  const isBrief = page === undefined;
+  const shown = page ?? effects.slice(0, EFFECTS_IN_BRIEF);
   const Reason = isBrief ? Remark : WholeReason;
   return (
     <Stack gap={isBrief ? 4 : "sm"} style={{ overflowWrap: "anywhere" }}>
@@ -47,19 +57,24 @@ export function Effects({ event, isBrief }: { event: EventView; isBrief?: boolea
       )}
       {shown.map((effect, place) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: effects have no id, and are only ever added at the end.
-        <Marked key={place} {...(LOOKS[effect.outcome] ?? NOTHING)}>
+        <Marked key={place} {...lookOf(effect)}>
           <EffectWords {...effect} />
           {effect.detail !== null && <Reason>{effect.detail}</Reason>}
         </Marked>
       ))}
-      {effect_count > shown.length && <Remark>And {formatCount(effect_count - shown.length)} more</Remark>}
+      {isBrief && effect_count > shown.length && <Remark>And {formatCount(effect_count - shown.length)} more</Remark>}
       {!is_delivered && <Remark>Still being delivered</Remark>}
     </Stack>
   );
 }
 
-function EffectWords({ outcome, message, automation, run_id }: EffectView): ReactNode {
-  const verb = LOOKS[outcome]?.verb;
+function lookOf({ outcome, detail }: EffectView): Look {
+  return outcome === "started" && detail !== null ? FAILED_START : (LOOKS[outcome] ?? NOTHING);
+}
+
+function EffectWords(effect: EffectView): ReactNode {
+  const { message, automation, run_id } = effect;
+  const { verb } = lookOf(effect);
   const run = run_id !== null && <RunLink id={run_id} />;
   const name = (
     <TextLink to="/automations/$name/runs" params={{ name: automation }} underline="always">

@@ -21,7 +21,7 @@ import { notifyDone, notifyFailure } from "../ui/notify.ts";
 import { MainAndSide, Page, Panel, usePageTitle } from "../ui/page.tsx";
 import { Loaded } from "../ui/states.tsx";
 import { ValueView } from "../ui/value-view.tsx";
-import { Effects } from "./effects.tsx";
+import { EffectsPanel } from "./effects-panel.tsx";
 import { SendEventForm } from "./send-event-form.tsx";
 
 /** A run that reaches its wait later still adds an effect. */
@@ -29,7 +29,7 @@ const REFRESH_MS = 3000;
 
 export function EventPage(): ReactNode {
   const { id } = useParams({ from: "/shell/events/$id" });
-  const query = useQuery({ queryKey: keys.event(id), queryFn: () => api.events.get(id), refetchInterval: REFRESH_MS });
+  const query = useQuery({ queryKey: keys.event(id), queryFn: () => api.getEvent(id), refetchInterval: REFRESH_MS });
   if (hasStatus(query.error, 404)) {
     return (
       <NotFound title="There is no such event">
@@ -63,9 +63,7 @@ function EventDetails({ event }: { event: EventView }): ReactNode {
       </Group>
       <MainAndSide>
         <Stack>
-          <Panel title="What it did" isPadded>
-            <Effects event={event} />
-          </Panel>
+          <EffectsPanel event={event} refreshMs={REFRESH_MS} />
           <Panel title="Data" isPadded>
             <ValueView label="Data" value={data} />
           </Panel>
@@ -82,7 +80,7 @@ function EventActions({ event }: { event: EventView }): ReactNode {
   const { id, source } = event;
   const [isSending, { open, close }] = useDisclosure();
   const replay = useMutation({
-    mutationFn: () => api.events.replay(id),
+    mutationFn: () => api.replayEvent(id),
     onSuccess: ({ effects }) => {
       notifyDone(effects.map(({ automation, message }) => `In ${automation}, it ${message}.`).join(" "));
       return queryClient.invalidateQueries({ queryKey: keys.events });
@@ -117,7 +115,7 @@ function EventActions({ event }: { event: EventView }): ReactNode {
 }
 
 function factsOf(event: EventView): Record<string, ReactNode> {
-  const { id, key, accepted_at, source } = event;
+  const { id, key, accepted_at, occurred_at, source } = event;
   return {
     Key:
       key === null ? (
@@ -135,6 +133,7 @@ function factsOf(event: EventView): Record<string, ReactNode> {
           </Group>
         </>
       ),
+    ...(occurred_at !== null && { Occurred: <Time at={occurred_at} relative="below" /> }),
     Accepted: <Time at={accepted_at} relative="below" />,
     Origin:
       source.type === "run" && source.name !== null ? (

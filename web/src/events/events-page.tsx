@@ -14,13 +14,17 @@ import { viewerZone } from "../time/viewer-zone.ts";
 import { type Column, DataTable, Remark } from "../ui/data-table.tsx";
 import { FilterInput } from "../ui/filter-input.tsx";
 import { TextLink } from "../ui/link.tsx";
+import { MatchCount } from "../ui/match-count.tsx";
 import { Page, PageHeading, Panel } from "../ui/page.tsx";
 import { Pager } from "../ui/pager.tsx";
+import { PeriodFilter } from "../ui/period-filter.tsx";
 import { EmptyState, Loaded } from "../ui/states.tsx";
+import { UnknownChoice, useUnknownFilter } from "../ui/unknown-choice.tsx";
 import { Effects } from "./effects.tsx";
 import { SendEventForm } from "./send-event-form.tsx";
 
 const REFRESH_MS = 2000;
+const PARAMETERS = ["type", "key", "from", "to", "cursor"];
 const route = getRouteApi("/shell/events");
 
 const COLUMNS: Column<EventView>[] = [
@@ -37,21 +41,24 @@ const COLUMNS: Column<EventView>[] = [
     ),
   },
   { title: "Accepted", width: "13.5rem", cell: ({ accepted_at }) => <Time at={accepted_at} relative="below" /> },
-  { title: "What it did", cell: (event) => <Effects event={event} isBrief /> },
+  { title: "What it did", cell: (event) => <Effects event={event} /> },
 ];
 
 export function EventsPage(): ReactNode {
-  const { type, key, cursor } = route.useSearch();
+  const { type, key, from, to, cursor } = route.useSearch();
   const navigate = route.useNavigate();
   const [isSending, { open, close }] = useDisclosure();
-  const change = (search: SearchText<"type" | "key" | "cursor">): void => void navigate({ to: "/events", search });
-  const asked = { type: type?.trim() || undefined, key: key?.trim() || undefined, cursor };
+  const change = (changed: SearchText<"type" | "key" | "from" | "to" | "cursor">): void =>
+    void navigate({ to: "/events", search: { type, key, from, to, ...changed } });
+  const filter = { type: type?.trim() || undefined, key: key?.trim() || undefined, from, to };
+  const asked = { ...filter, cursor };
   const query = useQuery({
     queryKey: [...keys.eventList, asked],
-    queryFn: () => api.events.list(asked),
+    queryFn: () => api.listEvents(asked),
     refetchInterval: REFRESH_MS,
   });
-  const isFiltered = Boolean(type || key || cursor);
+  const unknown = useUnknownFilter(PARAMETERS);
+  const isFiltered = Boolean(type || key || from || to || cursor || unknown);
   const none = isFiltered ? (
     <EmptyState title="No event matches" icon={IconSearch} />
   ) : (
@@ -78,21 +85,31 @@ export function EventsPage(): ReactNode {
           placeholder="Exact type"
           flex="1 1 10rem"
           value={type}
-          onChange={(text) => change({ type: text, key })}
+          onChange={(text) => change({ type: text })}
         />
         <FilterInput
           aria-label="Key"
           placeholder="Exact key"
           flex="1 1 10rem"
           value={key}
-          onChange={(text) => change({ type, key: text })}
+          onChange={(text) => change({ key: text })}
+        />
+        <PeriodFilter period={filter} onChange={change} />
+      </Group>
+      <Group gap="xs" mih={36}>
+        <MatchCount
+          noun="event"
+          queryKey={[...keys.eventCount, filter]}
+          count={() => api.countEvents(filter)}
+          refreshMs={REFRESH_MS}
         />
         {isFiltered && (
-          <Button variant="default" onClick={() => change({})}>
+          <Button variant="default" onClick={() => navigate({ to: "/events", search: {} })}>
             Clear filters
           </Button>
         )}
       </Group>
+      <UnknownChoice name="filter" value={unknown} choices={PARAMETERS} />
       <Panel>
         <Loaded query={query}>
           {({ data }) =>
@@ -103,7 +120,7 @@ export function EventsPage(): ReactNode {
           noun="events"
           cursor={cursor}
           next={query.data?.next_cursor}
-          onChange={(other) => change({ type, key, cursor: other })}
+          onChange={(other) => change({ cursor: other })}
         />
       </Panel>
       <Modal opened={isSending} onClose={close} title="Send an event" size="lg">

@@ -18,14 +18,14 @@ export function MissedEvents({ automation: { name, state } }: { automation: Auto
   const [isAsking, { open, close }] = useDisclosure();
   const { data, refetch } = useQuery({
     queryKey: [...keys.missedEvents(name), state],
-    queryFn: () => api.events.countMissed(name),
+    queryFn: () => api.countMissedEvents(name),
     enabled: state !== "draft",
     refetchInterval: state === "paused" && PAUSED_REFRESH_MS,
   });
   if (!data?.count) return null;
   const events = plural(data.count, "event");
   async function replay(): Promise<void> {
-    notifyDone(replayedInWords(await api.events.replayMissed(name)).join(" "));
+    notifyDone(replayedInWords(await api.replayMissedEvents(name)).join(" "));
     await refetch();
   }
   return (

@@ -1,10 +1,15 @@
 import { Text, TextInput } from "@mantine/core";
 import { useNavigate } from "@tanstack/react-router";
-import { type ReactNode, useState } from "react";
-import type { SentEvent } from "../../../src/client/events.ts";
+import type { ReactNode } from "react";
+import type { ReceiptView, SentEvent } from "../../../src/contract/events.ts";
+import { stringifyJson } from "../../../src/core/json-text.ts";
+import { formatInstant } from "../../../src/core/time/timestamp.ts";
 import { api } from "../api/client.ts";
+import { readLocalTime } from "../time/local-time.ts";
+import { viewerZone } from "../time/viewer-zone.ts";
 import { FormFrame } from "../ui/form-frame.tsx";
 import { JsonTextarea, readJsonField } from "../ui/json-textarea.tsx";
+import { notifyDone } from "../ui/notify.ts";
 import { useForm } from "../ui/use-form.ts";
 
 interface SendEventProps {
@@ -15,18 +20,26 @@ interface SendEventProps {
 
 export function SendEventForm({ like, onClose }: SendEventProps): ReactNode {
   const navigate = useNavigate();
-  // Trying again after a lost answer must not send a second event.
-  const [id] = useState(() => `web_${crypto.getRandomValues(new BigUint64Array(1))[0]?.toString(36)}`);
   const initial = {
     type: String(like.type ?? ""),
     key: String(like.key ?? ""),
-    data: JSON.stringify(like.data ?? {}, null, 2),
+    occurred_at: "",
+    data: stringifyJson(like.data ?? {}, 2),
   };
-  const form = useForm(initial, async ({ type, key, data }) => {
-    await api.events.send({ id, type, key: key.trim() || undefined, data: readJsonField("data", data) });
-    onClose();
-    await navigate({ to: "/events/$id", params: { id } });
-  });
+  const form = useForm(
+    initial,
+    async ({ type, key, occurred_at: typed, data }) => {
+      const occurred_at = formatInstant(readLocalTime(typed, viewerZone)?.instant ?? null);
+      const event = { type, key: key.trim() || undefined, occurred_at, data: readJsonField("data", data) };
+      const receipt = (await api.sendEvents(event)) as ReceiptView;
+      notifyDone("The event was sent.");
+      return receipt;
+    },
+    ({ id }) => {
+      onClose();
+      return navigate({ to: "/events/$id", params: { id } });
+    },
+  );
   return (
     <FormFrame form={form} submitLabel="Send the event" onCancel={onClose}>
       <Text size="sm">This is a real event. It starts, wakes and cancels runs of published automations.</Text>
@@ -35,6 +48,14 @@ export function SendEventForm({ like, onClose }: SendEventProps): ReactNode {
         label="Key"
         description="What it is about, such as an order's id. Without one it can only start runs."
         {...form.field("key")}
+      />
+      <TextInput
+        label={`Occurred at (${viewerZone.name})`}
+        description="Optional. It puts the event in order among others of its key that say when they occurred."
+        type="datetime-local"
+        step={1}
+        max="9999-01-01T00:00"
+        {...form.field("occurred_at")}
       />
       <JsonTextarea
         label="Data"

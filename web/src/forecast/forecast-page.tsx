@@ -4,10 +4,12 @@ import { type ReactNode, useMemo, useState } from "react";
 import type { AutomationView } from "../../../src/contract/automations.ts";
 import { checkAutomation } from "../../../src/core/automation/check.ts";
 import { isError } from "../../../src/core/problem.ts";
+import { scheduleOfTrigger } from "../../../src/core/schedule/keyed.ts";
 import { useAutomation } from "../automations/use-automation.ts";
 import { useVersion } from "../automations/use-version.ts";
-import { useAlmanac } from "../calendars/use-almanac.ts";
+import { useDayLists } from "../calendars/use-day-lists.ts";
 import { Notice } from "../forms/fields/notice.tsx";
+import { useVariables } from "../forms/workspace-names.ts";
 import { ButtonLink } from "../ui/link.tsx";
 import { Page, Panel } from "../ui/page.tsx";
 import { EmptyState, ErrorState, Loaded, LoadingState } from "../ui/states.tsx";
@@ -25,7 +27,7 @@ export function ForecastPage({ name }: { name: string }): ReactNode {
 
 /** The draft, or the live version where that differs. */
 function Sources({ automation }: { automation: AutomationView }): ReactNode {
-  const { name, version, draft, state } = automation;
+  const { name, version, draft } = automation;
   const [source, setSource] = useState("draft");
   const hasChoice = version !== null && automation.has_unpublished_changes;
   const isLive = hasChoice && source === "live";
@@ -51,22 +53,25 @@ function Sources({ automation }: { automation: AutomationView }): ReactNode {
         </Group>
       )}
       <Loaded query={{ ...live, data: definition }}>
-        {(shown) => <Forecast {...{ name, state }} definition={shown} />}
+        {(shown) => <Forecast stored={automation} definition={shown} />}
       </Loaded>
     </>
   );
 }
 
-interface ForecastProps extends Pick<AutomationView, "name" | "state"> {
+interface ForecastProps {
+  stored: AutomationView;
   definition: unknown;
 }
 
-function Forecast({ name, state, definition }: ForecastProps): ReactNode {
+function Forecast({ stored, definition }: ForecastProps): ReactNode {
+  const { name, state } = stored;
   const [now] = useState(Date.now);
-  const { almanac, isComplete, error, refetch } = useAlmanac(definition);
+  const { dayLists, isComplete, error, refetch } = useDayLists(definition);
+  const variables = useVariables(0);
   const { automation, problems } = useMemo(
-    () => checkAutomation(definition, now, undefined, almanac),
-    [definition, now, almanac],
+    () => checkAutomation(definition, now, undefined, dayLists),
+    [definition, now, dayLists],
   );
   if (!isComplete) return error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState />;
   const toEditor = (
@@ -97,25 +102,39 @@ function Forecast({ name, state, definition }: ForecastProps): ReactNode {
     );
   }
   const { trigger } = automation;
-  if (trigger.type !== "schedule") {
+  const schedule = scheduleOfTrigger(trigger);
+  if (schedule === undefined) {
+    const how = { event: "when an event arrives", keyed_schedule: "by a schedule for each key" }[
+      trigger.type as string
+    ];
     return (
       <Panel>
         <EmptyState title="Only a schedule has a forecast" icon={IconCalendarOff} action={toEditor}>
-          This automation starts {trigger.type === "event" ? "when an event arrives" : "by hand"}, so its times are not
-          known ahead. The preview in the editor shows what one run does.
+          This automation starts {how ?? "by hand"}, so its times are not known ahead. The preview in the editor shows
+          what one run does.
         </EmptyState>
       </Panel>
     );
   }
   return (
     <>
-      <Text fw={600}>{trigger.description}</Text>
+      <Text fw={600}>{schedule.description}</Text>
+      {trigger.type === "keyed_schedule" && (
+        <Notice tone="info">This is the forecast for a key that keeps all the defaults.</Notice>
+      )}
       {state !== "active" && (
         <Notice tone="info">
           Nothing runs at present. This is what happens if you {state === "paused" ? "resume" : "publish"} it now.
         </Notice>
       )}
-      <ScheduleForecast definition={definition} schedule={trigger} almanac={almanac} now={now} />
+      <Loaded query={variables}>
+        {(vars) => (
+          <ScheduleForecast
+            history={trigger.type === "schedule" && stored.version !== null ? stored : undefined}
+            {...{ schedule, definition, dayLists, vars, now }}
+          />
+        )}
+      </Loaded>
     </>
   );
 }

@@ -1,5 +1,6 @@
-import type { ForecastTick } from "../../../src/core/schedule/forecast.ts";
-import { TICK_OUTCOMES, type TickOutcome } from "../../../src/core/schedule/tick.ts";
+import type { LoggedOutcome } from "../../../src/core/schedule/tick.ts";
+import { LOGGED_OUTCOMES, type TickOutcome } from "../../../src/core/schedule/tick.ts";
+import { STATUS_LOOKS } from "../ui/status-badge.tsx";
 
 export const OUTCOME_WORDS: Record<TickOutcome, { counted: string; reason: string }> = {
   started: { counted: "started", reason: "A run starts." },
@@ -8,9 +9,14 @@ export const OUTCOME_WORDS: Record<TickOutcome, { counted: string; reason: strin
   overlap: { counted: "skipped", reason: "No run: an earlier one is still going." },
 };
 
+/** As in "3 caught up". */
+export function countedAs(outcome: LoggedOutcome): string {
+  return OUTCOME_WORDS[outcome as TickOutcome]?.counted ?? STATUS_LOOKS[outcome].label.toLowerCase();
+}
+
 /** Those that occur, in a fixed order. */
-export function countOutcomes(ticks: ForecastTick[]): { outcome: TickOutcome; count: number }[] {
-  const counts = TICK_OUTCOMES.map((outcome) => ({
+export function countOutcomes(ticks: { outcome: LoggedOutcome }[]): { outcome: LoggedOutcome; count: number }[] {
+  const counts = LOGGED_OUTCOMES.map((outcome) => ({
     outcome,
     count: ticks.filter((tick) => tick.outcome === outcome).length,
   }));

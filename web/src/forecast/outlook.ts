@@ -1,8 +1,10 @@
 // Asks the forecast about one month, and sorts its answer into the days of the schedule's zone.
-import type { Almanac } from "../../../src/core/days/almanac.ts";
+
+import type { DayLists } from "../../../src/core/days/day-lists.ts";
 import { answerForecast, type ForecastView } from "../../../src/core/foresight/forecast.ts";
 import type { Json } from "../../../src/core/json.ts";
 import { LIMITS } from "../../../src/core/limits.ts";
+import type { Vars } from "../../../src/core/run/variables.ts";
 import type { ForecastTick } from "../../../src/core/schedule/forecast.ts";
 import { occurrencesFrom } from "../../../src/core/schedule/occurrences.ts";
 import type { Schedule } from "../../../src/core/schedule/schedule.ts";
@@ -36,6 +38,8 @@ export interface Day {
 export interface Outlook {
   days: Day[];
   runTime: ForecastView["run_time"];
+  /** Why that is only a guess. */
+  doubt: string | undefined;
 }
 
 export function dayOf(instant: Instant, zone: Zone): WallTime {
@@ -74,7 +78,8 @@ export function periodFor(schedule: Schedule, chosen: WallTime, now: Instant): P
 
 interface Question extends Period {
   definition: unknown;
-  almanac?: Almanac;
+  dayLists?: DayLists;
+  vars?: Vars;
   zone: Zone;
   month: WallTime;
   supposed: Supposed;
@@ -85,7 +90,7 @@ function written({ from, to }: Period): { from: string; to: string } {
   return { from: formatInstant(from), to: formatInstant(to) };
 }
 
-export function forecastMonth({ definition, almanac, zone, month, from, to, supposed, now }: Question): Outlook {
+export function forecastMonth({ definition, dayLists, vars, zone, month, from, to, supposed, now }: Question): Outlook {
   const { outages, pauses, runTime } = supposed;
   const request = {
     automation: definition,
@@ -93,8 +98,9 @@ export function forecastMonth({ definition, almanac, zone, month, from, to, supp
     outages: outages.map(written),
     pauses: pauses.map(written),
     run_time: runTime,
+    vars,
   };
-  const answer = answerForecast(request, now, almanac);
+  const answer = answerForecast(request, now, dayLists);
   const days = new Map<WallTime, Day>();
   for (let date = month; date < monthOf(month, 1); date += DAY) {
     const [start, end] = [zone.instantOf(date), zone.instantOf(date + DAY)];
@@ -118,5 +124,6 @@ export function forecastMonth({ definition, almanac, zone, month, from, to, supp
     if (day && isExcepted) day.exception = code;
     day?.[isExcepted ? "reasons" : "notes"].push(message);
   }
-  return { days: [...days.values()], runTime: answer.run_time };
+  const doubt = answer.problems.find(({ code }) => code === "run_time_unknown")?.message;
+  return { days: [...days.values()], runTime: answer.run_time, doubt };
 }

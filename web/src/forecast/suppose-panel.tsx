@@ -30,9 +30,10 @@ interface Props {
   date: WallTime;
   /** The run time that the forecast took. */
   runTime: string;
+  isGuess: boolean;
 }
 
-export function SupposePanel({ value, onChange, zone, date, runTime }: Props): ReactNode {
+export function SupposePanel({ value, onChange, zone, date, runTime, isGuess }: Props): ReactNode {
   const { interruptions } = value;
   const setInterruptions = (changed: Interruption[]): void => onChange({ ...value, interruptions: changed });
   const add = (kind: Interruption["kind"]): void => {
@@ -75,14 +76,15 @@ export function SupposePanel({ value, onChange, zone, date, runTime }: Props): R
   );
   const previewed =
     parseDuration(runTime) === 0 ? "ends at once" : `takes ${durationInWords(parseDuration(runTime), 2)}`;
+  const taken = isGuess
+    ? `Not known. The forecast supposes that a run ${previewed}.`
+    : `In the preview, a run ${previewed}.`;
   return (
     <Panel title="Suppose" description="Only this forecast changes." actions={reset} isPadded>
       <Stack gap="sm">
         <DurationInput
           label="Each run takes"
-          description={
-            value.runTime === undefined ? `In the preview, a run ${previewed}.` : "Empty: as in the preview."
-          }
+          description={value.runTime === undefined ? taken : "Empty: as in the preview."}
           usual="m"
           value={value.runTime}
           onChange={(typed) => onChange({ ...value, runTime: typed })}

@@ -5,6 +5,7 @@ import { renderToStaticMarkup } from "react-dom/server";
 import { expect, test, vi } from "vitest";
 import { checkAutomation } from "../../../src/core/automation/check.ts";
 import { automationJsonSchema } from "../../../src/core/automation/schema.ts";
+import { findStepType } from "../../../src/core/steps/step-types.ts";
 import { SettingsForm } from "./settings-form.tsx";
 import { StepForm } from "./step-form.tsx";
 import { findStepKind } from "./step-kinds.ts";
@@ -26,11 +27,13 @@ const VARIANTS = {
     { repeat: "week" },
     { repeat: "month", day: 1 },
     { repeat: "month", nth: 1 },
+    { repeat: "year", business_day: 1 },
     { repeat: "custom" },
+    { keyed: true },
   ],
   delay: [{ for: "1h" }, { until: "" }, { window: {} }, { window: { timezone: "{{ vars.zone }}" } }],
   branch: [{ cases: [{}] }],
-  http: [{ json: {} }, { form: {} }, { body: "" }],
+  http: [{ json: {} }, { form: {} }, { body: "" }, { pages: { query: {} } }, { pages: { url: "" } }],
   settings: [{ cancel_on: ["a"] }, { cancel_on: [{}] }],
 };
 
@@ -43,7 +46,7 @@ const PARTS = [
   ...steps.items.anyOf.map((schema) => {
     const [type] = schema.properties.type.enum;
     const draft = (fields) => ({ steps: [{ id: "one", type, ...fields }] });
-    const paths = findStepKind(type)?.paths.map(({ field }) => field) ?? [];
+    const paths = findStepType(type).paths.map(({ field }) => field);
     return {
       type,
       schema,

@@ -3,10 +3,14 @@ import type { ReactNode } from "react";
 import { CancelOnField } from "./cancel-on-field.tsx";
 import { DurationField } from "./fields/duration-field.tsx";
 import { Form, Within } from "./fields/form.tsx";
+import { NamedValuesField } from "./fields/named-values.tsx";
 import { RadioField, TextField, WholeNumberField } from "./fields/plain-fields.tsx";
 import { Section } from "./fields/section.tsx";
 import type { FormProps } from "./form-props.ts";
+import { Offering } from "./mapping/field-picker.tsx";
+import { offersForResult } from "./mapping/offers.ts";
 import { TimeBudget, TimeLimitField } from "./time-budget.tsx";
+import { useVariableOffers } from "./workspace-names.ts";
 
 const OVERLAP_OPTIONS = [
   { value: "allow", label: "Run both", description: "They go on side by side." },
@@ -16,6 +20,7 @@ const OVERLAP_OPTIONS = [
 ];
 
 export function SettingsForm(props: FormProps): ReactNode {
+  const variables = useVariableOffers();
   return (
     <Form {...props} path={[]} leaves={[["trigger"], ["steps"]]}>
       <TextField name="title" label="Title" placeholder="Shown in place of the name" />
@@ -55,6 +60,16 @@ export function SettingsForm(props: FormProps): ReactNode {
           />
         </Section>
       </Within>
+      <Section title="Result" hint="None" names={["result"]}>
+        <Offering first={() => offersForResult(props.definition)} last={variables}>
+          <NamedValuesField
+            name="result"
+            label="Result"
+            description="Worked out when a run succeeds. It shows on the run, and an automation that calls this one can read it."
+            noun="value"
+          />
+        </Offering>
+      </Section>
     </Form>
   );
 }

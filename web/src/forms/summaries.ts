@@ -1,12 +1,14 @@
 // A step or a trigger in a few words. Each takes fields as they were written, which may be wrong.
 import { isObject, type Json, type JsonObject } from "../../../src/core/json.ts";
+import { keyedTriggerOf, keyedTriggerSchema } from "../../../src/core/schedule/keyed.ts";
 import { scheduleSchema } from "../../../src/core/schedule/schedule.ts";
 import { durationInWords, parseSignedDuration } from "../../../src/core/time/duration.ts";
 import { listWords, plural } from "../../../src/core/wording.ts";
+import { readSameTime } from "./delay/same-time.ts";
 import { asList, asText, asWord, attempt } from "./written.ts";
 
 /** Shows "{{ trigger.data.name }}" as "‹name›". */
-function withFieldNames(value: Json | undefined): string {
+export function withFieldNames(value: Json | undefined): string {
   return asText(value).replace(/\{\{(.*?)\}\}/gs, (_whole, source: string) => {
     const expression = source.trim();
     return `‹${/^[\w.]+$/.test(expression) ? expression.replace(/^(trigger\.data|trigger|steps|vars)\./, "") : expression}›`;
@@ -25,6 +27,10 @@ export function triggerSummary(trigger: Json | undefined): string {
   const type = isObject(trigger) ? asWord(trigger.type) : "";
   if (type === "manual") return "Started by hand or through the API";
   if (type === "event") return `When ${eventsInWords((trigger as JsonObject).event)} arrives`;
+  if (type === "schedule" && (trigger as JsonObject).keyed === true)
+    return keyedTriggerSchema.safeParse(trigger).success
+      ? keyedTriggerOf(trigger as JsonObject).description
+      : "An unfinished schedule";
   if (type === "schedule") return scheduleSchema.safeParse(trigger).data?.description ?? "An unfinished schedule";
   return "Choose what starts it";
 }
@@ -39,6 +45,11 @@ export function delaySummary(step: JsonObject): string {
 function timeSummary(step: JsonObject): string {
   if (step.for !== undefined) return step.for === "" ? "Choose how long" : `For ${lengthInWords(step.for)}`;
   if (!step.until) return "Choose until when";
+  const sameTime = readSameTime(step);
+  if (sameTime) {
+    const { amount, unit, isBefore, time } = sameTime;
+    return `Until ${plural(Number(amount), unit)} ${isBefore ? "before" : "after"} ${withFieldNames(time)}, same local time`;
+  }
   const side = asText(step.offset).trim().startsWith("-") ? "before" : "after";
   return `Until ${step.offset ? `${lengthInWords(step.offset)} ${side} ` : ""}${withFieldNames(step.until)}`;
 }
@@ -66,10 +77,19 @@ export function emitSummary({ event, each }: JsonObject): string {
   return withFieldNames(event) + (each ? ` for each of ${withFieldNames(each)}` : "");
 }
 
-export function httpSummary({ url, method, json, form, body }: JsonObject): string {
+export function callSummary({ automation, each, wait, timeout }: JsonObject): string {
+  if (!automation) return "Choose an automation";
+  const items = Array.isArray(each) ? plural(each.length, "item") : withFieldNames(each);
+  const waiting = wait === false ? ", without waiting" : timeout ? `, at most ${lengthInWords(timeout)}` : "";
+  return `Run ${asText(automation)}${items && ` for each of ${items}`}${waiting}`;
+}
+
+export function httpSummary({ url, method, json, form, body, pages, connection }: JsonObject): string {
   if (!url) return "Choose an address";
   const usual = [json, form, body].some((content) => content !== undefined) ? "POST" : "GET";
-  return `${asText(method).toUpperCase() || usual} ${withFieldNames(url).replace(/^https?:\/\//, "")}`;
+  const address = `${asText(connection)} ${withFieldNames(url).replace(/^https?:\/\//, "")}`.trim();
+  const request = `${asText(method).toUpperCase() || usual} ${address}`;
+  return pages === undefined ? request : `All pages of ${request}`;
 }
 
 export function recipientSummary({ to }: JsonObject): string {

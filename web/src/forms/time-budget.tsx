@@ -16,7 +16,7 @@ const MOST_PATHS = 4;
 const MOST_NAMED = 4;
 const TYPING_PAUSE_MS = 200;
 
-export function timeLimitOf({ settings }: JsonObject): number | undefined {
+function timeLimitOf({ settings }: JsonObject): number | undefined {
   const { time_limit } = asObject(settings);
   return time_limit === undefined ? DEFAULT_TIME_LIMIT_MS : attempt(() => parseDuration(time_limit));
 }

@@ -1,17 +1,18 @@
-import { SegmentedControl, Text } from "@mantine/core";
+import { Checkbox, SegmentedControl, Text } from "@mantine/core";
 import { type ReactNode, useRef } from "react";
 import type { JsonObject } from "../../../src/core/json.ts";
 import { viewerZone } from "../time/viewer-zone.ts";
 import { EventTriggerFields, SampleField } from "./event-trigger-fields.tsx";
 import { Form, useField, useScope } from "./fields/form.tsx";
 import { ControlGroup, errorOf, Frame } from "./fields/frame.tsx";
+import { Section } from "./fields/section.tsx";
 import type { FormProps } from "./form-props.ts";
 import { ScheduleFields } from "./schedule/schedule-fields.tsx";
 import { SURPRISE_CODES } from "./schedule/surprises.tsx";
 import { asWord } from "./written.ts";
 
 const TRIGGER_KINDS = [
-  { value: "schedule", label: "On a schedule", Fields: ScheduleFields },
+  { value: "schedule", label: "On a schedule", Fields: ScheduleTriggerFields },
   { value: "event", label: "On an event", Fields: EventTriggerFields },
   { value: "manual", label: "By hand", Fields: ManualFields },
 ];
@@ -59,6 +60,31 @@ function TriggerFields({ onReplace }: { onReplace(trigger: JsonObject): void }):
         </ControlGroup>
       </Frame>
       {kind && <kind.Fields />}
+    </>
+  );
+}
+
+function ScheduleTriggerFields(): ReactNode {
+  const { update } = useScope();
+  const keyed = useField("keyed");
+  return (
+    <>
+      <ScheduleFields />
+      <Section title="A schedule for each key" hint="One for all" names={["keyed", "sample"]}>
+        <Frame field={keyed}>
+          <Checkbox
+            label="Each key has its own schedule"
+            description="Your application sets one for each recipient, say. The choices above are then only defaults, and start nothing by themselves."
+            checked={keyed.value === true}
+            onChange={({ target }) =>
+              update(target.checked ? { keyed: true } : { keyed: undefined, sample: undefined })
+            }
+            error={errorOf(keyed)}
+            disabled={keyed.readOnly}
+          />
+        </Frame>
+        {keyed.value === true && <SampleField />}
+      </Section>
     </>
   );
 }

@@ -1,7 +1,9 @@
 // What the workspace holds that a step can name. Without an answer nothing is offered, and any name can still be typed.
-import { useQuery } from "@tanstack/react-query";
+
+import { type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { LIMITS } from "../../../src/core/limits.ts";
 import { STEP_TYPE_OF } from "../../../src/core/resources/connection.ts";
+import type { Vars } from "../../../src/core/run/variables.ts";
 import { shorten } from "../../../src/core/wording.ts";
 import { api } from "../api/client.ts";
 import { keys } from "../api/keys.ts";
@@ -11,13 +13,19 @@ const ALL = { limit: LIMITS.pageSize };
 /** Every step's form asks, so without this each click on the canvas would fetch the lists again. */
 const staleTime = 30_000;
 
-export function useVariableOffers(): Offer[] {
-  const { data } = useQuery({
-    queryKey: [...keys.variables, "offered"],
-    queryFn: () => api.listVariables(ALL),
-    staleTime,
+/** What is worked out from their values asks for them afresh, with a `freshForMs` of 0. */
+export function useVariables(freshForMs = staleTime): UseQueryResult<Vars> {
+  return useQuery({
+    queryKey: [...keys.variables, "values"],
+    queryFn: async () =>
+      Object.fromEntries((await api.listVariables(ALL)).data.map(({ name, value }) => [name, value])),
+    staleTime: freshForMs,
   });
-  return data?.data.map(({ name, value }) => offer("Variables", ["vars", name], name, shorten(value, 60))) ?? [];
+}
+
+export function useVariableOffers(): Offer[] {
+  const { data = {} } = useVariables();
+  return Object.entries(data).map(([name, value]) => offer("Variables", ["vars", name], name, shorten(value, 60)));
 }
 
 export function useSecretNames(): string[] {

@@ -1,5 +1,7 @@
 // Reads a draft as it was written, where any field may be missing or of the wrong kind.
+import { asInJson, ExactNumber, readNumber } from "../../../src/core/exact-number.ts";
 import { isObject, type Json, type JsonObject } from "../../../src/core/json.ts";
+import { stringifyJson } from "../../../src/core/json-text.ts";
 import { InvalidValue } from "../../../src/core/problem.ts";
 
 export type FieldPath = (string | number)[];
@@ -13,7 +15,17 @@ export function valueAt(root: Json | undefined, path: Readonly<FieldPath>): Json
 
 export function asText(value: Json | undefined): string {
   if (value === undefined || value === null) return "";
-  return typeof value === "string" ? value : JSON.stringify(value);
+  return typeof value === "string" ? value : stringifyJson(value);
+}
+
+export function isNumber(value: Json | undefined): boolean {
+  return typeof value === "number" || value instanceof ExactNumber;
+}
+
+/** With all of its digits. Undefined for what is no number. */
+export function asNumber(typed: string): number | ExactNumber | undefined {
+  const text = typed.trim();
+  return /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(text) ? readNumber(asInJson(text)) : undefined;
 }
 
 /** A single value stands for a list of one. */
@@ -41,6 +53,17 @@ export function attempt<Value>(read: () => Value): Value | undefined {
     return read();
   } catch (error) {
     if (error instanceof InvalidValue) return undefined;
+    throw error;
+  }
+}
+
+/** Why a value is refused, if it is. */
+export function refusalOf(read: () => unknown): string | undefined {
+  try {
+    read();
+    return undefined;
+  } catch (error) {
+    if (error instanceof InvalidValue) return error.message;
     throw error;
   }
 }

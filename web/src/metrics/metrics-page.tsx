@@ -16,6 +16,7 @@ import { TextLink } from "../ui/link.tsx";
 import { MainAndSide, Page, Panel } from "../ui/page.tsx";
 import { EmptyState, Loaded } from "../ui/states.tsx";
 import { StatusBadge, statusFill } from "../ui/status-badge.tsx";
+import { UnknownChoice } from "../ui/unknown-choice.tsx";
 import { OutcomeChart, type Point, SpreadChart } from "./charts.tsx";
 import { type ChartPeriod, findPeriod, PERIODS, startOf } from "./periods.ts";
 
@@ -38,7 +39,8 @@ const SPREADS = [
 ] as const;
 
 export function MetricsPage({ name }: { name: string }): ReactNode {
-  const chosen = findPeriod(route.useSearch().period);
+  const asked = route.useSearch().period;
+  const chosen = findPeriod(asked);
   const navigate = route.useNavigate();
   const query = useQuery({
     queryKey: [...keys.metrics(name), chosen.id],
@@ -53,6 +55,7 @@ export function MetricsPage({ name }: { name: string }): ReactNode {
     <Loaded query={query}>
       {({ totals, waiting, series, period }) => (
         <Page>
+          <UnknownChoice name="period" value={asked} choices={PERIODS.map(({ id }) => id)} />
           <Heading title="All runs, by status" note="Skipped ticks and previews make no run, and count nowhere here." />
           <Totals name={name} totals={totals} />
           <Group justify="space-between" mt="xs">

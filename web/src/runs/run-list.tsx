@@ -1,52 +1,69 @@
-import { Button, Group, MultiSelect, Stack } from "@mantine/core";
+import { Button, Group, MultiSelect, Pill, Stack } from "@mantine/core";
 import { IconListDetails, IconSearch } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { RUN_STATUSES } from "../../../src/core/run/run.ts";
 import type { RunSummaryView } from "../../../src/core/run/view.ts";
 import { api } from "../api/client.ts";
+import { hasStatus } from "../api/failures.ts";
 import { keys } from "../api/keys.ts";
 import type { SearchText } from "../search-text.ts";
 import { Time } from "../time/time.tsx";
 import { type Column, DataTable, Remark } from "../ui/data-table.tsx";
 import { FilterInput } from "../ui/filter-input.tsx";
 import { TextLink } from "../ui/link.tsx";
+import { MatchCount } from "../ui/match-count.tsx";
 import { Panel } from "../ui/page.tsx";
 import { Pager } from "../ui/pager.tsx";
+import { PeriodFilter } from "../ui/period-filter.tsx";
 import { EmptyState, Loaded } from "../ui/states.tsx";
 import { STATUS_LOOKS, StatusBadge } from "../ui/status-badge.tsx";
+import { UnknownChoice, useUnknownFilter } from "../ui/unknown-choice.tsx";
 import { BulkActions } from "./bulk/bulk-actions.tsx";
+import type { BulkFilter } from "./bulk/bulk-form.tsx";
 import { BulkProgress } from "./bulk/bulk-progress.tsx";
-import { shortRunId } from "./run-link.tsx";
+import { RunLink, shortRunId } from "./run-link.tsx";
 import { RunStanding, triggerInWords } from "./run-standing.tsx";
 
 const REFRESH_MS = 2000;
 const STATUS_CHOICES = RUN_STATUSES.map((value) => ({ value, label: STATUS_LOOKS[value].label }));
 
-export type RunFilters = SearchText<"automation" | "status" | "key" | "cursor">;
+const PARAMETERS = ["automation", "status", "key", "parent", "search", "from", "to", "cursor", "ticks"];
+
+export type RunFilters = BulkFilter & SearchText<"cursor">;
 
 interface RunListProps {
   /** The list is this automation's own, whatever the filters say. */
   owner?: string;
   filters: RunFilters;
   onChange: (filters: RunFilters) => void;
-  /** More filters, placed first. */
+  /** More filters. */
   children?: ReactNode;
 }
 
 export function RunList({ owner, filters, onChange, children }: RunListProps): ReactNode {
-  const { automation, key, cursor } = filters;
-  const statuses = RUN_STATUSES.filter((each) => filters.status?.split(",").includes(each));
-  const status = statuses.join(",") || undefined;
-  const filter = { automation: owner ?? automation, status, key: key?.trim() || undefined };
+  const { automation, status, key, parent, search, from, to, cursor } = filters;
+  // A value that is not known here goes to the server too, which refuses it. Left out, it would widen the list.
+  const filter = {
+    automation: owner ?? automation,
+    status,
+    key,
+    parent,
+    search: search?.trim() || undefined,
+    from,
+    to,
+  };
+  const unknown = useUnknownFilter(PARAMETERS);
   const asked = { ...filter, cursor };
-  const [bulkJobId, setBulkJobId] = useState<string>();
+  const change = (changed: RunFilters): void => onChange({ ...filters, ...changed, cursor: undefined });
   const query = useQuery({
     queryKey: [...keys.runList, asked],
     queryFn: () => api.listRuns(asked),
     refetchInterval: REFRESH_MS,
   });
-  const isFiltered = Boolean((automation && !owner) || status || key || cursor);
+  const isFiltered = Boolean(
+    (automation && !owner) || status || key || parent || search || from || to || cursor || unknown,
+  );
   const clear = (
     <Button variant="default" onClick={() => onChange({})}>
       Clear filters
@@ -62,26 +79,46 @@ export function RunList({ owner, filters, onChange, children }: RunListProps): R
   return (
     <Stack>
       <Group gap="xs" align="flex-start">
+        <FilterInput
+          aria-label="Search runs"
+          placeholder="Search by id or key"
+          flex="2 1 12rem"
+          value={search}
+          onChange={(text) => change({ search: text })}
+        />
         {children}
         <MultiSelect
           aria-label="Status"
           placeholder={status ? undefined : "Any status"}
           flex="1 1 10rem"
           data={STATUS_CHOICES}
-          value={statuses}
-          onChange={(chosen) => onChange({ automation, key, status: chosen.join(",") })}
+          value={[...new Set(status?.toLowerCase().split(","))]}
+          onChange={(chosen) => change({ status: chosen.join(",") })}
         />
-        <FilterInput
-          aria-label="Key"
-          placeholder="Exact key"
-          flex="1 1 10rem"
-          value={key}
-          onChange={(text) => onChange({ automation, status, key: text })}
+        <PeriodFilter period={filters} onChange={change} />
+      </Group>
+      <Group gap="xs">
+        {key && (
+          <FilterPill removeLabel="Any key" onRemove={() => change({ key: undefined })}>
+            Key: {key}
+          </FilterPill>
+        )}
+        {parent && (
+          <FilterPill removeLabel="Started by anything" onRemove={() => change({ parent: undefined })}>
+            Started by {parent.startsWith("run_") ? <RunLink id={parent} /> : "a backfill"}
+          </FilterPill>
+        )}
+        <MatchCount
+          noun="run"
+          queryKey={[...keys.runCount, filter]}
+          count={() => api.countRuns(filter)}
+          refreshMs={REFRESH_MS}
         />
         {isFiltered && clear}
-        <BulkActions filter={filter} onStart={setBulkJobId} />
+        {!unknown && !hasStatus(query.error, 422) && <BulkActions filter={filter} />}
       </Group>
-      <BulkProgress startedId={bulkJobId} />
+      <UnknownChoice name="filter" value={unknown} choices={PARAMETERS} />
+      <BulkProgress automation={filter.automation} />
       <Panel>
         <Loaded query={query}>
           {({ data }) =>
@@ -100,6 +137,23 @@ export function RunList({ owner, filters, onChange, children }: RunListProps): R
         />
       </Panel>
     </Stack>
+  );
+}
+
+function FilterPill({
+  removeLabel,
+  onRemove,
+  children,
+}: {
+  removeLabel: string;
+  onRemove: () => void;
+  children: ReactNode;
+}): ReactNode {
+  const button = { "aria-label": removeLabel, "aria-hidden": false, tabIndex: 0 };
+  return (
+    <Pill size="md" withRemoveButton removeButtonProps={button} onRemove={onRemove}>
+      {children}
+    </Pill>
   );
 }
 

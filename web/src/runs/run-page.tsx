@@ -16,10 +16,10 @@ import { Loaded } from "../ui/states.tsx";
 import { STATUS_LOOKS, StatusBadge } from "../ui/status-badge.tsx";
 import { ValueView } from "../ui/value-view.tsx";
 import { RunActions } from "./run-actions.tsx";
-import { shortRunId } from "./run-link.tsx";
+import { RunLink, shortRunId } from "./run-link.tsx";
 import { RunPath } from "./run-path.tsx";
-import { Cancellation, triggerInWords, waitingReason } from "./run-standing.tsx";
-import { useRun } from "./use-run.ts";
+import { Cancellation, triggerInWords, WaitingHeadline, waitingReason } from "./run-standing.tsx";
+import { failedToStart, useRun } from "./use-run.ts";
 
 export function RunPage(): ReactNode {
   const { id } = useParams({ from: "/shell/runs/$id" });
@@ -59,12 +59,18 @@ function RunDetails({ run }: { run: RunView }): ReactNode {
         <RunActions run={run} />
       </Group>
       <Notice run={run} />
+      <Advice run={run} />
       <MainAndSide>
         <RunPath run={run} />
         <Stack>
           <Panel title="Details" isPadded>
             <Facts facts={factsOf(run)} />
           </Panel>
+          {run.result !== null && (
+            <Panel title="Result" isPadded>
+              <ValueView label="Result" value={run.result} />
+            </Panel>
+          )}
           <Panel title="Trigger data" isPadded>
             <ValueView label="Trigger data" value={run.trigger.data} />
           </Panel>
@@ -74,12 +80,13 @@ function RunDetails({ run }: { run: RunView }): ReactNode {
   );
 }
 
-function Notice({ run: { status, waiting, error, is_held, cancelled_by, steps } }: { run: RunView }): ReactNode {
+function Notice({ run }: { run: RunView }): ReactNode {
+  const { status, waiting, error, is_held, cancelled_by, steps } = run;
   if (waiting) {
     return (
       <Alert role="note" color={waiting.will_expire ? "orange" : "violet"} icon={<IconHourglass />}>
         <Text size="sm" fw={600}>
-          Waiting until <Time at={waiting.until} />
+          <WaitingHeadline run={run} waiting={waiting} />
         </Text>
         {waitingReason(waiting)}.
       </Alert>
@@ -101,30 +108,66 @@ function Notice({ run: { status, waiting, error, is_held, cancelled_by, steps } 
   const { label, color } = STATUS_LOOKS[status];
   const step = steps.at(-1);
   return (
-    <Alert color={color} icon={<IconAlertTriangle />} title={step ? `${label} at step ${step.id}` : label}>
+    <Alert
+      color={color}
+      icon={<IconAlertTriangle />}
+      title={step && step.status !== "succeeded" ? `${label} at step ${step.id}` : label}
+    >
       <span style={{ overflowWrap: "anywhere" }}>{error.message}</span>
     </Alert>
+  );
+}
+
+function Origin({ run }: { run: RunView }): ReactNode {
+  const { repeat_of, event, event_id } = run.trigger;
+  if (repeat_of !== undefined) {
+    return (
+      <>
+        By hand, with the data of <RunLink id={repeat_of} />
+      </>
+    );
+  }
+  if (run.parent !== null) {
+    return (
+      <>
+        By a call from <RunLink id={run.parent} />
+      </>
+    );
+  }
+  if (event_id === null) return triggerInWords(run);
+  return (
+    <>
+      By the event <EventLink id={event_id}>{event}</EventLink>
+    </>
+  );
+}
+
+/** Which of the two buttons to take, or why neither is there. */
+function Advice({ run }: { run: RunView }): ReactNode {
+  if (run.status !== "failed" && run.status !== "cancelled") return null;
+  return (
+    <Text size="sm" c="dimmed">
+      {failedToStart(run)
+        ? "It failed before its first step, so there is nothing to retry. Correct the trigger, publish, and replay its event."
+        : `A retry keeps version ${run.version}, and an action sends what it was first given. After a correction, publish it and start again with this data.`}
+      {run.steps.at(-1)?.children &&
+        " Of the runs that it has called, a retry takes up only those that count as failed."}
+    </Text>
   );
 }
 
 function factsOf(run: RunView): Record<string, ReactNode> {
   const { id, automation, version, key, trigger, accepted_at, finished_at, deadline } = run;
   const hasOccurrence =
-    trigger.type === "schedule" || (trigger.type === "manual" && trigger.scheduled_at !== accepted_at);
+    trigger.type === "schedule" ||
+    (trigger.type === "manual" && trigger.event === null && trigger.scheduled_at !== accepted_at);
   return {
     Version: (
       <TextLink to="/automations/$name/versions" params={{ name: automation }}>
         Version {version}
       </TextLink>
     ),
-    Started:
-      trigger.event_id === null ? (
-        triggerInWords(run)
-      ) : (
-        <>
-          By the event <EventLink id={trigger.event_id}>{trigger.event}</EventLink>
-        </>
-      ),
+    Started: <Origin run={run} />,
     Key: key !== null && (
       <TextLink to="/runs" search={{ key }}>
         {key}

@@ -1,4 +1,5 @@
-import { IconBolt, IconChevronDown, IconFlag, IconPoint, type TablerIcon } from "@tabler/icons-react";
+import { Box } from "@mantine/core";
+import { IconBolt, IconChevronDown, IconDotsVertical, IconFlag, IconPoint, type TablerIcon } from "@tabler/icons-react";
 import { memo, type ReactNode, useState } from "react";
 import type { RunView, StepView } from "../../../src/core/run/view.ts";
 import { plural } from "../../../src/core/wording.ts";
@@ -7,17 +8,25 @@ import { Time } from "../time/time.tsx";
 import { timeBetween } from "../time/words.ts";
 import { Panel } from "../ui/page.tsx";
 import { STATUS_LOOKS, StatusBadge } from "../ui/status-badge.tsx";
+import { CalledRuns } from "./called-runs.tsx";
 import classes from "./run-path.module.css";
 import { triggerInWords } from "./run-standing.tsx";
 import { StepDetails } from "./step-details.tsx";
 import { stepSummary } from "./step-summary.tsx";
+import { type EarlierSteps, useEarlierSteps } from "./use-earlier-steps.ts";
 
 export function RunPath({ run }: { run: RunView }): ReactNode {
   const { steps, status, accepted_at, finished_at } = run;
   const { label, color } = STATUS_LOOKS[status];
+  const earlier = useEarlierSteps(run);
+  const entered = steps.length + (run.steps_omitted ?? 0);
   const how = triggerInWords(run);
+  // An action that was too late can be entered again by way of `on_past`.
+  const stepItem = (step: StepView): ReactNode => (
+    <Step key={`${step.id} ${step.is_past}`} runId={run.id} step={step} />
+  );
   return (
-    <Panel title="Path" description={`${plural(steps.length, "step")} entered. Open one for its input and output.`}>
+    <Panel title="Path" description={`${plural(entered, "step")} entered. Open one for its input and output.`}>
       <ol className={classes.path}>
         <Landmark
           icon={IconBolt}
@@ -25,9 +34,9 @@ export function RunPath({ run }: { run: RunView }): ReactNode {
           title={`Started ${how.charAt(0).toLowerCase()}${how.slice(1)}`}
           at={accepted_at}
         />
-        {steps.map((step) => (
-          <Step key={step.id} step={step} />
-        ))}
+        {earlier.steps.map(stepItem)}
+        {earlier.left > 0 && <Gap {...earlier} />}
+        {steps.map(stepItem)}
         {finished_at && (
           <Landmark
             icon={IconFlag}
@@ -38,6 +47,22 @@ export function RunPath({ run }: { run: RunView }): ReactNode {
         )}
       </ol>
     </Panel>
+  );
+}
+
+function Gap({ left, isLoading, error, loadMore }: EarlierSteps): ReactNode {
+  return (
+    <li className={classes.stop}>
+      <button type="button" className={classes.head} aria-busy={isLoading} onClick={isLoading ? undefined : loadMore}>
+        <Mark icon={IconDotsVertical} color="gray" />
+        <span className={classes.words}>
+          <b>{isLoading ? "Loading steps…" : "Show more steps"}</b>
+          <span className={classes.summary}>
+            {error?.message ?? `${plural(left, "step")} left out here, because the run is very large.`}
+          </span>
+        </span>
+      </button>
+    </li>
   );
 }
 
@@ -72,7 +97,7 @@ function Landmark({ title, at, ...mark }: MarkProps & { title: string; at: strin
 }
 
 // A refresh keeps the objects of unchanged steps, so only those that moved on are drawn again.
-const Step = memo(function Step({ step }: { step: StepView }): ReactNode {
+const Step = memo(function Step({ runId, step }: { runId: string; step: StepView }): ReactNode {
   const [choice, setChoice] = useState<boolean>();
   const isOpen = choice ?? step.status !== "succeeded";
   const kind = findStepKind(step.type);
@@ -82,11 +107,18 @@ const Step = memo(function Step({ step }: { step: StepView }): ReactNode {
         <Mark icon={kind?.icon ?? IconPoint} color={STATUS_LOOKS[step.status].color} />
         <span className={classes.words}>
           <b>{step.id}</b> <span className={classes.quiet}>{kind?.label ?? step.type}</span>
+          <span className={classes.state}>
+            {step.status !== "succeeded" && <StatusBadge status={step.status} />}
+            <IconChevronDown size={16} className={classes.chevron} />
+          </span>
           <span className={classes.summary}>{isOpen && step.error ? null : stepSummary(step)}</span>
         </span>
-        {step.status !== "succeeded" && <StatusBadge status={step.status} />}
-        <IconChevronDown size={16} className={classes.chevron} />
       </button>
+      {step.children && (
+        <Box className={classes.body} fz={13}>
+          <CalledRuns parent={runId} step={step} counts={step.children} />
+        </Box>
+      )}
       {isOpen && (
         <div className={classes.body}>
           <StepDetails step={step} />

@@ -1,6 +1,6 @@
 import { Select } from "@mantine/core";
 import { getRouteApi } from "@tanstack/react-router";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { useAutomations } from "../automations/use-automations.ts";
 import { viewerZone } from "../time/viewer-zone.ts";
 import { Page, PageHeading } from "../ui/page.tsx";
@@ -12,8 +12,11 @@ const route = getRouteApi("/shell/runs");
 export function RunsPage(): ReactNode {
   const filters = route.useSearch();
   const navigate = route.useNavigate();
-  const { automation, status, key } = filters;
-  const names = useAutomations({ isLive: false }).data?.map(({ name }) => name) ?? [];
+  const { automation } = filters;
+  // A thousand automations are far more to load than the page of runs.
+  const [isChoosing, setChoosing] = useState(false);
+  const { data, isPending } = useAutomations({ enabled: isChoosing });
+  const names = data?.map(({ name }) => name) ?? [];
   const change = (search: RunFilters): void => void navigate({ to: "/runs", search });
   return (
     <Page>
@@ -25,10 +28,11 @@ export function RunsPage(): ReactNode {
           flex="1 1 14rem"
           searchable
           limit={MOST_CHOICES_SHOWN}
-          nothingFoundMessage="No automation has such a name"
+          nothingFoundMessage={isPending ? "Loading…" : "No automation has such a name"}
+          onFocus={() => setChoosing(true)}
           data={[...new Set(automation ? [automation, ...names] : names)].sort()}
           value={automation ?? null}
-          onChange={(name) => change({ automation: name ?? undefined, status, key })}
+          onChange={(name) => change({ ...filters, automation: name ?? undefined, cursor: undefined })}
         />
       </RunList>
     </Page>

@@ -5,8 +5,16 @@ function prefixOf(personId: string): string {
   return `belfry-draft ${personId} `;
 }
 
-export function storageKeyOf({ person, workspace }: Membership, name: string): string {
-  return `${prefixOf(person.id)}${workspace.id} ${name}`;
+/** A slot for one open editor. */
+export function newStorageKey({ person, workspace }: Membership, name: string): string {
+  return `${prefixOf(person.id)}${workspace.id} ${crypto.getRandomValues(new Uint32Array(2)).join("-")} ${name}`;
+}
+
+/** The slots of one automation. */
+export function storageKeysOf({ person, workspace }: Membership, name: string): string[] {
+  return storedDraftsOf(person.id)
+    .filter((each) => each.name === name && each.key.startsWith(`${prefixOf(person.id)}${workspace.id} `))
+    .map(({ key }) => key);
 }
 
 /** In all of their workspaces. */

@@ -5,6 +5,7 @@ import type { ReactNode } from "react";
 import { ApiError } from "../../../src/client/errors.ts";
 import type { LinkView, SessionView } from "../../../src/contract/access.ts";
 import { api } from "../api/client.ts";
+import { hasCode } from "../api/failures.ts";
 import { FormFrame } from "../ui/form-frame.tsx";
 import { Loaded } from "../ui/states.tsx";
 import { useForm } from "../ui/use-form.ts";
@@ -29,7 +30,7 @@ export function LinkPage(): ReactNode {
   const token = useHash({ getInitialValueInEffect: false })[0].slice(1);
   const query = useQuery({
     queryKey: ["link", token],
-    queryFn: () => api.access.inspectLink(token),
+    queryFn: () => api.inspectLink({ token }),
     enabled: token !== "",
     staleTime: "static",
   });
@@ -63,9 +64,28 @@ function enter({ workspace }: SessionView): Promise<never> {
   return new Promise(() => {});
 }
 
-function SetUp({ token }: LinkProps): ReactNode {
+/** A link works once, so a repeat after a lost answer is refused. If the first attempt worked, its password does. */
+async function orSignIn(
+  using: Promise<SessionView>,
+  link: LinkView,
+  email: string | null,
+  password: string,
+): Promise<SessionView> {
+  try {
+    return await using;
+  } catch (error) {
+    if (!hasCode(error, "link_not_valid")) throw error;
+    const asking = password === "" ? api.getSession() : api.signIn({ email: email ?? "", password });
+    const session = await asking.catch(() => Promise.reject(error));
+    const workspace = session.workspaces.findLast(({ name }) => name === link.workspace);
+    if (link.workspace !== null && workspace === undefined) throw error;
+    return { ...session, workspace: workspace ?? session.workspace };
+  }
+}
+
+function SetUp({ token, link }: LinkProps): ReactNode {
   const form = useForm({ name: "", email: "", password: "" }, (values) =>
-    api.access.setUp({ token, ...values }).then(enter),
+    orSignIn(api.setUp({ token, ...values }), link, values.email, values.password).then(enter),
   );
   return (
     <EntryCard
@@ -85,7 +105,7 @@ function Invitation({ token, link }: LinkProps): ReactNode {
   const isSignedIn = useSession().data?.person?.email === link.email;
   const form = useForm({ name: "", password: "" }, ({ name, password }) => {
     const proof = isSignedIn ? {} : link.has_account ? { password } : { name, password };
-    return api.access.acceptInvitation({ token, ...proof }).then(enter);
+    return orSignIn(api.acceptInvitation({ token, ...proof }), link, link.email, password).then(enter);
   });
   return (
     <EntryCard
@@ -114,7 +134,9 @@ function Invitation({ token, link }: LinkProps): ReactNode {
 }
 
 function Reset({ token, link }: LinkProps): ReactNode {
-  const form = useForm({ password: "" }, ({ password }) => api.access.resetPassword({ token, password }).then(enter));
+  const form = useForm({ password: "" }, ({ password }) =>
+    orSignIn(api.resetPassword({ token, password }), link, link.email, password).then(enter),
+  );
   return (
     <EntryCard title="Choose a new password" description="This signs you out everywhere else.">
       <FormFrame form={form} submitLabel="Set password" isWide>

@@ -1,6 +1,7 @@
 import { Button, type ButtonProps, type ElementProps, Tooltip } from "@mantine/core";
 import type { MouseEvent, ReactNode } from "react";
 import type { Permission } from "../../../src/contract/roles.ts";
+import { ignoreSecondClick } from "../ui/single-click.ts";
 import { usePermission } from "./session.ts";
 
 interface PermittedButtonProps extends ButtonProps, ElementProps<"button", keyof ButtonProps> {
@@ -21,7 +22,7 @@ export function PermittedButton({ permission, disabledReason, ...button }: Permi
   };
   return (
     <Tooltip label={reason} disabled={!refusal} multiline maw={280}>
-      <Button {...button} {...refusal} />
+      <Button onClickCapture={ignoreSecondClick} {...button} {...refusal} />
     </Tooltip>
   );
 }

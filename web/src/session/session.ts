@@ -19,7 +19,7 @@ export const MembershipContext: Context<Membership | null> = createContext<Membe
 export function useSession(): UseQueryResult<SessionView> {
   return useQuery({
     queryKey: keys.session,
-    queryFn: () => api.access.getSession(),
+    queryFn: () => api.getSession(),
     refetchInterval: ({ state }) => (state.error ? RECONNECT_MS : REFRESH_MS),
     staleTime: 1000,
   });
@@ -36,4 +36,10 @@ export function useMembership(): Membership {
 export function usePermission(permission: Permission): { allowed: boolean; reason: string | undefined } {
   const reason = whyNot(useMembership().workspace.role, permission);
   return { allowed: reason === undefined, reason };
+}
+
+/** Workspaces may share a name. Their ids then tell them apart. */
+export function workspaceLabel({ id, name }: WorkspaceView, all: WorkspaceView[]): string {
+  const isShared = all.some((other) => other.id !== id && other.name.toLowerCase() === name.toLowerCase());
+  return isShared ? `${name} #${id}` : name;
 }

@@ -9,7 +9,7 @@ import { useForm } from "../ui/use-form.ts";
 /** With `email`, only that person can sign in. */
 export function SignInForm({ email }: { email?: string }): ReactNode {
   const form = useForm({ email: email ?? "", password: "" }, async (values) => {
-    await api.access.signIn(values);
+    await api.signIn(values);
     await queryClient.invalidateQueries({ queryKey: keys.session });
     void queryClient.invalidateQueries();
   });

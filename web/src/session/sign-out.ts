@@ -5,7 +5,7 @@ import { storedDraftsOf } from "./draft-storage.ts";
 /** Forgets their unsaved drafts and loads the page anew, so that nothing stays for the next person. */
 export async function signOut(personId: string): Promise<void> {
   try {
-    await api.access.signOut();
+    await api.signOut();
   } catch (error) {
     return notifyFailure("You are still signed in", error);
   }

@@ -1,6 +1,7 @@
 import { Box, PasswordInput } from "@mantine/core";
 import { type ReactNode, useState } from "react";
 import { api } from "../api/client.ts";
+import { mayHaveHappened } from "../api/failures.ts";
 import { NewPasswordInput } from "../session/new-password-input.tsx";
 import { useMembership } from "../session/session.ts";
 import { viewerZone } from "../time/viewer-zone.ts";
@@ -29,8 +30,15 @@ export function AccountPage(): ReactNode {
 }
 
 function PasswordForm({ onChanged }: { onChanged: () => void }): ReactNode {
+  const { email } = useMembership().person;
   const form = useForm({ current_password: "", new_password: "" }, async (values) => {
-    await api.access.changePassword(values);
+    try {
+      await api.changePassword(values);
+    } catch (error) {
+      if (!mayHaveHappened(error)) throw error;
+      // A change ends this session, and the next one was in the lost answer. If it was made, the new password works.
+      await api.signIn({ email, password: values.new_password }).catch(() => Promise.reject(error));
+    }
     notifyDone("Your password is changed.");
     onChanged();
   });

@@ -1,6 +1,7 @@
 import { IconHistory } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
-import { type ReactNode, useState } from "react";
+import { getRouteApi } from "@tanstack/react-router";
+import type { ReactNode } from "react";
 import type { AuditEntryView } from "../../../src/contract/access.ts";
 import { api } from "../api/client.ts";
 import { keys } from "../api/keys.ts";
@@ -13,6 +14,7 @@ import { EmptyState, Loaded } from "../ui/states.tsx";
 import { AdminsOnly } from "./admins-only.tsx";
 
 const REFRESH_MS = 10_000;
+const route = getRouteApi("/shell/settings/audit");
 
 const COLUMNS: Column<AuditEntryView>[] = [
   { title: "What", width: "11rem", cell: ({ action }) => <b>{inWords(action)}</b> },
@@ -55,10 +57,11 @@ export function AuditPage(): ReactNode {
 }
 
 function Entries(): ReactNode {
-  const [cursor, setCursor] = useState<string>();
+  const { cursor } = route.useSearch();
+  const navigate = route.useNavigate();
   const query = useQuery({
     queryKey: [...keys.audit, cursor],
-    queryFn: () => api.access.listAudit({ cursor }),
+    queryFn: () => api.listAudit({ cursor }),
     refetchInterval: REFRESH_MS,
   });
   return (
@@ -72,7 +75,12 @@ function Entries(): ReactNode {
           )
         }
       </Loaded>
-      <Pager noun="entries" cursor={cursor} next={query.data?.next_cursor} onChange={setCursor} />
+      <Pager
+        noun="entries"
+        cursor={cursor}
+        next={query.data?.next_cursor}
+        onChange={(other) => navigate({ to: "/settings/audit", search: { cursor: other } })}
+      />
     </Panel>
   );
 }

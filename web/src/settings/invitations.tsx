@@ -16,9 +16,10 @@ import { FormFrame } from "../ui/form-frame.tsx";
 import { Panel } from "../ui/page.tsx";
 import { Loaded } from "../ui/states.tsx";
 import { useForm } from "../ui/use-form.ts";
+import { useIsMounted } from "../ui/use-is-mounted.ts";
 import { RemoveButton } from "./remove-button.tsx";
 import { RoleChoice, roleLabel } from "./role-choice.tsx";
-import { ShownOnce } from "./shown-once.tsx";
+import { notifyShownOnce, ShownOnce } from "./shown-once.tsx";
 
 const refresh = (): Promise<void> => queryClient.invalidateQueries({ queryKey: keys.invitations });
 
@@ -33,7 +34,12 @@ const COLUMNS: Column<InvitationView>[] = [
     ),
   },
   { title: "Role", width: "9rem", cell: ({ role }) => roleLabel(role) },
-  { title: "Expires", width: "14rem", cell: ({ expires_at }) => <Time at={expires_at} relative="below" /> },
+  {
+    title: "Expires",
+    needsTitle: true,
+    width: "14rem",
+    cell: ({ expires_at }) => <Time at={expires_at} relative="below" />,
+  },
   {
     title: "Actions",
     width: "7.5rem",
@@ -42,7 +48,7 @@ const COLUMNS: Column<InvitationView>[] = [
       <RemoveButton
         verb="Revoke"
         what={`the invitation of ${email}`}
-        onConfirm={() => api.access.revokeInvitation(id).then(refresh)}
+        onConfirm={() => api.revokeInvitation(id).then(refresh)}
       >
         Its link stops working. You can invite them again later.
       </RemoveButton>
@@ -53,7 +59,7 @@ const COLUMNS: Column<InvitationView>[] = [
 export function Invitations(): ReactNode {
   const query = useQuery({
     queryKey: keys.invitations,
-    queryFn: () => allPages((page) => api.access.listInvitations(page)),
+    queryFn: () => allPages((page) => api.listInvitations(page)),
   });
   return (
     <Panel title="Open invitations">
@@ -88,8 +94,11 @@ export function InviteButton(): ReactNode {
 
 function InviteForm({ onClose }: { onClose: () => void }): ReactNode {
   const [created, setCreated] = useState<CreatedInvitationView>();
+  const isShown = useIsMounted();
   const form = useForm({ email: "", role: "viewer" }, async ({ email, role }) => {
-    setCreated(await api.access.invite({ email, role: role as MemberRole }));
+    const invitation = await api.invite({ email, role: role as MemberRole });
+    if (isShown()) setCreated(invitation);
+    else notifyShownOnce(`The link for ${invitation.email} was created`, invitation.url);
     await refresh();
   });
   if (created !== undefined) {

@@ -16,10 +16,11 @@ import { FormFrame } from "../ui/form-frame.tsx";
 import { PageHeading, Panel } from "../ui/page.tsx";
 import { EmptyState, Loaded } from "../ui/states.tsx";
 import { useForm } from "../ui/use-form.ts";
+import { useIsMounted } from "../ui/use-is-mounted.ts";
 import { AdminsOnly } from "./admins-only.tsx";
 import { RemoveButton } from "./remove-button.tsx";
 import { RoleChoice, roleLabel } from "./role-choice.tsx";
-import { ShownOnce } from "./shown-once.tsx";
+import { notifyShownOnce, ShownOnce } from "./shown-once.tsx";
 
 const refresh = (): Promise<void> => queryClient.invalidateQueries({ queryKey: keys.apiKeys });
 
@@ -34,14 +35,19 @@ const COLUMNS: Column<KeyView>[] = [
     ),
   },
   { title: "Role", width: "8rem", cell: ({ role }) => roleLabel(role) },
-  { title: "Created", cell: (key) => <Time at={key.created_at} relative="below" note={`by ${key.created_by}`} /> },
+  {
+    title: "Created",
+    needsTitle: true,
+    cell: (key) => <Time at={key.created_at} relative="below" note={`by ${key.created_by}`} />,
+  },
   {
     title: "Actions",
     width: "7rem",
     isTitleHidden: true,
-    cell: ({ id, name }) => (
-      <RemoveButton verb="Revoke" what={`the key ${name}`} onConfirm={() => api.access.revokeKey(id).then(refresh)}>
-        Whatever uses this key is refused from now on. This cannot be undone.
+    cell: ({ id, name, role }) => (
+      <RemoveButton verb="Revoke" what={`the key ${name}`} onConfirm={() => api.revokeKey(id).then(refresh)}>
+        Whatever uses this key is refused from now on{role === "admin" && ", and its open invitations end"}. This cannot
+        be undone.
       </RemoveButton>
     ),
   },
@@ -68,7 +74,7 @@ export function KeysPage(): ReactNode {
 }
 
 function KeyList(): ReactNode {
-  const query = useQuery({ queryKey: keys.apiKeys, queryFn: () => allPages((page) => api.access.listKeys(page)) });
+  const query = useQuery({ queryKey: keys.apiKeys, queryFn: () => allPages((page) => api.listKeys(page)) });
   return (
     <Panel>
       <Loaded query={query}>
@@ -88,8 +94,11 @@ function KeyList(): ReactNode {
 
 function NewKeyForm({ onClose }: { onClose: () => void }): ReactNode {
   const [created, setCreated] = useState<string>();
+  const isShown = useIsMounted();
   const form = useForm({ name: "", role: "viewer" }, async ({ name, role }) => {
-    setCreated((await api.access.createKey({ name, role: role as Role })).key);
+    const { key } = await api.createKey({ name, role: role as Role });
+    if (isShown()) setCreated(key);
+    else notifyShownOnce(`The key ${name} was created`, key);
     await refresh();
   });
   if (created !== undefined) {

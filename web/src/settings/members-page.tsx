@@ -1,6 +1,6 @@
-import { NativeSelect } from "@mantine/core";
-import { useMutation, useQuery } from "@tanstack/react-query";
-import type { ReactNode } from "react";
+import { NativeSelect, Text } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
+import { type ReactNode, useState } from "react";
 import { allPages } from "../../../src/client/all-pages.ts";
 import type { MemberView } from "../../../src/contract/access.ts";
 import { MEMBER_ROLES, type MemberRole } from "../../../src/contract/roles.ts";
@@ -9,34 +9,41 @@ import { keys } from "../api/keys.ts";
 import { queryClient } from "../api/query-client.ts";
 import { useMembership } from "../session/session.ts";
 import { Time } from "../time/time.tsx";
+import { ConfirmDialog } from "../ui/confirm-dialog.tsx";
 import { type Column, DataTable, Remark } from "../ui/data-table.tsx";
-import { notifyDone, notifyFailure } from "../ui/notify.ts";
+import { notifyDone } from "../ui/notify.ts";
 import { PageHeading, Panel } from "../ui/page.tsx";
 import { Loaded } from "../ui/states.tsx";
 import { AdminsOnly } from "./admins-only.tsx";
 import { Invitations, InviteButton } from "./invitations.tsx";
 import { RemoveButton } from "./remove-button.tsx";
-import { roleLabel } from "./role-choice.tsx";
+import { RoleChoice, roleLabel } from "./role-choice.tsx";
 
 const ROLE_CHOICES = MEMBER_ROLES.map((value) => ({ value, label: roleLabel(value) }));
 
 /** The session comes first, because admins can change their own membership too. */
 async function refresh(): Promise<void> {
   await queryClient.invalidateQueries({ queryKey: keys.session });
-  await queryClient.invalidateQueries({ queryKey: keys.members });
+  await Promise.all([keys.members, keys.invitations].map((queryKey) => queryClient.invalidateQueries({ queryKey })));
 }
 
 const COLUMNS: Column<MemberView>[] = [
   { title: "Member", cell: (member) => <Person {...member} /> },
   { title: "Role", width: "9rem", cell: (member) => <RoleSelect {...member} /> },
-  { title: "Joined", width: "14rem", cell: ({ joined_at }) => <Time at={joined_at} relative="below" /> },
+  {
+    title: "Joined",
+    needsTitle: true,
+    width: "14rem",
+    cell: ({ joined_at }) => <Time at={joined_at} relative="below" />,
+  },
   {
     title: "Actions",
     width: "7.5rem",
     isTitleHidden: true,
-    cell: ({ id, email }) => (
-      <RemoveButton verb="Remove" what={email} onConfirm={() => api.access.removeMember(id).then(refresh)}>
-        They lose access to this workspace at once. Keys that they created keep working until revoked.
+    cell: ({ id, email, role }) => (
+      <RemoveButton verb="Remove" what={email} onConfirm={() => api.removeMember(id).then(refresh)}>
+        They lose access to this workspace at once{role === "admin" && ", and their open invitations end"}. Keys that
+        they created keep working until revoked.
       </RemoveButton>
     ),
   },
@@ -55,7 +62,7 @@ export function MembersPage(): ReactNode {
 }
 
 function MemberList(): ReactNode {
-  const query = useQuery({ queryKey: keys.members, queryFn: () => allPages((page) => api.access.listMembers(page)) });
+  const query = useQuery({ queryKey: keys.members, queryFn: () => allPages((page) => api.listMembers(page)) });
   return (
     <Panel>
       <Loaded query={query}>
@@ -76,24 +83,42 @@ function Person({ id, name, email }: MemberView): ReactNode {
   );
 }
 
+/** One key press changes a select, so a choice only opens the question. */
 function RoleSelect({ id, email, role }: MemberView): ReactNode {
-  const change = useMutation({
-    mutationFn: (wanted: MemberRole) => api.access.changeRole(id, wanted),
-    onSuccess: (member) => {
-      notifyDone(`${email} now has the ${member.role} role.`);
-      return refresh();
-    },
-    onError: (error) => notifyFailure("The role was not changed", error),
-    // The arrow keys change a select step by step, and the last step must arrive last.
-    scope: { id },
-  });
+  const isSelf = useMembership().person.id === id;
+  const [wanted, setWanted] = useState<string>();
+  async function change(): Promise<void> {
+    const member = await api.changeRole(id, { role: wanted as MemberRole });
+    notifyDone(`${email} now has the ${member.role} role.`);
+    await refresh();
+  }
   return (
-    <NativeSelect
-      aria-label={`Role of ${email}`}
-      size="xs"
-      data={ROLE_CHOICES}
-      value={change.isPending ? change.variables : role}
-      onChange={(event) => change.mutate(event.currentTarget.value as MemberRole)}
-    />
+    <>
+      <NativeSelect
+        aria-label={`Role of ${email}`}
+        size="xs"
+        data={ROLE_CHOICES}
+        value={role}
+        onChange={(event) => setWanted(event.currentTarget.value)}
+      />
+      {wanted !== undefined && (
+        <ConfirmDialog
+          title={isSelf ? "Change your own role?" : `Change the role of ${email}?`}
+          confirmLabel="Change role"
+          onConfirm={change}
+          onClose={() => setWanted(undefined)}
+        >
+          <Text size="sm">The present role is {role}.</Text>
+          <RoleChoice roles={MEMBER_ROLES} value={wanted} error={undefined} onChange={setWanted} />
+          {role === "admin" && wanted !== "admin" && (
+            <Text size="sm" fw={600}>
+              {isSelf
+                ? "Your open invitations end, and only another admin can give you this role back."
+                : "Their open invitations end, so those links stop working."}
+            </Text>
+          )}
+        </ConfirmDialog>
+      )}
+    </>
   );
 }

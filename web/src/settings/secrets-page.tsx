@@ -8,12 +8,18 @@ import { Time } from "../time/time.tsx";
 import type { Column } from "../ui/data-table.tsx";
 import { FormFrame } from "../ui/form-frame.tsx";
 import { CODE_INPUT } from "../ui/json-textarea.tsx";
+import { notifyWarning } from "../ui/notify.ts";
 import { useForm } from "../ui/use-form.ts";
 import { type ItemFormProps, NamedList } from "./named-list.tsx";
 
 const COLUMNS: Column<SecretView>[] = [
   { title: "Secret", cell: ({ name }) => <b>{name}</b> },
-  { title: "Last set", width: "14rem", cell: ({ updated_at }) => <Time at={updated_at} relative="below" /> },
+  {
+    title: "Last set",
+    needsTitle: true,
+    width: "14rem",
+    cell: ({ updated_at }) => <Time at={updated_at} relative="below" />,
+  },
 ];
 
 export function SecretsPage(): ReactNode {
@@ -28,7 +34,7 @@ export function SecretsPage(): ReactNode {
           Keep tokens and passwords here. An action uses one as <Code>{"{{ secrets.NAME }}"}</Code>.
         </>
       }
-      whenDeleted="Its value cannot be brought back. A secret that a live version uses is not deleted."
+      whenDeleted="Its value cannot be brought back. A secret that a live version or an active run needs is not deleted."
       queryKey={keys.secrets}
       list={(page) => api.listSecrets(page)}
       remove={(name) => api.deleteSecret(name)}
@@ -38,12 +44,18 @@ export function SecretsPage(): ReactNode {
   );
 }
 
-function SecretForm({ item, save, onCancel }: ItemFormProps<SecretView>): ReactNode {
-  const form = useForm({ name: item?.name ?? "", value: "" }, ({ name, value }) =>
-    save(name, (checked) => api.setSecret(checked, value.replace(/\n$/, ""))),
+function SecretForm({ item, save, onClose }: ItemFormProps<SecretView>): ReactNode {
+  const form = useForm(
+    { name: item?.name ?? "", value: "" },
+    ({ name, value }) =>
+      save(name, async (checked, guard) => {
+        const { warning } = await api.setSecret(checked, { value: value.replace(/\n$/, "") }, guard);
+        if (warning) notifyWarning("Saved, but check its value", warning);
+      }),
+    onClose,
   );
   return (
-    <FormFrame form={form} submitLabel="Save" onCancel={onCancel}>
+    <FormFrame form={form} submitLabel="Save" onCancel={onClose}>
       {!item && <TextInput label="Name" placeholder="Such as API_TOKEN" data-autofocus {...form.field("name")} />}
       {/* A password input would drop the line breaks of a pasted key. */}
       <Textarea

@@ -1,6 +1,8 @@
-import { Button, Stack, Text, TextInput } from "@mantine/core";
+import { Button, Code, Stack, Text, TextInput } from "@mantine/core";
 import type { ReactNode } from "react";
 import { CopyIcon } from "../ui/copy-icon.tsx";
+import { notifyWarning } from "../ui/notify.ts";
+import { ignoreSecondClick } from "../ui/single-click.ts";
 
 interface ShownOnceProps {
   label: string;
@@ -21,12 +23,23 @@ export function ShownOnce({ label, value, onDone, children }: ShownOnceProps): R
         autoFocus
         value={value}
         onFocus={(event) => event.currentTarget.select()}
-        styles={{ input: { fontFamily: "var(--mantine-font-family-monospace)", fontSize: 13 } }}
+        styles={{ input: { fontFamily: "var(--mantine-font-family-monospace)", fontSize: "0.8125rem" } }}
         rightSection={<CopyIcon text={value} label="Copy" />}
       />
-      <Button ml="auto" onClick={onDone}>
+      <Button ml="auto" onClickCapture={ignoreSecondClick} onClick={onDone}>
         Done
       </Button>
     </Stack>
+  );
+}
+
+/** For one that comes when its dialog has been closed. */
+export function notifyShownOnce(title: string, value: string): void {
+  notifyWarning(
+    title,
+    <>
+      It is shown only this once: <Code style={{ overflowWrap: "anywhere" }}>{value}</Code>
+      <CopyIcon text={value} label="Copy" />
+    </>,
   );
 }

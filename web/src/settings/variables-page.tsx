@@ -46,12 +46,14 @@ export function VariablesPage(): ReactNode {
   );
 }
 
-function VariableForm({ item, save, onCancel }: ItemFormProps<VariableView>): ReactNode {
-  const form = useForm({ name: item?.name ?? "", value: item?.value ?? "" }, ({ name, value }) =>
-    save(name, (checked) => api.setVariable(checked, value)),
+function VariableForm({ item, save, onClose }: ItemFormProps<VariableView>): ReactNode {
+  const form = useForm(
+    { name: item?.name ?? "", value: item?.value ?? "" },
+    ({ name, value }) => save(name, (checked, guard) => api.setVariable(checked, { value }, guard)),
+    onClose,
   );
   return (
-    <FormFrame form={form} submitLabel="Save" onCancel={onCancel}>
+    <FormFrame form={form} submitLabel="Save" onCancel={onClose}>
       {!item && <TextInput label="Name" placeholder="Such as base_url" data-autofocus {...form.field("name")} />}
       <Textarea
         label="Value"

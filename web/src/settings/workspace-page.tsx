@@ -16,7 +16,7 @@ export function WorkspacePage(): ReactNode {
   const { workspace } = useMembership();
   const { allowed } = usePermission("administer");
   const form = useForm({ name: workspace.name }, async ({ name }) => {
-    await api.access.renameWorkspace(name);
+    await api.renameWorkspace({ name });
     await queryClient.invalidateQueries({ queryKey: keys.session });
     notifyDone("The workspace is renamed.");
   });

@@ -13,7 +13,7 @@ export function AccountMenu(): ReactNode {
   const { person } = useMembership();
   const [unsaved, setUnsaved] = useState<string[]>([]);
   const askOrSignOut = (): void => {
-    const names = storedDraftsOf(person.id).map(({ name }) => name);
+    const names = [...new Set(storedDraftsOf(person.id).map(({ name }) => name))];
     if (names.length > 0) setUnsaved(names);
     else void signOut(person.id);
   };

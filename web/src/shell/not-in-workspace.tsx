@@ -2,9 +2,9 @@ import { Button, Group } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { useLocation } from "@tanstack/react-router";
 import type { ReactNode } from "react";
-import { BelfryClient } from "../../../src/client/client.ts";
+import { type BelfryClient, createClient } from "../../../src/client/client.ts";
 import { listWords } from "../../../src/core/wording.ts";
-import { useMembership } from "../session/session.ts";
+import { useMembership, workspaceLabel } from "../session/session.ts";
 import { workspaceAddress } from "../session/workspace-choice.ts";
 import { LoadingState } from "../ui/states.tsx";
 import { NotFound } from "./failure-pages.tsx";
@@ -26,9 +26,11 @@ export function NotInWorkspace({ what, find, children }: Props): ReactNode {
     queryFn: async () => {
       const others = workspaces.filter(({ id }) => id !== workspace.id);
       const answers = await Promise.allSettled(
-        others.map(({ id }) => find(new BelfryClient({ url: window.location.origin, workspace: String(id) }))),
+        others.map(({ id }) => find(createClient({ url: window.location.origin, workspace: String(id) }))),
       );
-      return others.filter((_, index) => answers[index]?.status === "fulfilled");
+      return others
+        .filter((_, index) => answers[index]?.status === "fulfilled")
+        .map((home) => ({ id: home.id, name: workspaceLabel(home, workspaces) }));
     },
   });
   if (homes === undefined) return <LoadingState />;
@@ -44,7 +46,7 @@ export function NotInWorkspace({ what, find, children }: Props): ReactNode {
   );
   return (
     <NotFound title={`This ${what} is in another workspace`} action={links}>
-      You are in {workspace.name}, and it is in {listWords(homes.map(({ name }) => name))}.
+      You are in {workspaceLabel(workspace, workspaces)}, and it is in {listWords(homes.map(({ name }) => name))}.
     </NotFound>
   );
 }

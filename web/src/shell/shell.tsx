@@ -1,4 +1,12 @@
-import { type Icon, IconBolt, IconBroadcast, IconCalendar, IconListDetails, IconSettings } from "@tabler/icons-react";
+import {
+  type Icon,
+  IconBolt,
+  IconBroadcast,
+  IconCalendar,
+  IconListDetails,
+  IconSettings,
+  IconTimeline,
+} from "@tabler/icons-react";
 import { Link, type LinkProps, Outlet } from "@tanstack/react-router";
 import type { ReactNode } from "react";
 import { SessionGate } from "../session/session-gate.tsx";
@@ -11,6 +19,7 @@ import { WorkspaceMenu } from "./workspace-menu.tsx";
 const SECTIONS: { to: LinkProps["to"]; label: string; icon: Icon }[] = [
   { to: "/automations", label: "Automations", icon: IconBolt },
   { to: "/runs", label: "Runs", icon: IconListDetails },
+  { to: "/upcoming", label: "Upcoming", icon: IconTimeline },
   { to: "/events", label: "Events", icon: IconBroadcast },
   { to: "/calendars", label: "Calendars", icon: IconCalendar },
   { to: "/settings", label: "Settings", icon: IconSettings },

@@ -3,7 +3,9 @@ import { useDisclosure } from "@mantine/hooks";
 import { IconCheck, IconPlus, IconSelector } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { api } from "../api/client.ts";
-import { useMembership, usePermission } from "../session/session.ts";
+import { keys } from "../api/keys.ts";
+import { queryClient } from "../api/query-client.ts";
+import { useMembership, usePermission, workspaceLabel } from "../session/session.ts";
 import { workspaceAddress } from "../session/workspace-choice.ts";
 import { FormFrame } from "../ui/form-frame.tsx";
 import { useForm } from "../ui/use-form.ts";
@@ -12,30 +14,31 @@ import classes from "./shell.module.css";
 export function WorkspaceMenu(): ReactNode {
   const { workspace, workspaces } = useMembership();
   const { allowed, reason } = usePermission("administer");
+  const label = workspaceLabel(workspace, workspaces);
   const [isCreating, creating] = useDisclosure();
   return (
     <>
       <Menu position="bottom-end" width={280}>
         <Menu.Target>
-          <UnstyledButton className={classes.item} maw={260} aria-label={`Workspace: ${workspace.name}`}>
+          <UnstyledButton className={classes.item} maw={260} aria-label={`Workspace: ${label}`}>
             <Text span inherit truncate>
-              {workspace.name}
+              {label}
             </Text>
             <IconSelector size={15} />
           </UnstyledButton>
         </Menu.Target>
         <Menu.Dropdown mah="80dvh" style={{ overflowY: "auto", overflowWrap: "anywhere" }}>
           <Menu.Label>Workspaces</Menu.Label>
-          {workspaces.map(({ id, name, role }) => (
+          {workspaces.map((each) => (
             <Menu.Item
-              key={id}
+              key={each.id}
               component="a"
-              href={workspaceAddress(id)}
-              rightSection={id === workspace.id && <IconCheck size={16} aria-label="Open now" />}
+              href={workspaceAddress(each.id)}
+              rightSection={each.id === workspace.id && <IconCheck size={16} aria-label="Open now" />}
             >
-              {name}
+              {workspaceLabel(each, workspaces)}
               <Text size="xs" c="dimmed" tt="capitalize">
-                {role}
+                {each.role}
               </Text>
             </Menu.Item>
           ))}
@@ -54,11 +57,18 @@ export function WorkspaceMenu(): ReactNode {
 }
 
 function NewWorkspaceForm({ onCancel }: { onCancel: () => void }): ReactNode {
-  const form = useForm({ name: "" }, async ({ name }) => {
-    const { id } = await api.access.createWorkspace(name);
-    onCancel();
-    window.location.assign(workspaceAddress(id));
-  });
+  const form = useForm(
+    { name: "" },
+    async ({ name }) => {
+      const created = await api.createWorkspace({ name });
+      await queryClient.invalidateQueries({ queryKey: keys.session });
+      return created;
+    },
+    ({ id }) => {
+      onCancel();
+      window.location.assign(workspaceAddress(id));
+    },
+  );
   return (
     <FormFrame form={form} submitLabel="Create workspace" onCancel={onCancel}>
       <Text size="sm">A workspace has its own automations, runs, members and keys. You will be its admin.</Text>

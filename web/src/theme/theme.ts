@@ -36,7 +36,13 @@ export const theme: MantineThemeOverride = createTheme({
     Combobox: { defaultProps: { keepMounted: false } },
     Drawer: { defaultProps: { closeButtonProps: CLOSE_BUTTON } },
     Modal: {
-      defaultProps: { closeButtonProps: CLOSE_BUTTON, overlayProps: { backgroundOpacity: 0.45 }, padding: "lg" },
+      defaultProps: {
+        closeButtonProps: CLOSE_BUTTON,
+        overlayProps: { backgroundOpacity: 0.45 },
+        padding: "lg",
+        // While it faded out, its form could be sent again, and would pass for that of the next dialog.
+        transitionProps: { transition: "fade-down", duration: 200, exitDuration: 0 },
+      },
       styles: { title: { fontWeight: 620 } },
     },
     // The placeholder is a focusable element that is no menu item, which a menu may not hold.

@@ -22,7 +22,7 @@ export function Time({ at, zone = viewerZone, relative = "beside", note }: TimeP
   const exact = formatInstant(instant);
   return (
     <span>
-      <time dateTime={exact} title={exact} style={{ whiteSpace: "nowrap" }}>
+      <time dateTime={exact} title={exact} style={{ display: "inline-block" }}>
         {instantInWords(instant, zone, Date.now())}
       </time>
       {relative !== "none" && " "}

@@ -8,13 +8,29 @@ interface ConfirmDialogProps {
   confirmLabel: string;
   /** The dialog closes when this resolves, and shows why if it rejects. */
   onConfirm: () => Promise<unknown>;
+  /** What follows, unless the dialog was closed before the answer came. */
+  onDone?: () => unknown;
   onClose: () => void;
   children: ReactNode;
 }
 
 /** Asks before something that cannot be undone. It is open for as long as it is rendered. */
-export function ConfirmDialog({ title, confirmLabel, onConfirm, onClose, children }: ConfirmDialogProps): ReactNode {
-  const form = useForm({}, () => onConfirm().then(onClose));
+export function ConfirmDialog({
+  title,
+  confirmLabel,
+  onConfirm,
+  onDone,
+  onClose,
+  children,
+}: ConfirmDialogProps): ReactNode {
+  const form = useForm(
+    {},
+    () => onConfirm(),
+    async () => {
+      await onDone?.();
+      onClose();
+    },
+  );
   // Mantine gives the focus back when a dialog closes, but not when it is removed.
   const [opener] = useState(document.activeElement as HTMLElement | null);
   useEffect(() => () => opener?.focus(), [opener]);

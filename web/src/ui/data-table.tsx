@@ -8,6 +8,8 @@ export interface Column<Row> {
   width?: string;
   /** For a column of buttons. */
   isTitleHidden?: boolean;
+  /** Its cells mean nothing alone, as a bare date does, so on a phone they repeat the title. */
+  needsTitle?: boolean;
   cell: (row: Row) => ReactNode;
 }
 
@@ -18,7 +20,7 @@ interface DataTableProps<Row> {
   keyOf: (row: Row) => string | number;
 }
 
-/** On a phone it has no column titles, so each cell should make sense without one. */
+/** On a phone each row is a card, with no column titles above it. */
 export function DataTable<Row>({ label, columns, rows, keyOf }: DataTableProps<Row>): ReactNode {
   return (
     <div className={classes.frame}>
@@ -35,8 +37,10 @@ export function DataTable<Row>({ label, columns, rows, keyOf }: DataTableProps<R
         <tbody>
           {rows.map((row) => (
             <tr key={keyOf(row)}>
-              {columns.map(({ title, cell }) => (
-                <td key={title}>{cell(row)}</td>
+              {columns.map(({ title, needsTitle, cell }) => (
+                <td key={title} data-title={needsTitle ? title : undefined}>
+                  {cell(row)}
+                </td>
               ))}
             </tr>
           ))}

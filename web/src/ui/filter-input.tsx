@@ -18,10 +18,11 @@ export function FilterInput({ value = "", onChange, ...input }: FilterInputProps
     setReported(text);
     onChange(text);
   }, TYPING_PAUSE_MS);
-  if (typed === value && reported === value) {
+  function followAddress(): void {
     setTyped(null);
     setReported(null);
   }
+  if (typed === value && reported === value) followAddress();
   return (
     <TextInput
       type="search"
@@ -31,6 +32,8 @@ export function FilterInput({ value = "", onChange, ...input }: FilterInputProps
         setTyped(currentTarget.value);
         report(currentTarget.value);
       }}
+      // The address may have taken the text in another form, such as a time that the clocks skip.
+      onBlur={() => typed === reported && followAddress()}
       {...input}
     />
   );

@@ -1,10 +1,10 @@
 import { Textarea, type TextareaProps } from "@mantine/core";
 import type { ReactNode } from "react";
 import type { Json } from "../../../src/core/json.ts";
-import { parseJson } from "../../../src/core/json-text.ts";
 import { refuseAt } from "../../../src/core/problem.ts";
+import { readJson } from "../forms/fields/typed-values.ts";
 
-export const CODE_INPUT = { input: { fontFamily: "var(--mantine-font-family-monospace)", fontSize: 13 } };
+export const CODE_INPUT = { input: { fontFamily: "var(--mantine-font-family-monospace)", fontSize: "0.8125rem" } };
 
 export function JsonTextarea(props: TextareaProps): ReactNode {
   return <Textarea autosize minRows={4} maxRows={14} spellCheck={false} styles={CODE_INPUT} {...props} />;
@@ -13,8 +13,8 @@ export function JsonTextarea(props: TextareaProps): ReactNode {
 /** Nothing reads as {}. A fault is refused at the form's field `name`. */
 export function readJsonField(name: string, text: string): Json {
   try {
-    return parseJson(text.trim() || "{}");
+    return readJson(text.trim() || "{}");
   } catch (error) {
-    return refuseAt([name], "invalid_field", `This is not JSON. ${(error as Error).message}.`);
+    return refuseAt([name], "invalid_field", (error as Error).message);
   }
 }

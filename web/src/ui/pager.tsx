@@ -1,6 +1,6 @@
 import { Button } from "@mantine/core";
 import { IconChevronLeft, IconChevronRight } from "@tabler/icons-react";
-import { type ReactNode, useRef } from "react";
+import type { ReactNode } from "react";
 import { PanelFoot } from "./page.tsx";
 
 type Cursor = string | undefined;
@@ -11,15 +11,20 @@ interface PagerProps {
   cursor: Cursor;
   next: string | null | undefined;
   onChange: (cursor: Cursor) => void;
+  isOldestFirst?: boolean;
 }
 
-/** A cursor leads only to older pages, so the way back is remembered. Where it is not, Newer goes to the newest. */
-export function Pager({ noun, cursor, next, onChange }: PagerProps): ReactNode {
-  const cameFrom = useRef(new Map<Cursor, Cursor>());
+/**
+ * A cursor leads only onward, so the tab remembers the way back, also across other pages and reloads.
+ * Where it has not come that way, back is to the first page.
+ */
+export function Pager({ noun, cursor, next, onChange, isOldestFirst }: PagerProps): ReactNode {
   if (cursor === undefined && !next) return null;
-  function goOlder(older: Cursor): void {
-    cameFrom.current.set(older, cursor);
-    onChange(older);
+  const [back, onward] = isOldestFirst ? ["Earlier", "Later"] : ["Newer", "Older"];
+  const slotOf = (page: Cursor): string => `belfry.page-before ${location.pathname} ${noun} ${page}`;
+  function goOn(following: Cursor): void {
+    sessionStorage.setItem(slotOf(following), cursor ?? "");
+    onChange(following);
   }
   return (
     <PanelFoot>
@@ -28,18 +33,18 @@ export function Pager({ noun, cursor, next, onChange }: PagerProps): ReactNode {
         size="xs"
         leftSection={<IconChevronLeft size={14} />}
         disabled={cursor === undefined}
-        onClick={() => onChange(cameFrom.current.get(cursor))}
+        onClick={() => onChange(sessionStorage.getItem(slotOf(cursor)) || undefined)}
       >
-        Newer {noun}
+        {back} {noun}
       </Button>
       <Button
         variant="default"
         size="xs"
         rightSection={<IconChevronRight size={14} />}
         disabled={!next}
-        onClick={() => goOlder(next ?? undefined)}
+        onClick={() => goOn(next ?? undefined)}
       >
-        Older {noun}
+        {onward} {noun}
       </Button>
     </PanelFoot>
   );

@@ -2,6 +2,7 @@ import { Badge } from "@mantine/core";
 import {
   type Icon,
   IconBan,
+  IconCalendarOff,
   IconCheck,
   IconCircleDashed,
   IconClockOff,
@@ -19,9 +20,9 @@ import {
 import type { ReactNode } from "react";
 import type { AutomationView } from "../../../src/contract/automations.ts";
 import type { Attempt, RunStatus } from "../../../src/core/run/run.ts";
-import type { TickOutcome } from "../../../src/core/schedule/tick.ts";
+import type { LoggedOutcome } from "../../../src/core/schedule/tick.ts";
 
-export type Status = RunStatus | Attempt["status"] | AutomationView["state"] | TickOutcome;
+export type Status = RunStatus | Attempt["status"] | AutomationView["state"] | LoggedOutcome;
 
 export const STATUS_LOOKS: Record<Status, { label: string; color: string; icon: Icon }> = {
   queued: { label: "Queued", color: "gray", icon: IconCircleDashed },
@@ -39,6 +40,9 @@ export const STATUS_LOOKS: Record<Status, { label: string; color: string; icon: 
   caught_up: { label: "Caught up", color: "blue", icon: IconHistory },
   missed: { label: "Missed", color: "orange", icon: IconClockOff },
   overlap: { label: "Skipped", color: "yellow", icon: IconPlayerSkipForward },
+  backfilled: { label: "Backfilled", color: "blue", icon: IconHistory },
+  day_off: { label: "Day off", color: "gray", icon: IconCalendarOff },
+  clock_change: { label: "Clock change", color: "gray", icon: IconClockOff },
 };
 
 /** For a run, a step, an attempt, an automation or a tick. */

@@ -1,8 +1,10 @@
 import { useMutation } from "@tanstack/react-query";
-import { type ChangeEvent, type SubmitEvent, useState } from "react";
+import { type ChangeEvent, type SubmitEvent, useRef, useState } from "react";
 import { ApiError } from "../../../src/client/errors.ts";
 import { InvalidInput, type Problem } from "../../../src/core/problem.ts";
 import { explainFailure } from "../api/failures.ts";
+import { notifyFailure } from "./notify.ts";
+import { useIsMounted } from "./use-is-mounted.ts";
 
 interface FieldProps {
   value: string;
@@ -20,13 +22,33 @@ export interface Form<Name extends string> {
   failure: string | undefined;
 }
 
-/** A small form of text values. A problem that `send` throws shows on the field that its path names. */
-export function useForm<Name extends string>(
+/**
+ * A small form of text values. A problem that `send` throws shows on the field that its path names.
+ * Closing a dialog or going to a page belongs in `onDone`, which is left out if the form has gone before its answer came.
+ */
+export function useForm<Name extends string, Result = unknown>(
   initial: Record<Name, string>,
-  send: (values: Record<Name, string>) => Promise<unknown>,
+  send: (values: Record<Name, string>) => Promise<Result>,
+  onDone?: (result: Result) => unknown,
 ): Form<Name> {
   const [values, setValues] = useState(initial);
-  const { mutate, isPending, error, variables: sent } = useMutation({ mutationFn: send, gcTime: 0 });
+  const isShown = useIsMounted();
+  // `isPending` follows a render later, which is too late for a second click.
+  const isSending = useRef(false);
+  const {
+    mutate,
+    isPending,
+    error,
+    variables: sent,
+  } = useMutation({
+    mutationFn: send,
+    gcTime: 0,
+    onSuccess: (result) => isShown() && onDone?.(result),
+    onError: (failure) => isShown() || notifyFailure("What you last sent did not go through", failure),
+    onSettled: () => {
+      isSending.current = false;
+    },
+  });
   const problems = problemsOf(error);
   const isOnFields = problems.length > 0 && problems.every(({ path }) => path in initial);
   return {
@@ -35,13 +57,17 @@ export function useForm<Name extends string>(
       value: values[name],
       error: sent?.[name] === values[name] ? problems.find(({ path }) => path === name)?.message : undefined,
       onChange: (change) => {
+        // It would be on the screen, and not in what is saved.
+        if (isSending.current) return;
         const value = typeof change === "string" ? change : (change?.currentTarget.value ?? "");
         setValues((before) => ({ ...before, [name]: value }));
       },
     }),
     submit: (event) => {
       event.preventDefault();
-      if (!isPending) mutate(values);
+      if (isSending.current) return;
+      isSending.current = true;
+      mutate(values);
     },
     isPending,
     failure: error && !isOnFields ? explainFailure(error) : undefined,

@@ -1,4 +1,5 @@
 import { type ReactNode, useMemo } from "react";
+import { stringifyJson } from "../../../src/core/json-text.ts";
 import { CopyIcon } from "./copy-icon.tsx";
 import classes from "./value-view.module.css";
 
@@ -8,7 +9,7 @@ const LONGEST_COLOURED = 20_000;
 
 /** Any JSON value, as text that can be copied. `label` names it for a screen reader, as in "Input". */
 export function ValueView({ value, label }: { value: unknown; label: string }): ReactNode {
-  const text = useMemo(() => JSON.stringify(value ?? null, null, 2), [value]);
+  const text = useMemo(() => stringifyJson(value ?? null, 2), [value]);
   const content = useMemo(() => (text.length > LONGEST_COLOURED ? text : text.split(JSON_TOKEN).map(colour)), [text]);
   return (
     <div className={classes.frame}>

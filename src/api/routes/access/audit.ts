@@ -1,28 +1,15 @@
-import { auditEntryView } from "../../../contract/access.ts";
-import { pageQuery, pageView } from "../../../contract/page.ts";
+import type { AUDIT_ROUTES } from "../../../contract/routes/access.ts";
 import { formatInstant } from "../../../core/time/timestamp.ts";
+import type { Handlers } from "../../handler.ts";
 import { pageRequest, viewPage } from "../../pages.ts";
-import type { App, Services } from "../../services.ts";
+import type { Services } from "../../services.ts";
 
-const tags = ["workspaces"];
-
-export function auditRoutes(app: App, { store: { read } }: Services): void {
-  app.get(
-    "/v1/audit",
-    {
-      config: { permission: "administer" },
-      schema: {
-        operationId: "listAudit",
-        summary: "List who changed what",
-        tags,
-        querystring: pageQuery,
-        response: { 200: pageView(auditEntryView) },
-      },
-    },
-    async ({ workspaceId, query }) =>
+export function auditHandlers({ store: { read } }: Services): Handlers<typeof AUDIT_ROUTES> {
+  return {
+    listAudit: async ({ workspaceId, query }) =>
       viewPage(await read.access.audit.list(workspaceId, pageRequest(query)), (entry) => ({
         ...entry,
         at: formatInstant(entry.at),
       })),
-  );
+  };
 }

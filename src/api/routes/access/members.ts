@@ -1,70 +1,36 @@
-import { z } from "zod";
-import { type MemberView, memberRequest, memberView } from "../../../contract/access.ts";
-import { pageQuery, pageView } from "../../../contract/page.ts";
+import { endedInvitations, type SteppedDown } from "../../../access/audit.ts";
+import type { MemberView } from "../../../contract/access.ts";
+import type { MEMBER_ROUTES } from "../../../contract/routes/access.ts";
 import { formatInstant } from "../../../core/time/timestamp.ts";
 import type { Member } from "../../../store/access.ts";
+import type { Handlers } from "../../handler.ts";
 import { pageRequest, viewPage } from "../../pages.ts";
-import type { App, Services } from "../../services.ts";
+import type { Services } from "../../services.ts";
 
-const tags = ["members"];
-const params = z.object({ id: z.string().describe("The member's id.") });
-
-export function memberRoutes(app: App, { access, store: { read } }: Services): void {
-  app.get(
-    "/v1/members",
-    {
-      config: { permission: "administer" },
-      schema: {
-        operationId: "listMembers",
-        summary: "List members",
-        tags,
-        querystring: pageQuery,
-        response: { 200: pageView(memberView) },
-      },
-    },
-    async ({ workspaceId, query }) =>
+export function memberHandlers({ access, store: { read } }: Services): Handlers<typeof MEMBER_ROUTES> {
+  return {
+    listMembers: async ({ workspaceId, query }) =>
       viewPage(await read.access.workspaces.members(workspaceId, pageRequest(query)), viewMember),
-  );
 
-  app.patch(
-    "/v1/members/:id",
-    {
-      config: { permission: "administer", audit: "member.role_changed" },
-      schema: {
-        operationId: "changeRole",
-        summary: "Change a member's role",
-        tags,
-        params,
-        body: memberRequest,
-        response: { 200: memberView },
-      },
-    },
-    async (request) => {
+    changeRole: async (request) => {
       const { role } = request.body;
-      const was = await access.workspaces.changeRole(request.workspaceId, request.params.id, role);
-      request.changes = was.role === role ? [] : [{ target: was.email, details: { from: was.role, to: role } }];
+      const audit = request.audit((was: SteppedDown<Member>) =>
+        was.role === role
+          ? []
+          : [{ target: was.email, details: { from: was.role, to: role } }, ...endedInvitations(was)],
+      );
+      const was = await access.workspaces.changeRole(request.workspaceId, request.params.id, role, audit);
       return viewMember({ ...was, role });
     },
-  );
 
-  app.delete(
-    "/v1/members/:id",
-    {
-      config: { permission: "administer", audit: "member.removed" },
-      schema: {
-        operationId: "removeMember",
-        summary: "Remove a member",
-        tags,
-        params,
-        response: { 204: z.null().describe("They are removed.") },
-      },
+    removeMember: async ({ workspaceId, params: { id }, audit }) => {
+      await access.workspaces.removeMember(
+        workspaceId,
+        id,
+        audit((was) => [{ target: was.email, details: { role: was.role } }, ...endedInvitations(was)]),
+      );
     },
-    async (request, reply) => {
-      const { email, role } = await access.workspaces.removeMember(request.workspaceId, request.params.id);
-      request.changes = [{ target: email, details: { role } }];
-      return reply.code(204).send(null);
-    },
-  );
+  };
 }
 
 function viewMember({ id, name, email, role, joinedAt }: Member): MemberView {

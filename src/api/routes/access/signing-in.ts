@@ -1,23 +1,24 @@
 // What the routes that sign a person in have in common.
-import type { FastifyReply, FastifyRequest, RouteShorthandOptions } from "fastify";
+import type { FastifyReply, FastifyRequest } from "fastify";
 import { isSetupNeeded } from "../../../access/links.ts";
 import type { SessionView } from "../../../contract/access.ts";
 import type { Person } from "../../../store/access.ts";
 import { workspaceAskedFor } from "../../access.ts";
-import { refuseOtherSites, setCookies } from "../../browsers.ts";
+import { setCookies } from "../../browsers.ts";
 import { HttpFailure } from "../../failures.ts";
 import type { Services } from "../../services.ts";
 
-const BODY_BYTES = 4096;
-
-/** Open to anyone but other sites, which could otherwise sign a visitor in to an account of theirs. */
-export function beforeSignIn({ publicUrl }: Services): Pick<RouteShorthandOptions, "config" | "bodyLimit"> & {
-  onRequest(request: FastifyRequest): Promise<void>;
-} {
-  return {
-    config: { isPublic: true },
-    bodyLimit: BODY_BYTES,
-    onRequest: async (request) => refuseOtherSites(request, publicUrl),
+/** Logs a proxy that is not trusted, once: all of its visitors share one limit on attempts, and nothing else shows why. */
+export function warnOfUntrustedProxy({ log }: Services): (request: FastifyRequest) => void {
+  let hasWarned = false;
+  return ({ ip, headers, socket }) => {
+    if (hasWarned || headers["x-forwarded-for"] === undefined || ip !== socket.remoteAddress) return;
+    if (String(headers["x-forwarded-for"]).endsWith(ip)) return;
+    hasWarned = true;
+    log.warn(
+      { address: ip },
+      "A sign-in came with X-Forwarded-For from an address that is not trusted. If it is your proxy's, add it to --trust-proxy, or all visitors share one limit on failed attempts.",
+    );
   };
 }
 

@@ -1,46 +1,26 @@
-import { createdWorkspaceView, workspaceRequest, workspaceView } from "../../../contract/access.ts";
-import type { App, Services } from "../../services.ts";
+import type { WORKSPACE_ROUTES } from "../../../contract/routes/access.ts";
+import type { Handlers } from "../../handler.ts";
+import type { Services } from "../../services.ts";
 
-const tags = ["workspaces"];
-
-export function workspaceRoutes(app: App, { access, store: { read } }: Services): void {
-  app.post(
-    "/v1/workspaces",
-    {
-      // It is audited in the new workspace.
-      config: { permission: "administer" },
-      schema: {
-        operationId: "createWorkspace",
-        summary: "Create a workspace",
-        tags,
-        body: workspaceRequest,
-        response: { 201: createdWorkspaceView },
-      },
-    },
-    async ({ caller, body: { name } }, reply) => {
-      const { id, key } = await access.workspaces.create(caller, name);
-      reply.code(201);
+export function workspaceHandlers({ access }: Services): Handlers<typeof WORKSPACE_ROUTES> {
+  return {
+    createWorkspace: async ({ caller, body: { name }, audit }) => {
+      // Its entry is in the log of the new workspace, and not in this one's.
+      const { id, key } = await access.workspaces.create(
+        caller,
+        name,
+        audit(() => []),
+      );
       return { id, name, role: "admin" as const, key };
     },
-  );
 
-  app.patch(
-    "/v1/workspace",
-    {
-      config: { permission: "administer", audit: "workspace.renamed" },
-      schema: {
-        operationId: "renameWorkspace",
-        summary: "Rename the caller's workspace",
-        tags,
-        body: workspaceRequest,
-        response: { 200: workspaceView },
-      },
+    renameWorkspace: async ({ workspaceId: id, caller, body: { name }, audit }) => {
+      await access.workspaces.rename(
+        id,
+        name,
+        audit((from) => [{ target: name, details: { from } }]),
+      );
+      return { id, name, role: caller.role };
     },
-    async (request) => {
-      const { workspaceId: id, caller, body } = request;
-      request.changes = [{ target: body.name, details: { from: await read.access.workspaces.nameOf(id) } }];
-      await access.workspaces.rename(id, body.name);
-      return { id, name: body.name, role: caller.role };
-    },
-  );
+  };
 }

@@ -5,11 +5,21 @@ import { LIMITS } from "../../limits.ts";
 import { InvalidValue } from "../../problem.ts";
 import { resourceName } from "../../resources/names.ts";
 import { formatInstant } from "../../time/timestamp.ts";
+import { MINUTE } from "../../time/units.ts";
 import { actionSettings, retryField, timeoutField } from "../action.ts";
+import type { ConnectionTest, Sending } from "../action-type.ts";
 import { escapeMarkup } from "../http/body.ts";
 import { defineStep, type Entry, type StepContext } from "../step.ts";
-import { supposeSent } from "../supposed-message.ts";
-import { addressesField, countLiteralAddresses, oneLine, renderAddresses } from "./address.ts";
+import { MESSAGE, supposeSent } from "../supposed-message.ts";
+import {
+  addressesField,
+  countLiteralAddresses,
+  oneLine,
+  parseMailbox,
+  renderAddresses,
+  writeMailbox,
+} from "./address.ts";
+import { messageIdFor } from "./message-id.ts";
 
 /** One address, or a list of several. */
 type Addresses = string | string[];
@@ -31,10 +41,8 @@ export type Mail = {
 
 const ADDRESS_FIELDS = ["from", "to", "cc", "bcc", "reply_to"] as const;
 
-/** The domain is not the sender's, because a connection's sender can change between two attempts. */
-export function messageIdFor(idempotencyKey: string): string {
-  return `<${idempotencyKey.replace(":", ".")}@belfry.local>`;
-}
+/** RFC 5321, 4.5.3.2.6: a client that gives up sooner on the reply to the end of the data delivers copies. */
+const REPLY_TIMEOUT_MS = 10 * MINUTE;
 
 export const email = defineStep({
   type: "email",
@@ -49,10 +57,11 @@ export const email = defineStep({
     subject: text,
     text: text.optional().describe("The message as plain text."),
     html: text.optional().describe("The message as HTML. Mapped values are escaped."),
-    timeout: timeoutField,
+    timeout: timeoutField.describe("For one whole attempt. Default 30s to send the message, and 10m for the reply."),
     retry: retryField,
   },
-  provides: () => ["secrets"],
+  resources: { connection: "connection" },
+  action: { ...MESSAGE, describe: (input) => describeMail(input as Mail), testInput: testMail },
   rules(given, report) {
     if (given.text === undefined && given.html === undefined) report(["text"], 'Add "text", "html" or both.');
     const isEmpty = Array.isArray(given.to) && given.to.every((each: Template) => each.literal === "");
@@ -64,22 +73,52 @@ export const email = defineStep({
   },
   behaviour: (fields) => ({
     outputFields: ["message_id"],
-    action: { ...actionSettings(fields), connection: fields.connection, suppose: supposeSent },
+    action: {
+      ...actionSettings(fields),
+      replyTimeoutMs: fields.timeout === undefined ? REPLY_TIMEOUT_MS : undefined,
+      suppose: supposeSent,
+      withDate: (input, now) => ({ ...(input as Mail), date: formatInstant(now) }),
+      withSender: (input, idempotencyKey, sender) => ({
+        ...(input as Mail),
+        message_id: messageIdFor(idempotencyKey, (input as Mail).from, sender),
+      }),
+    },
     enter(context): Entry {
       const html = fields.html?.text(context, (value) => escapeMarkup(toText(value, context.meter)));
+      const addresses = renderAddressFields(fields, context);
       const input = {
         connection: fields.connection,
-        ...renderAddressFields(fields, context),
+        ...addresses,
         subject: oneLine(fields.subject.text(context)),
         ...(fields.text && { text: fields.text.text(context) }),
         ...(html !== undefined && { html }),
-        message_id: messageIdFor(context.idempotencyKey),
+        message_id: messageIdFor(context.idempotencyKey, addresses.from as string | undefined),
         date: formatInstant(context.now),
       };
       return { kind: "act", input };
     },
   }),
 });
+
+function describeMail({ connection, from, to, cc, bcc, reply_to, subject, text, html }: Mail): Sending {
+  return {
+    what: `an email through ${connection}`,
+    brief: `“${subject}” to ${[to].flat().join(", ")}`,
+    fields: { from, to, cc, bcc, "reply-to": reply_to, subject },
+    content: { text, html },
+  };
+}
+
+function testMail({ connection, to, sender, text, idempotencyKey, now }: ConnectionTest): Mail {
+  return {
+    connection,
+    to: writeMailbox(parseMailbox(to)),
+    subject: "A test from Belfry",
+    text,
+    message_id: messageIdFor(idempotencyKey, sender),
+    date: formatInstant(now),
+  };
+}
 
 function renderAddressFields(
   fields: Partial<Record<(typeof ADDRESS_FIELDS)[number], Template[] | undefined>>,

@@ -1,23 +1,14 @@
 import type { Scope } from "../../expression/expression.ts";
-import { render, type ValueTemplate } from "../../expression/fields.ts";
 import type { Encoder, Template } from "../../expression/template.ts";
-import { toJson, toText } from "../../expression/values.ts";
+import { isNull, toJson, toText } from "../../expression/values.ts";
+import { stringifyJson } from "../../json-text.ts";
 import { encodeUrlPart } from "./url.ts";
-
-/** A list repeats its name, and a null is left out. */
-export function encodeForm(fields: Record<string, ValueTemplate>, scope: Scope): string {
-  const pairs = Object.entries(fields).flatMap(([name, template]) => {
-    const values = [toJson(render(template, scope), scope.meter)].flat().filter((value) => value !== null);
-    scope.meter.spendOnText(name.length * values.length);
-    return values.map((value) => `${encodeUrlPart(name)}=${encodeUrlPart(toText(value, scope.meter))}`);
-  });
-  return pairs.join("&");
-}
 
 /** Values among the author's text are encoded for the content type. One that is the whole body is sent as it is. */
 export function renderBody(template: Template, contentType: string | undefined, scope: Scope): string {
-  if (template.sole || contentType === undefined) return template.text(scope);
+  if (contentType === undefined) return template.text(scope);
   if (/json/i.test(contentType)) return template.text(scope, jsonEncoder(template, scope));
+  if (template.sole) return template.text(scope);
   if (/csv/i.test(contentType)) return template.text(scope, csvEncoder(template, scope));
   const escapeText = /html|xml/i.test(contentType)
     ? escapeMarkup
@@ -33,9 +24,10 @@ export function escapeMarkup(text: string): string {
 
 /** Between quotes a value becomes part of that string. Elsewhere it is a JSON value of its own. */
 function jsonEncoder(template: Template, { meter }: Scope): Encoder {
+  if (template.sole) return (value) => (isNull(value) ? "null" : toText(value, meter));
   const isQuoted = quotedPlaces(template, (text) => text.replace(/\\./gs, ""));
   return (value) =>
-    isQuoted.next().value ? JSON.stringify(toText(value, meter)).slice(1, -1) : JSON.stringify(toJson(value, meter));
+    isQuoted.next().value ? JSON.stringify(toText(value, meter)).slice(1, -1) : stringifyJson(toJson(value, meter));
 }
 
 function csvEncoder(template: Template, { meter }: Scope): Encoder {

@@ -18,6 +18,9 @@ export const SET_BY_CONNECTION = [
   "upgrade",
 ];
 
+/** A receiver drops a request that repeats one of these, so null must not give many requests the same. */
+export const KEY_HEADERS = ["idempotency-key", "webhook-id"];
+
 export const headersField = field({ type: "object" }, (value, report): Record<string, Template> => {
   if (!isObject(value)) throw invalidField(`Expected named headers, as in { Accept: text/csv }, not ${quote(value)}.`);
   const seen = new Set<string>();
@@ -35,9 +38,12 @@ export const headersField = field({ type: "object" }, (value, report): Record<st
 /** All but printable ASCII is percent-encoded, so a line break in a value can add no header. */
 export function renderHeaders(headers: Record<string, Template>, scope: Scope): Record<string, string> {
   return Object.fromEntries(
-    Object.entries(headers).map(([name, value]) => [
-      name.toLowerCase(),
-      value.text(scope).replace(/[^ -~]+/g, encodeUrlPart),
-    ]),
+    Object.entries(headers).map(([written, template]) => {
+      const name = written.toLowerCase();
+      const value = KEY_HEADERS.includes(name)
+        ? template.wholeText(scope, `the header ${written}`)
+        : template.text(scope);
+      return [name, value.replace(/[^ -~]+/g, encodeUrlPart)];
+    }),
   );
 }

@@ -1,20 +1,26 @@
 import { z } from "zod";
 import { anyValue, condition, namedValues, render, text } from "../../expression/fields.ts";
+import { Template } from "../../expression/template.ts";
 import type { Value } from "../../expression/values.ts";
-import type { Json } from "../../json.ts";
+import type { Json, JsonObject } from "../../json.ts";
 import { resourceName } from "../../resources/names.ts";
 import { choice, duration } from "../../schema/fields.ts";
 import { DAY, HOUR, SECOND } from "../../time/units.ts";
-import { listWords } from "../../wording.ts";
+import { listWords, plural } from "../../wording.ts";
 import { actionSettings, retryField, timeoutField } from "../action.ts";
+import type { Receipt, Sending } from "../action-type.ts";
 import { defineStep, type Entry, type StepContext } from "../step.ts";
-import { encodeForm, renderBody } from "./body.ts";
+import { renderBody } from "./body.ts";
+import { encodeForm, encodeQuery } from "./form.ts";
 import { headersField, renderHeaders } from "./headers.ts";
+import { pagesField, pagesOf } from "./pages.ts";
+import type { HttpResponse } from "./response.ts";
 import { supposeResponse } from "./supposed-response.ts";
-import { renderUrl, urlField } from "./url.ts";
+import { isPath, renderUrl, urlField } from "./url.ts";
 
 /** An http step's input. It is stored on entry, so every attempt sends the same. */
 export interface HttpRequest {
+  connection?: string;
   method: string;
   url: string;
   headers: Record<string, string>;
@@ -22,6 +28,8 @@ export interface HttpRequest {
   body?: string;
 }
 
+/** A paged step has these only for the answer on which it failed. */
+const ANSWER = ["status", "headers", "body"];
 const BODY_FIELDS = ["json", "form", "body"];
 
 const pollField = z.strictObject({
@@ -38,6 +46,9 @@ export const http = defineStep({
   type: "http",
   summary: "Calls a URL.",
   fields: {
+    connection: resourceName("billing")
+      .optional()
+      .describe("An http connection. `url` is then a path, such as /invoices."),
     url: urlField,
     method: choice(["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"])
       .optional()
@@ -50,10 +61,39 @@ export const http = defineStep({
     timeout: timeoutField,
     sign: resourceName("WEBHOOK_KEY").optional().describe("The name of a secret, for a Standard Webhooks signature."),
     poll: pollField.optional().describe("Repeats the request until its answer meets a condition."),
+    pages: pagesField.optional().describe("Fetches page after page, and gives all their items as one list."),
     retry: retryField,
   },
-  provides: (field) => [field === "poll" ? "response" : "secrets"],
+  resources: { connection: "connection", sign: "signingSecret" },
+  action: {
+    isMessage: false,
+    describe(input): Sending {
+      const { connection, method, url, headers, json, body } = input as unknown as HttpRequest;
+      return {
+        what: `${method} ${url}${connection ? ` through ${connection}` : ""}`,
+        fields: headers,
+        content: { json, body },
+      };
+    },
+    describeResult(output): Receipt {
+      const { count, pages, items } = output as JsonObject;
+      if (typeof pages === "number")
+        return { answer: `${plural(count as number, "item")} in ${plural(pages, "page")}`, content: items ?? null };
+      const { status, body, body_error } = output as HttpResponse;
+      return { answer: String(status), content: body, warning: body_error?.message };
+    },
+    sampleResult: "status: 200\nbody: {}",
+    testInput: ({ connection, to }) => ({ connection, method: "GET", url: to.trim(), headers: {} }),
+  },
+  provides: (field) => (field === "pages" ? ["response", "page"] : [field === "poll" ? "response" : "secrets"]),
   rules(given, report) {
+    if (given.connection === undefined && given.url instanceof Template && isPath(given.url.parts[0]))
+      report(
+        ["url"],
+        'A path needs a "connection". Add one, or write the whole URL, as in "https://example.com/path".',
+      );
+    if (given.poll !== undefined && given.pages !== undefined)
+      report(["pages"], 'A step has "poll" or "pages". Poll in one step, and fetch the pages in the next.');
     const [first, ...others] = BODY_FIELDS.filter((name) => given[name] !== undefined);
     for (const name of others) {
       report([name], `A request has one body, and "${first}" is set. Keep one of ${listWords(BODY_FIELDS, "or")}.`);
@@ -74,10 +114,17 @@ export const http = defineStep({
       timeoutMs: fields.poll.timeout ?? HOUR,
     };
     return {
-      outputFields: ["status", "headers", "body"],
-      action: { ...actionSettings(fields), signedWith: fields.sign, poll, suppose: supposeResponse },
+      outputFields: fields.pages ? ["items", "count", "pages", ...("on_error" in fields ? ANSWER : [])] : ANSWER,
+      action: {
+        ...actionSettings(fields),
+        poll,
+        pages: fields.pages && pagesOf(fields.pages),
+        suppose: supposeResponse,
+      },
       enter(context): Entry {
-        const url = renderUrl(fields.url, fields.query ? encodeForm(fields.query, context) : "", context);
+        const { connection } = fields;
+        const query = fields.query ? encodeQuery(fields.query, context) : "";
+        const url = renderUrl(fields.url, query, context, connection !== undefined);
         const headers = renderHeaders(fields.headers ?? {}, context);
         const [contentType, content] = renderContent(context, headers["content-type"]);
         if (contentType) headers["content-type"] ??= contentType;
@@ -85,7 +132,13 @@ export const http = defineStep({
         if (fields.sign) headers["webhook-id"] ??= context.idempotencyKey;
         return {
           kind: "act",
-          input: { method: fields.method ?? (content ? "POST" : "GET"), url, headers, ...content },
+          input: {
+            ...(connection && { connection }),
+            method: fields.method ?? (content ? "POST" : "GET"),
+            url,
+            headers,
+            ...content,
+          },
         };
       },
     };

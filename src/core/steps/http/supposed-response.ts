@@ -19,15 +19,16 @@ const supposedResponses = z
   .min(1, "List at least one answer.")
   .max(LIMITS.pollsPreviewed, `List at most ${LIMITS.pollsPreviewed} answers.`);
 
-/** A list has one answer for each request, and its last is repeated. With nothing supposed, a poll ends at once. */
+/** A list has one answer for each request, and its last is repeated or ends the pages. Without any, a poll ends at once. */
 export function supposeResponse(output: Json | undefined, now: Instant, record?: StepRecord): ActionResult {
   if (output === undefined)
-    return { outcome: "succeeded", output: { status: 200, headers: {}, body: null }, endsPoll: true };
+    return { outcome: "succeeded", output: { status: 200, headers: {}, body: null }, supposed: "none" };
   const answers = Array.isArray(output)
     ? validOrThrow(supposedResponses, output)
     : [validOrThrow(supposedResponse, output ?? {})];
   const request = Math.min(record ? attemptsMade(record) : 1, answers.length);
   const { status = 200, headers = {}, body = null } = answers[request - 1] ?? {};
   const lowerCase = Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
-  return judgeResponse({ status, headers: lowerCase, body: body as Json }, now);
+  const result = judgeResponse({ status, headers: lowerCase, body: body as Json }, now);
+  return result.outcome === "succeeded" && request === answers.length ? { ...result, supposed: "last" } : result;
 }

@@ -1,20 +1,22 @@
 import type { AuditEntry, AuditReads, AuditWrites } from "../../access.ts";
 import type { Page, PageRequest } from "../../page.ts";
 import type { Sql } from "../sql.ts";
+import { sql } from "../statement.ts";
 import { readInSequence } from "./sequence.ts";
 
 type AuditRow = Omit<AuditEntry, "actor" | "details"> & { id: number; actor: string; details: string };
 
 export class SqlAudit implements AuditReads, AuditWrites {
-  readonly #sql: Sql;
+  readonly #db: Sql;
 
-  constructor(sql: Sql) {
-    this.#sql = sql;
+  constructor(db: Sql) {
+    this.#db = db;
   }
 
   async list(workspaceId: number, page: PageRequest): Promise<Page<AuditEntry & { id: number }>> {
-    const sql = "SELECT seq, seq AS id, at, actor, action, target, details FROM audit_log WHERE workspace_id = ?";
-    const { items, next } = await readInSequence<AuditRow>(this.#sql, page, sql, workspaceId);
+    const query = sql`
+      SELECT seq, seq AS id, at, actor, action, target, details FROM audit_log WHERE workspace_id = ${workspaceId}`;
+    const { items, next } = await readInSequence<AuditRow>(this.#db, page, query);
     return {
       items: items.map((row) => ({ ...row, actor: JSON.parse(row.actor), details: JSON.parse(row.details) })),
       next,
@@ -22,7 +24,9 @@ export class SqlAudit implements AuditReads, AuditWrites {
   }
 
   async add(workspaceId: number, { at, actor, action, target, details }: AuditEntry): Promise<void> {
-    const sql = "INSERT INTO audit_log (workspace_id, at, actor, action, target, details) VALUES (?, ?, ?, ?, ?, ?)";
-    await this.#sql.run(sql, workspaceId, at, JSON.stringify(actor), action, target, JSON.stringify(details));
+    const statement = sql`
+      INSERT INTO audit_log (workspace_id, at, actor, action, target, details)
+      VALUES (${workspaceId}, ${at}, ${JSON.stringify(actor)}, ${action}, ${target}, ${JSON.stringify(details)})`;
+    await this.#db.run(statement);
   }
 }

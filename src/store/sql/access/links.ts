@@ -2,49 +2,62 @@ import type { Instant } from "../../../core/time/units.ts";
 import type { LinkReads, LinkWrites, StoredLink } from "../../access.ts";
 import type { Page, PageRequest } from "../../page.ts";
 import type { Sql } from "../sql.ts";
+import { sql } from "../statement.ts";
 import { readInSequence } from "./sequence.ts";
 
-const LINK = `
-  id, purpose, workspace_id AS workspaceId, email, role, creator_id AS creatorId, created_by AS createdBy,
-  created_at AS createdAt, expires_at AS expiresAt`;
-const INVITATIONS = "links WHERE purpose = 'invite' AND workspace_id = ?";
+const LINK = sql`
+  id, purpose, workspace_id AS "workspaceId", email, role, creator_id AS "creatorId", created_by AS "createdBy",
+  created_at AS "createdAt", expires_at AS "expiresAt"`;
+const INVITATIONS = sql`links WHERE purpose = 'invite'`;
 
 export class SqlLinks implements LinkReads, LinkWrites {
-  readonly #sql: Sql;
+  readonly #db: Sql;
 
-  constructor(sql: Sql) {
-    this.#sql = sql;
+  constructor(db: Sql) {
+    this.#db = db;
   }
 
   async findByHash(tokenHash: string): Promise<StoredLink | undefined> {
-    return this.#sql.row(`SELECT ${LINK} FROM links WHERE token_hash = ?`, tokenHash);
+    return this.#db.row(sql`SELECT ${LINK} FROM links WHERE token_hash = ${tokenHash}`);
   }
 
   async invitations(workspaceId: number, now: Instant, page: PageRequest): Promise<Page<StoredLink>> {
-    const sql = `SELECT seq, ${LINK} FROM ${INVITATIONS} AND expires_at > ?`;
-    return readInSequence(this.#sql, page, sql, workspaceId, now);
+    const query = sql`
+      SELECT seq, ${LINK} FROM ${INVITATIONS} AND workspace_id = ${workspaceId} AND expires_at > ${now}`;
+    return readInSequence(this.#db, page, query);
   }
 
   async put(link: StoredLink, tokenHash: string): Promise<void> {
-    const clear = `
+    const clear = sql`
       DELETE FROM links
-      WHERE expires_at <= @createdAt OR (purpose = @purpose AND workspace_id IS NOT DISTINCT FROM @workspaceId AND email IS NOT DISTINCT FROM @email)`;
-    await this.#sql.run(clear, link);
-    const insert = `
+      WHERE expires_at <= ${link.createdAt} OR (purpose = ${link.purpose}
+        AND workspace_id IS NOT DISTINCT FROM ${link.workspaceId} AND email IS NOT DISTINCT FROM ${link.email})`;
+    await this.#db.run(clear);
+    const statement = sql`
       INSERT INTO links (token_hash, id, purpose, workspace_id, email, role, creator_id, created_by, created_at, expires_at)
-      VALUES (?, @id, @purpose, @workspaceId, @email, @role, @creatorId, @createdBy, @createdAt, @expiresAt)`;
-    await this.#sql.run(insert, tokenHash, link);
+      VALUES (${tokenHash}, ${link.id}, ${link.purpose}, ${link.workspaceId}, ${link.email}, ${link.role},
+        ${link.creatorId}, ${link.createdBy}, ${link.createdAt}, ${link.expiresAt})`;
+    await this.#db.run(statement);
   }
 
   async remove(id: string): Promise<void> {
-    await this.#sql.run("DELETE FROM links WHERE id = ?", id);
+    await this.#db.run(sql`DELETE FROM links WHERE id = ${id}`);
   }
 
   async removeInvitation(workspaceId: number, id: string): Promise<StoredLink | undefined> {
-    return this.#sql.row(`DELETE FROM ${INVITATIONS} AND id = ? RETURNING ${LINK}`, workspaceId, id);
+    const statement = sql`
+      DELETE FROM ${INVITATIONS} AND workspace_id = ${workspaceId} AND id = ${id} RETURNING ${LINK}`;
+    return this.#db.row(statement);
   }
 
-  async removeInvitationsBy(workspaceId: number, creatorId: string): Promise<void> {
-    await this.#sql.run(`DELETE FROM ${INVITATIONS} AND creator_id = ?`, workspaceId, creatorId);
+  async removeInvitationsBy(workspaceId: number, creatorId: string, now: Instant): Promise<StoredLink[]> {
+    const statement = sql`
+      DELETE FROM ${INVITATIONS} AND workspace_id = ${workspaceId} AND creator_id = ${creatorId} RETURNING ${LINK}`;
+    return (await this.#db.rows<StoredLink>(statement)).filter(({ expiresAt }) => expiresAt > now);
+  }
+
+  async removeResets(email: string): Promise<void> {
+    const statement = sql`DELETE FROM links WHERE purpose = 'reset' AND workspace_id IS NULL AND email = ${email}`;
+    await this.#db.run(statement);
   }
 }

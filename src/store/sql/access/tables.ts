@@ -1,17 +1,21 @@
 import type { AccessTransaction } from "../../access.ts";
 import type { Sql } from "../sql.ts";
 import { SqlAudit } from "./audit.ts";
+import { SqlFailures } from "./failures.ts";
 import { SqlKeys } from "./keys.ts";
 import { SqlLinks } from "./links.ts";
 import { SqlPeople } from "./people.ts";
+import { SqlRequests } from "./requests.ts";
 import { SqlWorkspaces } from "./workspaces.ts";
 
-export function accessTablesOn(sql: Sql): AccessTransaction {
+export function accessTablesOn(db: Sql): AccessTransaction {
   return {
-    people: new SqlPeople(sql),
-    workspaces: new SqlWorkspaces(sql),
-    keys: new SqlKeys(sql),
-    links: new SqlLinks(sql),
-    audit: new SqlAudit(sql),
+    people: new SqlPeople(db),
+    workspaces: new SqlWorkspaces(db),
+    keys: new SqlKeys(db),
+    links: new SqlLinks(db),
+    failures: new SqlFailures(db),
+    requests: new SqlRequests(db),
+    audit: new SqlAudit(db),
   };
 }

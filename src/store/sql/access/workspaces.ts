@@ -4,65 +4,65 @@ import type { Member, Membership, WorkspaceReads, WorkspaceWrites } from "../../
 import type { Page, PageRequest } from "../../page.ts";
 import { readValue } from "../paging.ts";
 import type { Sql } from "../sql.ts";
+import { sql } from "../statement.ts";
 import { readInSequence } from "./sequence.ts";
 
-const MEMBERS = "id, name, email, role, joined_at AS joinedAt FROM members JOIN people ON people.id = person_id";
+const MEMBERS = sql`id, name, email, role, joined_at AS "joinedAt" FROM members JOIN people ON people.id = person_id`;
 
 export class SqlWorkspaces implements WorkspaceReads, WorkspaceWrites {
-  readonly #sql: Sql;
+  readonly #db: Sql;
 
-  constructor(sql: Sql) {
-    this.#sql = sql;
+  constructor(db: Sql) {
+    this.#db = db;
   }
 
   async nameOf(id: number): Promise<string> {
-    return (await readValue<string>(this.#sql, "SELECT name FROM workspaces WHERE id = ?", id)) as string;
+    return (await readValue<string>(this.#db, sql`SELECT name FROM workspaces WHERE id = ${id}`)) as string;
   }
 
   async count(): Promise<number> {
-    return (await readValue<number>(this.#sql, "SELECT count(*) FROM workspaces")) as number;
+    return (await readValue<number>(this.#db, sql`SELECT count(*) FROM workspaces`)) as number;
   }
 
   async ofPerson(personId: string): Promise<Membership[]> {
-    const sql = `
+    const query = sql`
       SELECT id, name, role FROM members JOIN workspaces ON workspaces.id = workspace_id
-      WHERE person_id = ? ORDER BY seq`;
-    return this.#sql.rows(sql, personId);
+      WHERE person_id = ${personId} ORDER BY seq`;
+    return this.#db.rows(query);
   }
 
   async findMember(id: number, personId: string): Promise<Member | undefined> {
-    return this.#sql.row(`SELECT ${MEMBERS} WHERE workspace_id = ? AND person_id = ?`, id, personId);
+    return this.#db.row(sql`SELECT ${MEMBERS} WHERE workspace_id = ${id} AND person_id = ${personId}`);
   }
 
   async members(id: number, page: PageRequest): Promise<Page<Member>> {
-    return readInSequence(this.#sql, page, `SELECT seq, ${MEMBERS} WHERE workspace_id = ?`, id);
+    return readInSequence(this.#db, page, sql`SELECT seq, ${MEMBERS} WHERE workspace_id = ${id}`);
   }
 
   async countAdmins(id: number): Promise<number> {
-    const sql = "SELECT count(*) FROM members WHERE workspace_id = ? AND role = 'admin'";
-    return (await readValue<number>(this.#sql, sql, id)) as number;
+    const query = sql`SELECT count(*) FROM members WHERE workspace_id = ${id} AND role = 'admin'`;
+    return (await readValue<number>(this.#db, query)) as number;
   }
 
   async add(name: string): Promise<number> {
     return (await readValue<number>(
-      this.#sql,
-      "INSERT INTO workspaces (name) VALUES (?) RETURNING id",
-      name,
+      this.#db,
+      sql`INSERT INTO workspaces (name) VALUES (${name}) RETURNING id`,
     )) as number;
   }
 
   async rename(id: number, name: string): Promise<void> {
-    await this.#sql.run("UPDATE workspaces SET name = ? WHERE id = ?", name, id);
+    await this.#db.run(sql`UPDATE workspaces SET name = ${name} WHERE id = ${id}`);
   }
 
   async putMember(id: number, personId: string, role: MemberRole, now: Instant): Promise<void> {
-    const sql = `
-      INSERT INTO members (workspace_id, person_id, role, joined_at) VALUES (?, ?, ?, ?)
+    const statement = sql`
+      INSERT INTO members (workspace_id, person_id, role, joined_at) VALUES (${id}, ${personId}, ${role}, ${now})
       ON CONFLICT (person_id, workspace_id) DO UPDATE SET role = excluded.role`;
-    await this.#sql.run(sql, id, personId, role, now);
+    await this.#db.run(statement);
   }
 
   async removeMember(id: number, personId: string): Promise<void> {
-    await this.#sql.run("DELETE FROM members WHERE workspace_id = ? AND person_id = ?", id, personId);
+    await this.#db.run(sql`DELETE FROM members WHERE workspace_id = ${id} AND person_id = ${personId}`);
   }
 }

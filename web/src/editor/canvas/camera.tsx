@@ -15,7 +15,7 @@ export function Camera({ layout, selection }: { layout: Layout; selection: Selec
   const width = useViewportStore((state) => state.width);
   const height = useViewportStore((state) => state.height);
   const isFramed = useRef(false);
-  const isReady = flow.viewportInitialized && width > 0 && height > 0;
+  const isReady = flow.viewportInitialized && height > 0;
 
   const frame = (): void => {
     const boxes = [...layout.cards, ...layout.stubs];
@@ -39,8 +39,8 @@ export function Camera({ layout, selection }: { layout: Layout; selection: Selec
     if (dx !== 0 || dy !== 0) void flow.setViewport({ x: x + dx, y: y + dy, zoom });
   });
   useEffect(() => {
-    if (isReady) reveal(card?.x, card?.y);
-  }, [isReady, card?.x, card?.y]);
+    if (isReady && width > 0) reveal(card?.x, card?.y);
+  }, [isReady, width, card?.x, card?.y]);
 
   const buttons = [
     { label: "Zoom in", icon: IconPlus, act: () => flow.zoomIn() },

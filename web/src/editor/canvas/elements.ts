@@ -44,10 +44,15 @@ export function elementsOf({ exits, outlets }: Shape): Elements {
     const { origin } = card;
     const used = exits.filter(({ from }) => from === origin).map(({ field }) => field);
     const ports = portsOf(used, origin === "trigger" ? [NEXT] : (outlets[origin] ?? []));
-    return { ...frameOf(card, CARD, ports), type: "card", data: { origin, ports } };
+    return {
+      ...frameOf(card, CARD, ports),
+      type: "card",
+      data: { origin, ports },
+      ...(origin === "trigger" && { draggable: false }),
+    };
   });
   const stubs = layout.stubs.map(
-    (stub): StubNode => ({ ...frameOf(stub, STUB, []), type: "stub", data: { exit: stub.exit } }),
+    (stub): StubNode => ({ ...frameOf(stub, STUB, []), type: "stub", draggable: false, data: { exit: stub.exit } }),
   );
   const edges = layout.routes.map(
     (route): PathEdge => ({

@@ -1,12 +1,13 @@
 import { IconPlus } from "@tabler/icons-react";
 import { EdgeLabelRenderer, type EdgeProps } from "@xyflow/react";
-import type { ReactNode } from "react";
+import { type ReactNode, use } from "react";
 import { outletsOf } from "../draft/outlets.ts";
 import { isNext, keyOf, nameOf, stepsOf } from "../draft/paths.ts";
 import { useEditing } from "../editor-context.ts";
 import classes from "./canvas.module.css";
 import type { PathEdge } from "./elements.ts";
 import type { Point, Route } from "./layout.ts";
+import { DropPathContext } from "./use-step-drag.ts";
 
 const CORNER_RADIUS = 10;
 
@@ -18,13 +19,14 @@ export function PathLine({ id, data }: EdgeProps<PathEdge>): ReactNode {
   const label = outletsOf(step).find((outlet) => keyOf({ from, field: outlet.field }) === id)?.label;
   const source = from === "trigger" ? "the trigger" : nameOf(step, from);
   const preview = taken && (taken.exits.has(id) ? "taken" : "passed");
+  const isDropPath = use(DropPathContext) === id || undefined;
   const tip = points.at(-1) as Point;
   const isEmpty = from === "trigger" && exit.to === "end";
   const isLabelled = label !== undefined && (!isNext(field) || label !== "Next");
 
   return (
     <>
-      <g className={classes.line} data-preview={preview} data-path={id}>
+      <g className={classes.line} data-preview={preview} data-path={id} data-drop={isDropPath}>
         <path d={roundedLine(points)} strokeDasharray={field[0] === "on_error" ? "5 4" : undefined} />
         <path d={`M${tip.x - 4} ${tip.y - 6}l4 5l4 -5`} />
       </g>
@@ -39,6 +41,7 @@ export function PathLine({ id, data }: EdgeProps<PathEdge>): ReactNode {
             <button
               type="button"
               className={classes.add}
+              data-drop={isDropPath}
               data-first={isEmpty || undefined}
               tabIndex={-1}
               aria-label={

@@ -177,6 +177,17 @@ describe("renaming", () => {
     expect(renamed({ message: "{{ steps.get.a }}" }, "get-it").message).toBe('{{ steps["get-it"].a }}');
   });
 
+  test("follows in pages and in the result", () => {
+    const reading = (id) => ({
+      ...flow(
+        log(id),
+        log("z", { pages: { items: `steps.${id}.a`, while: `page < steps.${id}.n`, url: `{{ steps.${id}.url }}` } }),
+      ),
+      result: { all: [`{{ steps.${id}.a }}`], where: "steps.get" },
+    });
+    expect(renameStep(reading("get"), 0, "fetch")).toEqual(reading("fetch"));
+  });
+
   test("the second of two steps with one id leaves the paths with the first", () => {
     const before = flow(log("a", { next: "b" }), log("b"), log("b"));
     expect(renameStep(before, 2, "c")).toEqual(flow(log("a", { next: "b" }), log("b"), log("c")));

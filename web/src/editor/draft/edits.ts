@@ -36,25 +36,36 @@ interface Link {
   isChanged: boolean;
 }
 
+interface LinkedOutlet {
+  /** Missing for the trigger. */
+  origin: Linked | undefined;
+  field: FieldPath;
+}
+
 /** A string is `end`, or an id that no step has. */
 type Destination = Linked | string;
 
 /** Puts a new step on a path, and leads it on to where that path led. */
 export function insertStep(definition: JsonObject, { from, field }: Outlet, fields: JsonObject): Edited {
   const list = link(definition);
-  const origin = from === "trigger" ? undefined : list[from];
-  const onward = origin ? (linkAt(origin, field)?.to ?? END) : (list[0] ?? END);
   const written = { id: freshId(stepsOf(definition), typeOf(fields) || "step"), ...fields };
   const step: Linked = { written, links: [] };
-  if (continues(written)) lead(step, NEXT, onward);
+  const longer = putOn(list, step, [{ origin: originOf(list, from), field }]);
+  return { definition: unlink(definition, longer), focus: longer.indexOf(step) };
+}
 
-  let place = 0;
-  if (origin) {
-    lead(origin, field, step);
-    if (isNext(field)) place = list.indexOf(origin) + 1;
-    else place = typeof onward === "string" || onward === list[0] ? list.length : list.indexOf(onward);
-  }
-  return { definition: unlink(definition, list.toSpliced(place, 0, step)), focus: place };
+/** Takes a step out as deleting does, and puts it on paths that all lead to one place. It keeps its side paths. */
+export function moveStep(definition: JsonObject, index: number, outlets: Outlet[]): Edited {
+  const list = link(definition);
+  const step = list[index] as Linked;
+  const after = linkAt(step, NEXT)?.to;
+  const paths = outlets.map(({ from, field }) => ({ origin: originOf(list, from), field }));
+  const moved = putOn(without(list, step), step, paths);
+  // A side path to the next step means "carry on", and would now lead back or skip steps.
+  const onward = linkAt(step, NEXT)?.to ?? END;
+  for (const { field, to } of step.links)
+    if (to === after && to !== END && field[0] !== "cases") lead(step, field, onward);
+  return { definition: unlink(definition, moved), focus: moved.indexOf(step) };
 }
 
 /** Leads a path elsewhere. The trigger's path always goes to the first step, so that moves a step. */
@@ -69,15 +80,34 @@ export function routePath(definition: JsonObject, { from, field }: Outlet, to: n
 export function deleteStep(definition: JsonObject, index: number): Edited {
   const list = link(definition);
   const doomed = list[index] as Linked;
-  const after = linkAt(doomed, NEXT)?.to ?? END;
-  const onward = after === doomed ? END : after;
-  const others = list.toSpliced(index, 1);
-  const leaders = others.filter(({ links }) => links.some(({ to }) => to === doomed));
-  for (const step of leaders) {
-    for (const { field, to } of step.links) if (to === doomed) lead(step, field, onward);
+  const leader = list.find((step) => step !== doomed && step.links.some(({ to }) => to === doomed));
+  const kept = without(list, doomed);
+  return { definition: unlink(definition, kept), focus: leader ? kept.indexOf(leader) : "trigger" };
+}
+
+function originOf(list: Linked[], from: Origin): Linked | undefined {
+  return from === "trigger" ? undefined : list[from];
+}
+
+function putOn(list: Linked[], step: Linked, paths: LinkedOutlet[]): Linked[] {
+  const { origin, field } = paths.find((path) => isNext(path.field)) ?? (paths[0] as LinkedOutlet);
+  const onward = origin ? (linkAt(origin, field)?.to ?? END) : (list[0] ?? END);
+  if (continues(step.written)) lead(step, NEXT, onward);
+  for (const path of paths) if (path.origin) lead(path.origin, path.field, step);
+
+  if (origin === undefined) return [step, ...list];
+  if (isNext(field)) return list.toSpliced(list.indexOf(origin) + 1, 0, step);
+  return list.toSpliced(typeof onward === "string" || onward === list[0] ? list.length : list.indexOf(onward), 0, step);
+}
+
+function without(list: Linked[], step: Linked): Linked[] {
+  const after = linkAt(step, NEXT)?.to ?? END;
+  const onward = after === step ? END : after;
+  const others = list.filter((other) => other !== step);
+  for (const other of others) {
+    for (const { field, to } of other.links) if (to === step) lead(other, field, onward);
   }
-  const kept = index === 0 ? startingAt(others, onward) : others;
-  return { definition: unlink(definition, kept), focus: leaders[0] ? kept.indexOf(leaders[0]) : "trigger" };
+  return list[0] === step ? startingAt(others, onward) : others;
 }
 
 function startingAt(list: Linked[], first: Destination): Linked[] {

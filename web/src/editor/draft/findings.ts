@@ -2,12 +2,19 @@ import { canonicalJson, type JsonObject } from "../../../../src/core/json.ts";
 import { type Problem, parsePath } from "../../../../src/core/problem.ts";
 import { isUnfilled } from "../../forms/unfilled.ts";
 import { valueAt } from "../../forms/written.ts";
+import type { Draft } from "./draft.ts";
 import type { Selection } from "./history.ts";
 
 /** Problems, with the definition that they were found in. */
 export interface Findings {
   definition: JsonObject;
   problems: Problem[];
+}
+
+/** Why a draft can be neither saved nor published now. */
+export function obstacleTo({ faults, pending }: Draft): string | undefined {
+  if (faults) return `The YAML cannot be read at line ${faults[0]?.line}. Fix it first.`;
+  return pending && `Something that you typed cannot be saved yet. ${pending[0]?.message}`;
 }
 
 /** The part of the editor that shows the field of a problem. */

@@ -57,3 +57,8 @@ test("what only the server found stands until its field is edited", () => {
   expect(stillStanding(findings, { steps: [{ sign: "a", url: "x" }] })).toEqual([secret]);
   expect(stillStanding(findings, { steps: [{ sign: "b" }] })).toEqual([]);
 });
+
+test("someone else's draft cannot be undone, and what is edited after it can", () => {
+  const theirs = { type: "reset", draft: { definition: { title: "theirs" } } };
+  expect(after(titled("a"), titled("b"), UNDO, theirs, REDO, titled("c"), UNDO, UNDO).draft).toBe(theirs.draft);
+});

@@ -27,6 +27,10 @@ export interface History extends Moment {
 
 export type Action =
   | { type: "edit"; change(draft: Draft): { draft: Draft; selection?: Selection }; burst?: Burst }
+  /** Changes what goes with the definition, which is no step to undo. */
+  | { type: "amend"; change(draft: Draft): Draft }
+  /** Takes a draft that someone else made, which leaves nothing to undo. */
+  | { type: "reset"; draft: Draft }
   | { type: "select"; selection: Selection }
   | { type: "undo" | "redo" };
 
@@ -39,6 +43,10 @@ export function advance(history: History, action: Action): History {
   const now: Moment = { draft, selection };
   if (action.type === "select") {
     return action.selection === selection ? history : { ...history, selection: action.selection, burst: undefined };
+  }
+  if (action.type === "amend") return { ...history, draft: action.change(draft) };
+  if (action.type === "reset") {
+    return { ...startHistory(action.draft), selection: existing(selection, action.draft), revision: revision + 1 };
   }
   if (action.type === "edit") {
     const { burst } = action;

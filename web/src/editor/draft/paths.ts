@@ -1,7 +1,7 @@
 // Where the steps of a draft lead. Unlike the check's reading, it takes any draft, however unfinished.
 import { isObject, type Json, type JsonObject } from "../../../../src/core/json.ts";
 import { END } from "../../../../src/core/steps/step.ts";
-import { STEP_TYPES } from "../../../../src/core/steps/step-types.ts";
+import { findStepType } from "../../../../src/core/steps/step-types.ts";
 import { asWord, valueAt } from "../../forms/written.ts";
 import type { FieldPath } from "./fields.ts";
 
@@ -43,7 +43,7 @@ export function typeOf(step: Json | undefined): string {
 }
 
 export function continues(step: Json | undefined): boolean {
-  return STEP_TYPES.find(({ type }) => type === typeOf(step))?.continues ?? true;
+  return findStepType(typeOf(step))?.continues ?? true;
 }
 
 /** A doubled id means the first step that has it. */

@@ -7,7 +7,7 @@ import { type FieldPath, withField } from "./fields.ts";
 import { idOf, indexById, stepsOf, writtenPaths } from "./paths.ts";
 
 /** The fields of a step that take an expression without braces. */
-const CONDITION = /^(cases\.\d+\.when|where|poll\.until)$/;
+const BARE_EXPRESSION = /^(cases\.\d+\.when|where|poll\.until|pages\.(items|while))$/;
 
 // Strings are matched too, so that what stands inside them is passed over.
 const STRING = /[rR](?:"[^"]*"|'[^']*')|"""[\s\S]*?"""|'''[\s\S]*?'''|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'/;
@@ -28,19 +28,27 @@ export function renameStep(definition: JsonObject, index: number, id: string): J
   const old = idOf(steps[index]);
   // Whatever names a doubled id means the first step that has it.
   const isMeant = old !== undefined && indexById(steps).get(old) === index;
-  const followed = isMeant ? steps.map((step) => follow(step, old, id)) : steps;
-  return withField({ ...definition, steps: followed }, ["steps", index, "id"], id);
+  return withField(isMeant ? followEverywhere(definition, old, id) : definition, ["steps", index, "id"], id);
+}
+
+function followEverywhere(definition: JsonObject, old: string, id: string): JsonObject {
+  const steps = stepsOf(definition).map((step) => follow(step, old, id));
+  const inText = (text: string): string => mapExpressions(text, (source) => followInExpression(source, old, id));
+  return withField({ ...definition, steps }, ["result"], definition.result && mapTexts(definition.result, [], inText));
+}
+
+function followInExpression(source: string, old: string, id: string): string {
+  return source.replace(STRING_OR_STEP_READ, (whole, dotMark, name, bracketMark, doubleQuoted, singleQuoted) => {
+    if ((name ?? doubleQuoted ?? singleQuoted) !== old) return whole;
+    return writeChain(["steps", id]).replace(/[.[]/, `$&${dotMark ?? bracketMark}`);
+  });
 }
 
 function follow(step: Json, old: string, id: string): Json {
   if (!isObject(step)) return step;
-  const inExpression = (source: string): string =>
-    source.replace(STRING_OR_STEP_READ, (whole, dotMark, name, bracketMark, doubleQuoted, singleQuoted) => {
-      if ((name ?? doubleQuoted ?? singleQuoted) !== old) return whole;
-      return writeChain(["steps", id]).replace(/[.[]/, `$&${dotMark ?? bracketMark}`);
-    });
+  const inExpression = (source: string): string => followInExpression(source, old, id);
   const rewritten = mapTexts(step, [], (text, path) =>
-    CONDITION.test(path.join(".")) ? inExpression(text) : mapExpressions(text, inExpression),
+    BARE_EXPRESSION.test(path.join(".")) ? inExpression(text) : mapExpressions(text, inExpression),
   );
   return writtenPaths(step)
     .filter(([, name]) => name === old)

@@ -1,11 +1,13 @@
 import { useDebouncedValue } from "@mantine/hooks";
 import { useCallback, useEffect, useMemo, useRef, useState } from "react";
 import { checkAutomation } from "../../../../src/core/automation/check.ts";
-import type { Almanac } from "../../../../src/core/days/almanac.ts";
+import type { DayLists } from "../../../../src/core/days/day-lists.ts";
 import type { JsonObject } from "../../../../src/core/json.ts";
 import { errorAt, type Problem } from "../../../../src/core/problem.ts";
 import { api } from "../../api/client.ts";
-import { useAlmanac } from "../../calendars/use-almanac.ts";
+import { useDayLists } from "../../calendars/use-day-lists.ts";
+import { problemOfPending } from "../../forms/fields/pending.ts";
+import type { Draft } from "./draft.ts";
 import { beyond, type Findings, stillStanding } from "./findings.ts";
 import { stepsOf } from "./paths.ts";
 
@@ -22,20 +24,20 @@ export interface Checking {
   onChecked(definition: JsonObject, problems: Problem[]): void;
 }
 
-export function useProblems(name: string, definition: JsonObject): Checking {
+export function useProblems(name: string, { definition, pending }: Draft): Checking {
   const [atPause] = useDebouncedValue(definition, TYPING_PAUSE_MS);
   const checked = stepsOf(definition).length > MOST_STEPS_CHECKED_AT_ONCE ? atPause : definition;
-  const { almanac } = useAlmanac(checked);
-  const own = useMemo(() => problemsOf(name, checked, almanac), [name, checked, almanac]);
+  const { dayLists } = useDayLists(checked);
+  const own = useMemo(() => problemsOf(name, checked, dayLists), [name, checked, dayLists]);
 
   const [servers, setServers] = useState<Findings>({ definition, problems: [] });
-  const almanacNow = useRef(almanac);
-  almanacNow.current = almanac;
+  const dayListsNow = useRef(dayLists);
+  dayListsNow.current = dayLists;
   const onChecked = useCallback(
     (sent: JsonObject, found: Problem[]): void =>
       setServers({
         definition: sent,
-        problems: found.length > 0 ? beyond(problemsOf(name, sent, almanacNow.current), found) : [],
+        problems: found.length > 0 ? beyond(problemsOf(name, sent, dayListsNow.current), found) : [],
       }),
     [name],
   );
@@ -44,7 +46,7 @@ export function useProblems(name: string, definition: JsonObject): Checking {
     let isCurrent = true;
     const ask = async (): Promise<void> => {
       // Without an answer the browser's own findings stand, and saving asks again.
-      const answer = await api.check(definition).catch(() => undefined);
+      const answer = await api.check({ automation: definition }).catch(() => undefined);
       if (answer && isCurrent) onChecked(definition, answer.problems);
     };
     const timer = setTimeout(ask, ASK_SERVER_AFTER_MS);
@@ -54,12 +56,15 @@ export function useProblems(name: string, definition: JsonObject): Checking {
     };
   }, [definition, onChecked]);
 
-  const problems = useMemo(() => [...own, ...beyond(own, stillStanding(servers, checked))], [own, servers, checked]);
+  const problems = useMemo(
+    () => [...(pending ?? []).map(problemOfPending), ...own, ...beyond(own, stillStanding(servers, checked))],
+    [pending, own, servers, checked],
+  );
   return { problems, checked, onChecked };
 }
 
-function problemsOf(name: string, definition: JsonObject, almanac: Almanac): Problem[] {
-  const { problems } = checkAutomation(definition, Date.now(), undefined, almanac);
+function problemsOf(name: string, definition: JsonObject, dayLists: DayLists): Problem[] {
+  const { problems } = checkAutomation(definition, Date.now(), undefined, dayLists);
   if (definition.name === name) return problems;
   const message = `The name must stay "${name}". To call the automation something else, give it a title.`;
   return [errorAt(["name"], "invalid_field", message), ...problems.filter(({ path }) => path !== "name")];

@@ -1,5 +1,4 @@
-import { ActionIcon, Divider, Select, Stack, Tooltip } from "@mantine/core";
-import { IconTrash } from "@tabler/icons-react";
+import { Divider, Select, Stack } from "@mantine/core";
 import type { ReactNode } from "react";
 import type { FormProps } from "../../forms/form-props.ts";
 import { SettingsForm } from "../../forms/settings-form.tsx";
@@ -9,38 +8,26 @@ import { TriggerForm } from "../../forms/trigger-form.tsx";
 import { valueAt } from "../../forms/written.ts";
 import { useEditing } from "../editor-context.ts";
 import { describePart } from "../parts.tsx";
+import { TestButton } from "../step-test/test-button.tsx";
 import { PathControls } from "./path-controls.tsx";
 import { SidePanel } from "./side-panel.tsx";
+import { StepActions } from "./step-actions.tsx";
 import { StepId } from "./step-id.tsx";
 
 /** The form of whatever is selected. */
 export function Inspector(): ReactNode {
-  const { definition, selection, problems, readOnly, commands, focus } = useEditing();
+  const { definition, selection, problems, readOnly, commands } = useEditing();
   const part = describePart(definition, selection);
   const form: FormProps = { definition, problems, readOnly, onChange: commands.setField };
   const isStep = typeof selection === "number";
-  const remove = isStep && !readOnly && (
-    <Tooltip label="Delete this step">
-      <ActionIcon
-        variant="subtle"
-        color="gray"
-        size="lg"
-        aria-label="Delete this step"
-        onClick={() => {
-          commands.remove(selection);
-          focus("canvas");
-        }}
-      >
-        <IconTrash size={18} />
-      </ActionIcon>
-    </Tooltip>
-  );
+  const actions = isStep && !readOnly && <StepActions index={selection} />;
   return (
-    <SidePanel look={part} title={part.name} subtitle={part.kind} action={remove}>
+    <SidePanel look={part} title={part.name} subtitle={part.kind} action={actions}>
       <Stack gap="lg" data-part="fields">
         {selection === "settings" && <SettingsForm {...form} />}
         {selection === "trigger" && <TriggerForm {...form} />}
         {isStep && <StepFields {...form} index={selection} />}
+        {isStep && <TestButton index={selection} />}
         {selection !== "settings" && <Divider />}
         {selection !== "settings" && <PathControls from={selection} />}
         {isStep && <Divider />}
@@ -52,8 +39,9 @@ export function Inspector(): ReactNode {
 
 function StepFields({ index, ...form }: FormProps & { index: number }): ReactNode {
   const { definition, problems, readOnly, onChange } = form;
+  const { results } = useEditing().supposed;
   const path = ["steps", index, "type"];
-  if (findStepKind(valueAt(definition, path))) return <StepForm {...form} index={index} />;
+  if (findStepKind(valueAt(definition, path))) return <StepForm {...form} index={index} results={results} />;
   const places = [`steps[${index}]`, `steps[${index}].type`];
   return (
     <Select

@@ -1,33 +1,16 @@
-import {
-  ActionIcon,
-  Box,
-  Button,
-  type ComboboxItem,
-  Group,
-  type OptionsFilter,
-  Select,
-  Stack,
-  Title,
-  Tooltip,
-} from "@mantine/core";
+import { ActionIcon, Box, Button, Group, Stack, Title, Tooltip } from "@mantine/core";
 import { IconPlus } from "@tabler/icons-react";
 import { memo, type ReactNode } from "react";
 import type { JsonObject } from "../../../../src/core/json.ts";
 import { formatPath } from "../../../../src/core/problem.ts";
+import { isPending } from "../../forms/fields/pending.ts";
+import { SearchSelect } from "../../forms/fields/search-select.tsx";
 import { type NamedOutlet, outletsOf } from "../draft/outlets.ts";
 import { indexById, isNext, NEXT, nameOf, type Origin, stepsOf, targetOf } from "../draft/paths.ts";
 import { type Editing, useEditing } from "../editor-context.ts";
 
-const MOST_OPTIONS = 100;
 const UNSET = "unset";
 const MISSING = "missing";
-
-/** What a run does where a path is not set. */
-const DEFAULTS = new Map([
-  ["on_error", "The run fails"],
-  ["on_past", "Go on at once, by Next"],
-  ["on_timeout", "The run ends"],
-]);
 
 export function PathControls({ from }: { from: Origin }): ReactNode {
   const { definition, readOnly, offerSteps } = useEditing();
@@ -58,19 +41,19 @@ export function PathControls({ from }: { from: Origin }): ReactNode {
   );
 }
 
-function PathControl({ from, field, label }: NamedOutlet & { from: Origin }): ReactNode {
+function PathControl({ from, field, label, unset = "Not set" }: NamedOutlet & { from: Origin }): ReactNode {
   const { definition, problems, readOnly, commands, offerSteps } = useEditing();
   const target = targetOf(definition, { from, field });
   const path = from === "trigger" ? "steps" : formatPath(["steps", from, ...field]);
   return (
     <div data-field={path}>
       <PathSelect
-        {...{ from, label, readOnly, commands, offerSteps }}
+        {...{ from, path, label, unset, readOnly, commands, offerSteps }}
         name={String(field[0])}
         stepLabels={JSON.stringify(labelsOf(definition))}
         value={typeof target === "object" ? MISSING : String(target ?? UNSET)}
         missing={typeof target === "object" ? target.unknown : undefined}
-        error={problems.find((problem) => problem.path === path)?.message}
+        error={problems.find((problem) => problem.path === path && !isPending(problem))?.message}
       />
     </div>
   );
@@ -88,8 +71,10 @@ function labelsOf(definition: JsonObject): string[] {
 interface PathSelectProps extends Pick<Editing, "readOnly" | "commands" | "offerSteps"> {
   from: Origin;
   /** Of the path's field. */
+  path: string;
   name: string;
   label: string;
+  unset: string;
   /** A list, as JSON. */
   stepLabels: string;
   value: string;
@@ -100,19 +85,19 @@ interface PathSelectProps extends Pick<Editing, "readOnly" | "commands" | "offer
 
 /** Its props stay equal while the step's other fields are typed in, so hundreds of options are not built at every key. */
 const PathSelect = memo(function PathSelect(props: PathSelectProps): ReactNode {
-  const { from, name, label, stepLabels, value, missing, error, readOnly, commands, offerSteps } = props;
+  const { from, path, name, label, unset, stepLabels, value, missing, error, readOnly, commands, offerSteps } = props;
   const field = [name];
   const outlet = { from, field };
   const steps = (JSON.parse(stepLabels) as string[]).map((label, index) => ({ value: String(index), label }));
   const options = [
-    ...(isNext(field) ? [] : [{ value: UNSET, label: DEFAULTS.get(name) ?? "Not set" }]),
+    ...(isNext(field) ? [] : [{ value: UNSET, label: unset }]),
     ...(from === "trigger" ? [] : [{ value: "end", label: "End the run" }]),
     ...(missing === undefined ? [] : [{ value: MISSING, label: missing, disabled: true }]),
     ...steps.filter((_, index) => index !== from || String(index) === value),
   ];
-  const choose = (chosen: string | null): void => {
+  const choose = (chosen: string): void => {
     if (chosen === UNSET) commands.setField(["steps", from, name], undefined);
-    else if (chosen !== null) commands.route(outlet, chosen === "end" ? chosen : Number(chosen));
+    else commands.route(outlet, chosen === "end" ? chosen : Number(chosen));
   };
   const hint = `Add a step on the path “${label}”`;
 
@@ -128,31 +113,18 @@ const PathSelect = memo(function PathSelect(props: PathSelectProps): ReactNode {
   );
 
   return (
-    <Select
+    <SearchSelect
+      path={path}
       label={label}
-      data={options}
+      choices={options}
       value={value}
       error={error}
       placeholder="No step yet"
       nothingFoundMessage="No such step"
-      limit={MOST_OPTIONS}
-      filter={exactFirst}
-      searchable
       openOnFocus={false}
-      selectFirstOptionOnChange
-      allowDeselect={false}
       readOnly={readOnly}
       inputContainer={readOnly ? undefined : withButton}
-      onFocus={({ target: input }) => input.select()}
       onChange={choose}
     />
   );
 });
-
-/** Enter takes the first match, so "send" must come before "send_again", wherever they are in the flow. */
-const exactFirst: OptionsFilter = ({ options, search, limit }) => {
-  const typed = search.trim().toLowerCase();
-  const isExact = ({ label }: ComboboxItem): number => Number(label.toLowerCase() === typed);
-  const matches = (options as ComboboxItem[]).filter(({ label }) => label.toLowerCase().includes(typed));
-  return matches.sort((a, b) => isExact(b) - isExact(a)).slice(0, limit);
-};

@@ -1,5 +1,6 @@
 import { TextInput } from "@mantine/core";
 import { type ReactNode, useState } from "react";
+import { usePending } from "../../forms/fields/pending.ts";
 import { idOf, stepsOf } from "../draft/paths.ts";
 import { refusalOfId } from "../draft/rename.ts";
 import { useEditing } from "../editor-context.ts";
@@ -9,12 +10,16 @@ export function StepId({ index }: { index: number }): ReactNode {
   const { definition, problems, readOnly, commands } = useEditing();
   const id = idOf(stepsOf(definition)[index]) ?? "";
   const path = `steps[${index}].id`;
+  const pending = usePending<string>(path);
   const [typed, setTyped] = useState<string>();
-  const wanted = typed?.trim() ?? id;
-  const refusal = wanted === id ? undefined : refusalOfId(definition, index, wanted);
+  const type = (text: string): void => {
+    const refusal = text.trim() === id ? undefined : refusalOfId(definition, index, text.trim());
+    setTyped(refusal ? undefined : text);
+    if (refusal) pending.hold(text, refusal);
+    else pending.release();
+  };
   const commit = (): void => {
-    if (refusal) return;
-    if (wanted !== id) commands.rename(index, wanted);
+    if (typed !== undefined && typed.trim() !== id) commands.rename(index, typed.trim());
     setTyped(undefined);
   };
   return (
@@ -26,9 +31,9 @@ export function StepId({ index }: { index: number }): ReactNode {
       spellCheck={false}
       autoComplete="off"
       readOnly={readOnly}
-      value={typed ?? id}
-      error={refusal ?? problems.find((problem) => problem.path === path)?.message}
-      onChange={({ target }) => setTyped(target.value)}
+      value={pending.typed ?? typed ?? id}
+      error={pending.message ?? problems.find((problem) => problem.path === path)?.message}
+      onChange={({ target }) => type(target.value)}
       onBlur={commit}
       onKeyDown={({ key, ctrlKey, metaKey }) => (key === "Enter" || (key === "s" && (ctrlKey || metaKey))) && commit()}
     />

@@ -1,6 +1,7 @@
+import type { Json } from "../../../../src/core/json.ts";
 import { isObject, type JsonObject } from "../../../../src/core/json.ts";
 import type { RunView, StepView } from "../../../../src/core/run/view.ts";
-import { valueAt } from "../../forms/written.ts";
+import { asObject, valueAt } from "../../forms/written.ts";
 import { type Exit, exitsOf, indexById, isNext, keyOf, stepsOf } from "../draft/paths.ts";
 
 export interface PathTaken {
@@ -16,7 +17,10 @@ export function pathTaken(definition: JsonObject, run: RunView): PathTaken {
   const indexes = indexById(written);
   const exits = exitsOf(definition);
   const entered = run.steps.map((step): [number, StepView] => [indexes.get(step.id) as number, step]);
-  const taken = entered.flatMap(([from, step], position) => {
+  const taken = entered.flatMap(([index, step], position) => {
+    // An action that is too late leaves by the path of the delay before it.
+    const delay = isTooLate(step) ? entered.slice(0, position).findLast(([, { type }]) => type === "delay") : undefined;
+    const from = delay?.[0] ?? index;
     const to = entered[position + 1]?.[0] ?? (run.status === "succeeded" ? "end" : undefined);
     const own = exits.filter((exit) => exit.from === from);
     const special = own.find((exit) => isCalledFor(exit, step, written[from] as JsonObject));
@@ -28,8 +32,16 @@ export function pathTaken(definition: JsonObject, run: RunView): PathTaken {
   return { steps: new Map(entered), exits: new Set([exits[0] as Exit, ...taken].map(keyOf)) };
 }
 
-export function hasTimedOut({ type, status, output }: StepView): boolean {
-  return type === "wait" && status === "succeeded" && !(isObject(output) && output.type);
+export function hasTimedOut({ type, status, input, output, children }: StepView): boolean {
+  if (status !== "succeeded") return false;
+  // Short of a timeout, a child that fails makes the step that waits for it fail.
+  if (children) return children.failed > 0 && asObject(input as Json).wait !== false;
+  return type === "wait" && !(isObject(output) && output.type);
+}
+
+/** An action that a delay's `not_after` has ruled out. */
+export function isTooLate({ type, is_past }: StepView): boolean {
+  return type !== "delay" && is_past === true;
 }
 
 function isCalledFor({ field }: Exit, step: StepView, written: JsonObject): boolean {

@@ -1,10 +1,11 @@
 import { CloseButton, Stack, Text } from "@mantine/core";
 import { IconEye } from "@tabler/icons-react";
 import type { ReactNode } from "react";
+import { explainFailure } from "../../api/failures.ts";
 import { useEditing } from "../editor-context.ts";
 import { SidePanel } from "../panel/side-panel.tsx";
 import { ProblemList } from "../problem-list.tsx";
-import { isAboutSuppositions } from "./suppose.ts";
+import { calledIndexOf, isAboutSuppositions } from "./suppose.ts";
 import { SuppositionsForm } from "./suppositions-form.tsx";
 import { Timeline } from "./timeline.tsx";
 import type { Previewing } from "./use-preview.ts";
@@ -17,9 +18,13 @@ interface PreviewPanelProps {
 
 export function PreviewPanel({ preview, isBehind }: PreviewPanelProps): ReactNode {
   const { showProblem } = useEditing();
-  const { outcome, zone, setShown } = preview;
+  const { outcome, zone, setShown, called, loadError } = preview;
   const refused = outcome?.problems ?? [];
-  const ofDraft = refused.filter((problem) => !isAboutSuppositions(problem));
+  const ofDraft = refused.filter((problem) => !isAboutSuppositions(problem) && calledIndexOf(problem) === undefined);
+  const ofCalled = refused.find((problem) => calledIndexOf(problem) !== undefined);
+  const obstacle = ofCalled
+    ? `The live version of ${called[calledIndexOf(ofCalled) as number]?.name} cannot run. ${ofCalled.message}`
+    : "Correct the field above to see the run.";
   return (
     <SidePanel
       look={{ icon: IconEye, color: "green" }}
@@ -31,12 +36,17 @@ export function PreviewPanel({ preview, isBehind }: PreviewPanelProps): ReactNod
     >
       <Stack>
         <SuppositionsForm preview={preview} problems={refused.filter(isAboutSuppositions)} />
-        {outcome?.run && <Timeline run={outcome.run} zone={zone} />}
+        {outcome === undefined && (
+          <Text size="sm" c="dimmed" role="status">
+            {loadError
+              ? `The automations that it calls could not be loaded. ${explainFailure(loadError)}`
+              : "Loading the automations that it calls…"}
+          </Text>
+        )}
+        {outcome?.run && <Timeline run={outcome.run} preview={{ zone, called, runs: outcome.run.children }} />}
         {refused.length > 0 && (
           <Text size="sm" c="dimmed">
-            {ofDraft.length > 0
-              ? "The draft has errors, so it cannot run yet."
-              : "Correct the field above to see the run."}
+            {ofDraft.length > 0 ? "The draft has errors, so it cannot run yet." : obstacle}
           </Text>
         )}
         {ofDraft.length > 0 && <ProblemList problems={ofDraft} onShow={showProblem} isFramed />}

@@ -19,6 +19,7 @@ const WAIT = { id: "a", type: "wait", event: "paid", timeout: "2h", on_timeout: 
 const PAID = { key: "k", events: [{ type: "paid", after: "1h", key: "", data: "" }] };
 const CALL = { id: "a", type: "http", url: "https://example.com/", on_error: "end" };
 const UNTIL = { id: "a", type: "delay", until: "2027-03-02T00:00:00Z", on_past: "end" };
+const FAN = { id: "a", type: "call", automation: "child", timeout: "2h", on_timeout: "end" };
 const BRANCH = {
   id: "a",
   type: "branch",
@@ -39,6 +40,45 @@ test.each([
   [{ ...UNTIL, until: "2028-01-01T00:00:00Z" }, {}, []],
 ])("of paths to the same place, the one taken is lit: case %#", (step, supposed, exits) => {
   expect(exitsTaken(automation(JSON.parse(JSON.stringify(step))), supposed)).toEqual(exits);
+});
+
+test.each([
+  ["1h", "0.next", "Continues after 1 hour: 1 succeeded"],
+  ["3h", "0.on_timeout", "Time runs out after 2 hours: 1 failed"],
+])("a call whose child takes %s leaves by %s", (length, exit, words) => {
+  const child = { ...automation({ id: "a", type: "delay", for: length }), name: "child" };
+  const { run } = previewWith(automation(FAN), NOTHING_SUPPOSED, findZone("UTC"), NOW, undefined, [child]);
+  expect([...pathTaken(automation(FAN), run).exits].slice(1)).toEqual([exit]);
+  expect(
+    momentsOf(run)
+      .map((moment) => moment.words[0])
+      .slice(1, 3),
+  ).toEqual(["Calls child", words]);
+});
+
+test("a child is told only until its caller gives it up", () => {
+  const { run } = outcomeOf(automation({ id: "a", type: "delay", for: "3h" }));
+  const moments = momentsOf(run, "2027-03-01T02:00:00.000Z");
+  expect(moments.map(({ kind }) => kind)).toEqual(["start", "entry", "end"]);
+  expect(moments[2].words).toEqual(["The run is cancelled, as its caller stops waiting"]);
+});
+
+test("a result that cannot be worked out says why", () => {
+  const told = story({ ...automation(CALL), result: "{{ trigger.data.total }}" });
+  expect(told.at(-1)).toMatch(/The run fails: .*trigger\.data\.total is missing/);
+});
+
+test("a run that fails before its first step says why", () => {
+  const keyless = { ...automation(CALL), trigger: { type: "event", event: "booked", key: "{{ event.data.id }}" } };
+  expect(story(keyless).at(-1)).toMatch(/The run fails before its first step: .*event\.data\.id is missing/);
+});
+
+test.each([
+  [{ after: "-1m", occurred: "-2m" }, "5m", "0.next"],
+  [{ after: "1h", occurred: "-2m" }, "", "0.on_timeout"],
+])("a supposed event at %j counts by when it occurred", (times, lateBy, exit) => {
+  const definition = { ...automation(WAIT), trigger: { type: "event", event: "issued" } };
+  expect(exitsTaken(definition, { key: "k", lateBy, events: [{ ...PAID.events[0], ...times }] })).toEqual([exit]);
 });
 
 test("a delay is told at its entry and its continuation, from a start on the zone's clock", () => {
@@ -74,4 +114,23 @@ test("each field that cannot be read is named", () => {
 test("the variables that a draft reads are found", () => {
   const message = '{{ vars.base }} {{ vars["a-b"] }} {{ vars.?maybe }} {{ vars.base }} {{ trigger.data.vars.no }}';
   expect(variablesIn(automation({ message }))).toEqual(["base", "a-b", "maybe"]);
+});
+
+const HOURS = { timezone: "UTC", from: "09:00", to: "17:00" };
+
+test.each([
+  [{ until: "2027-03-03T12:00Z", offset: "-1d" }, "Waits 1 day, until 03-02T12:00. That is 03-03T12:00 moved by -1d"],
+  [
+    { until: "2027-03-03T03:00Z", offset: "-1d" },
+    "Waits 21 hours, until 03-02T09:00. The time asked for is 03-02T03:00, which is 03-03T03:00 moved by -1d",
+  ],
+  [{ until: "2027-03-01T10:00Z" }, "Does not wait, as 03-01T10:00 has passed"],
+  [
+    { until: "2027-03-01T10:00Z", window: { ...HOURS, from: "13:00" } },
+    "Waits 1 hour, until 03-01T13:00. The time asked for is 03-01T10:00, and has passed",
+  ],
+  [{}, "Goes on at once"],
+])("a delay with a window tells the time asked for from its own: %j", (fields, words) => {
+  const [, told] = story(automation({ id: "a", type: "delay", window: HOURS, ...fields }), { at: "2027-03-01T13:00" });
+  expect(told.replace(/2027-|:00\.000Z/g, "")).toBe(`03-01T12:00 ${words}`);
 });

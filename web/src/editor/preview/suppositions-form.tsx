@@ -1,12 +1,13 @@
 import { Button, CloseButton, Fieldset, Group, Select, SimpleGrid, Stack, Textarea, TextInput } from "@mantine/core";
 import { IconChevronDown, IconChevronRight, IconPlus } from "@tabler/icons-react";
 import { type ReactNode, useMemo, useState } from "react";
-import { checkAutomation } from "../../../../src/core/automation/check.ts";
 import type { JsonObject } from "../../../../src/core/json.ts";
+import { stringifyJson } from "../../../../src/core/json-text.ts";
 import { formatPath, type Path, type Problem } from "../../../../src/core/problem.ts";
+import { findStepType } from "../../../../src/core/steps/step-types.ts";
 import { formatTime } from "../../../../src/core/time/format.ts";
-import { asList, asText, valueAt } from "../../forms/written.ts";
-import { indexById, stepsOf, typeOf } from "../draft/paths.ts";
+import { asList, asObject, asText, asWord, valueAt } from "../../forms/written.ts";
+import { idOf, stepsOf, typeOf } from "../draft/paths.ts";
 import { useEditing } from "../editor-context.ts";
 import { type SupposedEvent, type Suppositions, sampleOf, variablesIn } from "./suppose.ts";
 import type { Previewing } from "./use-preview.ts";
@@ -21,6 +22,7 @@ const CODE = {
 
 interface PartProps {
   definition: JsonObject;
+  called: JsonObject[];
   supposed: Suppositions;
   change(changes: Partial<Suppositions>): void;
   errorAt(...path: Path): string | undefined;
@@ -28,7 +30,7 @@ interface PartProps {
 
 export function SuppositionsForm({ preview, problems }: { preview: Previewing; problems: Problem[] }): ReactNode {
   const { definition } = useEditing();
-  const { supposed, setSupposed, zone, outcome, workspaceVars } = preview;
+  const { supposed, setSupposed, zone, outcome, workspaceVars, called } = preview;
   const [isAskedFor, setAskedFor] = useState(false);
   // A half-typed time reads as blank, and must not jump back to the default meanwhile.
   const [typedAt, setTypedAt] = useState<string>();
@@ -36,7 +38,7 @@ export function SuppositionsForm({ preview, problems }: { preview: Previewing; p
   const change: PartProps["change"] = (changes) => setSupposed({ ...supposed, ...changes });
   const errorAt: PartProps["errorAt"] = (...path) =>
     problems.find((problem) => `${problem.path}.`.startsWith(`${formatPath(path)}.`))?.message;
-  const part = { definition, supposed, change, errorAt };
+  const part = { definition, called, supposed, change, errorAt };
   const sample = sampleOf(definition);
   const start = outcome?.run && formatTime(Date.parse(outcome.run.accepted_at), zone, "yyyy-MM-ddTHH:mm");
 
@@ -83,7 +85,7 @@ export function SuppositionsForm({ preview, problems }: { preview: Previewing; p
             minRows={2}
             label="Sample data"
             description="JSON or YAML. If this is blank, the trigger's own sample is used."
-            placeholder={JSON.stringify(sample ?? {})}
+            placeholder={stringifyJson(sample ?? {})}
             value={supposed.data}
             error={errorAt("data")}
             onChange={({ target }) => change({ data: target.value })}
@@ -97,8 +99,14 @@ export function SuppositionsForm({ preview, problems }: { preview: Previewing; p
   );
 }
 
-function Variables({ definition, supposed: { vars }, change, usual }: PartProps & { usual: JsonObject }): ReactNode {
-  const names = useMemo(() => variablesIn(definition), [definition]);
+function Variables({
+  definition,
+  called,
+  supposed: { vars },
+  change,
+  usual,
+}: PartProps & { usual: JsonObject }): ReactNode {
+  const names = useMemo(() => variablesIn([definition, ...called]), [definition, called]);
   return names.map((name) => (
     <TextInput
       key={name}
@@ -111,16 +119,29 @@ function Variables({ definition, supposed: { vars }, change, usual }: PartProps 
   ));
 }
 
-function Results({ definition, supposed: { results }, change, errorAt }: PartProps): ReactNode {
-  const actions = useMemo(() => {
-    const steps = checkAutomation(definition, Date.now()).automation?.steps.values() ?? [];
-    return [...steps].filter(({ action }) => action).map(({ id }) => id);
-  }, [definition]);
-  const unsupposed = actions.filter((id) => !Object.hasOwn(results, id));
+/** Each as it is written, by the name that its result goes by. */
+function actionsIn(definition: JsonObject, prefix: string): [string, JsonObject][] {
+  return stepsOf(definition).flatMap((step): [string, JsonObject][] => {
+    const id = idOf(step);
+    return id && findStepType(typeOf(step))?.action ? [[prefix + id, asObject(step)]] : [];
+  });
+}
+
+function asksAgain(step: JsonObject | undefined): boolean {
+  return step?.poll !== undefined || step?.pages !== undefined;
+}
+
+function Results({ definition, called, supposed: { results }, change, errorAt }: PartProps): ReactNode {
+  const actions = useMemo(
+    () => new Map([...actionsIn(definition, ""), ...called.flatMap((each) => actionsIn(each, `${each.name}.`))]),
+    [definition, called],
+  );
+  const unsupposed = [...actions.keys()].filter((id) => !Object.hasOwn(results, id));
   const add = (id: string): void => {
-    const steps = stepsOf(definition);
-    const isRequest = typeOf(steps[indexById(steps).get(id) as number]) === "http";
-    change({ results: { ...results, [id]: isRequest ? "status: 200\nbody: {}" : "message_id: sample" } });
+    const step = actions.get(id);
+    const sample = findStepType(typeOf(step))?.action?.sampleResult ?? "";
+    const text = step?.pages === undefined ? sample : `- ${sample.replaceAll("\n", "\n  ")}`;
+    change({ results: { ...results, [id]: text } });
   };
   return (
     <>
@@ -129,6 +150,7 @@ function Results({ definition, supposed: { results }, change, errorAt }: PartPro
           {...CODE}
           key={id}
           label={`Result of ${id}`}
+          description={asksAgain(actions.get(id)) && "A list gives one answer for each request."}
           value={text}
           error={errorAt("results", id)}
           rightSection={
@@ -157,13 +179,14 @@ function Results({ definition, supposed: { results }, change, errorAt }: PartPro
   );
 }
 
-function Events({ definition, supposed: { events }, change, errorAt }: PartProps): ReactNode {
+function Events({ definition, supposed: { events, lateBy = "" }, change, errorAt }: PartProps): ReactNode {
   const awaited = stepsOf(definition).find((step) => typeOf(step) === "wait");
   const type = asText(asList(valueAt(awaited, ["event"]))[0]);
+  const isOnEvent = asWord(valueAt(definition, ["trigger", "type"])) === "event";
   const row = (event: SupposedEvent, index: number): ReactNode => {
     const field = (name: keyof SupposedEvent, asked: string = name): object => ({
       size: "xs",
-      value: event[name],
+      value: event[name] ?? "",
       error: errorAt("events", index, asked),
       onChange: ({ target }: { target: { value: string } }) =>
         change({ events: events.with(index, { ...event, [name]: target.value }) }),
@@ -182,6 +205,13 @@ function Events({ definition, supposed: { events }, change, errorAt }: PartProps
           <TextInput label="Time after the start" {...field("after", "at")} />
           <TextInput label="Event key" placeholder="The run's" {...field("key")} />
           <Textarea {...CODE} label="Event data" placeholder="{}" {...field("data")} />
+          {isOnEvent && (
+            <TextInput
+              label="Occurred after the start"
+              placeholder="Optional, as in -5m"
+              {...field("occurred", "occurred_at")}
+            />
+          )}
         </SimpleGrid>
         <Button
           variant="subtle"
@@ -207,6 +237,17 @@ function Events({ definition, supposed: { events }, change, errorAt }: PartProps
       >
         Suppose an event
       </Button>
+      {isOnEvent && events.length > 0 && (
+        <TextInput
+          size="xs"
+          label="The trigger event comes late by"
+          description="The time from when it occurred to the start."
+          placeholder="0s"
+          value={lateBy}
+          error={errorAt("occurred_at")}
+          onChange={({ target }) => change({ lateBy: target.value })}
+        />
+      )}
     </>
   );
 }

@@ -6,11 +6,12 @@ import { MINUTE } from "../../../../src/core/time/units.ts";
 import { findZone, type Zone } from "../../../../src/core/time/zone.ts";
 import { api } from "../../api/client.ts";
 import { keys } from "../../api/keys.ts";
-import { useAlmanac } from "../../calendars/use-almanac.ts";
+import { useDayLists } from "../../calendars/use-day-lists.ts";
 import { asObject, attempt } from "../../forms/written.ts";
 import { viewerZone } from "../../time/viewer-zone.ts";
 import { type PathTaken, pathTaken } from "./path-taken.ts";
 import { NOTHING_SUPPOSED, type Outcome, previewWith, type Suppositions } from "./suppose.ts";
+import { useCalled } from "./use-called.ts";
 
 export interface Previewing {
   isShown: boolean;
@@ -22,14 +23,21 @@ export interface Previewing {
   workspaceVars: Record<string, string>;
   /** The schedule's, or else the viewer's. */
   zone: Zone;
+  /** The live versions of the automations that the draft calls. */
+  called: JsonObject[];
+  /** Why they, or their calendars, have not arrived. */
+  loadError: unknown;
   outcome: Outcome | undefined;
   taken: PathTaken | undefined;
 }
 
-export function usePreview(definition: JsonObject): Previewing {
+const thisMinute = (): number => Math.floor(Date.now() / MINUTE) * MINUTE;
+
+/** With `given`, it starts as shown, and supposes those. */
+export function usePreview(definition: JsonObject, given?: Suppositions): Previewing {
   // "Now" stands still while the preview is open, so that its times do not creep as one types.
-  const [shownAt, setShownAt] = useState<number>();
-  const [supposed, setSupposed] = useState(NOTHING_SUPPOSED);
+  const [shownAt, setShownAt] = useState(given && thisMinute());
+  const [supposed, setSupposed] = useState(given ?? NOTHING_SUPPOSED);
   const { data: listed } = useQuery({
     queryKey: [...keys.variables, "previewed"],
     queryFn: () => api.listVariables({ limit: LIMITS.pageSize }),
@@ -43,18 +51,24 @@ export function usePreview(definition: JsonObject): Previewing {
   const settled = useMemo(() => ({ ...typed, vars: { ...workspaceVars, ...typed.vars } }), [typed, workspaceVars]);
   const { timezone } = asObject(definition.trigger);
   const zone = useMemo(() => (timezone && attempt(() => findZone(timezone))) || viewerZone, [timezone]);
-  const { almanac } = useAlmanac(definition);
+  const { called, error } = useCalled(definition, shownAt !== undefined);
+  const { dayLists, isComplete, error: daysError } = useDayLists(definition, called);
+  // Without its calendars, a called automation would seem to have errors.
+  const isReady = called !== undefined && (isComplete || called.length === 0);
   const outcome = useMemo(
-    () => (shownAt === undefined ? undefined : previewWith(definition, settled, zone, shownAt, almanac)),
-    [definition, settled, zone, shownAt, almanac],
+    () =>
+      shownAt === undefined || !isReady ? undefined : previewWith(definition, settled, zone, shownAt, dayLists, called),
+    [definition, settled, zone, shownAt, dayLists, called, isReady],
   );
   return {
     isShown: shownAt !== undefined,
-    setShown: (isShown) => setShownAt(isShown ? Math.floor(Date.now() / MINUTE) * MINUTE : undefined),
+    setShown: (isShown) => setShownAt(isShown ? thisMinute() : undefined),
     supposed,
     setSupposed,
     workspaceVars,
     zone,
+    called: called ?? [],
+    loadError: error ?? daysError,
     outcome,
     taken: useMemo(() => outcome?.run && pathTaken(definition, outcome.run), [definition, outcome]),
   };

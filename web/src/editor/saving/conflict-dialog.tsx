@@ -1,35 +1,50 @@
 import { Button, Group, Modal, Stack, Text } from "@mantine/core";
 import type { ReactNode } from "react";
-import type { JsonObject } from "../../../../src/core/json.ts";
+import { byWhom } from "../../../../src/contract/words.ts";
+import { savedDraftOf } from "../../automations/written.ts";
 import { PermittedButton } from "../../session/permitted-button.tsx";
+import { useMembership } from "../../session/session.ts";
 import { Difference } from "../difference.tsx";
+import { type Draft, writtenOf } from "../draft/draft.ts";
+import type { Rival } from "./use-base.ts";
 import type { Saving } from "./use-saving.ts";
 
+export function rivalInWords(rival: Rival): string {
+  if (rival === "deleted") return "The automation has been deleted meanwhile.";
+  return `Revision ${rival.draft_revision} has been saved${byWhom(rival.draft_saved_by)} meanwhile.`;
+}
+
 interface ConflictDialogProps {
-  definition: JsonObject;
+  draft: Draft;
   saving: Saving;
   /** Why the draft cannot be saved now. */
   obstacle: string | undefined;
 }
 
-export function ConflictDialog({ definition, saving, obstacle }: ConflictDialogProps): ReactNode {
-  const { rival, isComparing, isBusy, setComparing, overwriteRival, revert } = saving;
+export function ConflictDialog({ draft, saving, obstacle }: ConflictDialogProps): ReactNode {
+  const { rival, isComparing, isBusy, setComparing, overwriteRival, acceptRival } = saving;
+  const { person } = useMembership();
   if (rival === undefined || !isComparing) return null;
   const isDeleted = rival === "deleted";
   const close = (): void => setComparing(false);
-  const title = isDeleted ? "Someone else deleted this automation" : "Someone else saved this draft";
+  const isOwn = !isDeleted && rival.draft_saved_by?.id === person.id;
+  const title = isDeleted
+    ? "This automation was deleted"
+    : isOwn
+      ? "You saved this draft elsewhere"
+      : "Someone else saved this draft";
   return (
     <Modal opened title={title} onClose={close} size={isDeleted ? "md" : 720}>
       <Stack>
         <Text size="sm">
           {isDeleted
             ? "Your draft is still here. You can save it as a new automation with the same name."
-            : "Nothing has been overwritten, and your changes are still here. Choose which draft to go on with."}
+            : `${rivalInWords(rival)} Choose which draft to go on with. The other is kept as a revision, under Versions.`}
         </Text>
         {!isDeleted && (
           <Difference
-            before={rival.definition}
-            after={definition}
+            before={savedDraftOf(rival)}
+            after={writtenOf(draft)}
             caption="From their draft to yours"
             maxHeight="45vh"
           />
@@ -39,7 +54,7 @@ export function ConflictDialog({ definition, saving, obstacle }: ConflictDialogP
             Decide later
           </Button>
           {!isDeleted && (
-            <Button variant="default" onClick={revert}>
+            <Button variant="default" disabled={isBusy} onClick={() => acceptRival(rival)}>
               Use theirs
             </Button>
           )}

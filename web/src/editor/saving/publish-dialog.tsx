@@ -1,43 +1,55 @@
 import { Alert, Button, Group, Modal, Stack, Text } from "@mantine/core";
-import { IconAlertCircle, IconCalendarTime } from "@tabler/icons-react";
-import { type ReactNode, useMemo } from "react";
+import { IconAlertCircle, IconCalendarTime, IconGitBranch, IconUsers } from "@tabler/icons-react";
+import { type ReactNode, useMemo, useState } from "react";
 import type { AutomationView } from "../../../../src/contract/automations.ts";
-import type { Almanac } from "../../../../src/core/days/almanac.ts";
+import { isSameDefinition, type Written } from "../../../../src/core/automation/written.ts";
+import type { DayLists } from "../../../../src/core/days/day-lists.ts";
 import { answerNext, type NextView } from "../../../../src/core/foresight/next.ts";
 import type { JsonObject } from "../../../../src/core/json.ts";
 import { InvalidInput, isError, type Problem } from "../../../../src/core/problem.ts";
 import { findZone } from "../../../../src/core/time/zone.ts";
 import { plural } from "../../../../src/core/wording.ts";
 import { useVersion } from "../../automations/use-version.ts";
-import { useAlmanac } from "../../calendars/use-almanac.ts";
+import { writtenIn } from "../../automations/written.ts";
+import { useDayLists } from "../../calendars/use-day-lists.ts";
+import { asObject } from "../../forms/written.ts";
 import { Time } from "../../time/time.tsx";
 import { viewerZone } from "../../time/viewer-zone.ts";
 import { Loaded } from "../../ui/states.tsx";
 import { Difference } from "../difference.tsx";
-import { isSameDefinition } from "../draft/draft.ts";
 import { useEditing } from "../editor-context.ts";
 import { ProblemList } from "../problem-list.tsx";
+import { rivalInWords } from "./conflict-dialog.tsx";
+import { movedOnInWords } from "./moved-on-dialog.tsx";
 import type { Saving } from "./use-saving.ts";
 
 interface PublishDialogProps {
   automation: AutomationView;
+  written: Written;
   saving: Saving;
   onClose(): void;
 }
 
-export function PublishDialog({ automation, saving, onClose }: PublishDialogProps): ReactNode {
+export function PublishDialog({ automation, written, saving, onClose }: PublishDialogProps): ReactNode {
   const { definition, problems, showProblem } = useEditing();
-  const { name, version, state } = automation;
+  // What is reviewed stays as it is shown, whatever others save or publish meanwhile.
+  const [reviewed] = useState(automation);
+  const { name, version, state } = reviewed;
+  const { rival, isUnsaved } = saving;
   const live = useVersion(name, version);
   const errors = problems.filter(isError);
   const isRefused = errors.length > 0;
-  const isLive = live.data !== undefined && isSameDefinition(live.data.definition as JsonObject, definition);
+  const published = useMemo(() => live.data && writtenIn(live.data), [live.data]);
+  const runsTheSame = published !== undefined && isSameDefinition(published.definition, definition);
+  const isLive = runsTheSame && published.yaml === written.yaml;
+  const isOutdated = rival !== undefined && !isUnsaved;
+  const movedOn = movedOnInWords(reviewed);
   const show = (problem: Problem): void => {
     onClose();
     showProblem(problem);
   };
-  const difference = (before: unknown, caption: string): ReactNode => (
-    <Difference before={before} after={definition} caption={caption} maxHeight="40vh" />
+  const difference = (before: Written | undefined, caption: string): ReactNode => (
+    <Difference before={before} after={written} caption={caption} maxHeight="40vh" />
   );
 
   return (
@@ -58,25 +70,37 @@ export function PublishDialog({ automation, saving, onClose }: PublishDialogProp
           <Text size="sm">
             {isLive
               ? `This draft is the same as version ${version}, which is live. There is nothing to publish.`
-              : consequences(version, state)}
+              : runsTheSame
+                ? `Only comments differ. Version ${version} takes them, and keeps its number.`
+                : consequences(version, state)}
           </Text>
+        )}
+        {rival && (
+          <Alert color="yellow" icon={<IconUsers />}>
+            {rivalInWords(rival)} That is not shown here. Go back to the editor, and review it first.
+          </Alert>
+        )}
+        {!isRefused && !isLive && movedOn && (
+          <Alert color="yellow" icon={<IconGitBranch />} role="note">
+            {movedOn} Check below that it undoes nothing that should stay.
+          </Alert>
         )}
         {!isRefused && !isLive && state !== "paused" && <FirstRun definition={definition} />}
         {problems.length > 0 && <ProblemList problems={isRefused ? errors : problems} onShow={show} isFramed />}
         {!isRefused && version === null && difference(undefined, "What goes live")}
         {!isRefused && version !== null && !isLive && (
-          <Loaded query={live}>{(data) => difference(data.definition, `Changes from version ${version}`)}</Loaded>
+          <Loaded query={live}>{() => difference(published, `Changes from version ${version}`)}</Loaded>
         )}
         <Group justify="flex-end" gap="xs">
           <Button variant="default" onClick={onClose}>
-            {isRefused || isLive ? "Back to the editor" : "Cancel"}
+            {isRefused || isLive || rival ? "Back to the editor" : "Cancel"}
           </Button>
           <Button
-            disabled={isRefused || isLive || (version !== null && live.data === undefined)}
+            disabled={isRefused || isLive || isOutdated || (version !== null && live.data === undefined)}
             loading={saving.isBusy}
-            onClick={() => saving.publish().then(onClose)}
+            onClick={() => saving.publish(version).then(onClose)}
           >
-            Publish version {(version ?? 0) + 1}
+            {runsTheSame && !isLive ? "Publish the comments" : `Publish version ${(version ?? 0) + 1}`}
           </Button>
         </Group>
       </Stack>
@@ -91,8 +115,8 @@ function consequences(version: number | null, state: AutomationView["state"]): s
 }
 
 function FirstRun({ definition }: { definition: JsonObject }): ReactNode {
-  const { almanac } = useAlmanac(definition);
-  const next = useMemo(() => nextOf(definition, almanac), [definition, almanac]);
+  const { dayLists } = useDayLists(definition);
+  const next = useMemo(() => nextOf(definition, dayLists), [definition, dayLists]);
   const at = next?.occurrences[0]?.at;
   if (next === undefined || at === undefined) return null;
   return (
@@ -107,10 +131,11 @@ function FirstRun({ definition }: { definition: JsonObject }): ReactNode {
   );
 }
 
-/** Undefined unless the trigger is a schedule. */
-function nextOf(automation: JsonObject, almanac: Almanac): NextView | undefined {
+/** Undefined unless the trigger is a schedule with ticks of its own. */
+function nextOf(automation: JsonObject, dayLists: DayLists): NextView | undefined {
+  if (asObject(automation.trigger).keyed === true) return undefined;
   try {
-    return answerNext({ automation, count: 1 }, Date.now(), almanac);
+    return answerNext({ automation, count: 1 }, Date.now(), dayLists);
   } catch (error) {
     if (error instanceof InvalidInput) return undefined;
     throw error;

@@ -7,7 +7,7 @@ import { type ReactNode, type Ref, useEffect, useImperativeHandle, useLayoutEffe
 import type { Problem } from "../../../../src/core/problem.ts";
 import { type Position, readDocument } from "../../../../src/document/read.ts";
 import { toYaml } from "../../../../src/document/write.ts";
-import type { Draft } from "../draft/draft.ts";
+import { type Draft, writtenOf } from "../draft/draft.ts";
 import type { Commands } from "../draft/use-draft.ts";
 import { LOOK } from "./look.ts";
 import { changeBetween, markOf, offsetOf } from "./marks.ts";
@@ -32,7 +32,7 @@ const lock = new Compartment();
 export function YamlView({ ref, draft, problems, readOnly, commands }: YamlViewProps): ReactNode {
   const parent = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorView>(null);
-  const text = useMemo(() => draft.text ?? toYaml(draft.definition), [draft]);
+  const text = useMemo(() => draft.text ?? writtenOf(draft).yaml ?? toYaml(draft.definition), [draft]);
 
   useLayoutEffect(() => {
     const view = new EditorView({ parent: parent.current as HTMLElement, extensions: extensionsFor(commands) });

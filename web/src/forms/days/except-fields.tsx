@@ -1,13 +1,12 @@
-import { Anchor, MultiSelect, type MultiSelectProps } from "@mantine/core";
+import { Anchor, type MultiSelectProps } from "@mantine/core";
 import { type ReactNode, useMemo, useState } from "react";
-import { useCalendars, useHolidays } from "../../calendars/use-almanac.ts";
+import { useCalendars, useHolidays } from "../../calendars/use-day-lists.ts";
 import { type Field, useField } from "../fields/form.tsx";
 import { errorOf, Frame } from "../fields/frame.tsx";
 import { WordsField } from "../fields/plain-fields.tsx";
+import { type Choice, SearchMultiSelect } from "../fields/search-select.tsx";
 import { WeekdaysField } from "../schedule/preset-fields.tsx";
 import { asList, asText } from "../written.ts";
-
-const MOST_OFFERED = 60;
 
 /** The fields of an `except`, for a schedule or a window. */
 export function ExceptFields(): ReactNode {
@@ -32,7 +31,12 @@ function HolidaysField(): ReactNode {
   const [isAsked, setAsked] = useState(false);
   const { data: holidays, error } = useHolidays(isAsked || field.value !== undefined);
   const offers = useMemo(
-    () => [...(holidays?.regions ?? [])].map(([value, name]) => ({ value, label: `${name} (${value})` })),
+    () =>
+      [...(holidays?.regions ?? [])].map(([value, name]) => ({
+        value,
+        label: `${name} (${value})`,
+        aliases: [name, value],
+      })),
     [holidays],
   );
   const credit = (
@@ -60,7 +64,7 @@ function HolidaysField(): ReactNode {
       nothingFoundMessage={
         holidays ? "No such country or region." : error ? "The list could not be loaded." : "Loading…"
       }
-      data={offers}
+      choices={offers}
       onFocus={() => setAsked(true)}
     />
   );
@@ -77,26 +81,30 @@ function CalendarField(): ReactNode {
       description="The workspace's own days, such as closures."
       placeholder="Choose a calendar"
       nothingFoundMessage="None. Add one under Calendars, at the top."
-      data={calendars.map(({ name }) => name).sort()}
+      choices={calendars
+        .map(({ name }) => name)
+        .sort()
+        .map((name) => ({ value: name, label: name }))}
     />
   );
 }
 
 interface ChoicesProps
-  extends Pick<MultiSelectProps, "label" | "description" | "placeholder" | "nothingFoundMessage" | "data" | "onFocus"> {
+  extends Pick<MultiSelectProps, "description" | "placeholder" | "nothingFoundMessage" | "onFocus"> {
   field: Field;
+  label: string;
+  choices: Choice[];
   chosen: string[];
 }
 
 function Choices({ field, chosen, placeholder, ...shown }: ChoicesProps): ReactNode {
   return (
     <Frame field={field}>
-      <MultiSelect
+      <SearchMultiSelect
+        path={field.path}
         {...shown}
         placeholder={chosen.length > 0 ? "Add another" : placeholder}
-        searchable
         hidePickedOptions
-        limit={MOST_OFFERED}
         value={[...new Set(chosen)]}
         onChange={(picked) => field.set(picked.length > 1 ? picked : picked[0])}
         error={errorOf(field)}

@@ -1,9 +1,9 @@
-import { TextInput } from "@mantine/core";
 import type { ReactNode } from "react";
 import { formatTime } from "../../../../src/core/time/format.ts";
 import { parseTimestamp } from "../../../../src/core/time/timestamp.ts";
 import type { Zone } from "../../../../src/core/time/zone.ts";
 import { writeMoment } from "../delay/moment.ts";
+import { ClockInput } from "../fields/clock-input.tsx";
 import { useField } from "../fields/form.tsx";
 import { errorOf, Frame, type Labelled } from "../fields/frame.tsx";
 import { attempt } from "../written.ts";
@@ -14,12 +14,12 @@ export function InstantField({ name, zone, ...shown }: Labelled & { zone: Zone }
   const local = attempt(() => formatTime(parseTimestamp(field.value), zone, "yyyy-MM-ddTHH:mm:ss"));
   return (
     <Frame field={field}>
-      <TextInput
+      <ClockInput
+        path={field.path}
         {...shown}
         type="datetime-local"
-        max="9999-12-31T23:59"
         value={local?.replace(/:00$/, "") ?? ""}
-        onChange={({ target }) => field.set(writeMoment({ local: target.value, zone }) || undefined)}
+        onChange={(text) => field.set(writeMoment({ local: text, zone }) || undefined)}
         error={errorOf(field)}
         readOnly={field.readOnly}
       />

@@ -1,16 +1,16 @@
-import { Text, TextInput } from "@mantine/core";
+import { Text } from "@mantine/core";
 import type { ReactNode } from "react";
 import { parseSignedDuration } from "../../../../src/core/time/duration.ts";
 import { checkedInstant, parseTimestamp } from "../../../../src/core/time/timestamp.ts";
 import { findZone } from "../../../../src/core/time/zone.ts";
 import { Time } from "../../time/time.tsx";
 import { viewerZone } from "../../time/viewer-zone.ts";
+import { ClockInput } from "../fields/clock-input.tsx";
 import { useField, useScope } from "../fields/form.tsx";
 import { errorOf, Frame } from "../fields/frame.tsx";
 import { Notice } from "../fields/notice.tsx";
 import { useTyped } from "../fields/use-typed.ts";
 import { ZoneSelect } from "../fields/zone-select.tsx";
-import { timeLimitOf } from "../time-budget.tsx";
 import { asObject, attempt } from "../written.ts";
 import { explainMoment, readMoment, writeMoment } from "./moment.ts";
 
@@ -27,16 +27,17 @@ export function MomentField(): ReactNode {
   const surprise = explainMoment(moment);
   return (
     <Frame field={field}>
-      <TextInput
+      <ClockInput
+        path={field.path}
         type="datetime-local"
         label="Date and time"
-        max="9999-12-31T23:59"
         value={moment.local}
-        onChange={({ target }) => setMoment({ ...moment, local: target.value })}
+        onChange={(local) => setMoment({ ...moment, local })}
         error={errorOf(field, "Choose a date and a time.")}
         readOnly={field.readOnly}
       />
       <ZoneSelect
+        path={field.path}
         label="Time zone"
         value={moment.zone.name}
         onChange={(name) => setMoment({ ...moment, zone: findZone(name) })}
@@ -49,19 +50,17 @@ export function MomentField(): ReactNode {
 
 /** When a delay until a fixed time ends, for the viewer. */
 export function WakeTime(): ReactNode {
-  const { fields, definition } = useScope();
+  const { fields } = useScope();
   const { until, offset = "0s" } = fields;
   const at = attempt(() => checkedInstant(parseTimestamp(until) + parseSignedDuration(offset)));
   if (at === undefined) return null;
   const hasPassed = at < Date.now();
-  const isTooFar = at >= Date.now() + (timeLimitOf(definition) ?? Number.POSITIVE_INFINITY);
   return (
-    <Notice tone={hasPassed || isTooFar ? "warning" : "info"}>
+    <Notice tone={hasPassed ? "warning" : "info"}>
       <Text inherit>
         {hasPassed ? "This has passed, so a run does not wait here: " : "In your time, the delay ends on "}
         <Time at={at} />
       </Text>
-      {isTooFar && <span>A run that starts now would expire before then. Raise the time limit below.</span>}
     </Notice>
   );
 }

@@ -5,6 +5,7 @@ import { DurationInput } from "../fields/duration-field.tsx";
 import { useField } from "../fields/form.tsx";
 import { errorOf, Frame } from "../fields/frame.tsx";
 import { useTyped } from "../fields/use-typed.ts";
+import { OrMapped } from "../mapping/or-mapped.tsx";
 import { asText } from "../written.ts";
 
 interface Offset {
@@ -12,16 +13,38 @@ interface Offset {
   length: Json | undefined;
 }
 
+function unsigned(length: Json | undefined): string | undefined {
+  return (
+    asText(length)
+      .trim()
+      .replace(/^[+-]\s*/, "") || undefined
+  );
+}
+
 function readOffset(value: Json | undefined): Offset {
   const text = asText(value).trim();
-  return { isBefore: text === "" || text.startsWith("-"), length: text.replace(/^[+-]\s*/, "") || undefined };
+  return { isBefore: text === "" || text.startsWith("-"), length: unsigned(text) };
 }
 
 function writeOffset({ isBefore, length }: Offset): string | undefined {
-  return length === undefined ? undefined : (isBefore ? "-" : "") + asText(length).replace(/^[+-]/, "");
+  return length === undefined ? undefined : (isBefore ? "-" : "") + (unsigned(length) ?? "");
+}
+
+/** A sign that is typed chooses the direction. */
+function withLength({ isBefore }: Offset, length: Json | undefined): Offset {
+  const [sign] = asText(length);
+  return { isBefore: sign === "-" || (sign !== "+" && isBefore), length };
 }
 
 export function OffsetField(): ReactNode {
+  return (
+    <OrMapped name="offset" label="Offset" description='A field that holds a length. "-24h" is a day before.'>
+      <FixedOffsetField />
+    </OrMapped>
+  );
+}
+
+function FixedOffsetField(): ReactNode {
   const field = useField("offset");
   const [offset, setOffset] = useTyped(field.value, field.set, readOffset, writeOffset);
   return (
@@ -31,7 +54,7 @@ export function OffsetField(): ReactNode {
         description="To go on earlier or later than that time, such as a day before."
         placeholder="None"
         value={offset.length}
-        onChange={(length) => setOffset({ ...offset, length })}
+        onChange={(length) => setOffset(withLength(offset, length))}
         error={errorOf(field)}
         readOnly={field.readOnly}
       >
@@ -40,7 +63,7 @@ export function OffsetField(): ReactNode {
           flex="none"
           data={["before", "after"]}
           value={offset.isBefore ? "before" : "after"}
-          onChange={({ target }) => setOffset({ ...offset, isBefore: target.value === "before" })}
+          onChange={({ target }) => setOffset({ length: unsigned(offset.length), isBefore: target.value === "before" })}
           disabled={field.readOnly}
         />
       </DurationInput>

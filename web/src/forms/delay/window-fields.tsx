@@ -103,6 +103,7 @@ function FixedZoneField(): ReactNode {
   return (
     <Frame field={field}>
       <ZoneSelect
+        path={field.path}
         label="Zone of these hours"
         value={asText(field.value)}
         onChange={field.set}

@@ -4,6 +4,7 @@ import { isError } from "../../../../src/core/problem.ts";
 import { isUnfilled } from "../unfilled.ts";
 import type { Field } from "./form.tsx";
 import { Notice } from "./notice.tsx";
+import { isPending } from "./pending.ts";
 
 export interface Labelled {
   name: string;
@@ -11,9 +12,10 @@ export interface Labelled {
   description?: ReactNode;
 }
 
+/** Pending input is left out, as the control that holds it says so itself. */
 export function errorOf({ problems, value }: Pick<Field, "problems" | "value">, whenEmpty = "Fill this in."): string {
   const messages = problems
-    .filter(isError)
+    .filter((problem) => isError(problem) && !isPending(problem))
     .map((problem) => (isUnfilled(problem, value) ? whenEmpty : problem.message));
   return [...new Set(messages)].join(" ");
 }

@@ -1,35 +1,25 @@
 import { Button, CloseButton, Group, NativeSelect, Stack, TextInput } from "@mantine/core";
 import { IconPlus } from "@tabler/icons-react";
-import { type ReactNode, useState } from "react";
-import { isObject, type Json } from "../../../../src/core/json.ts";
+import type { ReactNode } from "react";
 import { extendPath, isWithin } from "../../../../src/core/problem.ts";
 import { TemplateInput } from "../mapping/template-field.tsx";
-import { asObject, asText } from "../written.ts";
+import { refusalOf } from "../written.ts";
 import classes from "./fields.module.css";
 import { useField } from "./form.tsx";
 import { ControlGroup, errorOf, Frame, type Labelled } from "./frame.tsx";
 import { JsonInput } from "./json-input.tsx";
-import { useTyped } from "./use-typed.ts";
-
-const MOST_ROWS = 50;
-const BLANKS: Record<string, Json> = { Text: "", Number: 0, "Yes or no": true, "List or group": [] };
-
-interface Row {
-  name: string;
-  value: Json;
-}
-
-function kindOf(value: Json): string {
-  return Object.keys(BLANKS).find((kind) => typeof BLANKS[kind] === typeof value) as string;
-}
-
-/** Keeps what it can of a value, so that "12" becomes 12 and back. */
-function convert(value: Json, kind: string): Json {
-  if (kind === "Text") return asText(value);
-  if (kind === "Number") return Number.isFinite(Number(value)) ? Number(value) : 0;
-  if (kind === "Yes or no") return value !== "false" && Boolean(value);
-  return value === "" ? [] : [value];
-}
+import {
+  asJsonText,
+  asRows,
+  assertOwnName,
+  BLANK_ROW,
+  KINDS,
+  type Row,
+  valueOfRow,
+  withKind,
+  writeValues,
+} from "./typed-values.ts";
+import { useTypedField } from "./use-typed.ts";
 
 interface Props extends Labelled {
   /** What one row is called. */
@@ -47,27 +37,26 @@ export function NamedValuesField({ name, noun, textOnly, literal, keepsEmpty, ..
   const field = useField(name);
   const { value, readOnly } = field;
   const empty = keepsEmpty ? {} : undefined;
-  const [rows, setRows] = useTyped<Row[]>(
-    value,
-    field.set,
-    (written) => Object.entries(asObject(written)).map(([name, value]) => ({ name, value })),
-    (typed) => {
-      const named = typed.filter((row) => row.name !== "" || row.value !== "");
-      return named.length > 0 ? Object.fromEntries(named.map((row) => [row.name, row.value])) : empty;
+  const [typed, setTyped, refusal] = useTypedField<Row[] | string>(
+    field,
+    (written) => asRows(written) ?? asJsonText(written),
+    (shown) => {
+      const written = writeValues(shown);
+      return written === undefined ? empty : written;
     },
   );
-  const [prefersJson, setPrefersJson] = useState(false);
-  const fitsRows = value === undefined || (isObject(value) && rows.length <= MOST_ROWS);
-  const isJson = prefersJson || !fitsRows;
+  const isJson = typeof typed === "string";
+  const rows = isJson ? [] : typed;
+  const otherView = isJson ? asRows(value) : asJsonText(value);
   const pathOf = (row: Row): string => extendPath(field.path, row.name);
-  const ownProblems = field.problems.filter(({ path }) => isJson || !rows.some((row) => isWithin(path, pathOf(row))));
+  const ownProblems = field.problems.filter(({ path }) => !rows.some((row) => isWithin(path, pathOf(row))));
 
   const renderRow = (row: Row, index: number): ReactNode => {
     const title = `${noun} ${index + 1}`;
-    const change = (changes: Partial<Row>): void => setRows(rows.with(index, { ...row, ...changes }));
-    const error = errorOf({ ...row, problems: field.problems.filter(({ path }) => isWithin(path, pathOf(row))) });
-    const valueProps = { "aria-label": `Content of ${title}`, error, readOnly };
-    const isRepeated = row.name !== "" && rows.slice(index + 1).some((other) => other.name === row.name);
+    const change = (changes: Partial<Row>): void => setTyped(rows.with(index, { ...row, ...changes }));
+    const problems = field.problems.filter(({ path }) => isWithin(path, pathOf(row)));
+    const error = refusalOf(() => valueOfRow(row)) ?? errorOf({ value: row.text, problems });
+    const valueProps = { "aria-label": `Content of ${title}`, value: row.text, error, readOnly };
     return (
       <Stack key={index} gap={6} p="xs" className={classes.card}>
         <Group gap={6} wrap="nowrap" align="flex-start">
@@ -77,39 +66,38 @@ export function NamedValuesField({ name, noun, textOnly, literal, keepsEmpty, ..
             flex={1}
             value={row.name}
             onChange={({ target }) => change({ name: target.value })}
-            error={isRepeated && "A later row has this name too, and takes its place."}
+            error={refusalOf(() => assertOwnName(row, rows))}
             readOnly={readOnly}
           />
           {!textOnly && (
             <NativeSelect
               aria-label={`Kind of ${title}`}
-              data={Object.keys(BLANKS)}
-              value={kindOf(row.value)}
-              onChange={({ target }) => change({ value: convert(row.value, target.value) })}
+              data={KINDS}
+              value={row.kind}
+              onChange={({ target }) => change(withKind(row, target.value as Row["kind"]))}
               disabled={readOnly}
             />
           )}
           {!readOnly && (
-            <CloseButton mt={4} aria-label={`Remove ${title}`} onClick={() => setRows(rows.toSpliced(index, 1))} />
+            <CloseButton mt={4} aria-label={`Remove ${title}`} onClick={() => setTyped(rows.toSpliced(index, 1))} />
           )}
         </Group>
-        {typeof row.value === "boolean" && !textOnly ? (
+        {row.kind === "Yes or no" && !textOnly ? (
           <NativeSelect
             {...{ "aria-label": valueProps["aria-label"], error, disabled: readOnly }}
             data={["Yes", "No"]}
-            value={row.value ? "Yes" : "No"}
-            onChange={({ target }) => change({ value: target.value === "Yes" })}
+            value={row.text === "true" ? "Yes" : "No"}
+            onChange={({ target }) => change({ text: String(target.value === "Yes") })}
           />
-        ) : typeof row.value === "string" || textOnly ? (
+        ) : row.kind === "Text" || textOnly ? (
           <TemplateInput
             {...valueProps}
             placeholder="Value"
             literal={literal}
-            value={asText(row.value)}
-            onChange={(text) => change({ value: text })}
+            onChange={(text) => change({ kind: "Text", text })}
           />
         ) : (
-          <JsonInput {...valueProps} isRequired value={row.value} onChange={(json) => change({ value: json })} />
+          <JsonInput {...valueProps} onChange={(text) => change({ text })} />
         )}
       </Stack>
     );
@@ -122,11 +110,9 @@ export function NamedValuesField({ name, noun, textOnly, literal, keepsEmpty, ..
           <JsonInput
             aria-label={`${shown.label} as JSON`}
             minRows={4}
-            value={value}
-            onChange={(json) => {
-              setPrefersJson(true);
-              field.set(json === undefined ? empty : json);
-            }}
+            value={typed}
+            onChange={setTyped}
+            error={refusal}
             readOnly={readOnly}
           />
         ) : (
@@ -139,13 +125,19 @@ export function NamedValuesField({ name, noun, textOnly, literal, keepsEmpty, ..
               variant="default"
               leftSection={<IconPlus size={14} aria-hidden />}
               disabled={readOnly}
-              onClick={() => setRows([...rows, { name: "", value: "" }])}
+              onClick={() => setTyped([...rows, BLANK_ROW])}
             >
               Add {noun}
             </Button>
           )}
-          {fitsRows && !textOnly && (
-            <Button size="compact-xs" variant="subtle" ml="auto" onClick={() => setPrefersJson(!isJson)}>
+          {otherView !== undefined && !textOnly && (
+            <Button
+              size="compact-xs"
+              variant="subtle"
+              ml="auto"
+              disabled={refusal !== undefined}
+              onClick={() => setTyped(otherView)}
+            >
               {isJson ? "Edit as rows" : "Edit as JSON"}
             </Button>
           )}

@@ -1,10 +1,12 @@
 // Fields that hold one fixed value.
+
 import { Autocomplete, Radio, Select, Stack, TagsInput, Textarea, TextInput } from "@mantine/core";
 import type { ChangeEvent, ReactNode } from "react";
 import type { Json } from "../../../../src/core/json.ts";
 import { asList, asText, asWord } from "../written.ts";
 import { useField } from "./form.tsx";
 import { errorOf, Frame, type Labelled } from "./frame.tsx";
+import { useTyped } from "./use-typed.ts";
 
 interface TextProps extends Labelled {
   placeholder?: string;
@@ -124,19 +126,37 @@ export function NameField({ name, known, ...shown }: TextProps & { known: string
   );
 }
 
+interface Words {
+  words: string[];
+  /** What is typed after them. It counts at once, with no Enter. */
+  rest: string;
+}
+
+function writeWords({ words, rest }: Words): Json | undefined {
+  const all = [...new Set([...words, ...rest.split(/[\s,]+/).filter(Boolean)])];
+  return all.length > 1 ? all : all[0];
+}
+
 /** One word or a list of them. */
 export function WordsField({ name, known, placeholder, ...shown }: TextProps & { known: string[] }): ReactNode {
   const field = useField(name);
-  const words = asList(field.value).map(asText);
+  const read = (written: Json | undefined): Words => ({ words: asList(written).map(asText), rest: "" });
+  const [{ words, rest }, setTyped] = useTyped(field.value, field.set, read, writeWords);
   return (
     <Frame field={field}>
       <TagsInput
         {...shown}
         placeholder={words.length > 0 ? "Add another" : placeholder}
-        data={known}
+        data={known.filter((word) => word !== rest.trim())}
         splitChars={[",", " "]}
+        // A field that changes its size as it is left moves what is being clicked from under the pointer.
+        acceptValueOnBlur={false}
         value={words}
-        onChange={(typed) => field.set(typed.length > 1 ? typed : typed[0])}
+        onChange={(changed) => setTyped({ words: changed, rest: changed.length < words.length ? rest : "" })}
+        searchValue={rest}
+        onInput={({ currentTarget }) => setTyped({ words, rest: currentTarget.value })}
+        isDuplicate={(word, others) => others.includes(word)}
+        onDuplicate={() => setTyped({ words, rest: "" })}
         error={errorOf(field)}
         readOnly={field.readOnly}
       />

@@ -1,6 +1,6 @@
 import { Stack, Text } from "@mantine/core";
 import { IconChevronRight } from "@tabler/icons-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { formatPath, isWithin } from "../../../../src/core/problem.ts";
 import classes from "./fields.module.css";
 import { useScope } from "./form.tsx";
@@ -20,6 +20,10 @@ export function Section({ title, hint, names, children }: Props): ReactNode {
   const hasProblem = problems.some((problem) => paths.some((each) => isWithin(problem.path, each)));
   const isSet = names.some((name) => fields[name] !== undefined);
   const [isOpen, setOpen] = useState(isSet);
+  // A control elsewhere can fill in one of its fields.
+  useEffect(() => {
+    if (isSet) setOpen(true);
+  }, [isSet]);
   return (
     <details
       className={classes.section}

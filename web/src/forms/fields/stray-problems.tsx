@@ -4,6 +4,7 @@ import { formatPath, isError, isWithin, type Problem } from "../../../../src/cor
 import type { FormProps } from "../form-props.ts";
 import { asObject, type FieldPath, valueAt } from "../written.ts";
 import { Notice } from "./notice.tsx";
+import { isPending } from "./pending.ts";
 
 /** The problems that have no control to stand beside, such as a misspelt field typed as YAML. */
 export function StrayProblems({ path, ...form }: FormProps & { path: FieldPath }): ReactNode {
@@ -14,7 +15,7 @@ export function StrayProblems({ path, ...form }: FormProps & { path: FieldPath }
     return inner === undefined || formatPath(inner) === problem.path ? inner : fieldOf(problem, inner);
   };
   return form.problems.map((problem) => {
-    const field = isError(problem) && !form.readOnly ? fieldOf(problem, path) : undefined;
+    const field = isError(problem) && !isPending(problem) && !form.readOnly ? fieldOf(problem, path) : undefined;
     return (
       <Notice key={problem.path + problem.message} tone={problem.severity}>
         {problem.message}

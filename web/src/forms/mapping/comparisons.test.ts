@@ -5,6 +5,7 @@ import { readComparisons, TESTS, takesOperand, writeComparisons } from "./compar
 
 test.each([
   "trigger.data.total > 100",
+  "trigger.data.id == 9123456789012345678",
   'trigger.data.zip == "12345"',
   'steps["my-step"].body.state != "a && b" || has(trigger.data.vip)',
   'trigger.data.name.startsWith("A") && !has(trigger.data.left) && trigger.data.paid == true',

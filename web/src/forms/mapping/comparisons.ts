@@ -1,4 +1,6 @@
 // The conditions that can be built without writing an expression: comparisons joined by "and" or by "or".
+import { invalidField } from "../../../../src/core/schema/readers.ts";
+import { quote } from "../../../../src/core/wording.ts";
 
 export const TESTS = {
   "==": "is",
@@ -30,7 +32,7 @@ export interface Comparisons {
 export const BLANK_COMPARISON: Comparison = { field: "", test: "==", operand: "" };
 
 const TEXT = String.raw`"(?:[^"\\\p{Cc}]|\\["\\nrt])*"`;
-const BARE = String.raw`-?(?:0|[1-9]\d{0,14})(?:\.\d+)?|true|false|null`;
+const BARE = String.raw`-?(?:0|[1-9]\d*)(?:\.\d+)?|true|false|null`;
 const CHAIN = String.raw`[a-z_]\w*(?:\.[A-Za-z_]\w*|\[${TEXT}\])*`;
 const COMPARISON = new RegExp(
   String.raw`\s*(?:(?<has>!?has)\((?<asked>${CHAIN})\)|(?<field>${CHAIN})(?:\s*(?<operator>[=!<>]=|[<>])\s*(?<operand>${TEXT}|${BARE})|\.(?<method>contains|startsWith|endsWith)\((?<part>${TEXT})\)))\s*(?<joiner>&&|\|\||$)`,
@@ -82,7 +84,12 @@ function writeComparison(comparison: Comparison): string {
   return isMethod(test) ? `${field}.${test}(${literal})` : `${field} ${test} ${literal}`;
 }
 
+/** Blank rows are left out. One with a value and no field throws `InvalidValue`. */
 export function writeComparisons({ joiner, rows }: Comparisons): string {
+  const unfinished = rows.find(
+    ({ field, test, operand }) => field.trim() === "" && takesOperand(test) && operand !== "",
+  );
+  if (unfinished) throw invalidField(`Pick a field to compare with ${quote(unfinished.operand)}.`);
   return rows
     .filter(({ field }) => field.trim() !== "")
     .map(writeComparison)

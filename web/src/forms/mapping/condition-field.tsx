@@ -3,7 +3,7 @@ import { IconPlus } from "@tabler/icons-react";
 import { type ReactNode, useState } from "react";
 import { useField } from "../fields/form.tsx";
 import { ControlGroup, errorOf, Frame, type Labelled } from "../fields/frame.tsx";
-import { useTyped } from "../fields/use-typed.ts";
+import { useTypedField } from "../fields/use-typed.ts";
 import { asText } from "../written.ts";
 import {
   BLANK_COMPARISON,
@@ -21,9 +21,8 @@ import { TemplateInput } from "./template-field.tsx";
 export function ConditionField({ name, ...shown }: Labelled): ReactNode {
   const field = useField(name);
   const { readOnly } = field;
-  const [built, setBuilt] = useTyped<Comparisons | undefined>(
-    field.value,
-    field.set,
+  const [built, setBuilt, refusal] = useTypedField<Comparisons | undefined>(
+    field,
     (written) => readComparisons(asText(written)),
     (typed) => (typed && writeComparisons(typed)) || undefined,
   );
@@ -31,7 +30,7 @@ export function ConditionField({ name, ...shown }: Labelled): ReactNode {
   const isExpression = prefersExpression || built === undefined;
   return (
     <Frame field={field}>
-      <ControlGroup {...shown} error={errorOf(field, "Pick a field to compare.")}>
+      <ControlGroup {...shown} error={refusal ?? errorOf(field, "Pick a field to compare.")}>
         {isExpression ? (
           <TemplateInput
             aria-label={`${shown.label} as an expression`}
@@ -60,7 +59,13 @@ export function ConditionField({ name, ...shown }: Labelled): ReactNode {
             </Button>
           )}
           {built && (
-            <Button size="compact-xs" variant="subtle" ml="auto" onClick={() => setPrefersExpression(!isExpression)}>
+            <Button
+              size="compact-xs"
+              variant="subtle"
+              ml="auto"
+              disabled={refusal !== undefined}
+              onClick={() => setPrefersExpression(!isExpression)}
+            >
               {isExpression ? "Edit as comparisons" : "Edit as expression"}
             </Button>
           )}
@@ -131,6 +136,11 @@ function ComparisonRows({ value, onChange, readOnly }: RowsProps): ReactNode {
             />
           )}
         </Group>
+        {/^[<>]/.test(row.test) && /^-?[\d\s.,]+$/.test(row.operand) && !isBare(row) && (
+          <Text size="xs" c="dimmed">
+            Compared as text. Write a number with a point and no commas, as in 1200 or 12.5.
+          </Text>
+        )}
         {isBare(row) && ["==", "!="].includes(row.test) && /\d/.test(row.operand) && (
           <Text size="xs" c="dimmed">
             Compared as a number. If the field holds text, write "{row.operand}" in quotes.

@@ -1,7 +1,7 @@
 import { ActionIcon, Combobox, ScrollArea, Text, useCombobox } from "@mantine/core";
 import { IconBraces } from "@tabler/icons-react";
 import { createContext, type ReactNode, useContext, useEffect, useState } from "react";
-import type { Offer } from "./offers.ts";
+import { FUNCTION_OFFERS, type Offer } from "./offers.ts";
 
 const MOST_SHOWN = 100;
 
@@ -26,7 +26,7 @@ interface Props {
   /** The label of the control that it fills. */
   target: string;
   prefersTimes?: boolean | undefined;
-  onPick(expression: string): void;
+  onPick(offer: Offer): void;
 }
 
 export function FieldPicker({ target, prefersTimes, onPick }: Props): ReactNode {
@@ -47,10 +47,13 @@ export function FieldPicker({ target, prefersTimes, onPick }: Props): ReactNode 
   useEffect(() => {
     if (wanted !== "") selectFirstOption();
   }, [wanted, selectFirstOption]);
-  const found = offers
-    .filter(({ label, expression }) => `${label} ${expression}`.toLowerCase().includes(wanted))
+  const isWanted = ({ label, expression, keywords = expression }: Offer): boolean =>
+    `${label} ${keywords}`.toLowerCase().includes(wanted);
+  const fields = offers
+    .filter(isWanted)
     .sort((a, b) => (prefersTimes ? Number(b.isTime) - Number(a.isTime) : 0))
     .slice(0, MOST_SHOWN);
+  const found = [...fields, ...FUNCTION_OFFERS.filter(isWanted)];
   return (
     <Combobox
       store={combobox}
@@ -60,14 +63,14 @@ export function FieldPicker({ target, prefersTimes, onPick }: Props): ReactNode 
       keepMounted={false}
       onOptionSubmit={(expression) => {
         combobox.closeDropdown();
-        onPick(expression);
+        onPick(found.find((each) => each.expression === expression) as Offer);
       }}
     >
       <Combobox.Target withAriaAttributes={false} targetType="button">
         <ActionIcon
           variant="light"
           aria-label={`Pick a field for “${target}”`}
-          title="Pick a field"
+          title="Pick a field or a function"
           aria-haspopup="listbox"
           aria-expanded={combobox.dropdownOpened}
           onClick={() => combobox.toggleDropdown()}
@@ -77,8 +80,8 @@ export function FieldPicker({ target, prefersTimes, onPick }: Props): ReactNode 
       </Combobox.Target>
       <Combobox.Dropdown>
         <Combobox.Search
-          aria-label="Search fields"
-          placeholder="Search fields"
+          aria-label="Search fields and functions"
+          placeholder="Search fields and functions"
           value={search}
           onChange={({ target: input }) => setSearch(input.value)}
           onKeyDown={({ key }) => (key === "Escape" || key === "Tab") && combobox.focusTarget()}
@@ -105,7 +108,7 @@ export function FieldPicker({ target, prefersTimes, onPick }: Props): ReactNode 
         </ScrollArea.Autosize>
         <Combobox.Footer>
           <Text size="xs" c="dimmed">
-            {found.length === 0 && "No field has that name. "}
+            {found.length === 0 && "No field or function has that name. "}
             Fields in the trigger's sample data are offered here.
           </Text>
         </Combobox.Footer>

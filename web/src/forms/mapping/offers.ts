@@ -1,10 +1,12 @@
-// The values that an expression at some place in a draft can read.
+// The values that an expression at some place in a draft can read, and the functions that it can call.
 import { readParts } from "../../../../src/core/automation/check.ts";
 import type { FlowNode } from "../../../../src/core/automation/flow.ts";
+import { CATALOGUE } from "../../../../src/core/expression/catalogue.ts";
 import { writeChain } from "../../../../src/core/expression/syntax.ts";
 import { isObject, type Json, type JsonObject } from "../../../../src/core/json.ts";
 import { parseTimestamp } from "../../../../src/core/time/timestamp.ts";
 import { shorten } from "../../../../src/core/wording.ts";
+import { readDocument } from "../../../../src/document/read.ts";
 import { asList, asObject, asText, asWord, attempt } from "../written.ts";
 
 export interface Offer {
@@ -14,6 +16,10 @@ export interface Offer {
   /** A sample value, or what the value means. */
   hint: string;
   isTime: boolean;
+  /** In a function, the word of `expression` that stands for the value it works on. */
+  subject?: string;
+  /** Searched in place of `expression`, whose made-up arguments would crowd out the fields. */
+  keywords?: string;
 }
 
 const MOST_SAMPLE_FIELDS = 200;
@@ -29,6 +35,26 @@ const OUTPUT_HINTS: Record<string, string> = {
   type: "The event's type",
   key: "The event's key",
   data: "The event's data",
+};
+
+/** Where a name means something else in one type of step. */
+const OWN_OUTPUT_HINTS: Record<string, Record<string, string>> = {
+  http: {
+    items: "The items of all pages, as one list",
+    count: "How many items were fetched",
+    pages: "How many pages were fetched",
+  },
+  call: {
+    run_id: "The id of the called run",
+    status: "How the called run ended, such as succeeded",
+    result: "The called run's result",
+    reason: "Why it was skipped or stopped, if it was",
+    count: "How many items the list had",
+    succeeded: "How many of the called runs succeeded",
+    failed: "How many failed",
+    skipped: "How many were skipped",
+    results: "A list with each one's key, status and result",
+  },
 };
 
 export function offer(group: string, chain: string[], label: string, hint: string, isTime = false): Offer {
@@ -54,52 +80,85 @@ export function offersForTrigger(trigger: JsonObject): Offer[] {
   const group = "Trigger";
   const type = asWord(trigger.type);
   const timeHint = type === "schedule" ? "The occurrence that started the run" : "When the run was started";
+  const ofEvent = [
+    offer(group, ["trigger", "event"], "Event type", "The event that started the run"),
+    offer(group, ["trigger", "occurred_at"], "Occurred at", "When the event happened, if its sender says so", true),
+  ];
   return [
     ...sampleOffers(group, ["trigger", "data"], trigger.sample),
     offer(group, ["trigger", "scheduled_at"], "Scheduled time", timeHint, true),
-    ...(type === "event" ? [offer(group, ["trigger", "event"], "Event type", "The event that started the run")] : []),
+    ...(type === "event" ? ofEvent : []),
     offer(group, ["trigger", "data"], "All data", "Everything that the run was started with"),
     offer(group, ["trigger", "type"], "Trigger type", "How the run was started"),
   ];
 }
 
-function stepOffers(definition: JsonObject, index: number): Offer[] {
+/** The fields in the body of a supposed answer. Of several answers, a poll keeps the last. */
+function answerOffers(group: string, id: string, result: Json | undefined): Offer[] {
+  if (typeof result !== "string") return [];
+  const { body } = asObject([readDocument(result).value].flat().at(-1));
+  return sampleOffers(group, ["steps", id, "body"], body).map((each) => ({
+    ...each,
+    label: `${id} › body › ${each.label}`,
+  }));
+}
+
+function stepOffers(definition: JsonObject, index: number, results: JsonObject): Offer[] {
   const { nodes } = readParts(definition).flow;
-  const sources = new Map<FlowNode | null, FlowNode[]>(nodes.map((node) => [node, []]));
+  const sources = new Map<FlowNode | null, FlowNode[]>([...nodes, null].map((node) => [node, []]));
   for (const node of nodes) for (const { to } of node.exits) sources.get(to)?.push(node);
-  const earlier = new Set(sources.get(nodes[index] ?? null));
+  const here = nodes[index] ?? null;
+  const earlier = new Set(sources.get(here));
   for (const node of earlier) for (const source of sources.get(node) ?? []) earlier.add(source);
 
   return [...earlier].flatMap(({ id, index: at, definition: read, onError, exits }) => {
     if (at === index) return [];
+    const waysHere = exits.filter(({ to }) => to === here || (to !== null && earlier.has(to)));
     // A wait that timed out has no output.
-    const waysHere = exits.filter(({ to }) => to !== null && (to.index === index || earlier.has(to)));
-    if (waysHere.every(({ path }) => path[0] === "on_timeout")) return [];
+    if (read?.calls === undefined && waysHere.every(({ path }) => path[0] === "on_timeout")) return [];
     const group = `Step ${id}`;
-    const { type, values } = asObject(asList(definition.steps)[at]);
+    const { type, values, pages } = asObject(asList(definition.steps)[at]);
+    const hints = { ...OUTPUT_HINTS, ...OWN_OUTPUT_HINTS[asWord(type)] };
     const outputs =
       asWord(type) === "set"
         ? sampleOffers(group, ["steps", id], values)
         : (read?.outputFields ?? []).map((name) =>
-            offer(group, ["steps", id, name], `${id} › ${name}`, OUTPUT_HINTS[name] ?? "", name === "wake_at"),
+            offer(group, ["steps", id, name], `${id} › ${name}`, hints[name] ?? "", name === "wake_at"),
           );
+    // A paged step gives its items, and no body.
+    if (pages === undefined) outputs.push(...answerOffers(group, id, results[id]));
     const error = offer(group, ["steps", id, "error", "message"], `${id} › error`, "Why the step failed, if it did");
     return onError === undefined ? outputs : [...outputs, error];
   });
 }
 
+export const FUNCTION_OFFERS: Offer[] = CATALOGUE.map(({ name, topic, purpose, usage, subject }) => ({
+  group: `${topic} functions`,
+  label: purpose,
+  expression: usage,
+  hint: usage,
+  isTime: false,
+  subject,
+  keywords: `${topic} functions ${name}`,
+}));
+
 export const NOW_OFFER: Offer = offer("Run", ["now"], "Now", "The time at which this is worked out", true);
 
-export function offersForStep(definition: JsonObject, index: number): Offer[] {
+export function offersForStep(definition: JsonObject, index: number, results: JsonObject = {}): Offer[] {
   return [
     ...offersForTrigger(asObject(definition.trigger)),
-    ...stepOffers(definition, index),
+    ...stepOffers(definition, index, results),
     NOW_OFFER,
     offer("Run", ["run", "id"], "Run id", "Unique to this run"),
     offer("Run", ["run", "key"], "Run key", "What the run is about, such as an order"),
     offer("Run", ["run", "accepted_at"], "Start of the run", "When the run was accepted", true),
     offer("Run", ["run", "deadline"], "Deadline", "When the run expires", true),
   ];
+}
+
+/** The result is worked out at the end, to which every step leads. */
+export function offersForResult(definition: JsonObject): Offer[] {
+  return offersForStep(definition, asList(definition.steps).length);
 }
 
 /** For a condition on an event, whose data is supposed to be like the sample. */

@@ -6,12 +6,14 @@ import { useField } from "../fields/form.tsx";
 import { errorOf, Frame, type Labelled } from "../fields/frame.tsx";
 import { asText } from "../written.ts";
 import { FieldPicker } from "./field-picker.tsx";
+import { withPick } from "./insertion.ts";
+import type { Offer } from "./offers.ts";
 
 interface Manner {
   placeholder?: string | undefined;
   /** Its least height. Without it, Enter adds no line. */
   rows?: number | undefined;
-  /** A picked field takes the place of all the text. */
+  /** A picked field takes the place of all the text, unless a part of an expression is selected. */
   single?: boolean | undefined;
   /** The text is one expression, without braces. */
   bare?: boolean | undefined;
@@ -26,21 +28,18 @@ interface InputProps extends Manner, Pick<TextareaProps, "aria-label" | "descrip
   onChange(text: string): void;
 }
 
-/** Text into which fields can be picked, at the caret. */
+/** Text into which fields and functions can be picked, at the caret. */
 export function TemplateInput(props: InputProps): ReactNode {
   const { rows, single, bare, literal, prefersTimes, value, onChange, ...shown } = props;
   const input = useRef<HTMLTextAreaElement>(null);
   const hasCaret = useRef(false);
-  const insert = (expression: string): void => {
+  const insert = (offer: Offer): void => {
     const area = input.current as HTMLTextAreaElement;
-    const caret = hasCaret.current ? [area.selectionStart, area.selectionEnd] : [value.length, value.length];
-    const [start, end] = single ? [0, value.length] : caret;
-    const before = value.slice(0, start);
-    const isInBraces = before.lastIndexOf("{{") > before.lastIndexOf("}}");
-    const upToCaret = before + (bare || isInBraces ? expression : `{{ ${expression} }}`);
-    flushSync(() => onChange(upToCaret + value.slice(end)));
+    const [start, end] = hasCaret.current ? [area.selectionStart, area.selectionEnd] : [value.length, value.length];
+    const picked = withPick({ text: value, start, end }, offer, { single, bare });
+    flushSync(() => onChange(picked.text));
     area.focus();
-    area.setSelectionRange(upToCaret.length, upToCaret.length);
+    area.setSelectionRange(picked.start, picked.end);
   };
   const target = shown.label ?? shown["aria-label"] ?? "";
   return (

@@ -1,8 +1,9 @@
-import { MultiSelect, TextInput } from "@mantine/core";
+import { TextInput } from "@mantine/core";
 import type { ReactNode } from "react";
 import { parseCron } from "../../../../src/core/schedule/cron.ts";
 import { useField } from "../fields/form.tsx";
 import { errorOf, Frame } from "../fields/frame.tsx";
+import { SearchMultiSelect } from "../fields/search-select.tsx";
 import { asText, attempt } from "../written.ts";
 import { CRON_PARTS, withChoices } from "./cron-parts.ts";
 
@@ -41,14 +42,14 @@ export function CronField({ asExpression, onType }: Props): ReactNode {
   return (
     <Frame field={field}>
       {CRON_PARTS.map((part, index) => (
-        <MultiSelect
+        <SearchMultiSelect
+          path={field.path}
           key={part.label}
           label={part.label}
           placeholder={part.chosenIn(cron).length === 0 ? part.every : undefined}
-          searchable
           clearable
           clearButtonProps={{ "aria-label": `Clear ${part.label.toLowerCase()}` }}
-          data={part.options}
+          choices={part.options}
           value={part.chosenIn(cron)}
           onChange={(chosen) => field.set(withChoices(expression, part, chosen))}
           error={index === 2 && error}

@@ -1,8 +1,8 @@
 // A cron expression as five lists of choices.
 import { type Cron, splitCron } from "../../../../src/core/schedule/cron.ts";
 import { toField, toRanges } from "../../../../src/core/schedule/describe.ts";
-import { ORDINALS } from "../../../../src/core/schedule/presets.ts";
 import { MONTHS, pad, WEEKDAYS } from "../../../../src/core/time/calendar.ts";
+import { ORDINALS } from "../../../../src/core/wording.ts";
 
 export interface CronPart {
   label: string;
@@ -35,6 +35,11 @@ const NTH_WEEKDAYS = [...ORDINALS, "last"].flatMap((word, index) =>
   })),
 );
 
+const NEAREST_WEEKDAYS = numbered(31, 1, String).map(({ value }) => ({
+  value: `${value}W`,
+  label: `Weekday nearest day ${value}`,
+}));
+
 /** In the order of cron's fields. */
 export const CRON_PARTS: CronPart[] = [
   {
@@ -54,8 +59,17 @@ export const CRON_PARTS: CronPart[] = [
   {
     label: "Days of the month",
     every: "Any day",
-    options: [...numbered(31, 1, String), { value: "L", label: "Last day" }],
-    chosenIn: ({ days }) => [...(days?.dates.map(String) ?? []), ...(days?.last ? ["L"] : [])],
+    options: [
+      ...numbered(31, 1, String),
+      { value: "L", label: "Last day" },
+      { value: "LW", label: "Last weekday" },
+      ...NEAREST_WEEKDAYS,
+    ],
+    chosenIn: ({ days }) => [
+      ...(days?.dates.map(String) ?? []),
+      ...(days?.last ? ["L"] : []),
+      ...(days?.nearest?.map((day) => `${day === "last" ? "L" : day}W`) ?? []),
+    ],
   },
   {
     label: "Months",

@@ -1,6 +1,9 @@
 import { Button, Select, Stack } from "@mantine/core";
-import { type ReactNode, useMemo, useState } from "react";
-import { useAlmanac } from "../../calendars/use-almanac.ts";
+import { type ReactNode, useMemo, useRef, useState } from "react";
+import type { JsonObject } from "../../../../src/core/json.ts";
+import type { Repeat } from "../../../../src/core/schedule/pattern-fields.ts";
+import { repeatOf } from "../../../../src/core/schedule/pattern-fields.ts";
+import { useDayLists } from "../../calendars/use-day-lists.ts";
 import { DurationField } from "../fields/duration-field.tsx";
 import { useField, useScope } from "../fields/form.tsx";
 import { errorOf, Frame } from "../fields/frame.tsx";
@@ -13,7 +16,7 @@ import { Occurrences } from "./occurrences.tsx";
 import { OptionFields } from "./option-fields.tsx";
 import { PresetFields } from "./preset-fields.tsx";
 import { Surprises } from "./surprises.tsx";
-import { changeRepeat, REPEATS, type Repeat, readTiming, repeatOf } from "./timing.ts";
+import { changeRepeat, choicesOf, REPEATS, readTiming } from "./timing.ts";
 
 export function ScheduleFields(): ReactNode {
   const { fields, update, readOnly, definition } = useScope();
@@ -21,10 +24,13 @@ export function ScheduleFields(): ReactNode {
   const [prefersCron, setPrefersCron] = useState(false);
   const repeat = repeatOf(fields);
   const showsCron = prefersCron && repeat === "custom";
-  const { almanac, isComplete } = useAlmanac(definition);
-  const schedule = useMemo(() => readTiming(fields, almanac), [fields, almanac]);
+  const { dayLists, isComplete } = useDayLists(definition);
+  const schedule = useMemo(() => readTiming(fields, dayLists), [fields, dayLists]);
+  // A visit to a kind of schedule without a time or a day does not reset them.
+  const earlier = useRef<JsonObject>({});
   const change = (to: Repeat, asCron: boolean): void => {
-    if (to !== repeat) update(changeRepeat(fields, to));
+    earlier.current = choicesOf(fields, earlier.current);
+    if (to !== repeat) update(changeRepeat(fields, to, earlier.current));
     setPrefersCron(asCron);
   };
   return (
@@ -47,6 +53,7 @@ export function ScheduleFields(): ReactNode {
         <Frame field={zone}>
           <ZoneSelect
             label="Time zone"
+            path={zone.path}
             value={asText(zone.value)}
             onChange={zone.set}
             error={errorOf(zone, "Choose whose clock the schedule follows.")}

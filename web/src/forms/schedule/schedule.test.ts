@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { parseCron } from "../../../../src/core/schedule/cron.ts";
 import { CRON_PARTS, withChoices } from "./cron-parts.ts";
-import { changeRepeat, REPEATS, readTiming } from "./timing.ts";
+import { changeRepeat, choicesOf, REPEATS, readTiming } from "./timing.ts";
 
 const PRESETS = [
   { repeat: "minute" },
@@ -12,7 +12,8 @@ const PRESETS = [
   { repeat: "month", at: "09:00", weekday: "mon", nth: "second" },
 ].map((timing) => ({ type: "schedule", timezone: "Europe/Berlin", ...timing }));
 
-const changed = (trigger, repeat) => JSON.parse(JSON.stringify({ ...trigger, ...changeRepeat(trigger, repeat) }));
+const changed = (trigger, repeat, earlier?) =>
+  JSON.parse(JSON.stringify({ ...trigger, ...changeRepeat(trigger, repeat, earlier) }));
 
 test.each(PRESETS)("a schedule for every $repeat is valid as any other, and the same as a custom one", (trigger) => {
   for (const repeat of Object.keys(REPEATS)) expect(readTiming(changed(trigger, repeat)), repeat).toBeDefined();
@@ -36,3 +37,16 @@ test("choices are written in short, and none as every one", () => {
   expect(withChoices("0 9 * * MON", minutes, ["30", "0", "45", "15"])).toBe("*/15 9 * * MON");
   expect(withChoices("0 9 * * MON", hours, [])).toBe("0 * * * MON");
 });
+
+test.each([...PRESETS, { ...PRESETS[0], repeat: "day", at: "17:45" }])(
+  "a schedule for every $repeat is the same after a visit to cron, or to any other kind",
+  (trigger) => {
+    const { cron } = readTiming(trigger);
+    expect(readTiming(changed(changed(trigger, "custom"), trigger.repeat)).cron).toEqual(cron);
+    for (const repeat of Object.keys(REPEATS)) {
+      const visited = changed(trigger, repeat);
+      const back = changed(visited, trigger.repeat, choicesOf(trigger));
+      expect(readTiming(back).cron, repeat).toEqual(cron);
+    }
+  },
+);

@@ -25,7 +25,7 @@ export function Surprises({ schedule }: { schedule: Schedule }): ReactNode {
   const changes = openClockChanges(schedule, now);
   const remedies = REMEDIES.filter(({ code }) => changes.some((change) => change.code === code));
   const [shortMonth, ...laterMonths] = shortMonthsMet(schedule, year);
-  const dayField = ["day", "nth"].find((name) => name in fields);
+  const dayField = ["day", "nth", "business_day"].find((name) => name in fields);
   return (
     <>
       {changes.length > 0 && (

@@ -2,7 +2,7 @@ import { Button, Group, Menu, Modal } from "@mantine/core";
 import { IconAlarm, IconBan, IconChevronDown, IconDownload, IconRefresh } from "@tabler/icons-react";
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { BULK_WORDS, type BulkAction } from "../../../../src/contract/words.ts";
+import { BULK_WORDS, type BulkAction, bulkNoun } from "../../../../src/contract/words.ts";
 import { api } from "../../api/client.ts";
 import { PermittedButton } from "../../session/permitted-button.tsx";
 import { usePermission } from "../../session/session.ts";
@@ -12,16 +12,12 @@ import { type BulkFilter, BulkForm } from "./bulk-form.tsx";
 const ICONS = { cancel: IconBan, retry: IconRefresh, wake: IconAlarm };
 const ACTIONS = Object.keys(ICONS) as BulkAction[];
 
-interface BulkActionsProps {
-  filter: BulkFilter;
-  onStart: (jobId: string) => void;
-}
-
 /** For every run that the filter matches, on this page or not. */
-export function BulkActions({ filter, onStart }: BulkActionsProps): ReactNode {
+export function BulkActions({ filter }: { filter: BulkFilter }): ReactNode {
   const { allowed } = usePermission("operate");
   const [action, setAction] = useState<BulkAction>();
   const close = (): void => setAction(undefined);
+  const titleOf = (each: BulkAction): string => `${BULK_WORDS[each].verb} ${bulkNoun(each, filter.status)}s`;
   const csv = useMutation({
     mutationFn: () => saveCsv(filter),
     onError: (error) => notifyFailure("The runs were not exported", error),
@@ -42,7 +38,7 @@ export function BulkActions({ filter, onStart }: BulkActionsProps): ReactNode {
               const Picture = ICONS[each];
               return (
                 <Menu.Item key={each} leftSection={<Picture size={16} />} onClick={() => setAction(each)}>
-                  {BULK_WORDS[each].verb} {BULK_WORDS[each].noun}s
+                  {titleOf(each)}
                 </Menu.Item>
               );
             })}
@@ -60,8 +56,8 @@ export function BulkActions({ filter, onStart }: BulkActionsProps): ReactNode {
         Export CSV
       </Button>
       {action && (
-        <Modal opened onClose={close} title={`${BULK_WORDS[action].verb} ${BULK_WORDS[action].noun}s`}>
-          <BulkForm action={action} filter={filter} onStart={onStart} onClose={close} />
+        <Modal opened onClose={close} title={titleOf(action)}>
+          <BulkForm action={action} filter={filter} onClose={close} />
         </Modal>
       )}
     </Group>
@@ -70,7 +66,7 @@ export function BulkActions({ filter, onStart }: BulkActionsProps): ReactNode {
 
 /** A plain link could not say which workspace is meant: that goes in a header. */
 async function saveCsv(filter: BulkFilter): Promise<void> {
-  const href = URL.createObjectURL(await (await api.bulk.openCsv(filter)).blob());
+  const href = URL.createObjectURL(await (await api.exportRuns(filter)).blob());
   const download = filter.automation ? `${filter.automation}-runs.csv` : "runs.csv";
   Object.assign(document.createElement("a"), { href, download }).click();
   URL.revokeObjectURL(href);

@@ -1,36 +1,47 @@
 import { Alert, Group, Progress, Text } from "@mantine/core";
+import { useLocalStorage } from "@mantine/hooks";
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import type { BulkJobView } from "../../../../src/contract/bulk.ts";
 import { BULK_WORDS, refusalsInWords, runsHandled } from "../../../../src/contract/words.ts";
+import { DAY } from "../../../../src/core/time/units.ts";
 import { plural } from "../../../../src/core/wording.ts";
 import { api } from "../../api/client.ts";
 import { keys } from "../../api/keys.ts";
 import { PermittedButton } from "../../session/permitted-button.tsx";
+import { Time } from "../../time/time.tsx";
 import { notifyFailure } from "../../ui/notify.ts";
 
 const RECENT_JOBS = { limit: 10 };
+const RESULTS_SHOWN = 3;
+const DISMISSALS_KEPT = 100;
 const RUNNING_REFRESH_MS = 500;
 const IDLE_REFRESH_MS = 10_000;
 
-/** Every job that is running, whoever began it. Once seen, a job stays with its result until it is dismissed. */
-export function BulkProgress({ startedId }: { startedId: string | undefined }): ReactNode {
-  const [isShown, setShown] = useState<Record<string, boolean>>({});
+type Job = BulkJobView & { id: string };
+
+/** Every job that is running, whoever began it, and the last results of the past day until they are dismissed. */
+export function BulkProgress({ automation }: { automation: string | undefined }): ReactNode {
+  const [dismissed, setDismissed] = useLocalStorage<string[]>({
+    key: "belfry.dismissed-jobs",
+    defaultValue: [],
+    getInitialValueInEffect: false,
+  });
   const { data, refetch } = useQuery({
     queryKey: keys.bulkJobs,
-    queryFn: async () => (await api.bulk.list(RECENT_JOBS)).data as (BulkJobView & { id: string })[],
+    queryFn: async () => (await api.listBulkJobs(RECENT_JOBS)).data as Job[],
     refetchInterval: ({ state }) => (state.data?.some(isRunning) ? RUNNING_REFRESH_MS : IDLE_REFRESH_MS),
   });
   const stop = useMutation({
-    mutationFn: (id: string) => api.bulk.stop(id).then(() => refetch()),
+    mutationFn: (id: string) => api.stopBulkJob(id).then(() => refetch()),
     onError: (error) => notifyFailure("The job was not stopped", error),
   });
-  const unseen = data?.find((job) => !(job.id in isShown) && (isRunning(job) || job.id === startedId));
-  if (unseen) setShown({ ...isShown, [unseen.id]: true });
-  return data
-    ?.filter(({ id }) => isShown[id])
+  const jobs = data?.filter(({ filter }) => !automation || [automation, null].includes(filter.automation)) ?? [];
+  const results = jobs.filter(hasEndedLately).slice(0, RESULTS_SHOWN);
+  return [...jobs.filter(isRunning), ...results]
+    .filter(({ id }) => !dismissed.includes(id))
     .map((job) => {
-      const { id, action, filter, status, total, done } = job;
+      const { id, action, filter, status, total, done, finished_at } = job;
       const refusals = refusalsInWords(job);
       return (
         <Alert
@@ -40,7 +51,7 @@ export function BulkProgress({ startedId }: { startedId: string | undefined }): 
           py="xs"
           withCloseButton={status !== "running"}
           closeButtonLabel="Dismiss"
-          onClose={() => setShown({ ...isShown, [id]: false })}
+          onClose={() => setDismissed([id, ...dismissed].slice(0, DISMISSALS_KEPT))}
         >
           <Text size="sm" fw={600}>
             {BULK_WORDS[action].done} {done} of {plural(total, "run")}
@@ -48,6 +59,11 @@ export function BulkProgress({ startedId }: { startedId: string | undefined }): 
             {status === "running" ? " so far." : status === "stopped" ? ". The job was then stopped." : "."}
           </Text>
           {refusals.join(" ")}
+          {finished_at && (
+            <Text size="xs" c="dimmed">
+              Ended <Time at={finished_at} />
+            </Text>
+          )}
           {status === "running" && (
             <Group mt={6}>
               <Progress flex={1} aria-label="Progress" value={(100 * runsHandled(job)) / total} />
@@ -63,4 +79,8 @@ export function BulkProgress({ startedId }: { startedId: string | undefined }): 
 
 function isRunning({ status }: BulkJobView): boolean {
   return status === "running";
+}
+
+function hasEndedLately({ finished_at }: BulkJobView): boolean {
+  return finished_at !== null && Date.parse(finished_at) > Date.now() - DAY;
 }

@@ -1,59 +1,42 @@
-import { Checkbox, NativeSelect, PasswordInput, type PasswordInputProps, SimpleGrid, TextInput } from "@mantine/core";
+import { Checkbox, NativeSelect, SimpleGrid, TextInput } from "@mantine/core";
 import { type ReactNode, useState } from "react";
-import type { ConnectionRequest, ConnectionView } from "../../../../src/contract/connections.ts";
-import { mapValues } from "../../../../src/core/json.ts";
+import type { ConnectionView } from "../../../../src/contract/connections.ts";
+import { DEFAULT_SMTP_CONCURRENCY } from "../../../../src/core/resources/connection.ts";
 import { api } from "../../api/client.ts";
 import { FormFrame } from "../../ui/form-frame.tsx";
 import { type Form, useForm } from "../../ui/use-form.ts";
 import type { ItemFormProps } from "../named-list.tsx";
-
-type Kind = ConnectionView["type"];
+import { AuthFields } from "./auth-fields.tsx";
+import { authTypeOf, type Kind, type Name, requestOf, type Values, valuesOf } from "./connection-values.ts";
+import { Credential, HALVES } from "./credential.tsx";
 
 export const CONNECTION_LABELS: Record<Kind, string> = {
   smtp: "Email by SMTP",
   twilio: "SMS by Twilio",
   bird: "SMS by Bird",
+  http: "An HTTP API",
 };
 
-const BLANK = {
-  name: "",
-  type: "smtp",
-  from: "",
-  url: "",
-  username: "",
-  password: "",
-  tls: "",
-  account_sid: "",
-  api_key_sid: "",
-  auth_token: "",
-  api_key: "",
-  base_url: "",
-};
-type Name = keyof typeof BLANK;
-
-const OPTIONAL_FIELDS: Record<Kind, Name[]> = {
-  smtp: ["username", "password", "tls"],
-  twilio: ["api_key_sid", "auth_token", "base_url"],
-  bird: ["api_key", "base_url"],
-};
 const TLS_CHOICES = [
   { value: "", label: "Required if a password would leave the machine" },
   { value: "required", label: "Required, with a valid certificate" },
   { value: "optional", label: "Optional" },
 ];
-const HALVES = { base: 1, xs: 2 };
 
-export function ConnectionForm({ item, save, onCancel }: ItemFormProps<ConnectionView>): ReactNode {
+export function ConnectionForm({ item, save, onClose }: ItemFormProps<ConnectionView>): ReactNode {
   const [dropsLogin, setDropsLogin] = useState(false);
-  const initial = { ...BLANK, ...mapValues<unknown, string>({ ...item }, (value) => String(value ?? "")) };
-  const form = useForm<Name>(initial, (values) =>
-    save(values.name, (name) => api.setConnection(name, requestOf(values, dropsLogin))),
+  const form = useForm<Name>(
+    valuesOf(item),
+    (values) => save(values.name, (name, guard) => api.setConnection(name, requestOf(values, dropsLogin), guard)),
+    onClose,
   );
   const { field } = form;
   const kind = form.values.type as Kind;
-  const stored = item?.has_credentials ? "Stored. Leave empty to keep" : undefined;
+  const usesOAuth = authTypeOf(form.values) === "oauth2";
+  const noun = kind === "http" ? "requests" : "messages";
+  const stored = item?.has_credentials ? hintOnStored(item, form.values) : undefined;
   return (
-    <FormFrame form={form} submitLabel="Save" onCancel={onCancel}>
+    <FormFrame form={form} submitLabel="Save" onCancel={onClose}>
       {!item && (
         <SimpleGrid cols={HALVES}>
           <TextInput label="Name" placeholder="Such as mail" data-autofocus {...field("name")} />
@@ -64,16 +47,36 @@ export function ConnectionForm({ item, save, onCancel }: ItemFormProps<Connectio
           />
         </SimpleGrid>
       )}
-      {kind === "smtp" ? (
+      {kind === "http" && (
+        <>
+          <TextInput
+            label="Base URL"
+            description="A step's path is added to it."
+            placeholder="https://api.example.com/v2"
+            {...field("base_url")}
+          />
+          <AuthFields form={form} stored={stored} />
+        </>
+      )}
+      {kind === "smtp" && (
         <>
           <TextInput label="Server" placeholder="smtp://mail.example.com:587" {...field("url")} />
-          {!dropsLogin && (
+          <AuthFields form={form} stored={stored} />
+          {usesOAuth && (
+            <TextInput
+              label="User"
+              placeholder="As stored, or else the sender's address"
+              autoComplete="off"
+              {...field("username")}
+            />
+          )}
+          {!usesOAuth && !dropsLogin && (
             <SimpleGrid cols={HALVES}>
               <TextInput label="User" placeholder={stored ?? "None"} autoComplete="off" {...field("username")} />
               <Credential label="Password" placeholder={stored ?? "None"} {...field("password")} />
             </SimpleGrid>
           )}
-          {stored && (
+          {!usesOAuth && stored && (
             <Checkbox
               label="Remove the stored user and password"
               checked={dropsLogin}
@@ -82,17 +85,38 @@ export function ConnectionForm({ item, save, onCancel }: ItemFormProps<Connectio
           )}
           <NativeSelect label="Encryption (STARTTLS)" data={TLS_CHOICES} {...field("tls")} />
         </>
-      ) : (
-        <ProviderFields kind={kind} field={field} stored={stored} />
+      )}
+      {(kind === "twilio" || kind === "bird") && <ProviderFields kind={kind} field={field} stored={stored} />}
+      {kind !== "http" && (
+        <TextInput
+          label="From"
+          description="The sender, unless a step names another."
+          placeholder={kind === "smtp" ? "Front desk <desk@example.com>" : "+14155550123"}
+          {...field("from")}
+        />
       )}
       <TextInput
-        label="From"
-        description="The sender, unless a step names another."
-        placeholder={kind === "smtp" ? "Front desk <desk@example.com>" : "+14155550123"}
-        {...field("from")}
+        label={`Most ${noun} at once`}
+        description={`Over all automations. Further ${noun} wait their turn.`}
+        placeholder={kind === "smtp" ? String(DEFAULT_SMTP_CONCURRENCY) : "No limit"}
+        inputMode="numeric"
+        {...field("concurrency")}
       />
+      <SimpleGrid cols={2}>
+        <TextInput label="Start no more than" placeholder="No limit" inputMode="numeric" {...field("rate.limit")} />
+        <TextInput label="In any period of" placeholder="Such as 1s" {...field("rate.per")} />
+      </SimpleGrid>
     </FormFrame>
   );
+}
+
+/** The server sends stored credentials to no other address, and another port is another address. */
+function hintOnStored(item: ConnectionView, values: Values): string | undefined {
+  const before = valuesOf(item);
+  const isSame = (name: Name): boolean => values[name].trim() === before[name];
+  if (!isSame("auth.type")) return undefined;
+  const addresses: Name[] = ["url", "base_url", "auth.token_url", "auth.authorize_url"];
+  return addresses.every(isSame) ? "Stored. Leave empty to keep" : "Enter again for the new address";
 }
 
 interface ProviderProps extends Pick<Form<Name>, "field"> {
@@ -117,23 +141,4 @@ function ProviderFields({ kind, field, stored }: ProviderProps): ReactNode {
       <TextInput label="Base URL" placeholder="The provider's own" {...field("base_url")} />
     </>
   );
-}
-
-/** Keeps the browser from filling in the person's own password. */
-function Credential(props: PasswordInputProps): ReactNode {
-  return <PasswordInput autoComplete="new-password" {...props} />;
-}
-
-/** What is left empty is left out, which keeps a stored credential. */
-function requestOf(values: Record<Name, string>, dropsLogin: boolean): ConnectionRequest {
-  const { type, from, url, account_sid } = values;
-  const given = OPTIONAL_FIELDS[type as Kind].filter((name) => values[name] !== "");
-  return {
-    type,
-    from,
-    ...(type === "smtp" && { url }),
-    ...(type === "twilio" && { account_sid }),
-    ...Object.fromEntries(given.map((name) => [name, values[name]])),
-    ...(dropsLogin && { username: null, password: null }),
-  } as ConnectionRequest;
 }

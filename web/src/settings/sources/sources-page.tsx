@@ -3,6 +3,8 @@ import { useDisclosure } from "@mantine/hooks";
 import { IconWebhook } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import type { SourceView } from "../../../../src/contract/sources.ts";
+import { isObject } from "../../../../src/core/json.ts";
+import { providerNamed } from "../../../../src/core/sources/providers.ts";
 import { api } from "../../api/client.ts";
 import { keys } from "../../api/keys.ts";
 import { queryClient } from "../../api/query-client.ts";
@@ -24,26 +26,35 @@ export function SourcesPage(): ReactNode {
       title="Webhook sources"
       description="Each turns another system's posts into events. Whoever knows an address can post to it."
       icon={IconWebhook}
-      whenEmpty="Add one for a booking or payment system that posts in its own format, and give it the address."
+      whenEmpty="Add one for Stripe, Twilio, Slack or any other system that posts, and give it the address."
       whenDeleted="Its address stops working at once. Its events stay."
       queryKey={keys.sources}
-      list={(page) => api.events.listSources(page)}
-      remove={(name) => api.events.deleteSource(name)}
+      list={(page) => api.listSources(page)}
+      remove={(name) => api.deleteSource(name)}
       columns={COLUMNS}
       Form={SourceForm}
       action={({ name }) => <RenewButton name={name} />}
       isForAdmins
+      isChangeWide
     />
   );
 }
 
-function Summary({ name, url, definition: { type, signature }, last_refusal }: SourceView): ReactNode {
+function Summary({
+  name,
+  url,
+  definition: { provider, type, signature },
+  warning,
+  last_refusal,
+}: SourceView): ReactNode {
+  const isByToken = isObject(signature) && signature.scheme === "token";
+  const check = isByToken ? "Takes only posts with its token" : "Takes only signed posts";
   return (
     <Stack gap={6}>
       <div>
         <b>{name}</b>
         <Remark>
-          {String(type)} · {signature ? "Takes only signed posts" : "Checks no signature"}
+          {providerNamed(provider)?.label ?? String(type)} · {provider || signature ? check : "Checks no signature"}
         </Remark>
       </div>
       <TextInput
@@ -55,6 +66,11 @@ function Summary({ name, url, definition: { type, signature }, last_refusal }: S
         styles={CODE_INPUT}
         rightSection={<CopyIcon text={url} label={`Copy the address of ${name}`} />}
       />
+      {warning && (
+        <Alert role="note" color="orange" py={6} px="sm">
+          {warning}
+        </Alert>
+      )}
       {last_refusal && (
         <Alert role="note" color="orange" py={6} px="sm">
           <Text size="sm" fw={600}>
@@ -70,7 +86,7 @@ function Summary({ name, url, definition: { type, signature }, last_refusal }: S
 function RenewButton({ name }: { name: string }): ReactNode {
   const [isAsking, { open, close }] = useDisclosure();
   async function renew(): Promise<void> {
-    await api.events.renewSource(name);
+    await api.renewSource(name);
     await queryClient.invalidateQueries({ queryKey: keys.sources });
   }
   return (

@@ -1,0 +1,27 @@
+import { LIMITS } from "../../core/limits.ts";
+import { InvalidInput } from "../../core/problem.ts";
+import { shorten } from "../../core/wording.ts";
+import type { Receipt } from "../../engine/events/acceptance.ts";
+import type { PostResult } from "../../store/posts.ts";
+import { HttpFailure } from "../failures.ts";
+import type { Reading } from "./reading.ts";
+
+const REASON_CHARACTERS = 2000;
+
+export function outcomeOf({ handshake, events }: Reading): PostResult["outcome"] {
+  if (handshake) return "answered";
+  return events.length > 0 ? "taken" : "filtered";
+}
+
+export function resultOf(reading: Reading, receipts: Receipt[]): PostResult {
+  const eventIds = receipts.slice(0, LIMITS.postEventsShown).map(({ id }) => id);
+  return { outcome: outcomeOf(reading), reason: null, eventCount: receipts.length, eventIds };
+}
+
+/** Throws again what is the server's own fault, and no reason against the post. */
+export function refusalOf(error: unknown): PostResult {
+  if (!(error instanceof HttpFailure || error instanceof InvalidInput)) throw error;
+  const code = error instanceof HttpFailure ? error.code : "invalid_input";
+  const reason = { code, message: shorten(error.message, REASON_CHARACTERS) };
+  return { outcome: "refused", reason, eventCount: 0, eventIds: [] };
+}

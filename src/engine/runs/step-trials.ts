@@ -1,0 +1,74 @@
+import type { Step } from "../../core/automation/automation.ts";
+import { loadAutomation } from "../../core/automation/check.ts";
+import type { StepTrial, StepTrialView } from "../../core/foresight/step-trial.ts";
+import { viewStepTrial } from "../../core/foresight/step-trial.ts";
+import type { Json } from "../../core/json.ts";
+import type { Run, StepRecord } from "../../core/run/run.ts";
+import { idempotencyKeyOf } from "../../core/run/run.ts";
+import type { ActionSettings } from "../../core/steps/action.ts";
+import { Signal } from "../../core/steps/signal.ts";
+import { SECOND } from "../../core/time/units.ts";
+import type { Audit } from "../../store/store.ts";
+import type { Sender } from "../attempts/sender.ts";
+import type { Environment } from "../environment.ts";
+import { newId } from "../ids.ts";
+
+/** The caller waits for the answer. */
+const LONGEST_MS = 30 * SECOND;
+/** No automation has this id, so all tests share one part of the memory for large requests and answers. */
+const NO_AUTOMATION = 0;
+
+/** What is sent cannot be rolled back, so one entry is stored before, and another says how it went. */
+export interface StepTrialAudit {
+  begun: Audit | undefined;
+  done: Audit<StepTrialView> | undefined;
+}
+
+/** Sends one step in the way that a run would, in one attempt and with no run stored. */
+export class StepTrials {
+  readonly #environment: Environment;
+  readonly #sender: Sender;
+
+  constructor(environment: Environment, sender: Sender) {
+    this.#environment = environment;
+    this.#sender = sender;
+  }
+
+  newId(): string {
+    return newId("test", this.#environment.clock.now(), this.#environment.random);
+  }
+
+  async send(workspaceId: number, trial: StepTrial, audit?: StepTrialAudit): Promise<StepTrialView> {
+    const { store } = this.#environment;
+    const record = trial.run.progress.step as StepRecord;
+    const step = loadAutomation(trial.definition).steps.get(record.id) as Step;
+    record.input = await this.#completeInput(workspaceId, trial.run, step);
+    const run = { ...trial.run, workspaceId, automationId: NO_AUTOMATION, version: 0, revision: 0, idempotency: null };
+    await store.write(async () => undefined, audit?.begun);
+    const signal = new Signal();
+    try {
+      const view = viewStepTrial(trial, await this.#sender.send(run, hurried(step), signal));
+      return await store.write(async () => view, audit?.done);
+    } finally {
+      signal.release();
+    }
+  }
+
+  async #completeInput(workspaceId: number, run: Run, step: Step): Promise<Json> {
+    const { store, clock } = this.#environment;
+    const { connection, withSender, withDate } = step.action as ActionSettings;
+    const { input: simulated } = run.progress.step as StepRecord;
+    const input = withDate?.(simulated, clock.now()) ?? simulated;
+    if (withSender === undefined || connection === undefined) return input;
+    const found = await store.read.resources.find(workspaceId, "connection", connection);
+    return withSender(input, idempotencyKeyOf(run, step.id), (found?.plain as { from?: string } | undefined)?.from);
+  }
+}
+
+function hurried(step: Step): Step {
+  const action = step.action as NonNullable<Step["action"]>;
+  return {
+    ...step,
+    action: { ...action, timeoutMs: Math.min(action.timeoutMs, LONGEST_MS), replyTimeoutMs: undefined },
+  };
+}

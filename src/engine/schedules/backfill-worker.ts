@@ -1,0 +1,98 @@
+import type { Json } from "../../core/json.ts";
+import { ACTIVE_STATUSES } from "../../core/run/run.ts";
+import type { Instant } from "../../core/time/units.ts";
+import { SECOND } from "../../core/time/units.ts";
+import type { Backfill } from "../../store/backfills.ts";
+import type { Reads } from "../../store/store.ts";
+import type { Batch } from "../commit/batch.ts";
+import type { BatchWriter } from "../commit/batch-writer.ts";
+import type { Task } from "../commit/task.ts";
+import type { Environment } from "../environment.ts";
+import type { LoopTask } from "../loop.ts";
+import { LOCKED_RETRY_MS } from "../postponements.ts";
+import { admit } from "../runs/overlap.ts";
+import { logEntry } from "./tick-log.ts";
+
+const BACKFILLS_PER_PASS = 16;
+
+/** Starts the next runs of each backfill as its earlier ones end. */
+export class BackfillWorker implements LoopTask {
+  readonly name = "backfill worker";
+  /** A node is woken for a backfill that it begins, and for a run that it ends. This is for when that node has died. */
+  readonly longestSleepMs = 5 * SECOND;
+  readonly #environment: Environment;
+  readonly #writer: BatchWriter;
+
+  constructor(environment: Environment, writer: BatchWriter) {
+    this.#environment = environment;
+    this.#writer = writer;
+  }
+
+  async pass(): Promise<Instant | null> {
+    const { store, clock } = this.#environment;
+    const running = await store.read.backfills.running();
+    const tasks: Task<boolean>[] = [];
+    for (let start = 0; start < running.length; start += BACKFILLS_PER_PASS) {
+      const ids = running.slice(start, start + BACKFILLS_PER_PASS).map(({ id }) => id);
+      const some = await this.#writer.change("backfills", (batch) =>
+        batch.reader
+          .get("backfills", ({ backfills }) => backfills.takeEach(ids))
+          .map((each) => batch.spawn(() => goOn(batch, each))),
+      );
+      tasks.push(...some);
+    }
+    if (tasks.some(({ result }) => result)) return clock.now();
+    if (tasks.length < running.length || tasks.some(({ isOpen }) => isOpen)) return clock.now() + LOCKED_RETRY_MS;
+    return running.length > 0 ? clock.now() + SECOND : null;
+  }
+}
+
+/** Its runs and its progress are one commit, so no occurrence gets two. Tells whether it got any further. */
+function goOn(batch: Batch, backfill: Backfill): boolean {
+  const { reader, catalog, now } = batch;
+  const { id, key, concurrency } = backfill;
+  const save = (changed: Partial<Backfill>, doneUpTo: Instant): true => {
+    batch.onWrite(({ backfills }) => backfills.save({ ...backfill, ...changed }, doneUpTo));
+    return true;
+  };
+  catalog.expect({ workspaceId: backfill.workspaceId, name: backfill.automation });
+  const { active, remaining, covered, data } = reader.get(`backfill ${id}`, (reads) => standingOf(reads, backfill));
+  const automation = catalog.ownerOf(backfill);
+  if (remaining.length === 0) return active === 0 && save({ status: "finished", finishedAt: now }, backfill.to);
+  if (automation === undefined || data === undefined) return save({ status: "stopped", finishedAt: now }, backfill.to);
+  const turn = automation.state === "active" ? remaining.slice(0, Math.max(0, concurrency - active)) : [];
+  if (turn.length === 0) return false;
+  const open = turn.filter((at) => !covered.includes(at));
+  for (const at of open) {
+    const trigger = { type: "schedule" as const, data, scheduledAt: at, backfill: id };
+    const { run } = admit(batch, automation, { key, trigger, idempotency: null });
+    batch.schedules.log(automation, [
+      logEntry({ key, at, outcome: "backfilled", runId: run?.id ?? null, decidedAt: now }),
+    ]);
+  }
+  return save(
+    { started: backfill.started + open.length, skipped: backfill.skipped + turn.length - open.length },
+    turn.at(-1) as Instant,
+  );
+}
+
+interface Standing {
+  active: number;
+  remaining: Instant[];
+  covered: Instant[];
+  /** Undefined if the key's schedule has been deleted. */
+  data: Json | undefined;
+}
+
+async function standingOf({ runs, backfills, ticks, schedules }: Reads, backfill: Backfill): Promise<Standing> {
+  const { id, automationId, key, concurrency } = backfill;
+  const counts = await runs.countByStatus(id, ACTIVE_STATUSES);
+  const remaining = await backfills.remaining(id, concurrency);
+  const [first = 0, last = 0] = [remaining[0], remaining.at(-1)];
+  return {
+    active: Object.values(counts).reduce((sum, count) => sum + count, 0),
+    remaining,
+    covered: await ticks.covered(backfill, first, last + 1),
+    data: key === null ? {} : (await schedules.find({ automationId, key }))?.data,
+  };
+}

@@ -1,0 +1,22 @@
+// What `import ... from "belfry"` gives. Every name here is a promise.
+export { Belfry } from "./belfry.ts";
+export { BelfryError } from "./error.ts";
+export { forecast, preview } from "./foresight.ts";
+export type {
+  Automation,
+  Backfill,
+  Forecast,
+  Preview,
+  Problem,
+  Publication,
+  Receipt,
+  Run,
+  RunStatus,
+  RunSummary,
+  Schedule,
+  ScheduleFields,
+  Settings,
+  Step,
+  Trigger,
+  Upcoming,
+} from "./shapes.ts";

@@ -1,0 +1,102 @@
+import type { Instant } from "../../core/time/units.ts";
+import type { Delivery, DeliveryReads, DeliveryWrites, Lane } from "../deliveries.ts";
+import { indexedBy, inList, limitTo } from "./dialects.ts";
+import { fromColumn, toColumn } from "./json-column.ts";
+import { readValue } from "./paging.ts";
+import type { Sql } from "./sql.ts";
+import { type Scalar, sql } from "./statement.ts";
+
+type Row = Omit<Delivery, "isPaused" | "after"> & { isPaused: number; after: string | null };
+
+const PLACE = ["automation_id", "key", "seq", "kind", "run_id"];
+const PLACES = { table: "deliveries", columns: PLACE };
+const WHOLE = {
+  table: "deliveries",
+  columns: [...PLACE, "workspace_id", "at", "up_to", "version", "is_paused", "resume_after"],
+};
+const LANE = sql`workspace_id AS "workspaceId", automation_id AS "automationId", key`;
+
+// Steps from one automation to the next, and so reads one row for each, however long its backlog is.
+const AUTOMATIONS = sql`
+  WITH RECURSIVE found (id) AS (
+    SELECT min(automation_id) FROM deliveries
+    UNION ALL
+    SELECT (SELECT min(automation_id) FROM deliveries WHERE automation_id > found.id) FROM found WHERE id IS NOT NULL
+  )
+  SELECT id FROM found WHERE id IS NOT NULL`;
+
+export class SqlDeliveries implements DeliveryReads, DeliveryWrites {
+  readonly #db: Sql;
+
+  constructor(db: Sql) {
+    this.#db = db;
+  }
+
+  automations(): Promise<number[]> {
+    return this.#db.column(AUTOMATIONS);
+  }
+
+  async oldestLanes(queries: { automationId: number; except: string[]; limit: number }[]): Promise<Lane[][]> {
+    const selects = queries.map(
+      ({ automationId, except, limit }) => sql`
+        SELECT ${LANE} FROM deliveries ${indexedBy("deliveries_by_age")}
+        WHERE automation_id = ${automationId} AND NOT (key ${inList(except)}) ORDER BY seq ${limitTo(limit)}`,
+    );
+    return (await this.#db.rowsForEach<Lane>(selects)).map((rows) => [
+      ...new Map(rows.map((row) => [row.key, row])).values(),
+    ]);
+  }
+
+  async oldest(queries: (Lane & { limit: number })[]): Promise<Delivery[][]> {
+    const selects = queries.map(
+      ({ automationId, key, limit }) => sql`
+        SELECT ${LANE}, seq, kind, at, up_to AS "upTo", run_id AS "runId", resume_after AS after, version, is_paused AS "isPaused",
+          (SELECT name FROM automations WHERE id = automation_id) AS automation
+        FROM deliveries WHERE automation_id = ${automationId} AND key = ${key} ORDER BY seq, kind, run_id ${limitTo(limit)}`,
+    );
+    return (await this.#db.rowsForEach<Row>(selects)).map((rows) =>
+      rows.map((row) => ({ ...row, isPaused: row.isPaused === 1, after: fromColumn(row.after) })),
+    );
+  }
+
+  laneOfStart(automationId: number, seq: number): Promise<Lane | undefined> {
+    return this.#db.row(sql`
+      SELECT ${LANE} FROM deliveries ${indexedBy("deliveries_by_age")}
+      WHERE automation_id = ${automationId} AND seq = ${seq} AND kind = 'start'`);
+  }
+
+  firstPaused(automationId: number): Promise<Lane | undefined> {
+    return this.#db.row(sql`
+      SELECT ${LANE} FROM deliveries ${indexedBy("deliveries_by_age")}
+      WHERE automation_id = ${automationId} AND is_paused = 1 ORDER BY seq LIMIT 1`);
+  }
+
+  undelivered(seqs: number[]): Promise<number[]> {
+    return this.#db.column(sql`
+      SELECT seq FROM events WHERE seq ${inList(seqs)} AND (SELECT 1 FROM deliveries WHERE seq = events.seq LIMIT 1) = 1`);
+  }
+
+  async oldestAt(): Promise<Instant | null> {
+    return (await readValue<Instant>(this.#db, sql`SELECT at FROM deliveries ORDER BY seq LIMIT 1`)) ?? null;
+  }
+
+  async change(removed: Delivery[], added: Delivery[]): Promise<void> {
+    const rows = added.map((each) => {
+      return [
+        ...placeOf(each),
+        each.workspaceId,
+        each.at,
+        each.upTo,
+        each.version,
+        Number(each.isPaused),
+        toColumn(each.after),
+      ];
+    });
+    await this.#db.deleteMany(PLACES, removed.map(placeOf));
+    await this.#db.insertMany(WHOLE, rows, "ON CONFLICT DO NOTHING");
+  }
+}
+
+function placeOf({ automationId, key, seq, kind, runId }: Delivery): Scalar[] {
+  return [automationId, key, seq, kind, runId];
+}

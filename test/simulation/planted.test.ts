@@ -1,0 +1,72 @@
+// Faults in calls and pages, each of which its oracle must find.
+
+import { afterAll, afterEach, expect, test, vi } from "vitest";
+import { Sender } from "../../src/engine/attempts/sender.ts";
+import { CallSet } from "../../src/engine/calls/call-set.ts";
+import { SqlLists } from "../../src/store/sql/lists.ts";
+import { PATIENT, simulate } from "./simulate.ts";
+import { SqliteDatabase } from "./sqlite-database.ts";
+import { World } from "./world.ts";
+
+const database = new SqliteDatabase();
+afterAll(() => database.remove());
+afterEach(() => vi.restoreAllMocks());
+
+/** Gives a method another first argument. */
+function distort({ prototype }, name, change) {
+  const method = prototype[name];
+  vi.spyOn(prototype, name).mockImplementation(function (first, ...rest) {
+    return method.call(this, change(first), ...rest);
+  });
+}
+
+const distortCalls = (change) => distort(CallSet, "put", (call) => ({ ...call, ...change(call) }));
+const withoutPaging = ({ progress, ...run }) => ({
+  ...run,
+  progress: { ...progress, step: { ...progress.step, paging: undefined } },
+});
+
+/** Each with a seed that is known to find it. The search goes on from there, in case a change has moved it. */
+const PLANTED = [
+  ["the cursor is not stored", 3, /has a second turn/, () => distortCalls(() => ({ cursor: 0 }))],
+  ["concurrency is ignored", 3, /one too many for the call/, () => distortCalls(() => ({ concurrency: 100 }))],
+  [
+    "active children are not counted",
+    3,
+    /ended before item/,
+    () => distortCalls(({ tally }) => ({ tally: { ...tally, active: 0 } })),
+  ],
+  ["children are not stopped", 9, /The stop of \w+ is overdue/, () => distortCalls(() => ({ sweepFrom: null }))],
+  [
+    "children do not tell their end",
+    9,
+    /The end of the call .* is overdue/,
+    () => vi.spyOn(CallSet.prototype, "tell").mockReturnValue(),
+  ],
+  ["the first page is sent again", 6, /Page 2 .* was sent with the key/, () => distort(Sender, "send", withoutPaging)],
+  [
+    "later pages are stored empty",
+    9,
+    /is not the items of its pages/,
+    () =>
+      distort(SqlLists, "add", (parts) =>
+        parts.map((part) => (part.from > 0 && part.items[0].request ? { ...part, items: [] } : part)),
+      ),
+  ],
+];
+
+test.runIf(!process.env.SEEDS).each(PLANTED)(
+  "finds the planted fault that %s",
+  PATIENT,
+  async (_fault, from, finding, plant) => {
+    plant();
+    const isFoundBy = (seed) =>
+      new World(seed, database).hasLists &&
+      simulate(seed, database).then(
+        () => false,
+        ({ cause }) => finding.test(cause.message),
+      );
+    let seed = from;
+    while (!(await isFoundBy(seed))) expect(++seed).toBeLessThan(from + 100);
+  },
+);

@@ -1,0 +1,28 @@
+import { storyOf } from "./story.ts";
+import { World } from "./world.ts";
+
+const LINES_SHOWN = 25;
+
+/** A long range is run on the side, with little of a core. A world ends a hang by itself. */
+export const PATIENT = { timeout: 30 * 60_000 };
+
+/** The first and the last seed, from SEEDS if that is set. */
+export function seedRange(usual) {
+  const text = process.env.SEEDS || usual;
+  const [, from, to = from] = /^(\d{1,9})(?:-(\d{1,9}))?$/.exec(text) ?? [];
+  if (!(Number(from) <= Number(to))) throw new Error(`SEEDS is "${text}". Give one seed or a range, as in 1-10000.`);
+  return [Number(from), Number(to)];
+}
+
+export async function simulate(seed, database) {
+  const world = new World(seed, database);
+  try {
+    await world.run();
+    return world;
+  } catch (error) {
+    const story = storyOf(world).slice(process.env.SEEDS === String(seed) ? 0 : -LINES_SHOWN);
+    const script = database.isConcurrent ? "simulate:postgres" : "simulate";
+    const replay = `Replay it, with its whole history: SEEDS=${seed} npm run ${script}`;
+    throw new Error([`Seed ${seed}: ${error.message}`, replay, "", ...story].join("\n"), { cause: error });
+  }
+}
