@@ -3,6 +3,7 @@
 import { parseArgs } from "node:util";
 import { commands } from "./measures/commands.js";
 import { connections } from "./measures/connections.js";
+import { digest } from "./measures/digest.js";
 import { events } from "./measures/events.js";
 import { fairness, LOADS } from "./measures/fairness.js";
 import { idle } from "./measures/idle.js";
@@ -32,6 +33,7 @@ const MEASURES = {
   "keys-at-rest": keysAtRest,
   lists,
   events,
+  digest,
   connections,
   overload,
   fairness,

@@ -15,6 +15,7 @@ export const LIMITS = {
   eventsPerBatch: 1000,
   eventBatchBytes: 16 * MIB,
   eventsPerEmit: 10_000,
+  eventsCollected: 10_000,
   postBytes: 5 * MIB,
   postParts: 1000,
   eventsPerPost: 10_000,

@@ -174,12 +174,12 @@ export type Step =
       window?: {
         /** Whose clock counts. It may be mapped, for a recipient's own. */
         timezone: string;
-        /** The local time at which it opens. Default: the start of the day. */
+        /** The local time at which it opens, as in 09:00. Default: the start of the day. */
         from?: string;
         /** The local time at which it closes, on the next day if that is before `from`. Default: 24:00. */
         to?: string;
         /** The days on which it opens. Default: all. */
-        weekdays?: ReadonlyArray<string>;
+        weekdays?: ReadonlyArray<string> | string;
         /** Local days on which it does not open. */
         except?: {
           weekdays?: string | ReadonlyArray<string>;
@@ -215,6 +215,51 @@ export type Step =
       timeout?: string;
       /** Where to go at the timeout. Default: the run ends as succeeded. */
       on_timeout?: string;
+      /** The step that follows, or `end`. Default: the next in the list. */
+      next?: string;
+      /** Where to go if the step fails for good. Default: the run fails. */
+      on_error?: string;
+    }
+  /** Gathers the events with the run's key for a while, so that one message can tell of all. */
+  | {
+      id: string;
+      type: "collect";
+      /** The types of event to gather. The trigger counts if its type is among them. */
+      event: string | ReadonlyArray<string>;
+      /** Only events for which this holds, as in event.data.total > 100. */
+      where?: string | boolean;
+      /** Elapsed time, as in 90s, 1h30m or 2 days. */
+      for?: string;
+      /** A timestamp with its UTC offset. */
+      until?: string;
+      /** Moves `until`: -24h is a day before. */
+      offset?: string;
+      /** The local hours and days into which its end is moved. */
+      window?: {
+        /** Whose clock counts. It may be mapped, for a recipient's own. */
+        timezone: string;
+        /** The local time at which it opens, as in 09:00. Default: the start of the day. */
+        from?: string;
+        /** The local time at which it closes, on the next day if that is before `from`. Default: 24:00. */
+        to?: string;
+        /** The days on which it opens. Default: all. */
+        weekdays?: ReadonlyArray<string> | string;
+        /** Local days on which it does not open. */
+        except?: {
+          weekdays?: string | ReadonlyArray<string>;
+          dates?: string | ReadonlyArray<string>;
+          /** The public holidays of a country or region. */
+          holidays?: string | ReadonlyArray<string>;
+          /** The days of one of the workspace's calendars. */
+          calendar?: string | ReadonlyArray<string>;
+        };
+        /** Which way a time outside it moves. Default: later. */
+        move?: "later" | "earlier";
+      };
+      /** It ends once no event has come for this long. */
+      quiet?: string;
+      /** It ends once it has so many events. Default: 1000. */
+      max?: number;
       /** The step that follows, or `end`. Default: the next in the list. */
       next?: string;
       /** Where to go if the step fails for good. Default: the run fails. */
@@ -529,9 +574,9 @@ export interface RunSummary {
   deadline: string;
   wake_at: string | null;
   waiting: {
-    reason: "delay" | "event" | "retry" | "poll" | "children";
+    reason: "delay" | "event" | "retry" | "poll" | "children" | "collect";
     step: string;
-    /** The types that a wait is for. */
+    /** The types that a wait or a collect step is for. */
     events?: Array<string>;
     /** The wake time or the deadline, whichever comes first. */
     until: string;
@@ -576,9 +621,9 @@ export interface Run {
   deadline: string;
   wake_at: string | null;
   waiting: {
-    reason: "delay" | "event" | "retry" | "poll" | "children";
+    reason: "delay" | "event" | "retry" | "poll" | "children" | "collect";
     step: string;
-    /** The types that a wait is for. */
+    /** The types that a wait or a collect step is for. */
     events?: Array<string>;
     /** The wake time or the deadline, whichever comes first. */
     until: string;
@@ -684,9 +729,9 @@ export interface Preview {
   deadline: string;
   wake_at: string | null;
   waiting: {
-    reason: "delay" | "event" | "retry" | "poll" | "children";
+    reason: "delay" | "event" | "retry" | "poll" | "children" | "collect";
     step: string;
-    /** The types that a wait is for. */
+    /** The types that a wait or a collect step is for. */
     events?: Array<string>;
     /** The wake time or the deadline, whichever comes first. */
     until: string;
@@ -793,9 +838,9 @@ export interface Preview {
     deadline: string;
     wake_at: string | null;
     waiting: {
-      reason: "delay" | "event" | "retry" | "poll" | "children";
+      reason: "delay" | "event" | "retry" | "poll" | "children" | "collect";
       step: string;
-      /** The types that a wait is for. */
+      /** The types that a wait or a collect step is for. */
       events?: Array<string>;
       /** The wake time or the deadline, whichever comes first. */
       until: string;

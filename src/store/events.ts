@@ -61,7 +61,9 @@ export interface EventReads {
   /** For each of some events, by its `seq`, the first ones. `limit` is at most a page's. */
   firstEffects(seqs: number[], limit: number): Promise<Map<number, Effect[]>>;
   effectCount(seq: number): Promise<number>;
-  /** A run that failed before its first step does not count. */
+  /** Whether a run of each automation has collected each event. */
+  areCollected(effects: Pick<Effect, "seq" | "automationId">[]): Promise<boolean[]>;
+  /** A run that has collected it counts, and one that failed before its first step does not. */
   hasStartedRun(seq: number, automationId: number): Promise<boolean>;
   /** Events that came while the automation was paused and have not been replayed, the oldest first. */
   replayable(automationId: number, limit: number): Promise<StoredEvent[]>;

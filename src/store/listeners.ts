@@ -24,6 +24,8 @@ export type TopicListener = Pick<Listener, "automationId" | "runId">;
 export interface ListenerReads {
   /** For each topic, its first listeners: by automation, and then the oldest first. */
   first(topics: Topic[], limit: number): Promise<TopicListener[][]>;
+  /** For each topic, the ids of one automation's first runs that listen to it, the oldest first. */
+  firstOfAutomation(topics: (Topic & { automationId: number })[], limit: number): Promise<string[][]>;
   /** The ids of the automations with runs that listen to a topic, in order. */
   automations(topic: Topic): Promise<number[]>;
   /** An automation's listeners from before the event `seq`, the oldest first. */

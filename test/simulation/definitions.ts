@@ -59,10 +59,11 @@ export function randomDefinition(name, dice, world) {
     const lastMs = dice.pick([2 * span(), Math.max(0, msOf(step.for ?? step.offset)) + dice.between(1, 3 * SECOND)]);
     if (dice.chance(0.35)) step.not_after = `{{ trigger.scheduled_at + duration("${written(lastMs)}") }}`;
   }
+  const isDigest = world.hasCollects && dice.chance(0.7) && addCollectStep(steps, trigger, dice, span);
   // A limit that the fixed waits alone would reach is refused. One just above them is often reached.
   const fixedMs = steps.reduce((sum, step) => sum + (step.for || step.timeout ? msOf(step.for ?? step.timeout) : 0), 0);
   const settings = {
-    overlap: dice.pick(["allow", "allow", "skip", "queue", "replace"]),
+    overlap: dice.pick(isDigest ? ["allow", "queue"] : ["allow", "allow", "skip", "queue", "replace"]),
     ...dice.maybe(fixedMs < 30 * DAY ? 0.6 : 1, { time_limit: written(fixedMs + SECOND + span()) }),
     ...dice.maybe(0.45, { cancel_on: [{ event: "dropped", ...dice.maybe(0.3, WHERE) }] }),
     ...dice.maybe(0.35, { concurrency: dice.between(1, 2) }),
@@ -70,6 +71,27 @@ export function randomDefinition(name, dice, world) {
     ...dice.maybe(0.1, { expect_success_every: written(2 * periodMs) }),
   };
   return { name, trigger, settings, steps, ...(world.hasLists && dice.maybe(0.7, RESULT)) };
+}
+
+/** Tells whether the step collects the trigger's type. Every path then has to lead to it. */
+function addCollectStep(steps, trigger, dice, span) {
+  const isDigest = trigger.event?.includes("ordered") === true && dice.chance(0.8);
+  const [time, quiet] = [{ for: written(span()) }, { quiet: written(span()) }];
+  const index = dice.between(0, Math.min(2, steps.length));
+  steps.splice(index, 0, {
+    id: "batch",
+    type: "collect",
+    event: isDigest ? dice.pick([["ordered"], ["ordered", "listed", "dropped"]]) : ["dropped"],
+    ...dice.pick([time, time, quiet, { ...time, ...quiet }]),
+    ...dice.maybe(0.6, { max: dice.between(1, 4) }),
+    ...dice.maybe(0.3, WHERE),
+  });
+  for (const step of isDigest ? steps.slice(0, index) : []) {
+    step.on_error &&= "batch";
+    if (step.type === "wait" && step.timeout) step.on_timeout = "batch";
+    if (step.on_past || step.not_after) step.on_past = "batch";
+  }
+  return isDigest;
 }
 
 /** An automation calls only those after it, so that there is no circle. Its other steps are few, so that runs get that far. */

@@ -73,6 +73,9 @@ export class History {
         this.#tell("runChanged", this.#change(entry, moment), moment);
         break;
       }
+      case "collected":
+        this.#tell("eventCollected", this.runs.get(entry.runId), this.events.get(entry.seq), transaction);
+        break;
       case "item":
         this.#tell("itemCounted", entry, transaction);
         break;
@@ -178,7 +181,9 @@ function asOf(transaction, event, automation, { moment, before, run }) {
   if (event === undefined) return transaction;
   if (moment.kind === "start") chooseVersion(event, automation);
   // An event that was emitted late can count as accepted before the run came to its wait.
-  const isWoken = moment.kind !== "start" && before.progress.step?.listening && run.progress.cancelledBy === undefined;
+  const isOffered = before?.progress.inbox?.collector?.heardUpTo < event.seq && before.progress.step !== null;
+  const isListening = moment.kind !== "start" && before.progress.step?.listening;
+  const isWoken = (isOffered || isListening) && run.progress.cancelledBy === undefined;
   const at = Math.max(event.acceptedAt, isWoken ? before.progress.step.startedAt : 0);
   return {
     ...transaction,

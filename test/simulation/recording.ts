@@ -96,6 +96,7 @@ Batch.prototype.run = function (tables) {
   if (entries) {
     after(this.runs, "put", (before, run, finished) => ({ kind: "run", before, run, finished, moment: this.moment }));
     after(this.calls, "count", ({ seq, ...item }) => ({ kind: "item", item, isNotice: seq !== undefined }));
+    after(this.effects, "add", ({ outcome, seq, runId }) => outcome === "collected" && { kind: outcome, seq, runId });
     after(this.events, "add", (event) => ({ kind: "event", event }));
     after(
       this.backlog,

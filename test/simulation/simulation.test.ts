@@ -45,6 +45,7 @@ if (!process.env.SEEDS) {
         "call ended with call_timeout",
         "call ended with on_timeout",
       ],
+      ["event collected", "event collected before the step", "collection full", "collection ended by time"],
       ["call left to itself", "call fed by pages", "results read", "last page taken", "later page tried again"],
       [
         "child stopped",

@@ -35,7 +35,8 @@ export class Workload {
   constructor(world, dice) {
     this.#world = world;
     this.#dice = dice;
-    this.#weights = dice.skewed({ ...WEIGHTS, ...(world.hasLists && { family: 20 }) }, [0.2, 1, 1, 5]);
+    const more = { ...(world.hasLists && { family: 20 }), ...(world.hasCollects && { send: 30 }) };
+    this.#weights = dice.skewed({ ...WEIGHTS, ...more }, [0.2, 1, 1, 5]);
   }
 
   begin() {

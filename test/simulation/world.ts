@@ -9,6 +9,7 @@ import { Node } from "./node.ts";
 import { Attempts } from "./oracles/attempts.ts";
 import { Backfills } from "./oracles/backfills.ts";
 import { Calls } from "./oracles/calls.ts";
+import { Collects } from "./oracles/collects.ts";
 import { Connections } from "./oracles/connections.ts";
 import { Delays } from "./oracles/delays.ts";
 import { Durability } from "./oracles/durability.ts";
@@ -62,6 +63,8 @@ export class World {
     this.timeline = new Timeline(this.landmark.at - dice.between(0, 5 * this.pace.periodMs));
     /** Its automations call each other, and fetch pages. */
     this.hasLists = seed % 3 === 0;
+    /** Its automations collect events. */
+    this.hasCollects = seed % 3 === 1;
     this.engineDice = new Dice(seed, 1);
     this.faults = new Faults(this, new Dice(seed, 2));
     this.endpoints = new Endpoints(this, new Dice(seed, 3));
@@ -84,6 +87,7 @@ export class World {
       Overlap,
       Events,
       Starts,
+      Collects,
       Emits,
       Metrics,
     ].map((Oracle) => new Oracle(this));

@@ -4,7 +4,12 @@ import { plural } from "../../core/wording.ts";
 import { type Line, type Style, styled } from "../output.ts";
 import { table } from "./table.ts";
 
-const STYLES: Partial<Record<EffectOutcome, Style>> = { started: "green", woke: "green", error: "red" };
+const STYLES: Partial<Record<EffectOutcome, Style>> = {
+  started: "green",
+  woke: "green",
+  collected: "green",
+  error: "red",
+};
 
 export function effectLines(effects: EffectView[]): Line[] {
   return table(

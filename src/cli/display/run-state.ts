@@ -12,7 +12,8 @@ export function runDetail({ waiting, error, accepted_at, finished_at, is_held, c
   if (cancelled_by) return cancellation(cancelled_by);
   if (waiting?.reason === "children") return `at ${waiting.step}, for the runs that it has called`;
   if (waiting?.events) {
-    return `at ${waiting.step}, for ${listWords(waiting.events, "or")}; ${waiting.will_expire ? "expires" : "times out"} ${fromNow(waiting.until)}`;
+    const [what, end] = waiting.reason === "collect" ? ["collecting", "ends"] : ["for", "times out"];
+    return `at ${waiting.step}, ${what} ${listWords(waiting.events, "or")}; ${waiting.will_expire ? "expires" : end} ${fromNow(waiting.until)}`;
   }
   if (waiting) {
     const what = waiting.will_expire

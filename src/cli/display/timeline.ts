@@ -1,3 +1,5 @@
+import type { JsonObject } from "../../core/json.ts";
+import { collectionInWords } from "../../core/steps/collect.ts";
 // A run as rows of time, step and what happened. A preview and a real run read alike.
 
 import type { EventContent } from "../../core/event/event.ts";
@@ -118,6 +120,15 @@ function momentsOf(step: StepView, run: RunView, telling: Telling): Moment[] {
         ...(isObject(output) ? [`takes the event ${output.type}`, ...valueLines(output.data)] : ["times out"]),
       );
     }
+  } else if (type === "collect" && input !== null) {
+    const { count, events = [] } = output as { count: number; events?: EventContent[] };
+    const reasons = (step.reasons ?? []).map((reason) => styled("dim", `  ${reason}`));
+    add(started_at, `collects ${collectionInWords(input as JsonObject)}`, ...reasons);
+    add(
+      finished_at ?? started_at,
+      `has ${plural(count, "event")}${finished_at ? "" : " so far"}`,
+      ...eventLines(events),
+    );
   } else if (type === "call" && input !== null) {
     add(started_at, ...callLines(step));
     if (output !== null) add(finished_at ?? started_at, ...outcomeOfCall(step));
@@ -182,19 +193,18 @@ function instantStepLines(type: string, input: unknown, output: unknown): Span[]
   const { message, matched } = isObject(input) ? input : ({} as Record<string, unknown>);
   if (type === "branch") return [matched ? `matches ${matched}` : "matches no case"];
   if (type === "set") return ["sets", ...valueLines(output)];
-  if (type === "emit") return emitLines((input as { events: EventContent[] }).events);
+  if (type === "emit") {
+    const { events } = input as { events: EventContent[] };
+    return [`emits ${plural(events.length, "event")}`, ...eventLines(events)];
+  }
   if (type !== "log") return [type];
   const lines = valueLines(message);
   return lines.length === 1 ? [`logs: ${lines.join("").trim()}`] : ["logs:", ...lines];
 }
 
-function emitLines(events: EventContent[]): Span[] {
+function eventLines(events: EventContent[]): Span[] {
   const shown = events.slice(0, MOST_LINES).map(({ type, key, data }) => {
     return `  ${type}${key === null ? "" : ` with the key ${key}`} ${shorten(stringifyJson(data), WIDEST_INLINE_JSON)}`;
   });
-  return [
-    `emits ${plural(events.length, "event")}`,
-    ...shown,
-    ...(events.length > MOST_LINES ? ["  …; --json has all"] : []),
-  ];
+  return [...shown, ...(events.length > MOST_LINES ? ["  …; --json has all"] : [])];
 }

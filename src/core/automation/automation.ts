@@ -41,6 +41,8 @@ export interface Automation extends Settings {
   mayReadVars: boolean;
   /** The types of event that can concern a run, if there are any. */
   listensTo: Pick<Inbox, "cancelOn" | "awaited"> | undefined;
+  /** The step that collects a type of event on which the automation starts. */
+  collector: Step | undefined;
 }
 
 export type AutomationHead = Settings & Pick<Automation, "trigger" | "dayUses">;

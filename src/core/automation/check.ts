@@ -19,6 +19,7 @@ import type { Instant } from "../time/units.ts";
 import { listWords, quote, suggest } from "../wording.ts";
 import type { RunResult } from "./automation.ts";
 import { type Automation, type AutomationHead, linkSteps, type Trigger, typesListenedTo } from "./automation.ts";
+import { checkCollectSteps, collectsTrigger } from "./collectors.ts";
 import { checkExpectedValues } from "./expected-values.ts";
 import { type Flow, type ReadStep, readFlow } from "./flow.ts";
 import { checkOuterReferences, checkReferences } from "./references.ts";
@@ -106,6 +107,7 @@ export function checkAutomation(
     ...checkDayUses(parts.dayUses, dayLists),
     ...checkOuterReferences(parts.outerExpressions),
     ...checkReferences(flow, parts.result?.expressions ?? []),
+    ...checkCollectSteps(flow, trigger, settings, written.steps as JsonObject[]),
     ...(inventory ? checkUses(parts.uses, inventory) : []),
     ...checkExpectedValues(allExpressions(parts), { trigger, variables: inventory?.variables }),
     ...(settings === undefined ? [] : checkTimeBudget(flow, settings.timeLimitMs)),
@@ -153,6 +155,7 @@ function assemble({ name, trigger, settings, flow, result, uses, dayUses, mayRea
     dayUses,
     mayReadVars,
     listensTo: typesListenedTo(settings as Settings, steps),
+    collector: [...steps.values()].find((step) => collectsTrigger(step, trigger)),
   } as Automation;
 }
 

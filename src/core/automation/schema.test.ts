@@ -18,6 +18,7 @@ test("editors are told which fields each type needs", () => {
     delay: "id type",
     call: "id type automation",
     wait: "id type event",
+    collect: "id type event",
     emit: "id type event",
     branch: "id type cases",
     set: "id type values",

@@ -90,7 +90,7 @@ function widest(a: Extremes, b: Extremes): Extremes {
 }
 
 function pathOf({ last }: Way): PropertyKey[] {
-  return last ? ["steps", last.node.index, last.node.definition?.awaits ? "timeout" : "for"] : ["steps"];
+  return last ? ["steps", last.node.index, last.node.definition?.type === "wait" ? "timeout" : "for"] : ["steps"];
 }
 
 function describe(way: Way): string {

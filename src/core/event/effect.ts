@@ -2,6 +2,7 @@
 export const EFFECTS = {
   cancelled: "cancelled a run",
   woke: "woke a run",
+  collected: "was collected by a run",
   started: "started a run",
   replaced: "replaced a run",
   filtered: "did not pass the condition",

@@ -129,12 +129,13 @@ export class Mappable<Read = number> {
   resolve(scope: Scope): Read {
     const { template } = this;
     if (template === undefined) return this.fixed as Read;
-    return this.#parse(quotable(template.sole ? template.value(scope) : template.wholeText(scope, "a time")));
+    const value = template.sole ? template.value(scope) : template.wholeText(scope, "a time");
+    return this.#parse(Array.isArray(value) ? value.map(quotable) : quotable(value));
   }
 }
 
 export function mappable<Read>(
-  kind: "timestamp" | "duration" | "timezone",
+  kind: "timestamp" | "duration" | "timezone" | "time",
   parse: (value: unknown) => Read,
 ): Field<Mappable<Read>> {
   return field({ type: "string" }, (value) => {

@@ -46,8 +46,9 @@ export function previewedLength(automation: Automation, flow: Flow, rehearsal: R
 }
 
 function whyOpenEnded({ id, pollEndsAt }: StepRecord, { steps }: Automation): string | undefined {
-  const { type, awaits, calls, expressions } = steps.get(id) as Step;
+  const { type, awaits, collects, calls, expressions } = steps.get(id) as Step;
   if (pollEndsAt !== undefined) return "asks until an answer is ready, and the first is taken to be";
+  if (collects) return "collects events, and none is taken to come";
   if (awaits) return "waits for an event, and none is taken to come";
   if (calls?.waits) return "waits for the runs that it calls, which are taken to end at once";
   const readsAnswer = expressions

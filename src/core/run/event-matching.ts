@@ -6,6 +6,7 @@ import { judge, type Verdict } from "../event/verdict.ts";
 import type { Expression } from "../expression/expression.ts";
 import { fromJson } from "../expression/values.ts";
 import type { Awaiting } from "../steps/step.ts";
+import { collectStored, finishCollecting, isTooLate, isUsed } from "./collecting.ts";
 import type { Interpreter, RunContext } from "./interpreter.ts";
 import { type Inbox, listeningOf, type Run } from "./run.ts";
 import { variablesOf } from "./variables.ts";
@@ -13,9 +14,10 @@ import { variablesOf } from "./variables.ts";
 /** What a run made of one event. */
 export interface EventVerdict {
   event: AcceptedEvent;
-  /** The wait's id, or null for `cancel_on`. */
+  /** The step's id, or null for `cancel_on`. */
   step: string | null;
   verdict: Verdict;
+  isCollecting?: true;
 }
 
 /** `events` have the wait's key and one of its types, and follow those that it has heard, in the order of acceptance. */
@@ -26,10 +28,16 @@ export function offerEvents(interpreter: Interpreter, events: AcceptedEvent[], i
   const { record } = interpreter;
   const inbox = run.progress.inbox as Inbox;
   record.listening = { ...listening, heardUpTo: events.at(-1)?.seq ?? listening.heardUpTo };
-  const unused = events.filter((event) => !inbox.used.includes(event.seq));
+  const unused = events.filter((event) => !isUsed(inbox, event));
   for (const [index, event] of unused.entries()) {
     if (event.seq <= inbox.after && !follows(event, run)) continue;
     const verdict = judgeForWait(interpreter, event);
+    if (record.collecting) {
+      interpreter.verdicts.push({ event, step: record.id, verdict, isCollecting: true });
+      if (verdict.outcome === "passed") collectStored(interpreter, event);
+      if (run.progress.step === null) return;
+      continue;
+    }
     const taken =
       verdict.outcome === "passed" ? earliestFitting(interpreter, event, unused.slice(index + 1)) : undefined;
     interpreter.verdicts.push({ event: taken ?? event, step: record.id, verdict });
@@ -40,8 +48,9 @@ export function offerEvents(interpreter: Interpreter, events: AcceptedEvent[], i
       return;
     }
   }
-  if (isAll && record.wakeAt !== null && record.wakeAt <= now)
-    interpreter.finishStep(null, (interpreter.step.awaits as Awaiting).onTimeout);
+  if (!isAll || record.wakeAt === null || record.wakeAt > now) return;
+  if (record.collecting) finishCollecting(interpreter);
+  else interpreter.finishStep(null, (interpreter.step.awaits as Awaiting).onTimeout);
 }
 
 /** One that arrived after the first that fits may have occurred before it. */
@@ -51,9 +60,8 @@ function earliestFitting(interpreter: Interpreter, first: AcceptedEvent, others:
 }
 
 function judgeForWait(interpreter: Interpreter, event: AcceptedEvent): Verdict {
-  const { wakeAt } = interpreter.record;
   if (!follows(event, interpreter.run)) return { outcome: "outdated" };
-  if (wakeAt !== null && event.acceptedAt >= wakeAt) return { outcome: "too_late" };
+  if (isTooLate(interpreter.record, event)) return { outcome: "too_late" };
   const { where } = interpreter.step.awaits as Awaiting;
   return judge(where, (meter) => interpreter.scopeFor([{ expression: where as Expression }], meter).variables, event);
 }

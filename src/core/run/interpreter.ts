@@ -15,6 +15,7 @@ import { type Awaiting, END, type Entry, type StepError } from "../steps/step.ts
 import type { Instant } from "../time/units.ts";
 import { keepVars } from "./attempts.ts";
 import { awaitChildren } from "./children.ts";
+import { beginCollecting, endCollecting } from "./collecting.ts";
 import type { EventVerdict } from "./event-matching.ts";
 import type { ListPart, ListReader } from "./lists.ts";
 import { inParts, listsReadBy, loadLists, withList } from "./lists.ts";
@@ -278,16 +279,15 @@ export class Interpreter<R extends Run = Run> {
         this.record.wakeAt = entry.wakeAt;
         this.setStatus("waiting");
         break;
-      case "listen": {
-        const { types } = this.step.awaits as Awaiting;
-        // An event that arrived before the trigger may have occurred after it.
-        const heardUpTo =
-          this.run.trigger.event?.occurredAt === undefined ? (this.run.progress.inbox as Inbox).after : 0;
-        this.record.listening = { types, key: entry.key, heardUpTo };
+      case "listen":
+        this.#listen(entry.key);
         this.record.wakeAt = entry.wakeAt;
         this.setStatus("waiting");
         break;
-      }
+      case "collect":
+        this.explain(entry.reasons);
+        if (beginCollecting(this, entry.endsAt, entry.quietMs)) this.#listen(this.run.key as string);
+        break;
       case "call":
         for (const part of inParts(this.record.position, [...entry.items])) this.parts.push(part);
         awaitChildren(this, entry.timeoutMs);
@@ -298,9 +298,17 @@ export class Interpreter<R extends Run = Run> {
     }
   }
 
+  #listen(key: string): void {
+    const { types } = this.step.awaits as Awaiting;
+    // An event that arrived before the trigger may have occurred after it.
+    const heardUpTo = this.run.trigger.event?.occurredAt === undefined ? (this.run.progress.inbox as Inbox).after : 0;
+    this.record.listening = { types, key, heardUpTo };
+  }
+
   #leave(packIt: () => Json, next: string): void {
     const { record, step, steps } = this;
     const { progress } = this.run;
+    if (step.collects) endCollecting(this);
     const quietHours = quietHoursAfter(this);
     if (quietHours ?? progress.quietHours) progress.quietHours = quietHours;
     const rankOf = (id: string): number => steps.get(id)?.rank ?? Number.POSITIVE_INFINITY;

@@ -1,3 +1,4 @@
+import type { Instant } from "../time/units.ts";
 // A long list in a step's output is stored in parts beside the run, and read only by the steps that use it.
 
 import type { PlacedExpression } from "../expression/fields.ts";
@@ -19,18 +20,20 @@ export interface ListRef {
   /** Of the step that made it. */
   position: number;
   /** Its name in that step's output. */
-  field: "items" | "results";
+  field: "items" | "results" | "events";
   count: number;
   /** About how many characters it has. */
   size: number;
 }
 
-/** The items of a page, or some that a call has yet to start. `from` is the first one's place in the whole list. */
+/** The items of a page, some that a call has yet to start, or a collected event. `from` is the first one's place in the whole list. */
 export interface ListPart {
   position: number;
   from: number;
   items: Json[];
 }
+
+export type TimedItem = [at: Instant, item: Json];
 
 export type ListReader = (runId: string, list: ListRef) => Json[];
 
@@ -83,12 +86,19 @@ export function loadLists(
   for (const [id, list] of lists) {
     assertListFits(list.size, `The ${list.field} of "${id}"`);
     const output = variables.steps.get(id) as Map<string, Value>;
-    if (!output.has(list.field)) output.set(list.field, list.count === 0 ? [] : fromJson(read(list)));
+    if (!output.has(list.field)) output.set(list.field, list.count === 0 ? [] : fromJson(itemsOf(list, read(list))));
     meter.allow(list.count * LIMITS.workPerItem + Math.ceil(list.size / CHARACTERS_PER_UNIT));
   }
 }
 
 /** For a view of the step. `items` may be only the first of its list. */
 export function withItems(record: StepRecord, items: Json[]): StepRecord {
-  return { ...record, output: { ...(record.output as JsonObject), [(record.list as ListRef).field]: items } };
+  const list = record.list as ListRef;
+  return { ...record, output: { ...(record.output as JsonObject), [list.field]: itemsOf(list, items) } };
+}
+
+/** Collected events are stored as they arrive, each with the time that orders it. */
+function itemsOf({ field }: ListRef, stored: Json[]): Json[] {
+  if (field !== "events") return stored;
+  return (stored as TimedItem[]).toSorted(([one], [other]) => one - other).map(([, item]) => item);
 }

@@ -1,4 +1,5 @@
 import type { StepError } from "../steps/step.ts";
+import { newCollector } from "./collecting.ts";
 import type { RunContext } from "./interpreter.ts";
 import type { Progress, Run } from "./run.ts";
 
@@ -18,6 +19,7 @@ export function newRun(order: RunOrder, { automation, now }: RunContext): Run {
   if (automation.listensTo) {
     const { cancelOn, awaited } = automation.listensTo;
     progress.inbox = { cancelOn, awaited, after: afterEvent, keepsAfter, used: [] };
+    if (automation.collector && key !== null) progress.inbox.collector = newCollector(automation.collector, afterEvent);
   }
   return {
     id,

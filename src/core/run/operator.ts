@@ -34,13 +34,16 @@ export function moveWakeTime(interpreter: Interpreter, { at, step }: Wake): void
   }
   if (run.status !== "waiting")
     throw conflict("not_waiting", `Only a waiting run can be woken. This one is ${run.status}.`);
-  if (listeningOf(run))
+  const { collecting } = interpreter.record;
+  if (listeningOf(run) && !collecting)
     throw conflict("waiting_for_event", "The run waits for an event. Send that event, or cancel the run.");
   if (waitsForChildren(run))
     throw conflict("waiting_for_children", "The run waits for the runs that it has called. Wake or cancel those.");
   interpreter.record.giveUpAt &&= undefined;
   interpreter.record.movedFrom ??= interpreter.record.wakeAt;
   interpreter.record.wakeAt = Math.max(at ?? now, now);
+  if (collecting)
+    interpreter.record.collecting = { ...collecting, endsAt: interpreter.record.wakeAt, quietMs: undefined };
   if (interpreter.record.heldUntil !== undefined) interpreter.record.heldUntil = undefined;
 }
 
@@ -67,6 +70,11 @@ export function retryRun(interpreter: Interpreter): void {
     return;
   }
 
+  if (record.collecting) {
+    record.finishedAt = null;
+    interpreter.setStatus("waiting");
+    return;
+  }
   const keepsItsInput = record.input !== null && (record.wakeAt !== null || interpreter.step.action !== undefined);
   if (!keepsItsInput) {
     progress.next = record.id;

@@ -44,6 +44,30 @@ export interface Inbox {
   used: number[];
   cancelOn: string[];
   awaited: string[];
+  /** By type: the last event that a finished collect step took. Later steps see none up to it. */
+  collectedUpTo?: Record<string, number>;
+  collector?: Collector | undefined;
+}
+
+/** The events that one collect step has taken so far. */
+export interface Collection {
+  list: ListRef;
+  /** The highest number among them. */
+  lastSeq: number;
+  /** The ids of the first that runs have emitted, by which credentials are traced. */
+  emitted?: string[];
+}
+
+/**
+ * A step that collects its trigger's type does so from the run's start, and is handed each event that no other run
+ * of the automation has taken. So it is known at once whether an event needs a run of its own.
+ */
+export interface Collector extends Collection {
+  step: string;
+  /** Empty once it is full. */
+  types: string[];
+  /** The last event that it was offered. */
+  heardUpTo: number;
 }
 
 export interface Cancellation {
@@ -71,6 +95,7 @@ export interface StepRecord {
   /** Why a delay's or an attempt's time moved, or why no more attempts are made. */
   reasons?: string[];
   listening?: Listening;
+  collecting?: Omit<Collection, "list"> & { endsAt: Instant | null; quietMs?: number | undefined };
   finishedAt: Instant | null;
   /** Null if the step's fields could not be resolved. */
   input: Json;
@@ -197,6 +222,11 @@ export function wakeAtOf(run: Run): Instant | null {
 
 export function listeningOf({ status, progress }: Run): Listening | undefined {
   return status === "waiting" ? progress.step?.listening : undefined;
+}
+
+/** The types of event with the run's own key that concern it at any step. */
+export function typesHeardThroughout({ progress: { inbox } }: Run): string[] {
+  return inbox?.collector ? inbox.cancelOn.concat(inbox.collector.types) : (inbox?.cancelOn ?? []);
 }
 
 export function waitsForChildren({ status, progress }: Run): boolean {

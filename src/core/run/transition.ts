@@ -7,6 +7,7 @@ import type { Instant } from "../time/units.ts";
 import { claimAction, LEASE_MS, settleAttempt } from "./attempts.ts";
 import type { CallReport } from "./children.ts";
 import { settleCall, timeOut } from "./children.ts";
+import { collectTrigger, finishCollecting, offerToCollector } from "./collecting.ts";
 import { type EventVerdict, offerEvents } from "./event-matching.ts";
 import { Interpreter, type RunContext } from "./interpreter.ts";
 import type { ListPart } from "./lists.ts";
@@ -33,6 +34,8 @@ export type RunInput =
   | { type: "renew"; of: AttemptRef }
   | { type: "result"; of: AttemptRef; result: ActionResult; random: number }
   | { type: "events"; events: AcceptedEvent[]; isAll: boolean }
+  /** An event for its collector, which no other run of the automation has taken. */
+  | { type: "collect"; event: AcceptedEvent }
   /** Its call has come to an end, or is under way if the step does not wait. */
   | { type: "children"; report: CallReport }
   | { type: "cancel"; by?: Cancellation }
@@ -84,6 +87,7 @@ function apply(interpreter: Interpreter, input: RunInput): void {
   const { run, now } = interpreter;
   switch (input.type) {
     case "start":
+      collectTrigger(interpreter);
       break;
     case "timer":
       if (run.leaseUntil !== null && now >= run.leaseUntil) settleAttempt(interpreter, { outcome: "interrupted" }, 0);
@@ -100,6 +104,9 @@ function apply(interpreter: Interpreter, input: RunInput): void {
       break;
     case "events":
       offerEvents(interpreter, input.events, input.isAll);
+      break;
+    case "collect":
+      offerToCollector(interpreter, input.event);
       break;
     case "children":
       settleCall(interpreter, input.report);
@@ -128,6 +135,7 @@ function wakeIfDue(interpreter: Interpreter): void {
   // A wait times out only once it has been handed the events.
   if (wakeAt === null || wakeAt > interpreter.now || listeningOf(interpreter.run)) return;
   if (interpreter.step.calls) timeOut(interpreter);
+  else if (interpreter.step.collects) finishCollecting(interpreter);
   else if (interpreter.step.action === undefined) interpreter.wakeDelay();
   else {
     interpreter.record.wakeAt = null;

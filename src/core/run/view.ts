@@ -83,9 +83,9 @@ export const runSummaryView = z.object({
   wake_at: instantView.nullable(),
   waiting: z
     .object({
-      reason: z.enum(["delay", "event", "retry", "poll", "children"]),
+      reason: z.enum(["delay", "event", "retry", "poll", "children", "collect"]),
       step: z.string(),
-      events: z.array(z.string()).optional().describe("The types that a wait is for."),
+      events: z.array(z.string()).optional().describe("The types that a wait or a collect step is for."),
       until: instantView.describe("The wake time or the deadline, whichever comes first."),
       will_expire: z.boolean().describe("True if the deadline comes first."),
     })
@@ -155,9 +155,9 @@ function viewWaiting(run: Run): RunSummaryView["waiting"] {
   const wakeAt = wakeAtOf(run) ?? run.deadline;
   const listening = listeningOf(run);
   return {
-    reason: listening ? "event" : step.calling ? "children" : timedWaitOf(step),
+    reason: step.collecting ? "collect" : listening ? "event" : step.calling ? "children" : timedWaitOf(step),
     step: step.id,
-    ...(listening && { events: listening.types }),
+    ...((listening ?? step.collecting) && { events: (step.input as { event: string[] }).event }),
     until: formatInstant(Math.min(wakeAt, run.deadline)),
     will_expire: wakeAt >= run.deadline && !step.calling,
   };

@@ -1,14 +1,10 @@
-// When a delay lets its run go on, given its window and its last instant.
-import type { DayLists } from "../days/day-lists.ts";
-import { DaysOff } from "../days/days-off.ts";
 import { InvalidValue } from "../problem.ts";
 import type { StepRecord } from "../run/run.ts";
 import { wallTimeInWords } from "../time/format.ts";
 import { checkedInstant } from "../time/timestamp.ts";
 import { type Instant, MINUTE } from "../time/units.ts";
-import { findZone, type Zone } from "../time/zone.ts";
+import { findZone } from "../time/zone.ts";
 import { whyMoved } from "../window/reasons.ts";
-import type { WindowRule } from "../window/schema.ts";
 import { firstInside, isInside, lastInside, WINDOW_HORIZON_YEARS, type Window } from "../window/window.ts";
 
 export interface Constraints {
@@ -23,14 +19,6 @@ export interface Timing {
   /** The run leaves at once, and not by `next`. */
   isPast: boolean;
   reasons: string[];
-}
-
-export function windowOf(
-  { opensMs, closesMs, weekdays, exceptions }: WindowRule,
-  zone: Zone,
-  dayLists: DayLists,
-): Window {
-  return { opensMs, closesMs, weekdays, zone, daysOff: exceptions && DaysOff.complete(exceptions, dayLists) };
 }
 
 /** `time` is what `for`, or `until` with `offset`, comes to. */

@@ -1,5 +1,6 @@
 import { branch } from "./branch.ts";
 import { call } from "./call.ts";
+import { collect } from "./collect.ts";
 import { delay } from "./delay.ts";
 import { email } from "./email/email.ts";
 import { emit } from "./emit.ts";
@@ -12,7 +13,20 @@ import type { StepType } from "./step.ts";
 import { wait } from "./wait.ts";
 
 /** In the order in which the editor offers them. */
-export const STEP_TYPES: readonly StepType[] = [delay, wait, branch, email, sms, http, call, emit, set, log, fail];
+export const STEP_TYPES: readonly StepType[] = [
+  delay,
+  wait,
+  collect,
+  branch,
+  email,
+  sms,
+  http,
+  call,
+  emit,
+  set,
+  log,
+  fail,
+];
 
 export function findStepType(type: string): StepType | undefined {
   return STEP_TYPES.find((each) => each.type === type);

@@ -47,6 +47,7 @@ export type Entry =
   | { kind: "fail"; input: Value; error: StepError }
   | { kind: "sleep"; input: Value; wakeAt: Instant; reasons: string[] }
   | { kind: "listen"; input: Value; key: string; wakeAt: Instant | null }
+  | { kind: "collect"; input: Value; endsAt: Instant | null; quietMs: number | undefined; reasons: string[] }
   /** Going through `items` resolves them, and may throw as `enter` does. */
   | { kind: "call"; input: Value; items: Iterable<CallItem>; timeoutMs: number | undefined }
   | { kind: "act"; input: Value };
@@ -79,6 +80,8 @@ export interface Behaviour {
   /** The time that it waits for, if that is known at publishing. */
   fixedWakeAt?: Instant | undefined;
   awaits?: Awaiting;
+  /** For a step that takes all the events that it awaits, and not just the first. */
+  collects?: { max: number; endsByTime: boolean };
   calls?: Calling;
   action?: ActionSettings & {
     /** The result that a preview goes on with, from the output that the user supposes, if any. */

@@ -9,7 +9,7 @@ import { type Hours, opensOn, type Window } from "./window.ts";
 const MOST_DAYS_NAMED = 4;
 
 /** As in "09:00 to 17:00". */
-export function hoursInWords({ opensMs, closesMs }: Hours): string {
+export function hoursInWords({ opensMs, closesMs }: Omit<Hours, "weekdays">): string {
   const write = (ms: number): string => `${pad(Math.floor(ms / HOUR))}:${pad((ms % HOUR) / MINUTE)}`;
   return `${write(opensMs)} to ${write(closesMs > DAY ? closesMs - DAY : closesMs)}`;
 }

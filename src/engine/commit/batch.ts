@@ -23,7 +23,7 @@ import { ScheduleSet } from "../schedules/schedule-set.ts";
 import { Catalog, type Hints } from "./catalog.ts";
 import { Journal } from "./journal.ts";
 import { Locks } from "./locks.ts";
-import { isObstacle, NOT_READ } from "./obstacles.ts";
+import { EventsPending, isObstacle, NOT_READ } from "./obstacles.ts";
 import { allSettled, Reader } from "./reader.ts";
 import { type Moment, Share, Task } from "./task.ts";
 
@@ -57,7 +57,7 @@ export class Batch {
   readonly lines: Lines;
   readonly events: EventLog;
   readonly numbering = new Numbering(this.journal);
-  readonly effects = new EffectLog(this.journal);
+  readonly effects: EffectLog;
   readonly listeners: Listeners;
   readonly backlog: Backlog;
   readonly limits: Limits;
@@ -93,6 +93,7 @@ export class Batch {
     this.catalog = new Catalog(this, versions, hints);
     this.lines = new Lines(this);
     this.events = new EventLog(this);
+    this.effects = new EffectLog(this);
     this.listeners = new Listeners(this);
     this.backlog = new Backlog(this);
     this.limits = new Limits(this, slots);
@@ -224,6 +225,7 @@ export class Batch {
       for (const share of this.#shares.values()) share.beginPass();
       const stack = this.#open.reverse();
       let [needsRead, isBlocked, mayBeFreed] = [false, false, false];
+      let justBlocked: Task | undefined;
       this.#open = [];
       for (let task = stack.pop(); task; task = stack.pop()) {
         const { share } = task;
@@ -234,7 +236,11 @@ export class Batch {
           this.#open.push(task);
           if (task.error === NOT_READ) needsRead = share.isBehindFirst = true;
           else isBlocked = true;
+          justBlocked = task.error instanceof EventsPending && task.attempts === 1 ? task : undefined;
         } else {
+          // A run that catches up with a burst waits for the very next task each time. A pass for each would be quadratic.
+          if (justBlocked) stack.push(this.#open.pop() as Task);
+          justBlocked = undefined;
           share.hasProgressed ||= isFirst && spawned.length === 0;
           mayBeFreed ||= isBlocked;
           for (let index = spawned.length - 1; index >= 0; index--) stack.push(spawned[index] as Task);

@@ -1,4 +1,4 @@
-// Carries out deliveries: an event cancels and wakes an automation's runs, and then may start one.
+// Carries out deliveries: an event cancels and wakes an automation's runs or is collected, and then may start one.
 import { judgeForCancel } from "../../core/run/event-matching.ts";
 import { isActive, listeningOf } from "../../core/run/run.ts";
 import { type Delivery, deliveryTo, type Lane } from "../../store/deliveries.ts";
@@ -10,6 +10,7 @@ import { isTemporary } from "../commit/obstacles.ts";
 import type { Task } from "../commit/task.ts";
 import { advance, applyInput, assertMayMove } from "../runs/move.ts";
 import type { Pending } from "./backlog.ts";
+import { collectIfMeant } from "./collectors.ts";
 import { noteVerdict } from "./listening.ts";
 import { offerEvent } from "./starting.ts";
 import { catchUp } from "./subscription.ts";
@@ -33,6 +34,7 @@ function deliver(batch: Batch, pending: Pending): void {
   if (kind !== "unread") batch.events.expect(seq);
   if (runId !== "") batch.runs.expect(runId);
   if (kind === "start") batch.catalog.expect({ workspaceId, name });
+  if (kind === "start") batch.effects.expectCollected(seq, delivery.automationId);
   batch.backlog.assertIsNext(pending);
   batch.backlog.finish(pending);
   const event = kind === "unread" ? undefined : batch.events.at(seq);
@@ -44,7 +46,8 @@ function deliver(batch: Batch, pending: Pending): void {
 function start(batch: Batch, delivery: Delivery, event: StoredEvent): void {
   const live = batch.catalog.ownerOf(delivery);
   const state = delivery.isPaused ? "paused" : "active";
-  if (live) offerEvent(batch, { ...live, version: delivery.version ?? live.version, state }, event, false);
+  if (live && !batch.effects.isCollected(event.seq, live.id))
+    offerEvent(batch, { ...live, version: delivery.version ?? live.version, state }, event, false);
 }
 
 /** Gives the next page of listeners a delivery each, and comes back for the rest after them. */
@@ -63,6 +66,7 @@ function reach(batch: Batch, { runId, key, upTo, kind }: Delivery, event: Stored
   if (run === undefined || !isActive(run)) return;
   assertMayMove(batch, run);
   if (event && cancelIfMeant(batch, run, event)) return;
+  if (event) run = collectIfMeant(batch, run, event);
   const listening = listeningOf(run);
   const isAwaited = event === undefined || listening?.types.includes(event.type);
   if (listening?.key === key && listening.heardUpTo < upTo && isAwaited) {

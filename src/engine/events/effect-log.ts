@@ -1,6 +1,9 @@
 import type { Effect } from "../../store/events.ts";
 import type { Transaction } from "../../store/store.ts";
+import type { Batch } from "../commit/batch.ts";
 import type { Journal } from "../commit/journal.ts";
+import type { Lookup } from "../commit/reader.ts";
+import type { EventLog } from "./event-log.ts";
 
 /** What events have done in one batch. */
 export class EffectLog {
@@ -8,13 +11,34 @@ export class EffectLog {
   readonly #effects: Effect[] = [];
   readonly #rejections = new Map<string, Effect>();
   readonly #replayed = new Map<string, Pick<Effect, "seq" | "automationId">>();
+  readonly #collected = new Map<string, true>();
+  readonly #collectedBefore: Lookup<Pick<Effect, "seq" | "automationId">, boolean>;
+  readonly #events: EventLog;
 
-  constructor(journal: Journal) {
+  constructor({ journal, reader, events }: Batch) {
     this.#journal = journal;
+    this.#events = events;
+    this.#collectedBefore = reader.lookup(
+      ({ seq, automationId }) => `${seq} ${automationId}`,
+      (transaction, queries) => transaction.events.areCollected(queries),
+    );
   }
 
   add(effect: Effect): void {
     this.#journal.push(this.#effects, effect);
+    if (effect.outcome === "collected")
+      this.#journal.set(this.#collected, `${effect.seq} ${effect.automationId}`, true);
+  }
+
+  /** Asks ahead for `isCollected`. */
+  expectCollected(seq: number, automationId: number): void {
+    if (!this.#events.isNew(seq)) this.#collectedBefore.want({ seq, automationId });
+  }
+
+  /** Whether a run of the automation has collected the event. The lane of its delivery must be locked. */
+  isCollected(seq: number, automationId: number): boolean {
+    if (this.#collected.size > 0 && this.#collected.has(`${seq} ${automationId}`)) return true;
+    return !this.#events.isNew(seq) && this.#collectedBefore.get({ seq, automationId });
   }
 
   /** Any number of runs can reject any number of events, so one entry counts all of an automation's that give one reason. */

@@ -80,8 +80,13 @@ export class EventLog {
     return this.#byId.get(eventId(id));
   }
 
+  /** Whether this batch has accepted it. */
+  isNew(seq: number): boolean {
+    return this.#bySeq.has(seq);
+  }
+
   expect(seq: number): void {
-    if (!this.#bySeq.has(seq)) this.#stored.want(seq);
+    if (!this.isNew(seq)) this.#stored.want(seq);
   }
 
   at(seq: number): StoredEvent | undefined {

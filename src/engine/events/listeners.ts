@@ -1,4 +1,4 @@
-import { isActive, listeningOf, type Run } from "../../core/run/run.ts";
+import { isActive, listeningOf, type Run, typesHeardThroughout } from "../../core/run/run.ts";
 import type { Topic, TopicListener } from "../../store/listeners.ts";
 import type { StoredRun } from "../../store/runs.ts";
 import type { Batch } from "../commit/batch.ts";
@@ -7,25 +7,31 @@ import type { Lookup } from "../commit/reader.ts";
 
 /** Up to so many listeners are each given a delivery at once. More are gone through page by page. */
 const FEW = 8;
+const MOST_OF_AUTOMATION = 64;
 
-/** The types of event with a key that may cancel or wake the run. */
+/** The types of event with a key that may cancel or wake the run, or that it may collect. */
 export function typesListenedTo(run: Run, key: string): string[] {
   if (!isActive(run) || run.progress.inbox === undefined) return [];
   const listening = listeningOf(run);
-  const cancelling = run.key === key ? run.progress.inbox.cancelOn : [];
-  return listening?.key === key ? cancelling.concat(listening.types) : cancelling;
+  const throughout = run.key === key ? typesHeardThroughout(run) : [];
+  return listening?.key === key ? throughout.concat(listening.types) : throughout;
 }
 
 /** One batch's view of the runs that listen for events. It may name runs that have stopped listening. */
 export class Listeners {
   readonly #batch: Batch;
   readonly #first: Lookup<Topic, TopicListener[]>;
+  readonly #ofAutomation: Lookup<Topic & { automationId: number }, string[]>;
   /** By key: the runs that have begun to listen in this batch. */
   readonly #added = new Map<string, string[]>();
 
   constructor(batch: Batch) {
     this.#batch = batch;
     this.#first = batch.reader.lookup(topicId, ({ listeners }, topics) => listeners.first(topics, FEW + 1));
+    this.#ofAutomation = batch.reader.lookup(
+      (query) => `${query.automationId} ${topicId(query)}`,
+      ({ listeners }, queries) => listeners.firstOfAutomation(queries, MOST_OF_AUTOMATION),
+    );
   }
 
   add(run: StoredRun, key: string): void {
@@ -36,6 +42,14 @@ export class Listeners {
   expect(topic: Topic): void {
     if (this.#first.want(topic) && this.#first.get(topic).length > FEW)
       this.#batch.reader.want(`listening ${topicId(topic)}`, ({ listeners }) => listeners.automations(topic));
+  }
+
+  /** The ids of an automation's first listeners. The topic's key must be locked. */
+  ofAutomation(topic: Topic, automationId: number): string[] {
+    const stored = this.#ofAutomation.get({ ...topic, automationId });
+    const added = this.#added.get(keyLock(topic.workspaceId, topic.key)) ?? [];
+    const own = added.filter((id) => this.#batch.runs.find(id)?.automationId === automationId);
+    return [...new Set([...stored, ...own])];
   }
 
   /** Single runs, and automations that have too many to name. */

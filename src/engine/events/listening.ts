@@ -63,7 +63,8 @@ export function* eventsSince(
 export function noteVerdict(batch: Batch, run: StoredRun, judged: EventVerdict): void {
   const { workspaceId, automationId, automation, id: runId } = run;
   const { event, step, verdict } = judged;
-  const outcome = verdict.outcome !== "passed" ? verdict.outcome : step === null ? "cancelled" : "woke";
+  const taken = judged.isCollecting ? "collected" : step === null ? "cancelled" : "woke";
+  const outcome = verdict.outcome === "passed" ? taken : verdict.outcome;
   const detail = verdict.outcome === "passed" ? null : (verdict.detail ?? null);
   const effect = { seq: event.seq, workspaceId, outcome, automationId, automation, runId, detail, count: 1 } as const;
   if (verdict.outcome === "passed") batch.effects.add(effect);

@@ -6,6 +6,7 @@ import type { Effect, StoredEvent } from "../../store/events.ts";
 import type { Batch } from "../commit/batch.ts";
 import { isTemporary } from "../commit/obstacles.ts";
 import { admit, expectToAdmit } from "../runs/overlap.ts";
+import { collectInLine } from "./collectors.ts";
 import { eventFailed } from "./outbox.ts";
 import { outdatingEventId } from "./outdating.ts";
 
@@ -35,7 +36,8 @@ export function offerEvent(batch: Batch, automation: StoredAutomation, event: St
   }
   const { outcome, runId = null, detail = null, replacedIds = [] } = result;
   const effect = { seq: event.seq, workspaceId, outcome, automationId, automation: name, runId, detail, count: 1 };
-  batch.effects.add(effect);
+  // The run that has collected it has noted that itself.
+  if (outcome !== "collected") batch.effects.add(effect);
   for (const runId of replacedIds) batch.effects.add({ ...effect, outcome: "replaced", runId, detail: null });
   return effect;
 }
@@ -48,12 +50,17 @@ function startRun(batch: Batch, automation: StoredAutomation, event: StoredEvent
     return { outcome: "filtered", detail: "The trigger no longer has this type." };
   }
   const { verdict, opening } = offerTo(trigger, event, context.vars);
+  const { key } = opening;
+  const isOwnAlert = isOwnType(event.type) && event.lineage.includes(automation.name);
+  if (context.automation.collector && key !== null && (isReplay || trigger.key) && !isOwnAlert) {
+    const runId = collectInLine(batch, { workspaceId, automationId, key }, event);
+    if (runId !== undefined) return { outcome: "collected", runId };
+  }
   if (verdict.outcome === "filtered") return { outcome: "filtered", detail: verdict.detail ?? null };
-  if (isOwnType(event.type) && event.lineage.includes(automation.name)) return { outcome: "own_alert" };
+  if (isOwnAlert) return { outcome: "own_alert" };
   if (automation.state === "paused") return { outcome: "paused" };
 
   const { occurredAt } = event;
-  const { key } = opening;
   if (key !== null && opening.error === undefined && (isReplay || occurredAt !== undefined)) {
     expectToAdmit(batch, automation, key);
     const supposed = newRun({ id: "", version: null, ...opening, afterEvent: event.seq }, context);

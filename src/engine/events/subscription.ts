@@ -1,4 +1,4 @@
-import { isActive, listeningOf } from "../../core/run/run.ts";
+import { isActive, listeningOf, typesHeardThroughout } from "../../core/run/run.ts";
 import { deliveryTo } from "../../store/deliveries.ts";
 import type { StoredRun } from "../../store/runs.ts";
 import type { Batch } from "../commit/batch.ts";
@@ -10,7 +10,7 @@ export function subscribe(batch: Batch, before: StoredRun | undefined, run: Stor
   const { inbox, step } = run.progress;
   if (inbox === undefined) return;
   const wasActive = before !== undefined && isActive(before);
-  const own = !wasActive && inbox.cancelOn.length > 0 ? run.key : null;
+  const own = !wasActive && typesHeardThroughout(run).length > 0 ? run.key : null;
   const isAtSameWait = wasActive && listeningOf(before) && before.progress.step?.position === step?.position;
   const awaited = isAtSameWait ? null : (listeningOf(run)?.key ?? null);
   for (const key of own === awaited ? [own] : [own, awaited]) {

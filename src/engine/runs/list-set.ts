@@ -33,7 +33,7 @@ export class ListSet {
 
   read(runId: string, list: ListRef): Json[] {
     // The batch in which a list was completed cannot read it.
-    if (this.#batch.runs.changes.get(runId)?.finished.some(({ position }) => position === list.position))
+    if (this.#batch.runs.changes.get(runId)?.finished.some((record) => record.list?.position === list.position))
       throw new Locked();
     return this.#stored.get({ runId, list });
   }

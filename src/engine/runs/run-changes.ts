@@ -1,5 +1,12 @@
 // Writes a batch's changes of runs, with all that is derived from them.
-import { attemptsMade, isActive, listeningOf, type StepRecord, wakeAtOf } from "../../core/run/run.ts";
+import {
+  attemptsMade,
+  isActive,
+  listeningOf,
+  type StepRecord,
+  typesHeardThroughout,
+  wakeAtOf,
+} from "../../core/run/run.ts";
 import type { Listener } from "../../store/listeners.ts";
 import type { RunChange, StoredRun } from "../../store/runs.ts";
 import type { Transaction } from "../../store/store.ts";
@@ -57,14 +64,14 @@ function listenersOf(run: StoredRun | undefined): Map<string, Listener> {
   const listeners = new Map<string, Listener>();
   if (run?.progress.inbox === undefined || !isActive(run)) return listeners;
   const { workspaceId, automationId, id: runId } = run;
-  const { after, keepsAfter = after, cancelOn, awaited } = run.progress.inbox;
+  const { after, keepsAfter = after, awaited } = run.progress.inbox;
   const add = (types: string[], key: string, automationId: number, afterSeq: number): void => {
     for (const type of types)
       listeners.set(`${type}\n${key}`, { workspaceId, type, key, automationId, afterSeq, runId });
   };
   const listening = listeningOf(run);
   add(awaited, "", 0, keepsAfter);
-  if (run.key !== null) add(cancelOn, run.key, automationId, after);
+  if (run.key !== null) add(typesHeardThroughout(run), run.key, automationId, after);
   if (listening) add(listening.types, listening.key, automationId, after);
   return listeners;
 }

@@ -26,12 +26,13 @@ export class WorkPacer {
 /** What masking needs to know of some steps of a run. */
 export class StepSearch {
   readonly credentials = new RunCredentials();
-  /** The events that its waits have taken. */
+  /** The events that its waits and collect steps have taken. */
   readonly eventIds: string[] = [];
 
   async add(records: StepRecord[], pacer: WorkPacer): Promise<void> {
     for (const record of records) {
       if (record.type === "wait" && isObject(record.output)) this.eventIds.push(String(record.output.id));
+      this.eventIds.push(...(record.collecting?.emitted ?? []));
       await pacer.after(this.credentials.addStep(record));
     }
   }

@@ -180,10 +180,18 @@ export class SqlEvents implements EventReads, EventWrites {
     return (await readValue<number>(this.#db, sql`SELECT count(*) FROM event_effects WHERE seq = ${seq}`)) as number;
   }
 
+  async areCollected(effects: Pick<Effect, "seq" | "automationId">[]): Promise<boolean[]> {
+    const queries = effects.map(
+      ({ seq, automationId }) => sql`
+        SELECT seq FROM event_effects WHERE seq = ${seq} AND automation_id + 0 = ${automationId} AND outcome = 'collected' LIMIT 1`,
+    );
+    return (await this.#db.rowsForEach(queries)).map((rows) => rows.length > 0);
+  }
+
   async hasStartedRun(seq: number, automationId: number): Promise<boolean> {
     const query = sql`
       SELECT 1 FROM event_effects
-      WHERE seq = ${seq} AND automation_id = ${automationId} AND outcome = 'started' AND detail IS NULL LIMIT 1`;
+      WHERE seq = ${seq} AND automation_id = ${automationId} AND outcome IN ('started', 'collected') AND detail IS NULL LIMIT 1`;
     return (await this.#db.row(query)) !== undefined;
   }
 

@@ -41,6 +41,15 @@ export class SqlListeners implements ListenerReads, ListenerWrites {
     return this.#db.rowsForEach(queries);
   }
 
+  async firstOfAutomation(topics: (Topic & { automationId: number })[], limit: number): Promise<string[][]> {
+    const queries = topics.map(
+      (topic) => sql`
+        SELECT run_id AS id ${listeningTo(topic)} AND automation_id = ${topic.automationId}
+        ORDER BY after_seq, run_id ${limitTo(limit)}`,
+    );
+    return (await this.#db.rowsForEach<{ id: string }>(queries)).map((rows) => rows.map(({ id }) => id));
+  }
+
   automations(topic: Topic): Promise<number[]> {
     // Steps from one automation to the next, and so reads one row for each, however many of its runs listen.
     return this.#db.column(sql`

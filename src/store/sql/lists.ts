@@ -23,7 +23,7 @@ export class SqlLists implements ListReads, ListWrites {
   ): Promise<Json[]> {
     const own = sql`WHERE run_id = ${runId} AND position = ${position}`;
     const query =
-      field === "items"
+      field !== "results"
         ? sql`SELECT items AS text FROM list_parts ${own} ORDER BY first`
         : sql`SELECT outcome AS text FROM call_outcomes ${own} ORDER BY item`;
     const [rows = []] = await this.#db.rowsForEach<{ text: string }>([sql`${query} LIMIT ${count}`], {

@@ -8,7 +8,7 @@ import type { RowReader } from "./sql.ts";
 import { sql } from "./statement.ts";
 import { charactersReferredTo } from "./value-references.ts";
 
-/** Three kinds of run have a status of their own in the table, so that an index tells them apart. `listening` is for children too. */
+/** Three kinds of run have a status of their own in the table, so that an index tells them apart. `listening` is for children and collect steps too. */
 export type StoredStatus = RunStatus | "held" | "listening" | "replaced";
 
 export const STORED_STATUSES: Partial<Record<RunStatus, StoredStatus[]>> = {
@@ -24,7 +24,8 @@ export function statusOf(stored: StoredStatus): RunStatus {
 
 export function storedStatusOf(run: StoredRun): StoredStatus {
   const { status, progress } = run;
-  if (listeningOf(run) || waitsForChildren(run)) return "listening";
+  if (listeningOf(run) || waitsForChildren(run) || (status === "waiting" && progress.step?.collecting))
+    return "listening";
   return progress.isHeld ? "held" : progress.cancelledBy?.reason === "replaced" ? "replaced" : status;
 }
 

@@ -24,7 +24,10 @@ export class Starts {
     const isReplay = isReplayed(run, events);
     const standing = isReplay ? automation : event.standings.get(automation);
     const start = startBy(event, standing);
-    demand(!this.#outcomes.has(name), () => `Event ${event.seq} started ${automation.name} twice.`);
+    demand(
+      !this.#outcomes.has(name),
+      () => `Event ${event.seq} started ${automation.name} twice, or was collected too.`,
+    );
     demand(start && standing.state === "active", () => `Event ${event.seq} is not meant to start ${id}.`);
     demand(state.version === standing.version && state.key === start.key, () => `${id} has another version or key.`);
     demand(start.fails === failedToStart(state), () => `${id} is ${state.status} at its start.`);
@@ -45,7 +48,7 @@ export class Starts {
     for (const { event, effects = [] } of entries) {
       if (event) this.#undelivered.add(events.get(event.seq));
       for (const { seq, automationId, outcome, runId } of effects) {
-        const isAboutStart = outcome === "overlap" || (outcome === "outdated" && runId === null);
+        const isAboutStart = ["overlap", "collected"].includes(outcome) || (outcome === "outdated" && runId === null);
         if (isAboutStart) this.#outcomes.set(`${seq} ${automationId}`, outcome);
       }
     }

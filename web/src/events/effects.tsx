@@ -7,6 +7,7 @@ import {
   IconMinus,
   IconPlayerPause,
   IconPlayerPlay,
+  IconStack2,
 } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import type { EffectView, EventView } from "../../../src/contract/events.ts";
@@ -28,6 +29,7 @@ const FAILED_START: Look = { icon: IconAlertTriangle, color: "red", verb: "Left 
 const LOOKS: Partial<Record<EffectOutcome, Look>> = {
   started: { icon: IconPlayerPlay, color: "green", verb: "Started" },
   woke: { icon: IconAlarm, color: "violet", verb: "Woke" },
+  collected: { icon: IconStack2, color: "violet", verb: "Collected by" },
   cancelled: { icon: IconBan, color: "orange", verb: "Cancelled" },
   replaced: { icon: IconBan, color: "orange", verb: "Replaced" },
   paused: { icon: IconPlayerPause, color: "yellow" },

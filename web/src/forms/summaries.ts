@@ -2,6 +2,7 @@
 import { isObject, type Json, type JsonObject } from "../../../src/core/json.ts";
 import { keyedTriggerOf, keyedTriggerSchema } from "../../../src/core/schedule/keyed.ts";
 import { scheduleSchema } from "../../../src/core/schedule/schedule.ts";
+import { hasTime } from "../../../src/core/steps/time-fields.ts";
 import { durationInWords, parseSignedDuration } from "../../../src/core/time/duration.ts";
 import { listWords, plural } from "../../../src/core/wording.ts";
 import { readSameTime } from "./delay/same-time.ts";
@@ -38,7 +39,8 @@ export function triggerSummary(trigger: Json | undefined): string {
 export function delaySummary(step: JsonObject): string {
   if (!isObject(step.window)) return timeSummary(step);
   const { from = "00:00", to = "24:00" } = step.window;
-  const hours = step.window.from || step.window.to ? `between ${asText(from)} and ${asText(to)}` : "on an open day";
+  const hours =
+    step.window.from || step.window.to ? `between ${withFieldNames(from)} and ${withFieldNames(to)}` : "on an open day";
   return step.for === undefined && step.until === undefined ? `Goes on ${hours}` : `${timeSummary(step)}, ${hours}`;
 }
 
@@ -56,6 +58,19 @@ function timeSummary(step: JsonObject): string {
 
 export function waitSummary({ event, timeout }: JsonObject): string {
   return `For ${eventsInWords(event)}${timeout ? `, at most ${lengthInWords(timeout)}` : ""}`;
+}
+
+export function collectSummary(step: JsonObject): string {
+  const { event, quiet, max } = step;
+  const ends = [
+    hasTime(step) &&
+      delaySummary(step)
+        .replace(/^Goes on/, "Until")
+        .replace(/^\w/, (letter) => letter.toLowerCase()),
+    quiet && `until ${lengthInWords(quiet)} of quiet`,
+    max && `up to ${asText(max)}`,
+  ].filter((end) => typeof end === "string" && end !== "");
+  return [listWords(asList(event).map(asText)) || "Choose an event", ...ends].join(", ");
 }
 
 export function branchSummary(step: JsonObject): string {

@@ -13,6 +13,7 @@ type Waiting = NonNullable<RunSummaryView["waiting"]>;
 const REASONS: Record<Waiting["reason"], (waiting: Waiting) => string> = {
   delay: ({ step }) => `Delayed at step ${step}`,
   event: ({ step, events = [] }) => `Step ${step} goes on sooner if ${listWords(events, "or")} arrives`,
+  collect: ({ step, events = [] }) => `Step ${step} collects ${listWords(events)}`,
   retry: ({ step }) => `Step ${step} failed and is tried again`,
   poll: ({ step }) => `Step ${step} asks again, as its condition does not hold yet`,
   children: ({ step }) => `Step ${step} goes on when they have ended`,

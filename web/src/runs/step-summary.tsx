@@ -3,6 +3,7 @@ import { isObject, type JsonObject } from "../../../src/core/json.ts";
 import { stringifyJson } from "../../../src/core/json-text.ts";
 import { askedTimeOf } from "../../../src/core/run/asked-time.ts";
 import type { StepView } from "../../../src/core/run/view.ts";
+import { collectionInWords } from "../../../src/core/steps/collect.ts";
 import { findStepType } from "../../../src/core/steps/step-types.ts";
 import { listWords, plural, shorten } from "../../../src/core/wording.ts";
 import { hasTimedOut } from "../editor/preview/path-taken.ts";
@@ -18,6 +19,7 @@ type Summary = (step: StepView, input: JsonObject, output: JsonObject) => ReactN
 const SUMMARIES: Record<string, Summary> = {
   delay: wakeSummary,
   wait: waitSummary,
+  collect: collectSummary,
   call: callSummary,
   emit: (_step, { events }) => emitSummary(events as JsonObject[]),
   branch: (_step, { matched }) => (matched ? `Matched ${matched}` : "Matched no case"),
@@ -62,6 +64,12 @@ function waitSummary({ status, started_at, finished_at }: StepView, input: JsonO
   const waited = timeBetween(started_at, finished_at);
   if (output.type === undefined) return `Timed out after ${waited} without ${awaited}`;
   return `Received ${output.type}${finished_at === started_at ? ", which had come earlier" : ` after ${waited}`}`;
+}
+
+function collectSummary({ started_at, finished_at }: StepView, input: JsonObject, { count }: JsonObject): string {
+  const events = plural(count as number, "event");
+  if (finished_at === null) return `Collects ${collectionInWords(input)}: ${events} so far`;
+  return `Collected ${events}${finished_at > started_at ? ` in ${timeBetween(started_at, finished_at)}` : ""}`;
 }
 
 function callSummary(step: StepView, input: JsonObject): string {

@@ -1,3 +1,4 @@
+import { collectionInWords } from "../../../../src/core/steps/collect.ts";
 // A previewed run in words, as a list of what happens when.
 
 import { isObject, type Json, type JsonObject } from "../../../../src/core/json.ts";
@@ -92,6 +93,7 @@ function deedOf(step: StepView, input: JsonObject, run: RunView): Telling {
     const events = listWords(asList(input.event).map(asText), "or");
     return { words: [`Waits for ${events} with the key ${asText(input.key)}, at most until `, { at: until }] };
   }
+  if (type === "collect") return { words: [`Collects ${collectionInWords(input)}`] };
   if (type === "call") return { words: [`Calls ${callInWords(input)}`] };
   if (type === "branch") return { words: [input.matched ? `Matches ${asText(input.matched)}` : "Matches no case"] };
   if (type === "log") return { words: [`Logs: ${asText(input.message)}`] };
@@ -148,6 +150,11 @@ function continuationOf(step: StepView): Telling | undefined {
   if (status !== "succeeded" || finished_at === null) return undefined;
   if (type === "call") return callContinuation(step, finished_at);
   if (hasTimedOut(step)) return { words: [`No event came within ${timeBetween(started_at, finished_at)}`] };
+  if (type === "collect" && isObject(output)) {
+    const took = finished_at > started_at ? ` after ${timeBetween(started_at, finished_at)}` : "";
+    const words = [`Continues${took} with ${plural(output.count as number, "event")}`];
+    return { words, details: { events: output.events ?? [] } };
+  }
   if (type === "wait" && isObject(output)) {
     return { words: [`Continues on the event ${asText(output.type)}`], details: { data: output.data ?? null } };
   }

@@ -180,7 +180,7 @@ function Results({ definition, called, supposed: { results }, change, errorAt }:
 }
 
 function Events({ definition, supposed: { events, lateBy = "" }, change, errorAt }: PartProps): ReactNode {
-  const awaited = stepsOf(definition).find((step) => typeOf(step) === "wait");
+  const awaited = stepsOf(definition).find((step) => ["wait", "collect"].includes(typeOf(step)));
   const type = asText(asList(valueAt(awaited, ["event"]))[0]);
   const isOnEvent = asWord(valueAt(definition, ["trigger", "type"])) === "event";
   const row = (event: SupposedEvent, index: number): ReactNode => {

@@ -58,7 +58,7 @@ export function WakeTime(): ReactNode {
   return (
     <Notice tone={hasPassed ? "warning" : "info"}>
       <Text inherit>
-        {hasPassed ? "This has passed, so a run does not wait here: " : "In your time, the delay ends on "}
+        {hasPassed ? "This has passed, so a run does not wait here: " : "In your time, the step ends on "}
         <Time at={at} />
       </Text>
     </Notice>

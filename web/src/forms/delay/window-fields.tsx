@@ -8,9 +8,12 @@ import { errorOf, Frame } from "../fields/frame.tsx";
 import { RadioField } from "../fields/plain-fields.tsx";
 import { Section } from "../fields/section.tsx";
 import { ZoneSelect } from "../fields/zone-select.tsx";
+import { OrMapped } from "../mapping/or-mapped.tsx";
 import { TemplateField } from "../mapping/template-field.tsx";
 import { TimeField, WeekdaysField } from "../schedule/preset-fields.tsx";
-import { asText, isMapped } from "../written.ts";
+import { asText, asWord, isMapped } from "../written.ts";
+
+const MAPPED_TIME = { description: 'A field that holds a time such as "09:00".' };
 
 function officeHours(): JsonObject {
   return { timezone: viewerZone.name, from: "09:00", to: "17:00" };
@@ -31,7 +34,11 @@ export function WindowFields({ isAll }: { isAll: boolean }): ReactNode {
       {!isAll && (
         <Switch
           label="Go on only within set hours"
-          description="Keeps messages out of the night, the weekend or a holiday."
+          description={
+            asWord(fields.type) === "collect"
+              ? "Ends on a certain weekday or at a certain hour, as for a weekly digest."
+              : "Keeps messages out of the night, the weekend or a holiday."
+          }
           checked={isOn}
           onChange={toggle}
           disabled={readOnly}
@@ -40,11 +47,22 @@ export function WindowFields({ isAll }: { isAll: boolean }): ReactNode {
       {isOn && (
         <Within path={["window"]} isKept>
           <Group grow align="flex-start" gap="xs">
-            <TimeField name="from" label="Opens at" />
-            <TimeField name="to" label="Closes at" />
+            <OrMapped name="from" label="Opens at" what="opening" {...MAPPED_TIME}>
+              <TimeField name="from" label="Opens at" />
+            </OrMapped>
+            <OrMapped name="to" label="Closes at" what="closing" {...MAPPED_TIME}>
+              <TimeField name="to" label="Closes at" />
+            </OrMapped>
           </Group>
           <WindowZoneField />
-          <WeekdaysField label="Opens on" description="With none chosen, on every day." />
+          <OrMapped
+            name="weekdays"
+            label="Opens on"
+            what="weekday"
+            description='A field that holds a day such as "mon", or a list of days.'
+          >
+            <WeekdaysField label="Opens on" description="With none chosen, on every day." />
+          </OrMapped>
           <RadioField
             name="move"
             label="A time outside these hours moves"

@@ -44,6 +44,10 @@ const OWN_OUTPUT_HINTS: Record<string, Record<string, string>> = {
     count: "How many items were fetched",
     pages: "How many pages were fetched",
   },
+  collect: {
+    events: "A list with each event's type, key and data, the oldest first",
+    count: "How many events were collected",
+  },
   call: {
     run_id: "The id of the called run",
     status: "How the called run ended, such as succeeded",

@@ -7,17 +7,21 @@ import { TemplateField } from "./template-field.tsx";
 
 interface Props extends Labelled {
   keepsEmpty?: boolean;
-  /** The control for a fixed length. */
+  /** For the button. Default: the label. */
+  what?: string;
+  /** The control for a fixed value. */
   children: ReactNode;
 }
 
-/** A length of time that is either fixed or taken from a field. */
-export function OrMapped({ children, ...shown }: Props): ReactNode {
+/** A value that is either fixed or taken from a field. */
+export function OrMapped({ children, what, ...shown }: Props): ReactNode {
   const { fields, update, readOnly } = useScope();
   const [prefersMapped, setPrefersMapped] = useState(false);
   const showsMapped = prefersMapped || isMapped(fields[shown.name]);
   const toggle = (): void => {
-    if (isMapped(fields[shown.name])) update({ [shown.name]: shown.keepsEmpty ? "" : undefined });
+    // A list cannot be shown as a mapping.
+    if (isMapped(fields[shown.name]) || Array.isArray(fields[shown.name]))
+      update({ [shown.name]: shown.keepsEmpty ? "" : undefined });
     setPrefersMapped(!showsMapped);
   };
   return (
@@ -31,7 +35,7 @@ export function OrMapped({ children, ...shown }: Props): ReactNode {
       )}
       {!readOnly && (
         <Button size="compact-xs" variant="subtle" ml="auto" onClick={toggle}>
-          {showsMapped ? "Use a fixed" : "Use a field as the"} {shown.label.toLowerCase()}
+          {showsMapped ? "Use a fixed" : "Use a field as the"} {what ?? shown.label.toLowerCase()}
         </Button>
       )}
     </Stack>
