@@ -1,6 +1,7 @@
 import { setImmediate as yieldTurn } from "node:timers/promises";
 import { stringifyJson } from "../core/json-text.ts";
 import type { RunSummaryView } from "../core/run/view.ts";
+import { withoutFormula } from "../core/steps/csv.ts";
 import type { Page } from "../store/page.ts";
 import type { RunFilter, StoredRun } from "../store/runs.ts";
 import type { Reads } from "../store/store.ts";
@@ -43,8 +44,7 @@ function rowOf(run: RunSummaryView): string {
     .join(",")}\r\n`;
 }
 
-/** A spreadsheet takes what starts with one of these signs for a formula, even in quotes. An apostrophe keeps it text. */
 function cellOf(value: string): string {
-  const text = /^(\s*[=+\-@＝＋－＠]|[\t\r\n])/.test(value) ? `'${value}` : value;
+  const text = withoutFormula(value);
   return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }

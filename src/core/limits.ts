@@ -48,6 +48,7 @@ export const LIMITS = {
   variableCharacters: 8192,
   resourcesOfAKind: 500,
   expressionCharacters: 10_000,
+  blockDepth: 10,
   patternCharacters: 1000,
   workPerStep: 1_000_000,
   workPerRun: 10_000_000,

@@ -251,6 +251,10 @@ export type Step =
       text?: string | number | boolean;
       /** The message as HTML. Mapped values are escaped. */
       html?: string | number | boolean;
+      /** Chooses among `translations`, and is the default of formatting functions. */
+      language?: string;
+      /** The message by language. de-AT falls back to de, and then to the step's own fields. */
+      translations?: Record<string, unknown>;
       /** For one whole attempt. Default 30s to send the message, and 10m for the reply. */
       timeout?: string;
       retry?: {
@@ -277,6 +281,10 @@ export type Step =
       /** Default: the connection's. */
       from?: string | number | boolean;
       text: string | number | boolean;
+      /** Chooses among `translations`, and is the default of formatting functions. */
+      language?: string;
+      /** The message by language. de-AT falls back to de, and then to the step's own fields. */
+      translations?: Record<string, unknown>;
       /** For one whole attempt. Default 30s. */
       timeout?: string;
       retry?: {

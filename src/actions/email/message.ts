@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import type { SendMailOptions } from "nodemailer";
 import { type Mailbox, parseMailbox } from "../../core/steps/email/address.ts";
 import type { Mail } from "../../core/steps/email/email.ts";
+import { textOfHtml } from "../../core/steps/email/html-text.ts";
 
 /** Each once, in an order that is the same for every attempt. */
 export function recipientsOf({ to, cc, bcc }: Mail): string[] {
@@ -18,7 +19,7 @@ export function composeMessage(mail: Mail, defaultFrom: string, recipients: stri
     cc: mailboxesOf(mail.cc),
     replyTo: mailboxesOf(mail.reply_to),
     subject: mail.subject,
-    text: mail.text,
+    text: mail.text ?? textOfHtml(mail.html ?? ""),
     html: mail.html,
     messageId: mail.message_id,
     date: new Date(mail.date),

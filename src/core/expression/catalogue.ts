@@ -39,8 +39,8 @@ export const CATALOGUE: CatalogueEntry[] = [
     "floor(number)": "Round down",
     "ceil(number)": "Round up",
     "abs(number)": "Drop the sign",
-    'format_number(number, 2, "en")': "Write a number",
-    'format_money(number, "EUR", "en")': "Write an amount of money",
+    "format_number(number, 2)": "Write a number",
+    'format_money(number, "EUR")': "Write an amount of money",
   }),
   ...entries("Text", "text", {
     'text.replace("old", "new")': "Replace",

@@ -42,11 +42,13 @@ const ZONE_LOOKUP_COST = 50;
 const TRANSLATION_COST = 20;
 
 // Evaluation is synchronous and never nested, and the library hands functions no context.
-let meter: Meter;
+let current: { meter: Meter; loopItems: Value[] | undefined; language: string | undefined };
 
-export function chargeTo(current: Meter): void {
-  meter = current;
+export function evaluateWith(context: typeof current): void {
+  current = context;
 }
+
+const meter = (): Meter => current.meter;
 
 const CLOCK_FIELDS: Record<string, (clock: Date) => number> = {
   getFullYear: (clock) => clock.getUTCFullYear(),
@@ -80,11 +82,12 @@ function createEnvironment(): Environment {
   for (const name of LOCAL_VARIABLES.keys()) cel.registerVariable(name, "dyn");
   addNumbers(cel, OWN_PREFIX);
   addTimeFunctions(cel);
-  addTextFunctions(cel, OWN_PREFIX, () => meter);
-  addConversions(cel, () => meter);
-  addNumberFunctions(cel, () => meter);
-  addListFunctions(cel, OWN_PREFIX, () => meter);
-  addCounters(cel, OWN_PREFIX, () => meter);
+  addTextFunctions(cel, OWN_PREFIX, meter);
+  addConversions(cel, meter);
+  addNumberFunctions(cel, meter, () => current.language ?? "en");
+  addListFunctions(cel, OWN_PREFIX, meter);
+  addCounters(cel, OWN_PREFIX, meter);
+  cel.registerFunction(`${OWN_PREFIX}_item(int): dyn`, (depth: bigint) => current.loopItems?.[Number(depth)], SYNC);
   return cel;
 }
 
@@ -105,7 +108,7 @@ export function quotable(value: Value): unknown {
 }
 
 function zoneOf(name: string): Zone {
-  meter.spend(ZONE_LOOKUP_COST);
+  meter().spend(ZONE_LOOKUP_COST);
   return findZone(name);
 }
 
@@ -113,8 +116,8 @@ function addTimeFunctions(cel: Environment): void {
   const add = (signature: string, handler: (...args: never[]) => Value): void => {
     cel.registerFunction(signature, handler, SYNC);
   };
-  const format = (instant: Value, zone: string, pattern: string, language?: string): string => {
-    meter.spend(pattern.length * (language === undefined ? 1 : TRANSLATION_COST));
+  const format = (instant: Value, zone: string, pattern: string, language = current.language): string => {
+    meter().spend(pattern.length * (language === undefined ? 1 : TRANSLATION_COST));
     return formatTime(instantOf(instant), zoneOf(zone), pattern, language);
   };
 

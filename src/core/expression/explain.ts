@@ -33,7 +33,7 @@ const HABITS: [RegExp, string][] = [
 ];
 
 /** Why an expression is refused at publishing. */
-export function explainRefusal(error: CelError, source: string): string {
+export function explainRefusal(error: CelError, source: string, loopNames: string[]): string {
   if (error instanceof InvalidValue) return error.message;
   if (error instanceof RangeError) return "It is nested too deeply. Split it with a set step.";
   const unquoted = source.replace(/"[^"]*"|'[^']*'/g, '""');
@@ -41,8 +41,8 @@ export function explainRefusal(error: CelError, source: string): string {
   if (habit) return habit;
   const { code, node } = error;
   if (code === "unknown_variable" && node?.op === "id") {
-    const meant = nearest(node.args, [...VARIABLES, ...LOCAL_VARIABLES.keys()]);
-    return `"${node.args}" is not known here. ${suggest(node.args, meant ? [meant] : VARIABLES)}`;
+    const meant = nearest(node.args, [...loopNames, ...VARIABLES, ...LOCAL_VARIABLES.keys()]);
+    return `"${node.args}" is not known here. ${suggest(node.args, meant ? [meant] : [...loopNames, ...VARIABLES])}`;
   }
   if (code === "no_matching_overload" && (node?.op === "call" || node?.op === "rcall")) {
     const name = plainWords(node.args[0]);

@@ -4,12 +4,12 @@ import { formatCount, LIMITS } from "../limits.ts";
 import { InvalidValue } from "../problem.ts";
 import { placeholderFor } from "../resources/names.ts";
 import { shorten } from "../wording.ts";
-import { chargeTo, environment } from "./environment.ts";
+import { environment, evaluateWith } from "./environment.ts";
 import { type CelError, explainDiscreetly, explainFailure, explainRefusal, plainWords } from "./explain.ts";
 import { checkLiterals } from "./literal-checks.ts";
 import type { Meter } from "./meter.ts";
 import { isAboutMissingValue, MissingValue } from "./missing.ts";
-import { rewrite } from "./rewrite.ts";
+import { rewrite, withLoopItems } from "./rewrite.ts";
 import { chainsProbed, chainsRead, logicalOperands } from "./syntax.ts";
 import { notFinite, type Value } from "./values.ts";
 
@@ -19,6 +19,10 @@ export { MissingValue };
 export interface Scope {
   variables: Record<string, Value>;
   meter: Meter;
+  /** The items that a template's loops are at, the outermost first. */
+  loopItems?: Value[];
+  /** That of the message being written, which formatting functions default to. */
+  language?: string | undefined;
   /** A stored input is being made again, to put its secrets in. A null or empty value that it holds is not refused. */
   isRepeat?: boolean;
   /** Is told what each expression that reads a secret gives. */
@@ -27,10 +31,10 @@ export interface Scope {
 
 const COMPILED_CHARACTERS = 100_000;
 
-const compiled = new LRUCache<string, Expression>({
+const compiled = new LRUCache<string, Expression, { source: string; loopNames: string[] }>({
   maxSize: COMPILED_CHARACTERS,
-  sizeCalculation: (_expression, source) => source.length + 20,
-  memoMethod: (source) => new Expression(source),
+  sizeCalculation: (_expression, key) => key.length + 20,
+  memoMethod: (_key, _stale, { context }) => new Expression(context.source, context.loopNames),
 });
 
 /** One CEL expression, checked. Wrong source throws `InvalidValue`. */
@@ -47,11 +51,12 @@ export class Expression {
   #operands: Expression[] | undefined;
 
   /** Automations share most of their expressions, and compiling is the larger part of loading one. */
-  static of(source: string): Expression {
-    return compiled.memo(source);
+  static of(source: string, loopNames: string[] = []): Expression {
+    return compiled.memo(`${loopNames.join()} ${source}`, { context: { source, loopNames } });
   }
 
-  constructor(source: string) {
+  /** `loopNames` are what the loops around it call their items, the outermost first. */
+  constructor(source: string, loopNames: string[] = []) {
     this.source = source.trim();
     try {
       if (this.source === "") throw new Error("It is empty. Write an expression such as trigger.data.name");
@@ -60,16 +65,16 @@ export class Expression {
       }
       const parsed = environment().parse(this.source);
       checkLiterals(parsed.ast);
-      this.reads = chainsRead(parsed.ast);
+      this.reads = chainsRead(parsed.ast, loopNames);
       this.probes = chainsProbed(parsed.ast);
       this.secrets = secretsIn(this.reads);
-      const rewritten = rewrite(parsed.ast);
+      const rewritten = withLoopItems(rewrite(parsed.ast), parsed.ast, loopNames);
       this.#run = rewritten === this.source ? parsed : environment().parse(rewritten);
       const checked = this.#run.check();
       if (!checked.valid) throw checked.error;
       this.type = plainWords(checked.type ?? "dyn");
     } catch (error) {
-      const reason = explainRefusal(error as CelError, this.source);
+      const reason = explainRefusal(error as CelError, this.source, loopNames);
       throw new InvalidValue("invalid_expression", `${this.shown} is not valid. ${reason}`);
     }
   }
@@ -85,10 +90,10 @@ export class Expression {
   }
 
   /** Where the scope has no secrets, an expression that reads one gives a placeholder. */
-  evaluate({ variables, meter, onSecretRead }: Scope): Value {
+  evaluate({ variables, meter, loopItems, language, onSecretRead }: Scope): Value {
     const secret = this.secrets[0];
     if (secret !== undefined && variables.secrets === undefined) return placeholderFor(secret);
-    chargeTo(meter);
+    evaluateWith({ meter, loopItems, language });
     try {
       const value: Value = this.#run(variables);
       // "||", "&&" and exists() can swallow an error, the meter's too.

@@ -1,3 +1,4 @@
+import { expectType, truthOf, typeInWords } from "./condition.ts";
 // Schema fields whose values may be mapped with expressions.
 
 import { ExactNumber } from "../exact-number.ts";
@@ -60,27 +61,8 @@ export const condition = field({ type: ["string", "boolean"] }, (value): Express
   if (source.trimStart().startsWith("{{")) {
     throw new InvalidValue("invalid_expression", 'A condition is a bare expression. Remove the "{{" and "}}".');
   }
-  const expression = Expression.of(source);
-  if (["bool", "dyn"].includes(expression.type)) return expression;
-  throw new InvalidValue(
-    "invalid_expression",
-    `${expression.shown} gives ${typeInWords(expression.type)}, not true or false.`,
-  );
+  return expectType(Expression.of(source), "bool");
 });
-
-function typeInWords(type: string): string {
-  if (type.startsWith("optional")) return "a value that may be missing (add .orValue(…))";
-  const words: Record<string, string> = {
-    int: "a number",
-    uint: "a number",
-    double: "a number",
-    string: "text",
-    bool: "true or false",
-    null: "null",
-    bytes: "bytes",
-  };
-  return words[type] ?? `a ${type.replace(/<.*/, "")}`;
-}
 
 /** For a field in which text that reads a variable is far more likely to be meant as an expression. */
 export function reportLostBraces(value: unknown, path: Path, variable: string, report: Report): void {
@@ -104,14 +86,6 @@ export function holds(expression: Expression, scope: Scope): boolean {
     }
     throw error;
   }
-}
-
-function truthOf(expression: Expression, scope: Scope): boolean {
-  const value = expression.evaluate(scope);
-  if (typeof value === "boolean") return value;
-  const found = quote(quotable(value));
-  const Failure = value === null ? MissingValue : InvalidValue;
-  throw new Failure("expression_failed", `${expression.shown} gives ${found}, not true or false. Compare it.`);
 }
 
 /** A time, a duration or a zone, read at publishing if it is literal and on entering the step if it is mapped. */
@@ -154,7 +128,7 @@ export interface PlacedExpression {
 export function expressionsIn(value: unknown, path: Path = []): PlacedExpression[] {
   if (value instanceof Expression) return [{ path, expression: value }];
   if (value instanceof Mappable) return expressionsIn(value.template, path);
-  if (value instanceof Template) return value.parts.flatMap((part) => expressionsIn(part, path));
+  if (value instanceof Template) return value.expressions.map((expression) => ({ path, expression }));
   if (Array.isArray(value)) return value.flatMap((item, index) => expressionsIn(item, [...path, index]));
   if (!isPlainObject(value)) return [];
   return Object.entries(value).flatMap(([key, item]) => expressionsIn(item, [...path, key]));

@@ -19,7 +19,7 @@ export function digitsToWrite(value: Value): number {
   return countFor("The count of digits", value, 0, MOST_DECIMALS);
 }
 
-export function addNumberFunctions(cel: Environment, meter: () => Meter): void {
+export function addNumberFunctions(cel: Environment, meter: () => Meter, usualLanguage: () => string): void {
   const add = (signature: string, handler: (...args: never[]) => Value): void => {
     cel.registerFunction(signature, handler, { async: false });
   };
@@ -42,10 +42,10 @@ export function addNumberFunctions(cel: Environment, meter: () => Meter): void {
   addRounding("abs", "dyn", (decimal) => decimal.abs());
 
   for (const language of ["", ", string"]) {
-    add(`format_number(dyn, dyn${language}): string`, (value: Value, digits: Value, tag = "en") =>
+    add(`format_number(dyn, dyn${language}): string`, (value: Value, digits: Value, tag = usualLanguage()) =>
       formatNumber(decimalFor("format_number", value, FORMAT_COST), digitsToWrite(digits), tag),
     );
-    add(`format_money(dyn, string${language}): string`, (value: Value, currency: string, tag = "en") =>
+    add(`format_money(dyn, string${language}): string`, (value: Value, currency: string, tag = usualLanguage()) =>
       formatMoney(decimalFor("format_money", value, FORMAT_COST), currency, tag),
     );
   }

@@ -5,7 +5,7 @@ import type { ASTNode } from "@marcbachmann/cel-js";
 import { ExactNumber, readNumber } from "../exact-number.ts";
 import { OWN_PREFIX, REPLACED_FUNCTIONS, ZONED_METHODS } from "./environment.ts";
 import { longDigitsOf } from "./numbers.ts";
-import { countNodes, isAccess, isBinding, isLoop, KEYED_LOOPS } from "./syntax.ts";
+import { chainsRead, countNodes, isAccess, isBinding, isLoop, KEYED_LOOPS } from "./syntax.ts";
 import { TEXT_FUNCTIONS } from "./text-functions.ts";
 
 const LOOP_OVERHEAD = 4;
@@ -122,4 +122,12 @@ function rewriteKeyedLoop(name: string, list: ASTNode, [variable, key, ...others
 
 function wrongKeyedLoop(name: string): Error {
   return new Error(`${name}() takes a name for the item and then its key, as in list.${name}(x, x.id)`);
+}
+
+/** Gives a rewritten expression those items of a template's loops that it reads. An inner name hides an outer one. */
+export function withLoopItems(rewritten: string, node: ASTNode, names: string[]): string {
+  if (names.length === 0) return rewritten;
+  return [...new Set(chainsRead(node).map(([name]) => name as string))]
+    .filter((name) => names.includes(name))
+    .reduce((inner, name) => `cel.bind(${name}, ${OWN_PREFIX}_item(${names.lastIndexOf(name)}), ${inner})`, rewritten);
 }

@@ -1,30 +1,25 @@
 import { InvalidValue } from "../problem.ts";
-import { quote } from "../wording.ts";
+import { wrongKind } from "./arguments.ts";
+import { truthOf } from "./condition.ts";
 import { Expression, type Scope } from "./expression.ts";
+import type { Part } from "./template-syntax.ts";
+import { parseTemplate } from "./template-syntax.ts";
 import { assertStepValueFits, isNull, toText, type Value } from "./values.ts";
 
-/** Writes one mapped value for its place. `before` is the text up to it. */
-export type Encoder = (value: Value, before: string, expression: Expression) => string;
+/** Writes one mapped value for its place. `since` is the author's text since the last value, and `at` is where it goes. */
+export type Encoder = (value: Value, place: { since: string; at: number; expression: Expression }) => string;
 
-/** Text with expressions in `{{ }}`. Only this source is ever evaluated, never what it produces. */
+/** Text with expressions and blocks in `{{ }}`. Only this source is ever evaluated, never what it produces. */
 export class Template {
-  readonly parts: (string | Expression)[] = [];
+  readonly parts: Part[];
 
   constructor(source: string) {
-    const faults: string[] = [];
-    let position = 0;
-    for (let open = source.indexOf("{{"); open >= 0; open = source.indexOf("{{", position)) {
-      const close = findClose(source, open + 2);
-      if (open > position) this.parts.push(source.slice(position, open));
-      try {
-        this.parts.push(Expression.of(source.slice(open + 2, close)));
-      } catch (error) {
-        if (faults.push((error as InvalidValue).message) >= MOST_FAULTS) break;
-      }
-      position = close + 2;
-    }
-    if (faults.length > 0) throw new InvalidValue("invalid_expression", faults.join(" "));
-    if (position < source.length) this.parts.push(source.slice(position));
+    this.parts = parseTemplate(source);
+  }
+
+  /** With those of its blocks, and those inside them. */
+  get expressions(): Expression[] {
+    return this.parts.flatMap(expressionsOf);
   }
 
   /** The text, if it holds no expression. */
@@ -40,8 +35,7 @@ export class Template {
 
   /** Whether its text has a placeholder for a secret, and so cannot be checked yet. */
   isConcealedIn({ variables }: Scope): boolean {
-    const readsSecret = this.parts.some((part) => typeof part !== "string" && part.secrets.length > 0);
-    return readsSecret && variables.secrets === undefined;
+    return variables.secrets === undefined && this.expressions.some(({ secrets }) => secrets.length > 0);
   }
 
   /** An expression that stands alone keeps its type. */
@@ -52,17 +46,20 @@ export class Template {
 
   text(scope: Scope, encode: Encoder = (value) => toText(value, scope.meter)): string {
     let text = "";
-    for (const part of this.parts) {
-      text += typeof part === "string" ? part : encode(part.evaluate(scope), text, part);
+    let since = "";
+    walk(this.parts, scope, (part, inner) => {
+      text +=
+        typeof part === "string" ? part : encode(part.evaluate(inner), { since, at: text.length, expression: part });
+      since = typeof part === "string" ? since + part : "";
       assertStepValueFits(text.length);
-    }
+    });
     scope.meter.spendOnText(text.length);
     return text;
   }
 
   /** For text that would name something else if a part were left out. `what` is as in "a key". */
   wholeText(scope: Scope, what: string, code = "expression_failed"): string {
-    return this.text(scope, (value, _before, expression) => {
+    return this.text(scope, (value, { expression }) => {
       if (isNull(value) && !scope.isRepeat) throw nullIn(what, expression, code);
       return toText(value, scope.meter);
     });
@@ -74,29 +71,34 @@ export function nullIn(what: string, { shown }: Expression, code: string): Inval
   return new InvalidValue(code, `${shown} is null, which cannot be part of ${what}. ${fix}`);
 }
 
-const MOST_FAULTS = 10;
-
-/** An expression may itself hold "}}", in a string or where two maps end. */
-export function findClose(source: string, start: number): number {
-  let depth = 0;
-  for (let index = start; index < source.length; index++) {
-    const character = source[index];
-    if (character === '"' || character === "'") index = endOfString(source, index);
-    else if (character === "{") depth++;
-    else if (character === "}" && depth > 0) depth--;
-    else if (source.startsWith("}}", index)) return index;
-  }
-  const fix = 'Close every quote and end it with "}}". For two plain braces, write {{ "{{" }}.';
-  throw new InvalidValue("invalid_expression", `The expression ${quote(source.slice(start - 2))} never ends. ${fix}`);
+function expressionsOf(part: Part): Expression[] {
+  if (typeof part === "string") return [];
+  if (part instanceof Expression) return [part];
+  if ("list" in part) return [part.list, ...part.body.flatMap(expressionsOf)];
+  return part.branches.flatMap(({ condition = "", body }) => [condition, ...body].flatMap(expressionsOf));
 }
 
-function endOfString(source: string, start: number): number {
-  const mark = source.charAt(start);
-  const delimiter = source.startsWith(mark.repeat(3), start) ? mark.repeat(3) : mark;
-  const isRaw = /r/i.test(source.charAt(start - 1));
-  let index = start + delimiter.length;
-  while (index < source.length && !source.startsWith(delimiter, index)) {
-    index += source[index] === "\\" && !isRaw ? 2 : 1;
+/** Visits what is to be written, in order, with the scope that it sees. */
+function walk(parts: Part[], scope: Scope, visit: (part: string | Expression, scope: Scope) => void): void {
+  for (const part of parts) {
+    if (typeof part === "string" || part instanceof Expression) visit(part, scope);
+    else if ("branches" in part) {
+      const taken = part.branches.find(({ condition }) => condition === undefined || truthOf(condition, scope));
+      if (taken) walk(taken.body, scope, visit);
+    } else {
+      const loopItems = [...(scope.loopItems ?? []), null];
+      const inner = { ...scope, loopItems };
+      for (const item of listOf(part.list, scope)) {
+        scope.meter.spend(1 + part.body.length);
+        loopItems[loopItems.length - 1] = item;
+        walk(part.body, inner, visit);
+      }
+    }
   }
-  return index + delimiter.length - 1;
+}
+
+function listOf(expression: Expression, scope: Scope): Value[] {
+  const value = expression.evaluate(scope);
+  if (Array.isArray(value)) return value;
+  throw wrongKind(`The loop over ${expression.shown} needs a list`, value);
 }

@@ -1,5 +1,5 @@
 import { parsePhoneNumberFromString } from "libphonenumber-js/min";
-import type { z } from "zod";
+import { z } from "zod";
 import { readText } from "../expression/fields.ts";
 import type { Template } from "../expression/template.ts";
 import { formatCount, LIMITS } from "../limits.ts";
@@ -10,11 +10,20 @@ import { asField } from "../schema/readers.ts";
 import { quote } from "../wording.ts";
 import { actionSettings, retryField, timeoutField } from "./action.ts";
 import type { Sending } from "./action-type.ts";
+import { lengthInSegments } from "./sms-segments.ts";
 import { defineStep, type Entry } from "./step.ts";
 import { MESSAGE, supposeSent } from "./supposed-message.ts";
+import { checkTranslations, languageField, translate, translationsField } from "./translations.ts";
 
 /** An sms step's input. It is stored on entry, so every attempt sends the same. */
-export type Sms = { connection: string; to: string; from?: string; text: string; idempotency_key: string };
+export type Sms = {
+  connection: string;
+  to: string;
+  from?: string;
+  language?: string;
+  text: string;
+  idempotency_key: string;
+};
 
 const PUNCTUATION = /[\s()./\p{Pd}\p{Cf}]/gu;
 const NUMBER = /^\+[1-9]\d{6,14}$/;
@@ -66,6 +75,8 @@ export const sms = defineStep({
     ),
     from: checkedField(parseSender).optional().describe("Default: the connection's."),
     text: checkedField(checkedText),
+    language: languageField,
+    translations: translationsField(z.strictObject({ text: checkedField(checkedText) })),
     timeout: timeoutField,
     retry: retryField,
   },
@@ -73,9 +84,14 @@ export const sms = defineStep({
   action: {
     ...MESSAGE,
     describe(input): Sending {
-      const { connection, from, to, text } = input as Sms;
+      const { connection, from, to, language, text } = input as Sms;
       const what = `a text message through ${connection}`;
-      return { what, brief: `to ${to}: “${text}”`, fields: { from, to }, content: { text } };
+      return {
+        what,
+        brief: `to ${to}: “${text}”`,
+        fields: { from, to, language, length: lengthInSegments(text) },
+        content: { text },
+      };
     },
     testInput: ({ connection, to, text, idempotencyKey }): Sms => ({
       connection,
@@ -84,10 +100,12 @@ export const sms = defineStep({
       idempotency_key: idempotencyKey,
     }),
   },
+  rules: checkTranslations,
   behaviour: (fields) => ({
     outputFields: ["message_id"],
     action: { ...actionSettings(fields), suppose: supposeSent },
-    enter(context): Entry {
+    enter(outer): Entry {
+      const { language, choices, context } = translate(fields, outer);
       const read = (template: Template, parse: (written: string) => string): string => {
         const written = template.wholeText(context, "a phone number or a sender", "invalid_address");
         return template.isConcealedIn(context) ? written : parse(written);
@@ -96,7 +114,8 @@ export const sms = defineStep({
         connection: fields.connection,
         to: read(fields.to, parsePhoneNumber),
         ...(fields.from && { from: read(fields.from, parseSender) }),
-        text: checkedText(fields.text.text(context)),
+        ...(language && { language }),
+        text: checkedText((choices[0] ?? fields).text.text(context)),
         idempotency_key: context.idempotencyKey,
       };
       return { kind: "act", input };

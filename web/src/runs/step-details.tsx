@@ -1,12 +1,15 @@
 import { Box, Group, SimpleGrid, Stack, Text } from "@mantine/core";
 import type { ReactNode } from "react";
+import type { Json } from "../../../src/core/json.ts";
 import { isObject } from "../../../src/core/json.ts";
 import { formatCount } from "../../../src/core/limits.ts";
 import type { StepView } from "../../../src/core/run/view.ts";
+import { findStepType } from "../../../src/core/steps/step-types.ts";
 import { plural } from "../../../src/core/wording.ts";
 import { EventLink } from "../events/event-link.tsx";
 import { Time } from "../time/time.tsx";
 import { timeBetween } from "../time/words.ts";
+import { SentMail } from "../ui/mail-view.tsx";
 import { StatusBadge } from "../ui/status-badge.tsx";
 import { ValueView } from "../ui/value-view.tsx";
 import { fetchedInWords, pagesOfAttempts } from "./pages.ts";
@@ -14,6 +17,7 @@ import { fetchedInWords, pagesOfAttempts } from "./pages.ts";
 export function StepDetails({ step }: { step: StepView }): ReactNode {
   const { id, input, output, error, attempts, started_at, moved_from, finished_at, fetched, items_omitted } = step;
   const pages = pagesOfAttempts(step);
+  const sending = input === null ? undefined : findStepType(step.type)?.action?.describe(input as Json);
   const title = pages ? "Requests" : "Attempts";
   return (
     <Stack gap="sm" fz={13} style={{ overflowWrap: "anywhere" }}>
@@ -26,6 +30,7 @@ export function StepDetails({ step }: { step: StepView }): ReactNode {
             <EventLink id={String(output.id)}>{String(output.type)}</EventLink>
           </Part>
         )}
+        {step.type === "sms" && sending && <Part title="Length">{sending.fields.length}</Part>}
         {fetched && <Part title="Fetched so far">{fetchedInWords(fetched)}</Part>}
         {moved_from && (
           <Part title="Wake time before it was moved">
@@ -48,6 +53,7 @@ export function StepDetails({ step }: { step: StepView }): ReactNode {
           )}
         </Part>
       )}
+      {sending && <SentMail id={id} sending={sending} />}
       <SimpleGrid cols={{ base: 1, md: 2 }} spacing="sm">
         <Part title="Input">{input === null ? "None" : <ValueView label={`Input of ${id}`} value={input} />}</Part>
         <Part title="Output">

@@ -1,6 +1,6 @@
+import { z } from "zod";
 import { text } from "../../expression/fields.ts";
 import type { Template } from "../../expression/template.ts";
-import { toText } from "../../expression/values.ts";
 import { LIMITS } from "../../limits.ts";
 import { InvalidValue } from "../../problem.ts";
 import { resourceName } from "../../resources/names.ts";
@@ -8,9 +8,9 @@ import { formatInstant } from "../../time/timestamp.ts";
 import { MINUTE } from "../../time/units.ts";
 import { actionSettings, retryField, timeoutField } from "../action.ts";
 import type { ConnectionTest, Sending } from "../action-type.ts";
-import { escapeMarkup } from "../http/body.ts";
 import { defineStep, type Entry, type StepContext } from "../step.ts";
 import { MESSAGE, supposeSent } from "../supposed-message.ts";
+import { checkTranslations, languageField, translate, translationsField } from "../translations.ts";
 import {
   addressesField,
   countLiteralAddresses,
@@ -19,6 +19,7 @@ import {
   renderAddresses,
   writeMailbox,
 } from "./address.ts";
+import { renderHtml } from "./html.ts";
 import { messageIdFor } from "./message-id.ts";
 
 /** One address, or a list of several. */
@@ -32,6 +33,7 @@ export type Mail = {
   cc?: Addresses;
   bcc?: Addresses;
   reply_to?: Addresses;
+  language?: string;
   subject: string;
   text?: string;
   html?: string;
@@ -57,12 +59,15 @@ export const email = defineStep({
     subject: text,
     text: text.optional().describe("The message as plain text."),
     html: text.optional().describe("The message as HTML. Mapped values are escaped."),
+    language: languageField,
+    translations: translationsField(z.strictObject({ subject: text, text, html: text }).partial()),
     timeout: timeoutField.describe("For one whole attempt. Default 30s to send the message, and 10m for the reply."),
     retry: retryField,
   },
   resources: { connection: "connection" },
   action: { ...MESSAGE, describe: (input) => describeMail(input as Mail), testInput: testMail },
   rules(given, report) {
+    checkTranslations(given, report);
     if (given.text === undefined && given.html === undefined) report(["text"], 'Add "text", "html" or both.');
     const isEmpty = Array.isArray(given.to) && given.to.every((each: Template) => each.literal === "");
     if (isEmpty) report(["to"], 'Name a recipient, as in "ada@example.com".');
@@ -83,15 +88,19 @@ export const email = defineStep({
         message_id: messageIdFor(idempotencyKey, (input as Mail).from, sender),
       }),
     },
-    enter(context): Entry {
-      const html = fields.html?.text(context, (value) => escapeMarkup(toText(value, context.meter)));
+    enter(outer): Entry {
+      const { language, choices, context } = translate(fields, outer);
+      const subject = choices.find((each) => each.subject)?.subject ?? fields.subject;
+      // The two come from one language, since a mail program shows only one of them.
+      const body = choices.find((each) => each.text ?? each.html) ?? fields;
       const addresses = renderAddressFields(fields, context);
       const input = {
         connection: fields.connection,
         ...addresses,
-        subject: oneLine(fields.subject.text(context)),
-        ...(fields.text && { text: fields.text.text(context) }),
-        ...(html !== undefined && { html }),
+        ...(language && { language }),
+        subject: oneLine(subject.text(context)),
+        ...(body.text && { text: body.text.text(context) }),
+        ...(body.html && { html: renderHtml(body.html, context) }),
         message_id: messageIdFor(context.idempotencyKey, addresses.from as string | undefined),
         date: formatInstant(context.now),
       };
@@ -100,11 +109,12 @@ export const email = defineStep({
   }),
 });
 
-function describeMail({ connection, from, to, cc, bcc, reply_to, subject, text, html }: Mail): Sending {
+function describeMail(mail: Mail): Sending {
+  const { connection, from, to, cc, bcc, reply_to, language, subject, text, html } = mail;
   return {
     what: `an email through ${connection}`,
     brief: `“${subject}” to ${[to].flat().join(", ")}`,
-    fields: { from, to, cc, bcc, "reply-to": reply_to, subject },
+    fields: { from, to, cc, bcc, "reply-to": reply_to, language, subject },
     content: { text, html },
   };
 }

@@ -90,7 +90,7 @@ export function pagesOf({ items, while: goesOn, query, url }: z.output<typeof pa
 /** As in the step's own URL, an expression at the very start goes in as it is, and every other is encoded. */
 function nextUrl(template: Template, scope: Scope): string {
   return template
-    .text(scope, (value, before) => (before === "" ? String : encodeUrlPart)(toText(value, scope.meter)))
+    .text(scope, (value, { at }) => (at === 0 ? String : encodeUrlPart)(toText(value, scope.meter)))
     .trim();
 }
 

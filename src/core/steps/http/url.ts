@@ -46,22 +46,24 @@ interface Mapped {
 
 /** An expression at the very start gives the base address and goes in as it is. Every other is encoded. */
 export function renderUrl(template: Template, query: string, scope: Scope, hasBase = false): string {
-  let isBase = typeof template.parts[0] !== "string";
+  // An "&" shows a query that began within a secret.
+  const endOfPath = template.isConcealedIn(scope) ? /[?#]|\*&/ : /[?#]/;
+  let last: string | undefined;
   let isInPath = true;
   const mapped: Mapped[] = [];
-  const text = template.text(scope, (value, before, expression) => {
-    // An "&" shows a query that began within a secret.
-    isInPath &&= !(template.isConcealedIn(scope) ? /[?#]|\*&/ : /[?#]/).test(before);
+  const text = template.text(scope, (value, { since, at, expression }) => {
+    const isBase = last === undefined && at === 0;
+    isInPath &&= !endOfPath.test((last ?? "") + since);
+    last = "";
     if (isInPath && isNull(value)) {
       // Only an input that format 7 stored gets here again. Without the word, it would name another resource.
       if (scope.isRepeat) return "null";
       throw nullIn("a URL's path", expression, "invalid_url");
     }
     const part = toText(value, scope.meter);
-    if (isInPath && !isBase) mapped.push({ at: before.length, expression });
-    const written = isBase ? part : encodeUrlPart(part);
-    isBase = false;
-    return written;
+    if (isInPath && !isBase) mapped.push({ at, expression });
+    last = isBase ? part : encodeUrlPart(part);
+    return last;
   });
   assertSegmentsAreNames(text, mapped, scope);
   if (template.isConcealedIn(scope) || (hasBase && text.startsWith("/")))

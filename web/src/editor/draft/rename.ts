@@ -1,5 +1,5 @@
 import { writeChain } from "../../../../src/core/expression/syntax.ts";
-import { findClose } from "../../../../src/core/expression/template.ts";
+import { findClose } from "../../../../src/core/expression/template-syntax.ts";
 import { isObject, type Json, type JsonObject, mapValues } from "../../../../src/core/json.ts";
 import { InvalidValue } from "../../../../src/core/problem.ts";
 import { END, STEP_ID } from "../../../../src/core/steps/step.ts";

@@ -1,3 +1,4 @@
+import type { Sending } from "../../../../src/core/steps/action-type.ts";
 // A previewed run in words, as a list of what happens when.
 
 import { isObject, type Json, type JsonObject } from "../../../../src/core/json.ts";
@@ -24,6 +25,8 @@ export interface Moment {
   tone?: "warning" | "error";
   /** What is sent, set or received. */
   details?: JsonObject;
+  /** What is sent, where some of it is shown apart from the details. */
+  sending?: Sending;
 }
 
 type Telling = Omit<Moment, "at" | "step" | "kind">;
@@ -102,11 +105,13 @@ function deedOf(step: StepView, input: JsonObject, run: RunView): Telling {
 }
 
 function actionEntry(action: ActionType, { output, error }: StepView, input: JsonObject): Telling {
-  const { what, fields, content } = action.describe(input);
+  const sending = action.describe(input);
+  const { what, fields, content } = sending;
   const answer = output !== null && error === null ? action.describeResult(output as Json).answer : undefined;
-  const details = Object.entries({ ...fields, ...content, "supposed answer": answer });
+  const details = Object.entries({ ...fields, ...(content.html === undefined && content), "supposed answer": answer });
   return {
     words: [`Would send ${what}`],
+    sending,
     details: Object.fromEntries(details.filter(([, value]) => value !== undefined)) as JsonObject,
   };
 }

@@ -11,6 +11,7 @@ import { findStepKind } from "../../forms/step-kinds.ts";
 import { asObject } from "../../forms/written.ts";
 import { Time } from "../../time/time.tsx";
 import { viewerZone } from "../../time/viewer-zone.ts";
+import { SentMail } from "../../ui/mail-view.tsx";
 import { STATUS_LOOKS, StatusBadge } from "../../ui/status-badge.tsx";
 import { indexById, stepsOf } from "../draft/paths.ts";
 import { useEditing } from "../editor-context.ts";
@@ -47,7 +48,7 @@ export function Timeline({ run, preview, label = "Timeline", stoppedAt }: Timeli
   const indexes = indexById(stepsOf(definition));
 
   const row = (moment: Moment, place: number): ReactNode => {
-    const { at, step, kind, words, tone, details, reasons } = moment;
+    const { at, step, kind, words, tone, details, sending, reasons } = moment;
     const before = moments[place - 1]?.at;
     const index = step && indexes.get(step.id);
     let look: Look = describePart(definition, index ?? "trigger");
@@ -81,6 +82,7 @@ export function Timeline({ run, preview, label = "Timeline", stoppedAt }: Timeli
               </Text>
             ))}
             {details && <Details details={details} />}
+            {step && sending && <SentMail id={step.id} sending={sending} />}
           </div>
         </div>
         {kind === "entry" && step?.type === "call" && tone !== "error" && (

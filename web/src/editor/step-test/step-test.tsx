@@ -8,6 +8,7 @@ import type { ActionType } from "../../../../src/core/steps/action-type.ts";
 import { api } from "../../api/client.ts";
 import { explainFailure } from "../../api/failures.ts";
 import { FormFrame } from "../../ui/form-frame.tsx";
+import { SentMail } from "../../ui/mail-view.tsx";
 import { useForm } from "../../ui/use-form.ts";
 import { ValueView } from "../../ui/value-view.tsx";
 import { useEditing } from "../editor-context.ts";
@@ -54,13 +55,15 @@ export function StepTest({ id, action, onClose }: StepTestProps): ReactNode {
       </Ending>
     );
   }
-  const { what, fields, content } = action.describe(step.input as Json);
+  const sending = action.describe(step.input as Json);
+  const { what, fields, content } = sending;
   return (
     <FormFrame form={form} submitLabel="Send for real" onCancel={onClose}>
       <Text size="sm" style={{ overflowWrap: "anywhere" }}>
         This really sends <b>{what}</b>, once, with the preview's data. It cannot be taken back.
       </Text>
-      <ValueView label="What will be sent" value={{ ...fields, ...content }} />
+      <ValueView label="What will be sent" value={{ ...fields, ...(content.html === undefined && content) }} />
+      <SentMail id={id} sending={sending} />
       <Text size="xs" c="dimmed">
         The server puts in the secrets, and an id of the test's own in place of run_preview. No other step is sent.
       </Text>

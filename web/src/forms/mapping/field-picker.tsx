@@ -26,16 +26,18 @@ interface Props {
   /** The label of the control that it fills. */
   target: string;
   prefersTimes?: boolean | undefined;
+  /** Adds what depends on the place of the caret. */
+  atCaret(offers: Offer[]): Offer[];
   onPick(offer: Offer): void;
 }
 
-export function FieldPicker({ target, prefersTimes, onPick }: Props): ReactNode {
+export function FieldPicker({ target, prefersTimes, atCaret, onPick }: Props): ReactNode {
   const findOffers = useContext(OffersContext);
   const [offers, setOffers] = useState<Offer[]>([]);
   const [search, setSearch] = useState("");
   const combobox = useCombobox({
     onDropdownOpen: () => {
-      const all = findOffers();
+      const all = atCaret(findOffers());
       setOffers(prefersTimes ? all.map((each) => (each.isTime ? { ...each, group: "Dates and times" } : each)) : all);
       setSearch("");
       combobox.focusSearchInput();
@@ -50,10 +52,10 @@ export function FieldPicker({ target, prefersTimes, onPick }: Props): ReactNode 
   const isWanted = ({ label, expression, keywords = expression }: Offer): boolean =>
     `${label} ${keywords}`.toLowerCase().includes(wanted);
   const fields = offers
-    .filter(isWanted)
+    .filter((each) => !each.closing && isWanted(each))
     .sort((a, b) => (prefersTimes ? Number(b.isTime) - Number(a.isTime) : 0))
     .slice(0, MOST_SHOWN);
-  const found = [...fields, ...FUNCTION_OFFERS.filter(isWanted)];
+  const found = [...fields, ...[...offers.filter(({ closing }) => closing), ...FUNCTION_OFFERS].filter(isWanted)];
   return (
     <Combobox
       store={combobox}
@@ -61,9 +63,9 @@ export function FieldPicker({ target, prefersTimes, onPick }: Props): ReactNode 
       position="bottom-end"
       shadow="md"
       keepMounted={false}
-      onOptionSubmit={(expression) => {
+      onOptionSubmit={(value) => {
         combobox.closeDropdown();
-        onPick(found.find((each) => each.expression === expression) as Offer);
+        onPick(found.find((each) => idOf(each) === value) as Offer);
       }}
     >
       <Combobox.Target withAriaAttributes={false} targetType="button">
@@ -92,13 +94,13 @@ export function FieldPicker({ target, prefersTimes, onPick }: Props): ReactNode 
               <Combobox.Group key={group} label={group}>
                 {found
                   .filter((each) => each.group === group)
-                  .map(({ expression, label, hint }) => (
-                    <Combobox.Option key={expression} value={expression}>
+                  .map((each) => (
+                    <Combobox.Option key={idOf(each)} value={idOf(each)}>
                       <Text size="sm" fw={500} truncate w={300}>
-                        {label}
+                        {each.label}
                       </Text>
                       <Text size="xs" opacity={0.85} truncate w={300}>
-                        {hint}
+                        {each.hint}
                       </Text>
                     </Combobox.Option>
                   ))}
@@ -115,4 +117,8 @@ export function FieldPicker({ target, prefersTimes, onPick }: Props): ReactNode 
       </Combobox.Dropdown>
     </Combobox>
   );
+}
+
+function idOf({ expression, closing = [] }: Offer): string {
+  return [expression, ...closing].join(" ");
 }

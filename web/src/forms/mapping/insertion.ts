@@ -1,5 +1,5 @@
 // What a pick does to the text of a control.
-import { findClose } from "../../../../src/core/expression/template.ts";
+import { findClose, readTag } from "../../../../src/core/expression/template-syntax.ts";
 import { attempt } from "../written.ts";
 import type { Offer } from "./offers.ts";
 
@@ -22,7 +22,9 @@ const CHAIN = /^[\w.?]+(\([^()]*\)[\w.?]*|\[[^[\]]*\][\w.?]*)*$/;
  * A function takes the selection, or else the expression that ends at the caret. With neither, the word that stands
  * for its value is left selected, for the next pick to replace.
  */
-export function withPick(selected: Selected, { expression, subject }: Offer, { single, bare }: Manner): Selected {
+export function withPick(selected: Selected, offer: Offer, { single, bare }: Manner): Selected {
+  if (offer.closing) return withBlock(selected, offer);
+  const { expression, subject } = offer;
   const { text, start, end } = selected;
   const isInExpression = bare || text.slice(0, start).lastIndexOf("{{") > text.slice(0, start).lastIndexOf("}}");
   const hasPart = isInExpression && start < end && !text.slice(start, end).includes("}}");
@@ -37,6 +39,18 @@ export function withPick(selected: Selected, { expression, subject }: Offer, { s
   if (subject === undefined) return put;
   const at = place.start + put.text.slice(place.start).search(wordPattern(subject));
   return { text: put.text, start: at, end: at + subject.length };
+}
+
+/** It goes around the selection. At the start of a line, each tag gets a line of its own, which is not written. */
+function withBlock(selected: Selected, { expression, subject, closing = [] }: Offer): Selected {
+  const { text, start, end } = selected;
+  const gap = text[start - 1] === "\n" && /^(\n|$)/.test(text.slice(end)) ? "\n" : "";
+  const opening = `{{ ${expression} }}${gap}`;
+  const rest = closing.map((tag) => `${gap}{{ ${tag} }}`).join(gap);
+  const put = replaced(selected, opening + text.slice(start, end) + rest).text;
+  if (subject === undefined) return { text: put, start: end + opening.length, end: end + opening.length };
+  const at = start + opening.search(wordPattern(subject));
+  return { text: put, start: at, end: at + subject.length };
 }
 
 function wordPattern(word: string): RegExp {
@@ -54,8 +68,8 @@ function expressionBefore(text: string, caret: number, bare = false, single = fa
   const open = text.lastIndexOf("{{", caret - 2);
   const close = open < 0 ? undefined : attempt(() => findClose(text, open + 2));
   if (close === undefined) return undefined;
-  const source = text.slice(open + 2, close);
-  const [start, end] = [close - source.trimStart().length, open + 2 + source.trimEnd().length];
+  const { source } = readTag(text.slice(open + 2, close));
+  const [start, end] = [close - source.trimStart().length, close - source.length + source.trimEnd().length];
   return start < end && caret >= end && caret <= close + 2 ? { text, start, end } : undefined;
 }
 

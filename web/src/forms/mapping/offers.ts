@@ -20,6 +20,10 @@ export interface Offer {
   subject?: string;
   /** Searched in place of `expression`, whose made-up arguments would crowd out the fields. */
   keywords?: string;
+  /** The field's value in the sample. */
+  sample?: Json | undefined;
+  /** In a block, the tags that follow the one in `expression`. */
+  closing?: string[];
 }
 
 const MOST_SAMPLE_FIELDS = 200;
@@ -61,14 +65,15 @@ export function offer(group: string, chain: string[], label: string, hint: strin
   return { group, label, expression: writeChain(chain), hint, isTime };
 }
 
-function sampleOffers(group: string, root: string[], sample: Json | undefined): Offer[] {
+export function sampleOffers(group: string, root: string[], sample: Json | undefined): Offer[] {
   const offers: Offer[] = [];
   const visit = (value: Json | undefined, names: string[]): void => {
     for (const [name, child] of Object.entries(asObject(value))) {
       if (offers.length >= MOST_SAMPLE_FIELDS) return;
       const chain = [...names, name];
       const isTime = attempt(() => parseTimestamp(child)) !== undefined;
-      offers.push(offer(group, [...root, ...chain], chain.join(" › "), shorten(asText(child), 60), isTime));
+      const hint = shorten(asText(child), 60);
+      offers.push({ ...offer(group, [...root, ...chain], chain.join(" › "), hint, isTime), sample: child });
       if (isObject(child)) visit(child, chain);
     }
   };

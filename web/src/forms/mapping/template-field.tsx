@@ -5,7 +5,9 @@ import classes from "../fields/fields.module.css";
 import { useField } from "../fields/form.tsx";
 import { errorOf, Frame, type Labelled } from "../fields/frame.tsx";
 import { asText } from "../written.ts";
+import { offersAt } from "./blocks.ts";
 import { FieldPicker } from "./field-picker.tsx";
+import type { Selected } from "./insertion.ts";
 import { withPick } from "./insertion.ts";
 import type { Offer } from "./offers.ts";
 
@@ -33,10 +35,16 @@ export function TemplateInput(props: InputProps): ReactNode {
   const { rows, single, bare, literal, prefersTimes, value, onChange, ...shown } = props;
   const input = useRef<HTMLTextAreaElement>(null);
   const hasCaret = useRef(false);
-  const insert = (offer: Offer): void => {
+  const selection = (): Selected => {
     const area = input.current as HTMLTextAreaElement;
     const [start, end] = hasCaret.current ? [area.selectionStart, area.selectionEnd] : [value.length, value.length];
-    const picked = withPick({ text: value, start, end }, offer, { single, bare });
+    return { text: value, start, end };
+  };
+  const atCaret = (offers: Offer[]): Offer[] =>
+    bare ? offers : offersAt(value.slice(0, selection().start), offers, rows !== undefined);
+  const insert = (offer: Offer): void => {
+    const area = input.current as HTMLTextAreaElement;
+    const picked = withPick(selection(), offer, { single, bare });
     flushSync(() => onChange(picked.text));
     area.focus();
     area.setSelectionRange(picked.start, picked.end);
@@ -59,7 +67,9 @@ export function TemplateInput(props: InputProps): ReactNode {
       onKeyDown={(event) => event.key === "Enter" && rows === undefined && event.preventDefault()}
       rightSectionPointerEvents="all"
       rightSectionProps={{ style: { alignItems: "flex-start", paddingTop: 3 } }}
-      rightSection={!literal && !shown.readOnly && <FieldPicker {...{ target, prefersTimes }} onPick={insert} />}
+      rightSection={
+        !literal && !shown.readOnly && <FieldPicker {...{ target, prefersTimes, atCaret }} onPick={insert} />
+      }
     />
   );
 }

@@ -11,6 +11,7 @@ import { recipientSummary } from "../summaries.ts";
 import { asList, asText } from "../written.ts";
 import { ConnectionField } from "./connection-field.tsx";
 import { RetryFields } from "./retry-fields.tsx";
+import { LanguageFields } from "./translation-fields.tsx";
 
 export const kind: StepKind = {
   type: "email",
@@ -32,6 +33,15 @@ function EmailFields(): ReactNode {
       <Section title="Formatted version" hint="None" names={["html"]}>
         <TemplateField name="html" label="HTML" description="Picked fields go in as text, never as markup." rows={6} />
       </Section>
+      <LanguageFields
+        fields={(language) => (
+          <>
+            <TemplateField name="subject" label={`Subject in ${language}`} />
+            <TemplateField name="text" label={`Text in ${language}`} rows={3} />
+            <TemplateField name="html" label={`HTML in ${language}`} rows={3} />
+          </>
+        )}
+      />
       <Section title="Copies and sender" hint="The connection's sender" names={["cc", "bcc", "from", "reply_to"]}>
         <AddressesField name="cc" label="Cc" />
         <AddressesField name="bcc" label="Bcc" />
