@@ -1,4 +1,4 @@
-// Cancels, retries or wakes every run that a filter matches.
+// Cancels, retries, wakes or upgrades every run that a filter matches.
 import { createInterface } from "node:readline/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
@@ -44,7 +44,8 @@ export async function actInBulk(action: BulkAction, flags: BulkFlags): Promise<v
   const request = { action, filter: filterOf(flags), at: flags.at };
   const origins = { ...filterOrigins("filter."), at: "--at", "idempotency-key": "--idempotency-key" };
   const plan = await callServer(flags, (client) => client.startBulkJob({ ...request, dry_run: true }), origins);
-  const count = `${plural(plan.total, bulkNoun(action, flags.status))} ${plan.total === 1 ? "matches" : "match"}.`;
+  const matches = `${plural(plan.total, bulkNoun(action, flags.status))} ${plan.total === 1 ? "matches" : "match"}.`;
+  const count = [matches, ...refusalsInWords(plan)].join(" ");
   if (flags.dryRun || plan.total === 0) return report(flags, plan, () => [`${count} Nothing was changed.`]);
   if (!flags.yes) await confirm(count, `${verb} ${plan.total === 1 ? "it" : "them"}?`);
   else if (!flags.json) print([count]);
@@ -76,7 +77,7 @@ async function confirm(count: string, question: string): Promise<void> {
 }
 
 /** Waits for the job's end. Ctrl-C stops the job too, which would otherwise go on in the server. */
-async function follow(started: BulkJobView, flags: ServerFlags): Promise<BulkJobView> {
+export async function follow(started: BulkJobView, flags: ServerFlags): Promise<BulkJobView> {
   const id = started.id as string;
   let isInterrupted = false;
   const interrupt = (): void => {

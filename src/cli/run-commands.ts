@@ -31,6 +31,9 @@ export function addRunCommands(runs: Command): void {
       .option("--at <instant>", "the new wake time (default: now)")
       .option("--step <id>", "only if the run is still at this step (default: the one it is at now)"),
   ).action(lazily(async () => (await import("./commands/runs-wake.ts")).wakeRun));
+  oneOrMany(remote(runs, "upgrade [id]", "move a run to the live version, or many")).action(
+    lazily(async () => (await import("./commands/runs-upgrade.ts")).upgradeRun),
+  );
 }
 
 function filtered(command: Command): Command {

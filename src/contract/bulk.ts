@@ -3,12 +3,12 @@ import { instantView } from "../core/run/view.ts";
 import { choice, timestamp, withRules } from "../core/schema/fields.ts";
 import { runFilter } from "./runs.ts";
 
-const ACTIONS = ["cancel", "retry", "wake"] as const;
+const ACTIONS = ["cancel", "retry", "wake", "upgrade"] as const;
 
 export const bulkRequest = withRules(
   z.strictObject({
     action: choice(ACTIONS),
-    filter: runFilter.describe("As for the list of runs. {} means all, and for a retry all failed ones."),
+    filter: runFilter.describe("As for the list of runs. {} means all, but cancelled ones only by their status."),
     at: timestamp.optional().describe("For a wake: the new wake time. Default: now."),
     dry_run: z.boolean().optional().describe("Only count the runs."),
     snapshot: z.string().optional().describe("A dry run's. The job then takes only the runs that it counted."),
@@ -33,10 +33,14 @@ export const bulkJobView = z.object({
   status: z.enum(["running", "finished", "stopped"]).nullable().describe("Null in a dry run."),
   total: z
     .int()
-    .describe("How many runs were counted. A retry leaves out replaced runs, and a wake those that wait for an event."),
+    .describe(
+      "How many runs were counted. A retry leaves out replaced runs, a wake those that wait for an event, and an upgrade those on the live version.",
+    ),
   snapshot: z.string().nullable().describe("In a dry run: stands for the runs that it counted, as they stood then."),
   done: z.int(),
-  refused: z.record(z.string(), z.int()).describe("How many runs were left alone, by the reason's code."),
+  refused: z
+    .record(z.string(), z.int())
+    .describe("How many runs were left alone, by the reason's code. The dry run of an upgrade says how many would be."),
   created_at: instantView,
   finished_at: instantView.nullable(),
 });

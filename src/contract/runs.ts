@@ -18,6 +18,10 @@ export const wakeRequest = z.strictObject({
   step: stepId.optional().describe("The step that you saw the run at. If it has left that step, the answer is 409."),
 });
 
+export const upgradeRequest = z.strictObject({
+  version: z.int().optional().describe("The live version that you mean. If another is live, the answer is 409."),
+});
+
 export const wakeWarningsQuery = wakeRequest.pick({ at: true });
 export const wakeWarningsView = z.object({
   warnings: z.array(z.string()).describe("What a delay's `window` or `not_after` makes of that wake time."),

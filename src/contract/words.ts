@@ -17,6 +17,7 @@ export const BULK_WORDS: Record<BulkAction, { verb: string; done: string; noun: 
   cancel: { verb: "Cancel", done: "Cancelled", noun: "active run" },
   retry: { verb: "Retry", done: "Retried", noun: "failed run" },
   wake: { verb: "Wake", done: "Woke", noun: "delayed run" },
+  upgrade: { verb: "Upgrade", done: "Upgraded", noun: "outdated run" },
 };
 
 /** What the runs are called that an action takes under a status filter. */
@@ -34,6 +35,11 @@ const REFUSALS: Record<string, string> = {
   overlap: "another run is active, and no overlap is allowed",
   cancelled_by_event: "a cancelling event has come",
   automation_deleted: "the automation is deleted",
+  step_removed: "the live version lacks the present step",
+  step_changed: "the present step is of another kind in the live version",
+  step_fails: "the present step would fail in the live version",
+  step_repeats: "the live version would repeat a finished step",
+  output_missing: "the live version reads an output that is missing",
   internal_error: "a fault in Belfry",
 };
 
@@ -42,10 +48,16 @@ export function runsHandled({ done, refused }: BulkJobView): number {
   return Object.values(refused).reduce((sum, count) => sum + count, done);
 }
 
-export function refusalsInWords({ refused }: BulkJobView): string[] {
+export function refusalsInWords({ id, refused }: Pick<BulkJobView, "id" | "refused">): string[] {
   return Object.entries(refused).map(
-    ([code, count]) => `${plural(count, "run")} left alone: ${REFUSALS[code] ?? code.replaceAll("_", " ")}.`,
+    ([code, count]) =>
+      `${plural(count, "run")} ${id === null ? "would be " : ""}left alone: ${REFUSALS[code] ?? code.replaceAll("_", " ")}.`,
   );
+}
+
+/** For a run's history. */
+export function upgradeInWords({ from, to }: { from: number; to: number }): string {
+  return `from version ${from} to ${to}`;
 }
 
 /** As in "12 runs match". */

@@ -79,6 +79,7 @@ export const LIMITS = {
   problems: 1000,
   pageSize: 1000,
   matchesCounted: 10_000,
+  upgradesTried: 100_000,
   pageBytes: 8 * MIB,
   seriesPoints: 3000,
   requestsWaiting: 5000,

@@ -115,7 +115,7 @@ export class Engine {
       this.#wakeClaimer();
     });
     this.stepTrials = new StepTrials(environment, sender);
-    this.bulk = new BulkService(environment, () => this.#loops.bulk.wakeBy(environment.clock.now()));
+    this.bulk = new BulkService(environment, writer, () => this.#loops.bulk.wakeBy(environment.clock.now()));
     this.#dispatcher = new Dispatcher(environment, writer, this.#worker, this.#slots);
     this.#scheduler = new Scheduler(environment, writer);
     this.#keyedScheduler = new KeyedScheduler(environment, writer);

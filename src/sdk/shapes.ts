@@ -576,6 +576,14 @@ export interface RunSummary {
     /** The backfill that started it. */
     backfill?: string;
   };
+  /** Each move to another version, with the step that the run was at. */
+  upgrades?: Array<{
+    from: number;
+    to: number;
+    at: string;
+    step: string;
+    steps_entered: number;
+  }>;
   /** The run that called it. */
   parent: string | null;
   accepted_at: string;
@@ -623,6 +631,14 @@ export interface Run {
     /** The backfill that started it. */
     backfill?: string;
   };
+  /** Each move to another version, with the step that the run was at. */
+  upgrades?: Array<{
+    from: number;
+    to: number;
+    at: string;
+    step: string;
+    steps_entered: number;
+  }>;
   /** The run that called it. */
   parent: string | null;
   accepted_at: string;
@@ -665,6 +681,8 @@ export interface Run {
     held_until?: string;
     /** The delay or the action counted as past: the run took `on_past`, or ended. */
     is_past?: true;
+    /** An upgrade changed the action's content, and the next entry is the same step again. */
+    is_superseded?: true;
     /** Why a delay's or an attempt's time moved, or why no more attempts are made. */
     reasons?: Array<string>;
     finished_at: string | null;
@@ -731,6 +749,14 @@ export interface Preview {
     /** The backfill that started it. */
     backfill?: string;
   };
+  /** Each move to another version, with the step that the run was at. */
+  upgrades?: Array<{
+    from: number;
+    to: number;
+    at: string;
+    step: string;
+    steps_entered: number;
+  }>;
   /** The run that called it. */
   parent: string | null;
   accepted_at: string;
@@ -773,6 +799,8 @@ export interface Preview {
     held_until?: string;
     /** The delay or the action counted as past: the run took `on_past`, or ended. */
     is_past?: true;
+    /** An upgrade changed the action's content, and the next entry is the same step again. */
+    is_superseded?: true;
     /** Why a delay's or an attempt's time moved, or why no more attempts are made. */
     reasons?: Array<string>;
     finished_at: string | null;
@@ -840,6 +868,14 @@ export interface Preview {
       /** The backfill that started it. */
       backfill?: string;
     };
+    /** Each move to another version, with the step that the run was at. */
+    upgrades?: Array<{
+      from: number;
+      to: number;
+      at: string;
+      step: string;
+      steps_entered: number;
+    }>;
     /** The run that called it. */
     parent: string | null;
     accepted_at: string;
@@ -882,6 +918,8 @@ export interface Preview {
       held_until?: string;
       /** The delay or the action counted as past: the run took `on_past`, or ended. */
       is_past?: true;
+      /** An upgrade changed the action's content, and the next entry is the same step again. */
+      is_superseded?: true;
       /** Why a delay's or an attempt's time moved, or why no more attempts are made. */
       reasons?: Array<string>;
       finished_at: string | null;

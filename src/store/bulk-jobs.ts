@@ -5,7 +5,7 @@ import type { RunFilter } from "./runs.ts";
 /** One operation on every run that matches a filter. */
 export interface BulkJob {
   id: string;
-  action: "cancel" | "retry" | "wake";
+  action: "cancel" | "retry" | "wake" | "upgrade";
   /** For a wake: the new wake time. */
   at: Instant | null;
   filter: RunFilter;

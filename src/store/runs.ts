@@ -23,6 +23,8 @@ export interface RunFilter extends Period {
   search?: string | undefined;
   versions?: number[];
   withoutReplaced?: boolean;
+  /** Leaves out the runs that are on their automation's live version. */
+  withoutLive?: boolean;
   /** Leaves out the runs that wait for an event or for children. */
   withoutListening?: boolean;
 }

@@ -164,6 +164,7 @@ async function changeAutomations(rig, change) {
   await change("run.woken", "POST /v1/runs/{id}/wake", id, {});
   await change("run.cancelled", "POST /v1/runs/{id}/cancel", id);
   await change("run.started", "POST /v1/runs/{id}/start-again", id);
+  await change("run.upgraded", "POST /v1/runs/{id}/upgrade", id);
   await change("run.retried", "POST /v1/runs/{id}/retry", id);
 
   await change("automation.paused", `POST ${job}/pause`, "job");

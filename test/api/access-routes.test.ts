@@ -32,7 +32,7 @@ const RULES = [
   [/^POST \/v1\/(check|next|preview|forecast)$/, holders(...MEMBER_ROLES)],
   [/^POST \/v1\/(events|automations\/\{name\}\/runs)$/, holders("operator", "editor", "admin", "sender")],
   [/^POST \/v1\/automations\/\{name\}\/(pause|resume)$/, holders("operator", "editor", "admin")],
-  [/^POST \/v1\/runs\/\{id\}\/(cancel|retry|wake|start-again)$/, holders("operator", "editor", "admin")],
+  [/^POST \/v1\/runs\/\{id\}\/(cancel|retry|wake|upgrade|start-again)$/, holders("operator", "editor", "admin")],
   [
     /^POST \/v1\/(events\/\{id\}|automations\/\{name\}\/missed-events)\/replay$/,
     holders("operator", "editor", "admin"),

@@ -73,6 +73,23 @@ export function randomDefinition(name, dice, world) {
   return { name, trigger, settings, steps, ...(world.hasLists && dice.maybe(0.7, RESULT)) };
 }
 
+/** The same flow with other content, perhaps another `cancel_on`, and perhaps a step more. `description` marks the family. */
+export function corrected(definition, dice, serial) {
+  const steps = definition.steps.map((step) => {
+    if (step.json && dice.chance(0.7)) return { ...step, json: { ...step.json, serial } };
+    return step.text && dice.chance(0.7) ? { ...step, text: `{{ now }} ${serial}` } : step;
+  });
+  if (dice.chance(0.3)) steps.push({ id: `added${serial}`, ...STEPS.log() });
+  const { cancel_on, ...settings } = definition.settings;
+  const cancels = dice.chance(0.6) ? cancel_on : cancel_on ? undefined : [{ event: "dropped" }];
+  return {
+    ...definition,
+    title: `${serial}`,
+    steps,
+    settings: { ...settings, ...(cancels && { cancel_on: cancels }) },
+  };
+}
+
 /** Tells whether the step collects the trigger's type. Every path then has to lead to it. */
 function addCollectStep(steps, trigger, dice, span) {
   const isDigest = trigger.event?.includes("ordered") === true && dice.chance(0.8);

@@ -10,7 +10,7 @@ const STATUSES = { 200: 14, 500: 4, 429: 1, 400: 1 };
 
 /** A mail gives its step's key only if its id ends in the domain of a connection's sender. */
 export const keyOf = ({ headers, message_id }) =>
-  headers?.["idempotency-key"] ?? message_id.replace(/<(\w+)\.(\w+)@sender.*/, "$1:$2");
+  headers?.["idempotency-key"] ?? message_id.replace(/<(\w+)\.([\w.]+)@sender.*/, "$1:$2");
 
 /** A page after the first has its number at the end of its key. */
 export const stepKeyOf = (input) => keyOf(input).replace(/:\d+$/, "");

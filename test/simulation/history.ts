@@ -152,6 +152,10 @@ export class History {
     const run = this.runs.get(id);
     const before = run.state;
     run.state = state;
+    if (before && before.version !== state.version) {
+      run.definition = run.automation.versions[state.version];
+      run.upgradedIn = transaction.number;
+    }
     if (before && isActive(before) && !isActive(state)) run.endedIn = transaction.number;
     if (before && !isActive(before) && isActive(state)) run.retriedIn = transaction.number;
     // The transactions in which it came to the step that it was at before this change, and to the one it is at now.
@@ -160,12 +164,15 @@ export class History {
     run.steps.push(...finished);
     if (isActive(state) || state.leaseUntil !== null) this.open.add(run);
     else this.open.delete(run);
-    const records = [...finished, state.progress.step ?? []].flat().map((record) => ({
-      record,
-      step: run.definition.steps.find((step) => step.id === record.id),
-      earlier: before?.progress.step?.position === record.position ? before.progress.step : undefined,
-      isFinished: finished.includes(record),
-    }));
+    // A superseded entry is an earlier failure that only moves into the history.
+    const records = [...finished.filter(({ isSuperseded }) => !isSuperseded), state.progress.step ?? []]
+      .flat()
+      .map((record) => ({
+        record,
+        step: run.definition.steps.find((step) => step.id === record.id),
+        earlier: before?.progress.step?.position === record.position ? before.progress.step : undefined,
+        isFinished: finished.includes(record),
+      }));
     return { run, read, before, state, records };
   }
 }

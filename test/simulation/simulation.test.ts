@@ -46,6 +46,7 @@ if (!process.env.SEEDS) {
         "call ended with on_timeout",
       ],
       ["event collected", "event collected before the step", "collection full", "collection ended by time"],
+      ["waiting run upgraded", "run upgraded during an attempt", "action sent anew after an upgrade"],
       ["call left to itself", "call fed by pages", "results read", "last page taken", "later page tried again"],
       [
         "child stopped",

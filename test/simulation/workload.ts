@@ -1,7 +1,7 @@
 import { InvalidInput, Refusal, Unreadable } from "../../src/core/problem.ts";
 import { DAY, SECOND } from "../../src/core/time/units.ts";
 import { StoreUnavailable, FIRST_WORKSPACE_ID as WORKSPACE } from "../../src/store/store.ts";
-import { CONNECTIONS, KEYED, KEYS, NAMES, randomData, randomDefinition } from "./definitions.ts";
+import { CONNECTIONS, corrected, KEYED, KEYS, NAMES, randomData, randomDefinition } from "./definitions.ts";
 import { isActive } from "./history.ts";
 import { CALENDAR, randomDates, randomOwnFields } from "./schedules.ts";
 
@@ -35,7 +35,11 @@ export class Workload {
   constructor(world, dice) {
     this.#world = world;
     this.#dice = dice;
-    const more = { ...(world.hasLists && { family: 20 }), ...(world.hasCollects && { send: 30 }) };
+    const more = {
+      ...(world.hasLists && { family: 20 }),
+      ...(world.hasCollects && { send: 30 }),
+      ...(world.hasUpgrades && { correct: 6 }),
+    };
     this.#weights = dice.skewed({ ...WEIGHTS, ...more }, [0.2, 1, 1, 5]);
   }
 
@@ -133,6 +137,9 @@ export class Workload {
       case "publish":
         this.#publish(name, automation?.definition);
         break;
+      case "correct":
+        this.#correct(automation);
+        break;
       case "pause":
         this.#ask({ type: "state", name, state: automation.state === "active" ? "paused" : "active" });
         timeline.after(dice.pick([0, SECOND, dice.between(0, 2 * pace.periodMs)]), () => this.#resume(name));
@@ -212,7 +219,23 @@ export class Workload {
   #publish(name, live) {
     const definition = randomDefinition(name, this.#dice, this.#world);
     if (live && this.#dice.chance(0.5)) definition.trigger = live.trigger;
+    if (this.#world.hasUpgrades) definition.description = `family ${++this.#serial}`;
     this.#ask({ type: "publish", name, definition });
+  }
+
+  /** Publishes a correction, upgrades some runs to it, and retries those that have failed. */
+  async #correct(automation) {
+    const definition = corrected(automation.definition, this.#dice, ++this.#serial);
+    await this.#ask({ type: "publish", name: automation.name, definition });
+    const { version, definition: live } = automation;
+    const runs = [...this.#world.history.runs.values()].filter(
+      (run) => run.definition.description === live.description && !["succeeded", "expired"].includes(run.state.status),
+    );
+    for (const run of runs.slice(-3)) {
+      if (this.isOver) return;
+      await this.#ask({ type: "operate", action: "upgrade", id: run.id, version });
+      if (run.state.status === "failed" && !this.isOver) this.#ask({ type: "operate", action: "retry", id: run.id });
+    }
   }
 
   #randomEvent() {
@@ -287,7 +310,7 @@ const CALLS = {
   state: ({ lifecycle }, { name, state }) => lifecycle.setState(WORKSPACE, name, state),
   remove: ({ lifecycle }, { name, cancelRuns }) => lifecycle.delete(WORKSPACE, name, cancelRuns),
   start: ({ runs }, { name, key, idempotencyKey }) => runs.start(WORKSPACE, name, { key, idempotencyKey }),
-  operate: ({ runs }, { id, action, at }) => runs.operate(WORKSPACE, id, { type: action, at }),
+  operate: ({ runs }, { id, action, at, version }) => runs.operate(WORKSPACE, id, { type: action, at, version }),
   send: (engine, { events }) => engine.events.send(events),
   replay: ({ events }, { name }) => events.replayMissed(WORKSPACE, name),
   bulk: ({ bulk }, { action, at = null, automationId }) =>

@@ -27,6 +27,7 @@ import { Steps } from "./oracles/steps.ts";
 import { Throttles } from "./oracles/throttles.ts";
 import { Ticks } from "./oracles/ticks.ts";
 import { Timing } from "./oracles/timing.ts";
+import { Upgrades } from "./oracles/upgrades.ts";
 import { LANDMARKS } from "./schedules.ts";
 import { Timeline } from "./timeline.ts";
 import { Workload } from "./workload.ts";
@@ -65,6 +66,8 @@ export class World {
     this.hasLists = seed % 3 === 0;
     /** Its automations collect events. */
     this.hasCollects = seed % 3 === 1;
+    /** Its authors correct automations, and upgrade their runs. */
+    this.hasUpgrades = seed % 3 === 2;
     this.engineDice = new Dice(seed, 1);
     this.faults = new Faults(this, new Dice(seed, 2));
     this.endpoints = new Endpoints(this, new Dice(seed, 3));
@@ -88,6 +91,7 @@ export class World {
       Events,
       Starts,
       Collects,
+      Upgrades,
       Emits,
       Metrics,
     ].map((Oracle) => new Oracle(this));

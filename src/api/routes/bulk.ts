@@ -25,7 +25,7 @@ export function bulkHandlers({ engine, store: { read } }: Services): Handlers<ty
         filter: await resolveFilter(read, workspaceId, filter),
       };
       if (dry_run) {
-        const plan = await engine.bulk.plan(order);
+        const plan = await engine.bulk.dryRun(order);
         return { ...viewJob(plan), id: null, status: null, snapshot: formatSnapshot(plan, plan), finished_at: null };
       }
       const job = await engine.bulk.begin(

@@ -1,5 +1,6 @@
 import type { RUN_ROUTES } from "../../contract/routes/runs.ts";
 import { findRun } from "../../engine/runs/find-run.ts";
+import type { StoredRun } from "../../store/runs.ts";
 import type { Handlers } from "../handler.ts";
 import { pageRequest, viewCount, viewPage } from "../pages.ts";
 import { resolveFilter } from "../run-filter.ts";
@@ -46,6 +47,11 @@ export function runHandlers({ engine, store: { read } }: Services): Handlers<typ
 
     retryRun: async ({ workspaceId, params: { id }, audit }) =>
       viewStoredRun(read, await engine.runs.operate(workspaceId, id, { type: "retry" }, audit())),
+
+    upgradeRun: async ({ workspaceId, params: { id }, body, audit }) => {
+      const entry = audit<StoredRun>(({ version }) => [{ target: id, details: { from_version: version } }]);
+      return viewStoredRun(read, await engine.runs.operate(workspaceId, id, { type: "upgrade", ...body }, entry));
+    },
 
     startRunAgain: async ({ workspaceId, params: { id }, headers, audit }, reply) => {
       const started = await engine.runs.startAgain(

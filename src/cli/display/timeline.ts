@@ -1,12 +1,13 @@
-import type { JsonObject } from "../../core/json.ts";
-import { collectionInWords } from "../../core/steps/collect.ts";
 // A run as rows of time, step and what happened. A preview and a real run read alike.
 
+import { upgradeInWords } from "../../contract/words.ts";
 import type { EventContent } from "../../core/event/event.ts";
+import type { JsonObject } from "../../core/json.ts";
 import { isObject, type Json } from "../../core/json.ts";
 import { stringifyJson } from "../../core/json-text.ts";
 import { askedTimeOf } from "../../core/run/asked-time.ts";
 import type { RunView, StepView } from "../../core/run/view.ts";
+import { collectionInWords } from "../../core/steps/collect.ts";
 import { findStepType } from "../../core/steps/step-types.ts";
 import { listWords, plural, shorten } from "../../core/wording.ts";
 import { type Line, type Span, styled } from "../output.ts";
@@ -32,10 +33,16 @@ interface Moment {
 export function timeline(run: RunView, telling: Telling): Line[] {
   const start = startOf(run, telling);
   if (run.steps_omitted) start.lines.push(styled("dim", `(${plural(run.steps_omitted, "step")} left out here)`));
-  return rowsOf(
-    [start, ...run.steps.flatMap((step) => momentsOf(step, run, telling)), ...endOf(run, telling)],
-    telling,
-  );
+  const moments = run.steps.flatMap((step) => momentsOf(step, run, telling));
+  for (const upgrade of run.upgrades ?? []) {
+    const index = moments.findIndex(({ at }) => at > upgrade.at);
+    moments.splice(index < 0 ? moments.length : index, 0, {
+      at: upgrade.at,
+      step: "(upgrade)",
+      lines: [upgradeInWords(upgrade)],
+    });
+  }
+  return rowsOf([start, ...moments, ...endOf(run, telling)], telling);
 }
 
 /** Some of a run's steps, without its start and end. */

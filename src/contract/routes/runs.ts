@@ -4,7 +4,15 @@ import { key } from "../../core/schema/fields.ts";
 import { bulkJobView, bulkRequest } from "../bulk.ts";
 import { countView } from "../filter.ts";
 import { pageQuery, pageView } from "../page.ts";
-import { runFilter, runsQuery, startRequest, wakeRequest, wakeWarningsQuery, wakeWarningsView } from "../runs.ts";
+import {
+  runFilter,
+  runsQuery,
+  startRequest,
+  upgradeRequest,
+  wakeRequest,
+  wakeWarningsQuery,
+  wakeWarningsView,
+} from "../runs.ts";
 import { named } from "./fields.ts";
 import { routesOf } from "./route.ts";
 
@@ -82,6 +90,16 @@ export const RUN_ROUTES = routesOf("runs", {
     params: runId,
     response: { 200: runView },
   },
+  upgradeRun: {
+    method: "POST",
+    path: "/v1/runs/:id/upgrade",
+    summary: "Move a run to the live version",
+    permission: "operate",
+    audit: "run.upgraded",
+    params: runId,
+    body: upgradeRequest,
+    response: { 200: runView },
+  },
   startRunAgain: {
     method: "POST",
     path: "/v1/runs/:id/start-again",
@@ -118,7 +136,7 @@ export const BULK_ROUTES = routesOf("runs", {
   startBulkJob: {
     method: "POST",
     path: "/v1/bulk",
-    summary: "Cancel, retry or wake every run that matches a filter",
+    summary: "Cancel, retry, wake or upgrade every run that matches a filter",
     permission: "operate",
     audit: "bulk.started",
     keepsIdempotencyKey: true,

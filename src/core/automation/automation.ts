@@ -6,6 +6,7 @@ import type { Inbox } from "../run/run.ts";
 import type { KeyedTrigger } from "../schedule/keyed.ts";
 import type { Schedule } from "../schedule/schedule.ts";
 import type { StepDefinition } from "../steps/step.ts";
+import { END } from "../steps/step.ts";
 import type { Flow } from "./flow.ts";
 import type { ManualTrigger } from "./schema.ts";
 import type { Settings } from "./settings.ts";
@@ -15,6 +16,8 @@ export type Trigger = Schedule | KeyedTrigger | ManualTrigger | EventTrigger;
 export interface Step extends StepDefinition {
   next: string;
   onError: string | undefined;
+  /** Where all of its paths lead. */
+  exits: string[];
   /** Ranks rise along every path. */
   rank: number;
   /** The highest rank of a step that reads this one's output, or -1. A run keeps the output until then. */
@@ -58,11 +61,12 @@ export function linkSteps({ order }: Flow, result: RunResult | undefined): Map<s
   }
   const anyReadAt = lastReadAt.get(undefined) ?? -1;
   return new Map(
-    order.map(({ id, definition, next, onError }, rank) => [
+    order.map(({ id, definition, next, onError, exits }, rank) => [
       id,
       {
         next,
         onError,
+        exits: exits.map(({ to }) => to?.id ?? END),
         rank,
         lastReadAt: Math.max(anyReadAt, lastReadAt.get(id) ?? -1),
         ...(definition as StepDefinition),

@@ -1,3 +1,5 @@
+// A step that collects its trigger's type takes events that would else start runs, so each run has to get there.
+
 import type { JsonObject } from "../json.ts";
 import type { Path, Problem } from "../problem.ts";
 import { errorAt, warningAt } from "../problem.ts";
@@ -6,7 +8,6 @@ import { quote } from "../wording.ts";
 import type { Trigger } from "./automation.ts";
 import type { Flow, FlowNode } from "./flow.ts";
 import type { Settings } from "./settings.ts";
-// A step that collects its trigger's type takes events that would else start runs, so each run has to get there.
 
 export function collectsTrigger(step: StepDefinition | undefined, trigger: Trigger | undefined): boolean {
   if (step?.collects === undefined || trigger?.type !== "event") return false;

@@ -1,4 +1,3 @@
-import { expectType, truthOf, typeInWords } from "./condition.ts";
 // Schema fields whose values may be mapped with expressions.
 
 import { ExactNumber } from "../exact-number.ts";
@@ -7,6 +6,7 @@ import { InvalidValue, type Path } from "../problem.ts";
 import { type Field, field, orReport, type Report } from "../schema/fields.ts";
 import { invalidField } from "../schema/readers.ts";
 import { quote, shorten } from "../wording.ts";
+import { expectType, truthOf, typeInWords } from "./condition.ts";
 import { quotable } from "./environment.ts";
 import { Expression, MissingValue, type Scope } from "./expression.ts";
 import { isPlainObject } from "./meter.ts";

@@ -1,3 +1,5 @@
+// A collect step stores each event as a part of its list, so the run itself holds only a count.
+
 import type { Step, Trigger } from "../automation/automation.ts";
 import type { AcceptedEvent } from "../event/event.ts";
 import { judge } from "../event/verdict.ts";
@@ -10,8 +12,6 @@ import type { Interpreter } from "./interpreter.ts";
 import type { ListRef, TimedItem } from "./lists.ts";
 import type { Collection, Collector, Inbox, Run, StepRecord } from "./run.ts";
 import { isActive } from "./run.ts";
-
-// A collect step stores each event as a part of its list, so the run itself holds only a count.
 
 /** A collector's list begins before its step has a position. */
 const COLLECTOR_POSITION = -1;
@@ -115,7 +115,7 @@ function emptyList(position: number): ListRef {
   return { position, field: "events", count: 0, size: 0 };
 }
 
-function isFull({ collects }: Step, { list }: Collection): boolean {
+export function isFull({ collects }: Step, { list }: Collection): boolean {
   return list.count >= (collects?.max ?? 0) || list.size > FULL_SIZE;
 }
 

@@ -6,6 +6,7 @@ import { judge, type Verdict } from "../event/verdict.ts";
 import type { Expression } from "../expression/expression.ts";
 import { fromJson } from "../expression/values.ts";
 import type { Awaiting } from "../steps/step.ts";
+import { END } from "../steps/step.ts";
 import { collectStored, finishCollecting, isTooLate, isUsed } from "./collecting.ts";
 import type { Interpreter, RunContext } from "./interpreter.ts";
 import { type Inbox, listeningOf, type Run } from "./run.ts";
@@ -50,7 +51,7 @@ export function offerEvents(interpreter: Interpreter, events: AcceptedEvent[], i
   }
   if (!isAll || record.wakeAt === null || record.wakeAt > now) return;
   if (record.collecting) finishCollecting(interpreter);
-  else interpreter.finishStep(null, (interpreter.step.awaits as Awaiting).onTimeout);
+  else interpreter.finishStep(null, (interpreter.step.awaits as Awaiting).onTimeout ?? END);
 }
 
 /** One that arrived after the first that fits may have occurred before it. */

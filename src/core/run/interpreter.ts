@@ -80,8 +80,12 @@ export class Interpreter<R extends Run = Run> {
     return this.steps.get(this.record.id) as Step;
   }
 
+  get automation(): Automation {
+    return this.#context.automation;
+  }
+
   get steps(): Map<string, Step> {
-    return this.#context.automation.steps;
+    return this.automation.steps;
   }
 
   get trigger(): Trigger {
@@ -126,6 +130,7 @@ export class Interpreter<R extends Run = Run> {
   goOn(): void {
     const { progress } = this.run;
     while (isActive(this.run) && progress.step === null && !progress.isHeld) {
+      while (progress.skips?.includes(progress.next)) progress.next = (this.steps.get(progress.next) as Step).next;
       const isAtEnd = progress.next === END || progress.endsAt?.includes(progress.next);
       const { result } = this.#context.automation;
       if (isAtEnd && result === undefined) this.end("succeeded", null, this.now);
@@ -136,7 +141,7 @@ export class Interpreter<R extends Run = Run> {
         this.run.status = "queued";
         return;
       } else if (isAtEnd) this.#endWith(result as RunResult);
-      else this.#enter(this.steps.get(progress.next) as Step);
+      else this.enter(this.steps.get(progress.next) as Step);
     }
   }
 
@@ -210,7 +215,21 @@ export class Interpreter<R extends Run = Run> {
     if (isPast) record.isPast = true;
   }
 
-  #enter(step: Step): void {
+  /** What entering a step at an instant gives. It may throw `InvalidValue`. */
+  resolve(step: Step, meter: Meter, now: Instant): Entry {
+    const { run } = this;
+    const seen = now === this.now ? this.variables : variablesOf(run, this.#context.vars, now);
+    return step.enter({
+      variables: this.scopeFor(step.expressions, meter, seen).variables,
+      meter,
+      now,
+      key: run.key,
+      idempotencyKey: idempotencyKeyOf(run, step.id),
+      dayLists: this.#context.dayLists,
+    });
+  }
+
+  enter(step: Step): void {
     const { run, now } = this;
     const { progress } = run;
     const record: StepRecord = {
@@ -229,15 +248,7 @@ export class Interpreter<R extends Run = Run> {
     progress.step = record;
 
     const error = this.metered((meter) => {
-      const enter = (): Entry =>
-        step.enter({
-          variables: this.scopeFor(step.expressions, meter).variables,
-          meter,
-          now,
-          key: run.key,
-          idempotencyKey: idempotencyKeyOf(run, step.id),
-          dayLists: this.#context.dayLists,
-        });
+      const enter = (): Entry => this.resolve(step, meter, now);
       const slowly = this.#isLongCall(step.id) ? this.#context.enterSlowly : undefined;
       const entry = slowly ? slowly(`${run.id} ${record.position}`, enter) : enter();
       record.input = toStored(entry.input, meter);
@@ -280,25 +291,29 @@ export class Interpreter<R extends Run = Run> {
         this.setStatus("waiting");
         break;
       case "listen":
-        this.#listen(entry.key);
+        this.listen(entry.key);
         this.record.wakeAt = entry.wakeAt;
         this.setStatus("waiting");
         break;
       case "collect":
         this.explain(entry.reasons);
-        if (beginCollecting(this, entry.endsAt, entry.quietMs)) this.#listen(this.run.key as string);
+        if (beginCollecting(this, entry.endsAt, entry.quietMs)) this.listen(this.run.key as string);
         break;
       case "call":
         for (const part of inParts(this.record.position, [...entry.items])) this.parts.push(part);
         awaitChildren(this, entry.timeoutMs);
         break;
       case "act":
-        keepVars(this.record, this.step, this.#context.vars);
+        this.keepVars();
         this.setStatus("queued");
     }
   }
 
-  #listen(key: string): void {
+  keepVars(): void {
+    keepVars(this.record, this.step, this.#context.vars);
+  }
+
+  listen(key: string): void {
     const { types } = this.step.awaits as Awaiting;
     // An event that arrived before the trigger may have occurred after it.
     const heardUpTo = this.run.trigger.event?.occurredAt === undefined ? (this.run.progress.inbox as Inbox).after : 0;
@@ -314,7 +329,7 @@ export class Interpreter<R extends Run = Run> {
     const rankOf = (id: string): number => steps.get(id)?.rank ?? Number.POSITIVE_INFINITY;
     // The run may yet have to take the delay's `on_past`, and the steps there read outputs too.
     const rank = Math.min(rankOf(next), rankOf(quietHours && !quietHours.isPast ? pastPathOf(steps, quietHours) : END));
-    progress.outputs = progress.outputs.filter(([id]) => (steps.get(id) as Step).lastReadAt >= rank);
+    progress.outputs = progress.outputs.filter(([id]) => (steps.get(id)?.lastReadAt ?? -1) >= rank);
     if (step.lastReadAt >= rank) {
       const packed = withList(packIt(), record.list);
       // Its last parts are not stored yet.

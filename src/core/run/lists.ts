@@ -1,4 +1,3 @@
-import type { Instant } from "../time/units.ts";
 // A long list in a step's output is stored in parts beside the run, and read only by the steps that use it.
 
 import type { PlacedExpression } from "../expression/fields.ts";
@@ -9,6 +8,7 @@ import type { Json, JsonObject } from "../json.ts";
 import { isObject, sizeOf } from "../json.ts";
 import { formatBytes, LIMITS } from "../limits.ts";
 import { InvalidValue } from "../problem.ts";
+import type { Instant } from "../time/units.ts";
 import type { Run, StepRecord } from "./run.ts";
 import type { Variables } from "./variables.ts";
 

@@ -6,6 +6,7 @@ import { quote } from "../wording.ts";
 import { awaitChildren } from "./children.ts";
 import type { Interpreter } from "./interpreter.ts";
 import { failedToStart } from "./opening.ts";
+import { resolveAnew } from "./resolving-anew.ts";
 import { type Cancellation, isActive, listeningOf, type Run, waitsForChildren } from "./run.ts";
 
 const FAILED_AT_ONCE =
@@ -75,6 +76,7 @@ export function retryRun(interpreter: Interpreter): void {
     interpreter.setStatus("waiting");
     return;
   }
+  if (record.resolvedOn !== undefined && run.leaseUntil === null && resolveAnew(interpreter)) return;
   const keepsItsInput = record.input !== null && (record.wakeAt !== null || interpreter.step.action !== undefined);
   if (!keepsItsInput) {
     progress.next = record.id;
@@ -100,6 +102,6 @@ export function assertRepeatable(run: Run): void {
   if (failedToStart(run)) throw conflict("not_repeatable", FAILED_AT_ONCE);
 }
 
-function conflict(code: string, message: string): Refusal {
+export function conflict(code: string, message: string): Refusal {
   return new Refusal("conflict", code, message);
 }

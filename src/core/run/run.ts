@@ -115,6 +115,10 @@ export interface StepRecord {
   reached?: number[];
   /** The variables as they were on entry, for an action whose expressions are evaluated later too. */
   vars?: Record<string, string>;
+  /** For an action of an upgraded run: the version that its input is from. Its attempts go on by that version. */
+  resolvedOn?: number | undefined;
+  /** An upgrade has changed its content, and the step was entered again. */
+  isSuperseded?: true;
   paging?: Paging | undefined;
   calling?: { timeoutMs?: number | undefined; isTimedOut?: boolean };
   /** The part of its output that is stored beside the run. */
@@ -159,6 +163,21 @@ export interface Progress {
   cancelledBy?: Cancellation | undefined;
   /** The automation's `result`, once the run has succeeded. */
   result?: Json;
+  upgrades?: Upgrade[];
+  /** Finished steps that an upgrade has put ahead of the run. It passes over them. */
+  skips?: string[];
+  /** The step whose content an upgrade has changed after it was attempted, and so has another idempotency key. */
+  rekeyed?: { step: string; version: number };
+}
+
+export interface Upgrade {
+  from: number;
+  to: number;
+  at: Instant;
+  /** The step that the run was at, or about to enter. */
+  step: string;
+  /** How many steps it had entered. */
+  position: number;
 }
 
 /** How many steps are in the run's history. The step that it is at, or stopped at, is not. */
@@ -251,7 +270,8 @@ export function attemptsMade({ attempts, attemptsDropped = 0 }: StepRecord): num
 }
 
 export function idempotencyKeyOf(run: Run, stepId: string): string {
-  return `${run.id}:${stepId}`;
+  const { rekeyed } = run.progress;
+  return rekeyed?.step === stepId ? `${run.id}:${stepId}.v${rekeyed.version}` : `${run.id}:${stepId}`;
 }
 
 export function isInFlight(run: Run, ref: AttemptRef): boolean {

@@ -25,6 +25,8 @@ import {
   type StepRecord,
   wakeAtOf,
 } from "./run.ts";
+import type { UpgradeOrder } from "./upgrade.ts";
+import { upgradeRun } from "./upgrade.ts";
 
 export type RunInput =
   | { type: "start" }
@@ -40,7 +42,9 @@ export type RunInput =
   | { type: "children"; report: CallReport }
   | { type: "cancel"; by?: Cancellation }
   | ({ type: "wake" } & Wake)
-  | { type: "retry" };
+  | { type: "retry" }
+  /** Its context is that of the new version. */
+  | ({ type: "upgrade" } & UpgradeOrder);
 
 export interface Transition<R extends Run> {
   run: R;
@@ -117,6 +121,9 @@ function apply(interpreter: Interpreter, input: RunInput): void {
     case "wake":
       moveWakeTime(interpreter, input);
       noteOperatorsWake(interpreter);
+      break;
+    case "upgrade":
+      upgradeRun(interpreter, input);
       break;
     case "retry":
       retryRun(interpreter);

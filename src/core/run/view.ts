@@ -26,6 +26,10 @@ export const stepView = z.object({
     .literal(true)
     .optional()
     .describe("The delay or the action counted as past: the run took `on_past`, or ended."),
+  is_superseded: z
+    .literal(true)
+    .optional()
+    .describe("An upgrade changed the action's content, and the next entry is the same step again."),
   reasons: z
     .array(z.string())
     .optional()
@@ -77,6 +81,10 @@ export const runSummaryView = z.object({
       .describe("The run that was started again, whose data, key and event this one has."),
     backfill: z.string().optional().describe("The backfill that started it."),
   }),
+  upgrades: z
+    .array(z.object({ from: z.int(), to: z.int(), at: instantView, step: z.string(), steps_entered: z.int() }))
+    .optional()
+    .describe("Each move to another version, with the step that the run was at."),
   parent: z.string().nullable().describe("The run that called it."),
   accepted_at: instantView,
   deadline: instantView,
@@ -116,6 +124,7 @@ export type RunView = z.output<typeof runView>;
 
 export function viewRunSummary(run: Run, credentials: Credentials): RunSummaryView {
   const { trigger, deadline } = run;
+  const { upgrades } = run.progress;
 
   return {
     id: run.id,
@@ -132,6 +141,13 @@ export function viewRunSummary(run: Run, credentials: Credentials): RunSummaryVi
       ...(trigger.repeatOf !== undefined && { repeat_of: trigger.repeatOf }),
       ...(trigger.backfill !== undefined && { backfill: trigger.backfill }),
     },
+    ...(upgrades && {
+      upgrades: upgrades.map(({ at, position, ...rest }) => ({
+        ...rest,
+        at: formatInstant(at),
+        steps_entered: position,
+      })),
+    }),
     parent: trigger.parent?.runId ?? null,
     accepted_at: formatInstant(run.acceptedAt),
     deadline: formatInstant(deadline),
@@ -185,6 +201,7 @@ export function viewStep(record: StepRecord, credentials: Credentials): StepView
     moved_from: formatInstant(record.movedFrom ?? null),
     ...(record.heldUntil !== undefined && { held_until: formatInstant(record.heldUntil) }),
     ...(record.isPast && { is_past: true }),
+    ...(record.isSuperseded && { is_superseded: true }),
     ...(record.reasons && { reasons: record.reasons }),
     finished_at: formatInstant(record.finishedAt),
     input: shown(record.input),

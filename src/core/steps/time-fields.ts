@@ -1,3 +1,5 @@
+// The fields that say when a delay or a collection ends.
+
 import type { z } from "zod";
 import { NO_DAY_LISTS } from "../days/day-lists.ts";
 import { mappable } from "../expression/fields.ts";
@@ -9,7 +11,6 @@ import type { Instant } from "../time/units.ts";
 import { resolveWindow, windowOf, windowSchema } from "../window/schema.ts";
 import type { Window } from "../window/window.ts";
 import type { StepContext } from "./step.ts";
-// The fields that say when a delay or a collection ends.
 
 export const timeFields = {
   for: mappable("duration", parseDuration).optional().describe("Elapsed time, as in 90s, 1h30m or 2 days."),

@@ -4,6 +4,8 @@ import type { DayLists, DayUse } from "../../core/days/day-lists.ts";
 import { Unreadable } from "../../core/problem.ts";
 import type { RunContext } from "../../core/run/interpreter.ts";
 import type { ListReader } from "../../core/run/lists.ts";
+import type { StepRecord } from "../../core/run/run.ts";
+import { versionOfAction, withActionOf } from "../../core/run/upgrade.ts";
 import type { Vars } from "../../core/run/variables.ts";
 import type { Entry } from "../../core/steps/step.ts";
 import type { AutomationName, LiveAutomation, StoredVersion, VersionId } from "../../store/automations.ts";
@@ -138,9 +140,11 @@ export class Catalog {
     });
   }
 
-  contextOf({ workspaceId, automationId, version }: Pick<StoredRun, "workspaceId"> & VersionId): RunContext {
+  /** For a run, or for a version before any run. */
+  contextOf(owner: StoredRun | (Pick<StoredRun, "workspaceId"> & VersionId)): RunContext {
+    const { workspaceId, automationId, version } = owner;
     const { now } = this.#batch;
-    const automation = this.versionOrFault(automationId, version);
+    const automation = "progress" in owner ? this.#versionOf(owner) : this.versionOrFault(automationId, version);
     if (automation instanceof Unreadable) return withoutAutomation(automation, now);
     const { dayUses, mayReadVars } = automation;
     const vars = mayReadVars ? this.vars(workspaceId) : {};
@@ -154,6 +158,14 @@ export class Catalog {
       readList: this.#readList,
       enterSlowly: this.#enterSlowly,
     };
+  }
+
+  #versionOf(run: StoredRun): Automation | Unreadable {
+    const own = this.versionOrFault(run.automationId, run.version);
+    const earlierVersion = versionOfAction(run);
+    if (earlierVersion === undefined || own instanceof Unreadable) return own;
+    const earlier = this.versionOrFault(run.automationId, earlierVersion);
+    return earlier instanceof Unreadable ? earlier : withActionOf(own, earlier, (run.progress.step as StepRecord).id);
   }
 }
 

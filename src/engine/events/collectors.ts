@@ -1,10 +1,11 @@
+// Gives an event to at most one run of an automation that collects its own trigger's type.
+
 import { isCollecting, isKeyedByTrigger } from "../../core/run/collecting.ts";
 import type { Lane } from "../../store/deliveries.ts";
 import type { StoredEvent } from "../../store/events.ts";
 import type { StoredRun } from "../../store/runs.ts";
 import type { Batch } from "../commit/batch.ts";
 import { advance } from "../runs/move.ts";
-// Gives an event to at most one run of an automation that collects its own trigger's type.
 
 /** For an event that has reached a run as its listener. */
 export function collectIfMeant(batch: Batch, run: StoredRun, event: StoredEvent): StoredRun {

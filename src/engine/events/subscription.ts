@@ -9,7 +9,8 @@ import { typesListenedTo } from "./listeners.ts";
 export function subscribe(batch: Batch, before: StoredRun | undefined, run: StoredRun): void {
   const { inbox, step } = run.progress;
   if (inbox === undefined) return;
-  const wasActive = before !== undefined && isActive(before);
+  // An upgraded run may listen for other events than before.
+  const wasActive = before !== undefined && isActive(before) && before.version === run.version;
   const own = !wasActive && typesHeardThroughout(run).length > 0 ? run.key : null;
   const isAtSameWait = wasActive && listeningOf(before) && before.progress.step?.position === step?.position;
   const awaited = isAtSameWait ? null : (listeningOf(run)?.key ?? null);

@@ -4,14 +4,17 @@ import { quote } from "../../core/wording.ts";
 import type { BulkJob, BulkJobReads } from "../../store/bulk-jobs.ts";
 import type { RunFilter } from "../../store/runs.ts";
 import type { Audit } from "../../store/store.ts";
+import type { BatchWriter } from "../commit/batch-writer.ts";
 import type { Environment } from "../environment.ts";
 import { newId } from "../ids.ts";
 import { type Count, parseSnapshot } from "./bulk-snapshot.ts";
+import { tryUpgrades } from "./upgrades.ts";
 
 const STATUSES_OF_ACTION: Record<BulkJob["action"], readonly RunStatus[]> = {
   cancel: ACTIVE_STATUSES,
   retry: ["failed", "cancelled"],
   wake: ["waiting"],
+  upgrade: [...ACTIVE_STATUSES, "failed", "cancelled"],
 };
 
 export interface BulkOrder extends Pick<BulkJob, "action" | "at" | "filter" | "automation"> {
@@ -25,13 +28,15 @@ export async function findJob(jobs: BulkJobReads, workspaceId: number, id: strin
   throw new Refusal("not_found", "bulk_job_not_found", `There is no bulk job ${quote(id)}.`);
 }
 
-/** Begins and stops jobs that cancel, retry or wake runs by a filter. */
+/** Begins and stops jobs that cancel, retry, wake or upgrade runs by a filter. */
 export class BulkService {
   readonly #environment: Environment;
+  readonly #writer: BatchWriter;
   readonly #onJob: () => void;
 
-  constructor(environment: Environment, onJob: () => void) {
+  constructor(environment: Environment, writer: BatchWriter, onJob: () => void) {
     this.#environment = environment;
+    this.#writer = writer;
     this.#onJob = onJob;
   }
 
@@ -43,6 +48,7 @@ export class BulkService {
       statuses: statusesOf(order),
       withoutReplaced: true,
       withoutListening: order.action === "wake",
+      withoutLive: order.action === "upgrade",
     };
     const count =
       snapshot === undefined ? await this.#count(filter) : parseSnapshot({ action: order.action, filter }, snapshot);
@@ -60,6 +66,13 @@ export class BulkService {
       createdAt: now,
       finishedAt: isEmpty ? now : null,
     };
+  }
+
+  /** For an upgrade, it also tells how many of the runs would stay behind. */
+  async dryRun(order: BulkOrder): Promise<BulkJob> {
+    const job = await this.plan(order);
+    if (job.action !== "upgrade") return job;
+    return { ...job, refused: await tryUpgrades(this.#writer, this.#environment.store.read, job) };
   }
 
   /** A repeated idempotency key gives the job that it first started, as that is now. */
@@ -100,8 +113,8 @@ export class BulkService {
 }
 
 function statusesOf({ action, filter }: Pick<BulkJob, "action" | "filter">): RunStatus[] {
-  // A run was cancelled on purpose, so a retry takes it only if the filter says so.
-  const asked = filter.statuses ?? (action === "retry" ? ["failed"] : RUN_STATUSES);
+  // A run was cancelled on purpose, so a job takes it only if the filter says so.
+  const asked = filter.statuses ?? RUN_STATUSES.filter((status) => status !== "cancelled");
   return STATUSES_OF_ACTION[action].filter((status) => asked.includes(status));
 }
 

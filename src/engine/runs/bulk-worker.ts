@@ -61,7 +61,11 @@ function workOn(batch: Batch, job: BulkJob): Task<Outcome>[] {
   const cancelsAll = job.action === "cancel" && job.filter.statuses?.length === ACTIVE_STATUSES.length;
   const ids = page.items.map(({ id }) => id);
   const since = cancelsAll ? "retried" : "changed";
-  const changed = reader.get(`changed ${job.id}`, ({ bulkJobs }) => bulkJobs.runsSince(job.epoch, since, ids));
+  // A run that has gone on needs its upgrade no less.
+  const changed =
+    job.action === "upgrade"
+      ? []
+      : reader.get(`changed ${job.id}`, ({ bulkJobs }) => bulkJobs.runsSince(job.epoch, since, ids));
   const leftOut = new Set([...changed, ...(job.passed ?? [])]);
   const tasks = new Map<string, Task<Outcome>>();
   for (const run of page.items.filter(({ id }) => !leftOut.has(id)))
@@ -76,7 +80,8 @@ function workOn(batch: Batch, job: BulkJob): Task<Outcome>[] {
 function operateIfUnchanged(batch: Batch, { action, at }: BulkJob, listed: StoredRun, cancelsAll: boolean): Outcome {
   const run = batch.runs.find(listed.id, listed);
   const change = batch.runs.changes.get(listed.id);
-  if (run === undefined || (cancelsAll ? !isActive(run) : change && kindOf(change) !== "unmoved")) return undefined;
+  const hasMoved = action !== "upgrade" && change !== undefined && kindOf(change) !== "unmoved";
+  if (run === undefined || (cancelsAll ? !isActive(run) : hasMoved)) return undefined;
   try {
     const operation = action === "wake" ? { type: action, at: at ?? undefined } : { type: action };
     batch.journal.atomically(() => operateOn(batch, run, operation));

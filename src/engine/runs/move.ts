@@ -63,11 +63,16 @@ export function startRun(batch: Batch, automation: StoredAutomation, order: Star
 export function applyInput(batch: Batch, before: StoredRun, given: RunInput): StoredRun {
   if (given.type !== "renew") assertMayMove(batch, before, given);
   const input = unlessStopped(batch, before, given);
-  const context = batch.catalog.contextOf(before);
+  const context = contextFor(batch, before, input);
   const wakeAt = input.type === "timer" ? wakeAtOf(before) : null;
   const { now, environment } = batch;
   if (wakeAt !== null && wakeAt <= now) batch.afterCommit(() => environment.observer.runWoke(now - wakeAt));
   return note(batch, before, transition(before, input, context), context, input.type);
+}
+
+export function contextFor({ catalog }: Batch, run: StoredRun, input: RunInput): RunContext {
+  const { workspaceId, automationId } = run;
+  return catalog.contextOf(input.type === "upgrade" ? { workspaceId, automationId, version: input.version } : run);
 }
 
 /** For inputs that no caller waits for. A run that cannot take one fails, since it would block every run behind it. */

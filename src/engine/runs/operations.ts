@@ -6,14 +6,24 @@ import type { Batch } from "../commit/batch.ts";
 import { cancellingEventSince } from "../events/outdating.ts";
 import { applyInput, assertMayMove, expectToMove } from "./move.ts";
 import { rivalOfRetry } from "./overlap.ts";
+import { upgradeOf } from "./upgrades.ts";
 
-export type Operation = Extract<RunInput, { type: "cancel" | "wake" | "retry" }>;
+export type Operation =
+  | Extract<RunInput, { type: "cancel" | "wake" | "retry" }>
+  /** With `version`, it is refused if another is live. */
+  | { type: "upgrade"; version?: number | undefined };
 
 /** Carries out an operator's order, or throws `Refusal`. */
 export function operateOn(batch: Batch, run: StoredRun, operation: Operation): void {
   expectToMove(batch, run);
   const version = batch.catalog.versionOrFault(run.automationId, run.version);
   if (version instanceof Unreadable && operation.type !== "cancel") throw version;
+  if (operation.type === "upgrade") {
+    assertMayMove(batch, run);
+    const input = upgradeOf(batch, run, operation.version);
+    if (input) applyInput(batch, run, input);
+    return;
+  }
   assertMayMove(batch, run, operation);
   if (operation.type === "retry") assertMayRunAgain(batch, run);
   applyInput(batch, run, operation);

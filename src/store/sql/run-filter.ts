@@ -89,9 +89,10 @@ export function searchIn(columns: Fragment, block: Fragment, filter: RunFilter, 
 
 /** The conditions that are the same by every index. */
 function narrowedBy(filter: RunFilter): Fragment {
-  const { automationId, key, parent, versions } = filter;
+  const { automationId, key, parent, versions, withoutLive } = filter;
   return sql`${automationId === undefined ? EMPTY : sql`AND automation_id = ${automationId}`}
     ${key === undefined ? EMPTY : sql`AND key = ${key}`}
     ${parent === undefined ? EMPTY : sql`AND parent_id = ${parent}`}
+    ${withoutLive ? sql`AND version <> (SELECT live.version FROM automations AS live WHERE live.id = runs.automation_id)` : EMPTY}
     ${versions ? sql`AND version ${inList(versions)}` : EMPTY} ${inPeriod(filter)}`;
 }

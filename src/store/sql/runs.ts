@@ -38,6 +38,7 @@ const NEW_RUNS = {
   table: "runs",
   columns: [...STATE, ...ORIGIN, "idempotency_key", "idempotency_digest", "upper_key", "parent_id", "redoes"],
 };
+const UPGRADED_RUNS = { table: "runs", columns: ["version", "id"] };
 const STEPS = { table: "run_steps", columns: ["run_id", "position", "workspace_id", "record"] };
 const PARTS_OF_RUNS = ["run_steps", "list_parts", "calls", "call_outcomes"];
 const EPOCH = "(SELECT epoch FROM workspaces WHERE workspaces.id = workspace_id)";
@@ -188,6 +189,7 @@ export class SqlRuns implements RunReads, RunWrites {
   async save(changes: RunChange[]): Promise<void> {
     const rows: Record<RunChange["kind"], Scalar[][]> = { new: [], changed: [], retried: [], unmoved: [] };
     const steps: Scalar[][] = [];
+    const upgraded: Scalar[][] = [];
     const values = new LargeValueWriter();
     for (const change of changes) {
       const { run, kind, finished } = change;
@@ -215,11 +217,13 @@ export class SqlRuns implements RunReads, RunWrites {
         );
       }
       rows[kind].push(row);
+      if (change.stored && change.stored.version !== run.version) upgraded.push([run.version, id]);
     }
     await this.#db.insertMany(NEW_RUNS, rows.new);
     await this.#db.updateMany(CHANGED_RUNS, rows.unmoved);
     await this.#db.updateMany(CHANGED_RUNS, rows.changed, [`changed_epoch = ${EPOCH}`]);
     await this.#db.updateMany(CHANGED_RUNS, rows.retried, [`changed_epoch = ${EPOCH}`, `retried_epoch = ${EPOCH}`]);
+    await this.#db.updateMany(UPGRADED_RUNS, upgraded);
     await this.#db.insertMany(STEPS, steps);
     await values.write(this.#db);
   }

@@ -24,10 +24,10 @@ export class Attempts {
     for (const claim of this.#unsettled) claim.isExcused ||= node === undefined || node === claim.node;
   }
 
-  runChanged({ run, records }, { node }) {
+  runChanged({ records }, { node }) {
     for (const { record } of records) {
       if (record.attempts.length === 0) continue;
-      const key = `${run.id}:${record.id}`;
+      const key = stepKeyOf(record.input);
       if (!this.#steps.has(key)) this.#steps.set(key, { content: JSON.stringify(record.input), claims: [] });
       const { claims } = this.#steps.get(key);
       for (const [index, attempt] of record.attempts.entries()) {

@@ -127,6 +127,8 @@ export class Events {
   /** It surely came while the run was active, and did not occur before the run's trigger. */
   #bindsNow(event, run) {
     const isInTime = event.acceptedAt < run.state.deadline && !(event.born <= run.retriedIn);
+    // An upgrade's `cancel_on` applies from then on.
+    if (event.began <= run.upgradedIn) return false;
     return isInTime && this.#cameAfter(event, run) && this.#mayFollow(event, run);
   }
 

@@ -1,7 +1,7 @@
 import { isActive, ordersFor, standingOf } from "../history.ts";
 import { demand } from "./demand.ts";
 
-/** A run walks the version that it began with, takes each step once, and ends or revives only for a reason. */
+/** A run walks the version that it began with or was upgraded to, takes each step once, and ends or revives only for a reason. */
 export class Steps {
   #world;
   #nextSteps = new Map();
@@ -13,7 +13,9 @@ export class Steps {
   runChanged({ run, before, state, records }, transaction) {
     const { steps } = run.definition;
     const standing = standingOf(run.automation, transaction);
-    demand(state.version === (before ?? standing).version, () => `${run.id} is on the wrong version.`);
+    const isUpgraded =
+      before && state.version === standing.version && ordersFor(run, "upgrade", transaction).length > 0;
+    demand(isUpgraded || state.version === (before ?? standing).version, () => `${run.id} is on the wrong version.`);
     demand(before || standing.state === "active", () => `${run.id} began while ${standing.state}.`);
     let next = this.#nextSteps.get(run) ?? steps[0].id;
     for (const { record, step, isFinished } of records) {

@@ -12,6 +12,7 @@ import { ButtonLink } from "../ui/link.tsx";
 import { notifyFailure } from "../ui/notify.ts";
 import { MoveWakeForm } from "./move-wake-form.tsx";
 import { StartAgainForm } from "./start-again-form.tsx";
+import { UpgradeButton } from "./upgrade-button.tsx";
 import { failedToStart, rememberRun } from "./use-run.ts";
 import { WakeButton } from "./wake-button.tsx";
 
@@ -48,6 +49,7 @@ export function RunActions({ run }: { run: RunView }): ReactNode {
           </PermittedButton>
         </>
       )}
+      {status !== "succeeded" && status !== "expired" && !isPastDeadline && <UpgradeButton run={run} />}
       {finished_at === null && (
         <PermittedButton {...LOOK} leftSection={<IconBan size={16} />} onClick={cancelling.open}>
           Cancel

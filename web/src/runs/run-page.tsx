@@ -149,7 +149,7 @@ function Advice({ run }: { run: RunView }): ReactNode {
     <Text size="sm" c="dimmed">
       {failedToStart(run)
         ? "It failed before its first step, so there is nothing to retry. Correct the trigger, publish, and replay its event."
-        : `A retry keeps version ${run.version}, and an action sends what it was first given. After a correction, publish it and start again with this data.`}
+        : `A retry goes on by version ${run.version}. After a correction, publish it, upgrade this run and then retry.`}
       {run.steps.at(-1)?.children &&
         " Of the runs that it has called, a retry takes up only those that count as failed."}
     </Text>

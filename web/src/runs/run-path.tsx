@@ -1,6 +1,15 @@
 import { Box } from "@mantine/core";
-import { IconBolt, IconChevronDown, IconDotsVertical, IconFlag, IconPoint, type TablerIcon } from "@tabler/icons-react";
+import {
+  IconArrowBigUpLines,
+  IconBolt,
+  IconChevronDown,
+  IconDotsVertical,
+  IconFlag,
+  IconPoint,
+  type TablerIcon,
+} from "@tabler/icons-react";
 import { memo, type ReactNode, useState } from "react";
+import { upgradeInWords } from "../../../src/contract/words.ts";
 import type { RunView, StepView } from "../../../src/core/run/view.ts";
 import { plural } from "../../../src/core/wording.ts";
 import { findStepKind } from "../forms/step-kinds.ts";
@@ -19,11 +28,24 @@ export function RunPath({ run }: { run: RunView }): ReactNode {
   const { steps, status, accepted_at, finished_at } = run;
   const { label, color } = STATUS_LOOKS[status];
   const earlier = useEarlierSteps(run);
-  const entered = steps.length + (run.steps_omitted ?? 0);
+  const omitted = run.steps_omitted ?? 0;
+  const entered = steps.length + omitted;
+  const upgradesAfter = (count: number): ReactNode[] =>
+    (run.upgrades ?? [])
+      .filter(({ steps_entered }) => Math.max(steps_entered, omitted) === count)
+      .map((upgrade) => (
+        <Landmark
+          key={upgrade.to}
+          icon={IconArrowBigUpLines}
+          color="blue"
+          title={`Upgraded ${upgradeInWords(upgrade)}`}
+          at={upgrade.at}
+        />
+      ));
   const how = triggerInWords(run);
-  // An action that was too late can be entered again by way of `on_past`.
+  // An action that was too late can be entered again by way of `on_past`, and one that an upgrade changed is.
   const stepItem = (step: StepView): ReactNode => (
-    <Step key={`${step.id} ${step.is_past}`} runId={run.id} step={step} />
+    <Step key={`${step.id} ${step.is_past} ${step.is_superseded && step.started_at}`} runId={run.id} step={step} />
   );
   return (
     <Panel title="Path" description={`${plural(entered, "step")} entered. Open one for its input and output.`}>
@@ -36,7 +58,8 @@ export function RunPath({ run }: { run: RunView }): ReactNode {
         />
         {earlier.steps.map(stepItem)}
         {earlier.left > 0 && <Gap {...earlier} />}
-        {steps.map(stepItem)}
+        {upgradesAfter(omitted)}
+        {steps.flatMap((step, index) => [stepItem(step), ...upgradesAfter(omitted + index + 1)])}
         {finished_at && (
           <Landmark
             icon={IconFlag}

@@ -21,6 +21,7 @@ import { useEditing } from "../editor-context.ts";
 import { ProblemList } from "../problem-list.tsx";
 import { rivalInWords } from "./conflict-dialog.tsx";
 import { movedOnInWords } from "./moved-on-dialog.tsx";
+import { UpgradeOffer, upgradeActiveRuns } from "./upgrade-offer.tsx";
 import type { Saving } from "./use-saving.ts";
 
 interface PublishDialogProps {
@@ -44,6 +45,12 @@ export function PublishDialog({ automation, written, saving, onClose }: PublishD
   const isLive = runsTheSame && published.yaml === written.yaml;
   const isOutdated = rival !== undefined && !isUnsaved;
   const movedOn = movedOnInWords(reviewed);
+  const [upgradesRuns, setUpgradesRuns] = useState(false);
+  const publish = async (): Promise<void> => {
+    const isPublished = await saving.publish(version);
+    onClose();
+    if (isPublished && upgradesRuns) await upgradeActiveRuns(name);
+  };
   const show = (problem: Problem): void => {
     onClose();
     showProblem(problem);
@@ -86,6 +93,9 @@ export function PublishDialog({ automation, written, saving, onClose }: PublishD
           </Alert>
         )}
         {!isRefused && !isLive && state !== "paused" && <FirstRun definition={definition} />}
+        {!isRefused && version !== null && !runsTheSame && (
+          <UpgradeOffer name={name} isChosen={upgradesRuns} onChange={setUpgradesRuns} />
+        )}
         {problems.length > 0 && <ProblemList problems={isRefused ? errors : problems} onShow={show} isFramed />}
         {!isRefused && version === null && difference(undefined, "What goes live")}
         {!isRefused && version !== null && !isLive && (
@@ -98,7 +108,7 @@ export function PublishDialog({ automation, written, saving, onClose }: PublishD
           <Button
             disabled={isRefused || isLive || isOutdated || (version !== null && live.data === undefined)}
             loading={saving.isBusy}
-            onClick={() => saving.publish(version).then(onClose)}
+            onClick={publish}
           >
             {runsTheSame && !isLive ? "Publish the comments" : `Publish version ${(version ?? 0) + 1}`}
           </Button>
@@ -111,7 +121,7 @@ export function PublishDialog({ automation, written, saving, onClose }: PublishD
 function consequences(version: number | null, state: AutomationView["state"]): string {
   if (version === null) return "The automation becomes active, and its trigger starts runs from now on.";
   const start = state === "paused" ? "The automation stays paused." : "New runs will use this draft.";
-  return `${start} Runs that have begun finish on the version that they began with.`;
+  return `${start} Runs that have begun finish on their own version, unless you upgrade them.`;
 }
 
 function FirstRun({ definition }: { definition: JsonObject }): ReactNode {

@@ -1,5 +1,12 @@
 import { Button, Group, Menu, Modal } from "@mantine/core";
-import { IconAlarm, IconBan, IconChevronDown, IconDownload, IconRefresh } from "@tabler/icons-react";
+import {
+  IconAlarm,
+  IconArrowBigUpLines,
+  IconBan,
+  IconChevronDown,
+  IconDownload,
+  IconRefresh,
+} from "@tabler/icons-react";
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { BULK_WORDS, type BulkAction, bulkNoun } from "../../../../src/contract/words.ts";
@@ -9,7 +16,7 @@ import { usePermission } from "../../session/session.ts";
 import { notifyFailure } from "../../ui/notify.ts";
 import { type BulkFilter, BulkForm } from "./bulk-form.tsx";
 
-const ICONS = { cancel: IconBan, retry: IconRefresh, wake: IconAlarm };
+const ICONS = { cancel: IconBan, retry: IconRefresh, wake: IconAlarm, upgrade: IconArrowBigUpLines };
 const ACTIONS = Object.keys(ICONS) as BulkAction[];
 
 /** For every run that the filter matches, on this page or not. */

@@ -1,12 +1,13 @@
 import { Button, Stack, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { BULK_WORDS, type BulkAction, bulkNoun } from "../../../../src/contract/words.ts";
+import { BULK_WORDS, type BulkAction, bulkNoun, refusalsInWords } from "../../../../src/contract/words.ts";
 import { parseTimestamp } from "../../../../src/core/time/timestamp.ts";
 import { plural } from "../../../../src/core/wording.ts";
 import { api } from "../../api/client.ts";
 import { keys } from "../../api/keys.ts";
 import { queryClient } from "../../api/query-client.ts";
+import { Notice } from "../../forms/fields/notice.tsx";
 import type { SearchText } from "../../search-text.ts";
 import { Time } from "../../time/time.tsx";
 import { Facts } from "../../ui/facts.tsx";
@@ -22,6 +23,8 @@ const CONSEQUENCES: Record<BulkAction, string> = {
   retry:
     "Each goes on from where it stopped, and its actions are carried out. Replaced runs are left out, and those that change after this count.",
   wake: "Each goes on now, even outside its delay's window, and its actions are carried out. Runs that wait for an event are not counted, and those that change after this count are left alone.",
+  upgrade:
+    "Each moves to the live version of its automation, and keeps its step and its wake time. No finished step runs again. A failed run stays failed until you retry it.",
 };
 
 interface BulkFormProps {
@@ -54,7 +57,7 @@ export function BulkForm({ action, filter, onClose }: BulkFormProps): ReactNode 
   const facts = <FilterFacts filter={filter} />;
   return (
     <Loaded query={plan}>
-      {({ total }) =>
+      {({ total, ...job }) =>
         total === 0 ? (
           <Stack>
             <Text size="sm">No {noun} matches these filters.</Text>
@@ -75,6 +78,11 @@ export function BulkForm({ action, filter, onClose }: BulkFormProps): ReactNode 
             </Text>
             {facts}
             <Text size="sm">{CONSEQUENCES[action]}</Text>
+            {refusalsInWords(job).map((refusal) => (
+              <Notice key={refusal} tone="warning">
+                {refusal}
+              </Notice>
+            ))}
           </FormFrame>
         )
       }

@@ -1,0 +1,54 @@
+// After an upgrade, an action that has yet to be sent, or is retried by hand, takes the new version's fields.
+
+import { toJson } from "../expression/values.ts";
+import type { Json } from "../json.ts";
+import { stringifyJson } from "../json-text.ts";
+import type { ActionSettings } from "../steps/action.ts";
+import type { StepError } from "../steps/step.ts";
+import type { Interpreter } from "./interpreter.ts";
+import { idempotencyKeyOf } from "./run.ts";
+
+/** The present step's input by the run's version, as of the moment when the step was entered. */
+export function inputAsResolvedNow(interpreter: Interpreter): { input: Json; error: StepError | undefined } {
+  let input: Json = null;
+  const error = interpreter.metered((meter) => {
+    input = toJson(interpreter.resolve(interpreter.step, meter, interpreter.record.startedAt).input, meter);
+  });
+  return { input, error };
+}
+
+/** Enters the step again if its content has changed, and tells whether it has. */
+export function resolveAnew(interpreter: Interpreter): boolean {
+  const { run, record, step } = interpreter;
+  const { progress } = run;
+  record.resolvedOn = undefined;
+  if (record.input !== null && hasSameContent(interpreter)) {
+    interpreter.keepVars();
+    return false;
+  }
+  if (record.attempts.length === 0) progress.stepsEntered = record.position;
+  else {
+    // What was attempted stays in the history. A receiver may know its key, and must not take this for a repeat.
+    interpreter.finished.push({ ...record, isSuperseded: true });
+    progress.rekeyed = { step: step.id, version: run.version as number };
+  }
+  interpreter.enter(step);
+  const { wakeAt, heldUntil, heldSince, movedFrom, reasons } = record;
+  const isHeld = record.attempts.length === 0 && record.status === "waiting";
+  if (isHeld && progress.step?.position === record.position && run.status === "queued") {
+    Object.assign(interpreter.record, { wakeAt, heldUntil, heldSince, movedFrom, reasons });
+    interpreter.setStatus("waiting");
+  }
+  return true;
+}
+
+function hasSameContent(interpreter: Interpreter): boolean {
+  const { run, record, step } = interpreter;
+  const { withSender, pages } = step.action as ActionSettings;
+  const { input, error } = inputAsResolvedNow(interpreter);
+  if (error || (record.paging && !pages)) return false;
+  // The stored input has the connection's sender in it.
+  const textOf = (each: Json): string =>
+    stringifyJson(withSender ? withSender(each, idempotencyKeyOf(run, step.id), undefined) : each);
+  return textOf(input) === textOf(record.input);
+}
