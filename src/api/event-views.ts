@@ -22,6 +22,7 @@ export async function viewEvents(read: Reads, events: StoredEvent[], mostEffects
       id,
       type,
       key: credentials.mask(key),
+      subject: credentials.mask(event.subject ?? null),
       data: credentials.mask(data),
       accepted_at: formatInstant(event.acceptedAt),
       occurred_at: formatInstant(event.occurredAt ?? null),

@@ -1,5 +1,6 @@
 // Takes a request's schedules apart into key, data and fields. The fields are checked later, with the defaults.
 import { z } from "zod";
+import { givenSubject } from "../core/event/subject.ts";
 import type { JsonObject } from "../core/json.ts";
 import { isDeeperThan, isObject } from "../core/json.ts";
 import { stringifyJson } from "../core/json-text.ts";
@@ -11,7 +12,7 @@ import { validOrThrow } from "../core/schema/validate.ts";
 import { quote } from "../core/wording.ts";
 import type { GivenSchedule } from "../engine/schedules/schedule-service.ts";
 
-const content = z.looseObject({ data: runData.optional() });
+const content = z.looseObject({ data: runData.optional(), subject: givenSubject });
 /** No URL can name these, so such a schedule could never be read or deleted. */
 const keyInPath = key.refine((text) => text !== "." && text !== "..", 'A schedule\'s key cannot be "." or "..".');
 const list = z.array(content.extend({ key: keyInPath })).min(1, "List at least one schedule.");
@@ -37,11 +38,11 @@ export function readSchedules(body: unknown): GivenSchedule[] {
 }
 
 /** Applications write null for what their user has not chosen. */
-function toGiven(key: string, { data, ...written }: z.output<typeof content>, at: Path): GivenSchedule {
+function toGiven(key: string, { data, subject, ...written }: z.output<typeof content>, at: Path): GivenSchedule {
   const fields = Object.fromEntries(Object.entries(written).filter(([, value]) => value !== null)) as JsonObject;
   if (isDeeperThan(fields, LIMITS.depth) || stringifyJson(fields).length > LIMITS.scheduleFieldBytes) {
     const message = `A schedule's fields, without "data", take at most ${formatBytes(LIMITS.scheduleFieldBytes)}. Put long lists of dates into a calendar.`;
     refuseAt(at, "too_large", message);
   }
-  return { key, fields, data: data ?? {}, at };
+  return { key, fields, data: data ?? {}, subject: subject ?? undefined, at };
 }

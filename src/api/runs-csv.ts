@@ -24,6 +24,7 @@ const COLUMNS: Record<string, (run: RunSummaryView) => string | number | null | 
   error_code: (run) => run.error?.code,
   error_message: (run) => run.error?.message,
   data: (run) => stringifyJson(run.trigger.data),
+  subject: (run) => run.subject,
 };
 
 /** Newest first, a page at a time, so that any number of runs takes little memory and holds up no timer. */

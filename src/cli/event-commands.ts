@@ -4,6 +4,7 @@ import { lazily, paged, remote, withPeriodFlags } from "./command-kinds.ts";
 export function addEventCommands(program: Command): void {
   remote(program, "send <type>", "send an event, and show what it did")
     .option("--key <key>", "what the event is about, such as an order's id")
+    .option("--subject <subject>", "whom the event is about, such as a customer's id")
     .option("--id <id>", "a repeat with the same id does nothing")
     .option("--occurred-at <instant>", "when it happened, which orders events that arrive out of order")
     .option("--data <file>", "the event's data, or - for standard input")
@@ -30,7 +31,10 @@ export function addEventCommands(program: Command): void {
 
 function filtered(command: Command): Command {
   return withPeriodFlags(
-    command.option("--type <type>", "only those of this type").option("--key <key>", "only those with this key"),
+    command
+      .option("--type <type>", "only those of this type")
+      .option("--key <key>", "only those with this key")
+      .option("--subject <subject>", "only those with this subject"),
   );
 }
 

@@ -61,6 +61,7 @@ function addFileCommands(program: Command): void {
     .option("--at <instant>", "when the run starts (default: the next occurrence, or now)")
     .option("--data <file>", "the trigger's data, or - for standard input (default: its sample)")
     .option("--key <key>", "the run's key")
+    .option("--subject <subject>", "the subject of what starts the run")
     .option("--occurred-at <instant>", "when the trigger event occurred (default: when the run starts)")
     .option("--events <file>", "other events, as a list of {at, type, key, data, occurred_at}")
     .option("--results <file>", "what actions give, by step id (default: success)")
@@ -150,6 +151,7 @@ function addAutomationCommands(program: Command): void {
   remote(program, "start <name>", "start a run by hand")
     .option("--data <file>", "the trigger's data, or - for standard input")
     .option("--key <key>", "what the run is about, such as an order's id")
+    .option("--subject <subject>", "whom the run is about, such as a customer's id")
     .option("--scheduled-at <instant>", "the occurrence to redo (default: now)")
     .option("--idempotency-key <text>", "a repeat with the same text starts no second run")
     .action(lazily(async () => (await import("./commands/start.ts")).start));

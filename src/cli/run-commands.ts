@@ -38,6 +38,7 @@ function filtered(command: Command): Command {
     .option("--automation <name>", "only this automation's")
     .option("--status <status>", "only these, as in failed,expired")
     .option("--key <key>", "only those with this key")
+    .option("--subject <subject>", "only those with this subject")
     .option("--parent <id>", "only those that this run or backfill started")
     .option("--search <text>", "by id, its last six characters, or the start of the key in any letter case");
   return withPeriodFlags(byContent);

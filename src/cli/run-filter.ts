@@ -2,7 +2,7 @@ import { errorAt } from "../core/problem.ts";
 import { Refused } from "./failure.ts";
 import type { Origins } from "./origins.ts";
 
-const NAMES = ["automation", "status", "key", "parent", "search", "from", "to"] as const;
+const NAMES = ["automation", "status", "key", "subject", "parent", "search", "from", "to"] as const;
 
 export type RunFilterFlags = { [Name in (typeof NAMES)[number]]?: string | undefined };
 

@@ -25,6 +25,7 @@ export const bulkJobView = z.object({
     automation: z.string().nullable(),
     status: z.array(z.string()),
     key: z.string().nullable(),
+    subject: z.string().optional(),
     parent: z.string().optional(),
     search: z.string().nullable(),
     from: instantView.nullable(),

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { automationName } from "../core/automation/name.ts";
 import { EFFECTS, type EffectOutcome } from "../core/event/effect.ts";
 import { sentEvent } from "../core/event/event.ts";
+import { subjectField } from "../core/event/subject.ts";
 import { formatCount, LIMITS } from "../core/limits.ts";
 import { instantView } from "../core/run/view.ts";
 import { key } from "../core/schema/fields.ts";
@@ -34,6 +35,7 @@ export const eventView = z.object({
   id: z.string(),
   type: z.string(),
   key: z.string().nullable(),
+  subject: z.string().nullable(),
   data: z.unknown(),
   accepted_at: instantView,
   occurred_at: instantView.nullable().describe("As it was sent, but never after `accepted_at`."),
@@ -51,7 +53,7 @@ export const eventView = z.object({
 });
 export type EventView = z.output<typeof eventView>;
 
-const filterFields = { type: key.optional(), key: key.optional(), ...periodFields };
+const filterFields = { type: key.optional(), key: key.optional(), subject: subjectField.optional(), ...periodFields };
 export const eventFilter = withPeriodRule(z.strictObject(filterFields));
 export const eventsQuery = withPeriodRule(pageQuery.extend(filterFields));
 

@@ -37,6 +37,7 @@ export const postPreviewView = z.object({
       z.object({
         type: z.string(),
         key: z.string().nullable(),
+        subject: z.string().nullable(),
         id: z.string().nullable(),
         occurred_at: instantView.nullable(),
         data: z.unknown(),

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { automationName } from "../core/automation/name.ts";
+import { givenSubject, subjectField } from "../core/event/subject.ts";
 import { RUN_STATUSES, type RunStatus } from "../core/run/run.ts";
 import { field, key, readKey, runData, timestamp } from "../core/schema/fields.ts";
 import { readChoice } from "../core/schema/readers.ts";
@@ -10,6 +11,7 @@ import { pageQuery } from "./page.ts";
 export const startRequest = z.strictObject({
   data: runData.optional().describe("What the run sees as trigger.data. Default: {}."),
   key: key.nullish().describe("What the run is about, such as an order's id."),
+  subject: givenSubject,
   scheduled_at: timestamp.optional().describe("The occurrence to redo. The run starts at once. Default: now."),
 });
 
@@ -44,6 +46,7 @@ const filterFields = {
   automation: automationName.optional(),
   status: statuses.optional().describe("One status, or several with commas between them."),
   key: key.optional().describe("The whole key, exactly."),
+  subject: subjectField.optional().describe("The whole subject, exactly."),
   parent: z.string().max(100).optional().describe("The id of the run or the backfill that started them."),
   search: search
     .optional()

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { givenSubject } from "../core/event/subject.ts";
 import { LIMITS } from "../core/limits.ts";
 import { instantView } from "../core/run/view.ts";
 import { ownFields } from "../core/schedule/keyed.ts";
@@ -9,6 +10,7 @@ import { tickView } from "./ticks.ts";
 
 export const scheduleRequest = ownFields.extend({
   data: runData.optional().describe("What its runs see as trigger.data. Default: {}."),
+  subject: givenSubject,
 });
 
 export const schedulesRequest = z.array(scheduleRequest.extend({ key })).max(LIMITS.schedulesPerRequest);
@@ -21,6 +23,7 @@ export const schedulesQuery = pageQuery.extend({ search: key.optional().describe
 
 export const scheduleView = z.object({
   key: z.string(),
+  subject: z.string().nullable(),
   state: z.enum(["active", "paused"]).describe("Its own. Pausing the automation stops it too."),
   fields: z.record(z.string(), z.unknown()).describe("Those that were given. The others are the trigger's."),
   data: z.unknown(),

@@ -41,6 +41,8 @@ export interface StartRequest {
   data?: unknown;
   /** What the run is about, such as an order's id. */
   key?: string | undefined;
+  /** Whom it is about, such as a customer's id. */
+  subject?: string | undefined;
   /** The occurrence to redo. The run starts at once. Default: now. */
   scheduled_at?: string | Date | undefined;
 }
@@ -54,6 +56,8 @@ export interface SentEvent {
   type: string;
   /** What the event is about, such as an order's id. */
   key?: string | undefined;
+  /** Whom it is about, such as a customer's id. */
+  subject?: string | undefined;
   /** An event that repeats it does nothing. Default: a new one for each call. */
   id?: string | undefined;
   /** When it happened. It orders events of one key that arrive out of order. */
@@ -65,6 +69,7 @@ export interface RunFilter {
   automation?: string | undefined;
   status?: RunStatus | readonly RunStatus[] | undefined;
   key?: string | undefined;
+  subject?: string | undefined;
   /** The id of the backfill that started them. */
   parent?: string | undefined;
   /** A run's id, its last six characters or the start of its key, in any letter case. */

@@ -20,6 +20,7 @@ export interface PreviewOptions extends Workspace {
   /** Default: the trigger's sample. */
   data?: unknown;
   key?: string | undefined;
+  subject?: string | undefined;
   /** The automations that it calls. Runs of any other are taken to succeed at once. */
   called?: readonly (Automation | string)[] | undefined;
   /** What actions give, by step id, or by "automation.step" in a child. Default: success. */

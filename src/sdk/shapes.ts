@@ -157,6 +157,8 @@ export interface Settings {
   };
   /** Emits belfry.automation.overdue if no run succeeds for this long. */
   expect_success_every?: string;
+  /** Whom a run is about, as in {{ trigger.data.customer }}. Default: the subject of what starts it. */
+  subject?: string | number | boolean;
 }
 
 export type Step =
@@ -538,6 +540,8 @@ export interface ScheduleFields {
   };
   /** What its runs see as trigger.data. Default: {}. */
   data?: unknown;
+  /** Whom it is about, such as a customer's id. */
+  subject?: string | null;
 }
 
 export interface Problem {
@@ -556,6 +560,8 @@ export interface RunSummary {
   /** Null in a preview. */
   version: number | null;
   key: string | null;
+  /** Whom it is about. */
+  subject: string | null;
   status: RunStatus;
   trigger: {
     type: string;
@@ -603,6 +609,8 @@ export interface Run {
   /** Null in a preview. */
   version: number | null;
   key: string | null;
+  /** Whom it is about. */
+  subject: string | null;
   status: RunStatus;
   trigger: {
     type: string;
@@ -711,6 +719,8 @@ export interface Preview {
   /** Null in a preview. */
   version: number | null;
   key: string | null;
+  /** Whom it is about. */
+  subject: string | null;
   status: RunStatus;
   trigger: {
     type: string;
@@ -820,6 +830,8 @@ export interface Preview {
     /** Null in a preview. */
     version: number | null;
     key: string | null;
+    /** Whom it is about. */
+    subject: string | null;
     status: RunStatus;
     trigger: {
       type: string;
@@ -1002,6 +1014,7 @@ export interface Receipt {
 
 export interface Schedule {
   key: string;
+  subject: string | null;
   /** Its own. Pausing the automation stops it too. */
   state: "active" | "paused";
   /** Those that were given. The others are the trigger's. */

@@ -9,6 +9,8 @@ export interface Call extends CallRef, Omit<CallReport, "position"> {
   waits: boolean;
   concurrency: number;
   lineage: string[];
+  /** The parent's. */
+  subject?: string | undefined;
   /** The first item that has not had its turn. */
   cursor: number;
   /** Set while it goes through the earlier items again, to stop them or to retry them. */

@@ -25,6 +25,7 @@ export interface EventFilter extends Period {
   workspaceId: number;
   type?: string | undefined;
   key?: string | undefined;
+  subject?: string | undefined;
 }
 
 export type EventId = Pick<StoredEvent, "workspaceId" | "id">;

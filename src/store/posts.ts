@@ -7,6 +7,8 @@ export interface PostResult {
   eventCount: number;
   /** The first few. */
   eventIds: string[];
+  /** If all of its events have the same. Only erasure reads it back. */
+  subject?: string | undefined;
 }
 
 export interface KeptPost extends PostResult {

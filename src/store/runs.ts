@@ -17,6 +17,7 @@ export interface RunFilter extends Period {
   automationId?: number | undefined;
   statuses?: readonly RunStatus[] | undefined;
   key?: string | undefined;
+  subject?: string | undefined;
   /** The run or the backfill that started them. */
   parent?: string | undefined;
   /** An id, its last six characters or the start of a key, in any letter case. */

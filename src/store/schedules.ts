@@ -10,6 +10,7 @@ export interface StoredSchedule extends KeyedPlan, ScheduleId {
   /** Its own, as they were given. */
   fields: JsonObject;
   data: Json;
+  subject?: string | undefined;
   /** A paused one has no plan. */
   isPaused: boolean;
   /** When the scheduler looks at it next: at its next start, or later if deciding on that failed. */

@@ -8,7 +8,7 @@ import { LoadingState } from "./ui/states.tsx";
 
 const lazy: typeof lazyRouteComponent = (load, name) => lazyRouteComponent(() => fetchCode(load), name);
 
-const RUN_FILTERS = ["status", "key", "parent", "search", "from", "to"] as const;
+const RUN_FILTERS = ["status", "key", "subject", "parent", "search", "from", "to"] as const;
 
 const root = createRootRoute();
 const inRoot = { getParentRoute: () => root };
@@ -157,7 +157,7 @@ const routeTree = root.addChildren([
     createRoute({
       ...inShell,
       path: "events",
-      validateSearch: searchText("type", "key", "from", "to", "cursor"),
+      validateSearch: searchText("type", "key", "subject", "from", "to", "cursor"),
       component: lazy(() => import("./events/events-page.tsx"), "EventsPage"),
     }),
     createRoute({

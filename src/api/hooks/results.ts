@@ -15,7 +15,9 @@ export function outcomeOf({ handshake, events }: Reading): PostResult["outcome"]
 
 export function resultOf(reading: Reading, receipts: Receipt[]): PostResult {
   const eventIds = receipts.slice(0, LIMITS.postEventsShown).map(({ id }) => id);
-  return { outcome: outcomeOf(reading), reason: null, eventCount: receipts.length, eventIds };
+  const [subject, ...others] = new Set(reading.events.map((event) => event.subject));
+  const counted = { outcome: outcomeOf(reading), reason: null, eventCount: receipts.length, eventIds };
+  return others.length > 0 ? counted : { ...counted, subject };
 }
 
 /** Throws again what is the server's own fault, and no reason against the post. */

@@ -61,6 +61,7 @@ function viewJob(job: BulkJob): BulkJobView {
       automation,
       status: [...(filter.statuses ?? [])],
       key: filter.key ?? null,
+      subject: filter.subject,
       parent: filter.parent,
       search: filter.search ?? null,
       from: formatInstant(filter.from ?? null),

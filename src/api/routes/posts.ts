@@ -104,9 +104,10 @@ async function preview(receiver: Receiver, arrival: Arrival): Promise<PostPrevie
     problems,
     answer: reading.handshake?.text ?? null,
     event_count: reading.events.length,
-    events: events.map(({ type, key, id = null, occurredAt, data }) => ({
+    events: events.map(({ type, key, subject = null, id = null, occurredAt, data }) => ({
       type,
       key,
+      subject,
       id,
       occurred_at: occurredAt === undefined ? null : formatInstant(occurredAt),
       data,

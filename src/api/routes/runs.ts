@@ -12,6 +12,7 @@ export function runHandlers({ engine, store: { read } }: Services): Handlers<typ
       const request = {
         data: body.data,
         key: body.key,
+        subject: body.subject ?? undefined,
         scheduledAt: body.scheduled_at,
         idempotencyKey: headers["idempotency-key"],
       };

@@ -96,6 +96,7 @@ function viewSchedule(
 ): ScheduleView {
   return {
     key: stored.key,
+    subject: stored.subject ?? null,
     state: stored.isPaused ? "paused" : "active",
     fields: stored.fields,
     data: Credentials.in(stored.data).mask(stored.data),

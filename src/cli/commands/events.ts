@@ -9,7 +9,7 @@ import type { ServerFlags } from "../find-server.ts";
 import { report, styled } from "../output.ts";
 import { nextPageHint, PAGE_ORIGINS, type PageFlags } from "../paging.ts";
 
-const FILTER_ORIGINS = { type: "--type", key: "--key", from: "--from", to: "--to" };
+const FILTER_ORIGINS = { type: "--type", key: "--key", subject: "--subject", from: "--from", to: "--to" };
 
 type FilterFlags = { [Name in keyof typeof FILTER_ORIGINS]?: string };
 
@@ -19,11 +19,16 @@ interface ReplayFlags extends ServerFlags {
 }
 
 export async function listEvents(flags: PageFlags & FilterFlags): Promise<void> {
-  const { type, key, from, to, limit, cursor } = flags;
+  const { type, key, subject, from, to, limit, cursor } = flags;
   const origins = { ...PAGE_ORIGINS, ...FILTER_ORIGINS };
-  const page = await callServer(flags, (client) => client.listEvents({ type, key, from, to, limit, cursor }), origins);
+  const page = await callServer(
+    flags,
+    (client) => client.listEvents({ type, key, subject, from, to, limit, cursor }),
+    origins,
+  );
   report(flags, page, () => {
-    if (page.data.length === 0) return [(type ?? key ?? from ?? to) ? "No event matches." : "There are no events yet."];
+    if (page.data.length === 0)
+      return [(type ?? key ?? subject ?? from ?? to) ? "No event matches." : "There are no events yet."];
     const rows = page.data.map((event) => [
       event.id,
       event.type,
@@ -36,8 +41,12 @@ export async function listEvents(flags: PageFlags & FilterFlags): Promise<void> 
 }
 
 export async function countEvents(flags: ServerFlags & FilterFlags): Promise<void> {
-  const { type, key, from, to } = flags;
-  const count = await callServer(flags, (client) => client.countEvents({ type, key, from, to }), FILTER_ORIGINS);
+  const { type, key, subject, from, to } = flags;
+  const count = await callServer(
+    flags,
+    (client) => client.countEvents({ type, key, subject, from, to }),
+    FILTER_ORIGINS,
+  );
   report(flags, count, () => [`${matchesInWords(count, "event")}.`]);
 }
 
@@ -53,6 +62,7 @@ export async function showEvent(id: string, flags: ServerFlags): Promise<void> {
   const event = await callServer(flags, (client) => client.getEvent(id));
   report(flags, event, () => [
     [styled("bold", event.id), `: ${event.type}, ${event.key === null ? "with no key" : `with the key ${event.key}`}`],
+    ...(event.subject === null ? [] : [`About ${event.subject}`]),
     `${sourceInWords(event)}, ${secondIn(null, event.accepted_at)}`,
     ...(event.occurred_at === null ? [] : [`Occurred ${secondIn(null, event.occurred_at)}`]),
     ...valueLines(event.data),

@@ -11,6 +11,7 @@ interface PreviewFlags extends ReportFlags, CalendarFlags, VarFlags {
   occurredAt?: string;
   data?: string;
   key?: string;
+  subject?: string;
   events?: string;
   results?: string;
 }
@@ -27,6 +28,7 @@ export async function preview(files: string[], flags: PreviewFlags): Promise<voi
       at: flags.at,
       occurred_at: flags.occurredAt,
       key: flags.key,
+      subject: flags.subject,
       vars,
       data: data?.value,
       events: events?.value,
@@ -37,6 +39,7 @@ export async function preview(files: string[], flags: PreviewFlags): Promise<voi
       at: "--at",
       occurred_at: "--occurred-at",
       key: "--key",
+      subject: "--subject",
       vars: "--var",
       data,
       events,

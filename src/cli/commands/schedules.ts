@@ -42,6 +42,7 @@ export async function showSchedule(name: string, key: string, flags: ServerFlags
   const schedule = await callServer(flags, (client) => client.getSchedule(name, key), { key: "KEY" });
   report(flags, schedule, () => [
     ...describe(styled("bold", key), schedule),
+    ...(schedule.subject === null ? [] : [`  Subject: ${schedule.subject}`]),
     `  Own fields: ${stringifyJson(schedule.fields)}`,
     `  Data: ${stringifyJson(schedule.data)}`,
   ]);

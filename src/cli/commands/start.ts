@@ -10,6 +10,7 @@ import { assertReadable, readOptionalSource } from "../source-file.ts";
 interface StartFlags extends ServerFlags {
   data?: string;
   key?: string;
+  subject?: string;
   scheduledAt?: string;
   idempotencyKey?: string;
 }
@@ -18,8 +19,14 @@ export async function start(name: string, flags: StartFlags): Promise<void> {
   const data = await readOptionalSource(flags.data);
   assertReadable([data]);
   const idempotencyKey = idempotencyKeyOf(flags);
-  const request = { data: data?.value, key: flags.key, scheduled_at: flags.scheduledAt };
-  const origins = { data, key: "--key", scheduled_at: "--scheduled-at", "idempotency-key": "--idempotency-key" };
+  const request = { data: data?.value, key: flags.key, subject: flags.subject, scheduled_at: flags.scheduledAt };
+  const origins = {
+    data,
+    key: "--key",
+    subject: "--subject",
+    scheduled_at: "--scheduled-at",
+    "idempotency-key": "--idempotency-key",
+  };
   const run = await callServer(flags, (client) => client.startRun(name, request, { idempotencyKey }), origins);
   reportStart(flags, run);
 }

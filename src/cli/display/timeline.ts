@@ -56,7 +56,7 @@ function rowsOf(moments: Moment[], telling: Telling): Line[] {
   );
 }
 
-function startOf({ trigger, accepted_at, key, parent }: RunView, { zone }: Telling): Moment {
+function startOf({ trigger, accepted_at, key, subject, parent }: RunView, { zone }: Telling): Moment {
   const occurrence = secondIn(zone, trigger.scheduled_at);
   const isForAnotherTime = occurrence !== secondIn(zone, accepted_at);
   const hasData = !isObject(trigger.data) || Object.keys(trigger.data).length > 0;
@@ -75,6 +75,7 @@ function startOf({ trigger, accepted_at, key, parent }: RunView, { zone }: Telli
     step: "(start)",
     lines: [
       `${how}${isForAnotherTime ? `, for ${occurrence}` : ""}${key === null ? "" : `, with the key ${key}`}`,
+      ...(subject === null ? [] : [`about ${subject}`]),
       ...(hasData ? valueLines(trigger.data) : []),
     ],
   };

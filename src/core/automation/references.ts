@@ -46,6 +46,7 @@ export function checkReferences(flow: Flow, ofResult: PlacedExpression[]): Probl
 /** The same for the trigger, which comes before any run, and the settings, which hold at any step. */
 export function checkOuterReferences(expressions: PlacedExpression[]): Problem[] {
   return expressions.flatMap((placed) => {
+    if (placed.path[1] === "subject") return problemsOf(placed, [], faultInSubject);
     const absent = placed.path[0] === "trigger" ? ["steps", "run"] : ["steps"];
     return problemsOf(placed, [], (chain) =>
       absent.includes(chain[0] as string)
@@ -53,6 +54,15 @@ export function checkOuterReferences(expressions: PlacedExpression[]): Problem[]
         : faultOfVariable(chain, ["event"]),
     );
   });
+}
+
+/** A subject is worked out before its run exists, whatever starts that. */
+function faultInSubject(chain: string[]): string | undefined {
+  const [variable = "", name = "key"] = chain;
+  if (variable === "run" && name !== "key") return "Only run.key is known here.";
+  if (variable === "steps" || variable === "event")
+    return `"${variable}" is not known here. Use trigger.data or run.key.`;
+  return faultOfVariable(chain, []);
 }
 
 /** The same for a webhook source, which sees only the post. */

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { eventTypes } from "../event/event.ts";
 import type { Expression } from "../expression/expression.ts";
-import { condition } from "../expression/fields.ts";
+import { condition, text } from "../expression/fields.ts";
+import type { Template } from "../expression/template.ts";
 import { isObject } from "../json.ts";
 import { LIMITS } from "../limits.ts";
 import { choice, duration, field, integer } from "../schema/fields.ts";
@@ -30,6 +31,7 @@ export interface Settings {
   cancelOn: CancelRule[];
   throttle: Throttle | null;
   expectSuccessEveryMs: number | null;
+  subject: Template | undefined;
 }
 
 const cancelRule = z.strictObject({ event: eventTypes, where: condition.optional() });
@@ -64,6 +66,9 @@ export const settingsSchema = z.strictObject({
   expect_success_every: duration(SECOND, 400 * DAY)
     .optional()
     .describe("Emits belfry.automation.overdue if no run succeeds for this long."),
+  subject: text
+    .optional()
+    .describe("Whom a run is about, as in {{ trigger.data.customer }}. Default: the subject of what starts it."),
 });
 
 export function settingsOf(written: z.output<typeof settingsSchema>): Settings {
@@ -75,5 +80,6 @@ export function settingsOf(written: z.output<typeof settingsSchema>): Settings {
     cancelOn: [written.cancel_on ?? []].flat(),
     throttle: concurrency !== null || rate ? throttle : null,
     expectSuccessEveryMs: written.expect_success_every ?? null,
+    subject: written.subject,
   };
 }

@@ -11,11 +11,14 @@ import { invalidField } from "../schema/readers.ts";
 import { parseTimestamp } from "../time/timestamp.ts";
 import type { Instant } from "../time/units.ts";
 import { quote, suggest } from "../wording.ts";
+import { givenSubject } from "./subject.ts";
 
 export interface EventContent {
   type: string;
   /** What it is about. */
   key: string | null;
+  /** Whom it is about. */
+  subject?: string | undefined;
   data: Json;
   /** When it happened, by its sender's word. Once it is accepted, never later than that. */
   occurredAt?: Instant | undefined;
@@ -84,6 +87,7 @@ export const eventTypes = field(
 export const eventFields = {
   type: field({ type: "string", examples: ["order.paid"] }, readSendableType),
   key: key.nullish().describe("What the event is about, such as an order's id."),
+  subject: givenSubject,
   id: key.nullish().describe("An event that repeats an id is acknowledged, and does nothing."),
   data: runData.optional().describe("Default: {}."),
   occurred_at: timestamp.nullish().describe("When it happened. It orders events of one key that arrive out of order."),
@@ -92,7 +96,8 @@ export const sentEvent = z.strictObject(eventFields);
 
 export function contentOf(sent: z.output<typeof sentEvent>): EventContent & { id: string | undefined } {
   const { type, key, id, data = {}, occurred_at } = sent;
-  return { type, key: key ?? null, id: id ?? undefined, data, occurredAt: occurred_at ?? undefined };
+  const subject = sent.subject ?? undefined;
+  return { type, key: key ?? null, subject, id: id ?? undefined, data, occurredAt: occurred_at ?? undefined };
 }
 
 export function eventValue({ type, key, id, data, occurredAt }: AcceptedEvent): Value {

@@ -22,6 +22,7 @@ export type EventTrigger = z.output<typeof eventTriggerSchema>;
 
 export interface Opening {
   key: string | null;
+  subject?: string | undefined;
   trigger: RunTrigger;
   /** Set if the run fails before its first step. */
   error?: StepError;
@@ -48,7 +49,7 @@ export function runKeyOf(trigger: EventTrigger, event: AcceptedEvent, vars: Vars
 }
 
 function keyedOpening(trigger: EventTrigger, event: AcceptedEvent, vars: Vars): Opening {
-  const opening = { key: event.key, trigger: triggerOf(event) };
+  const opening = { key: event.key, subject: event.subject, trigger: triggerOf(event) };
   if (trigger.key === undefined) return opening;
   try {
     const variables = { ...variablesBeforeRun(event, vars), event: eventValue(event) };

@@ -4,6 +4,7 @@ import { byName, callsIn, checkCalls } from "../automation/calls.ts";
 import { checkAutomation } from "../automation/check.ts";
 import { checkAtHand, type DayLists, NO_DAY_LISTS } from "../days/day-lists.ts";
 import { contentOf, eventFields, OWN_EVENTS } from "../event/event.ts";
+import { givenSubject } from "../event/subject.ts";
 import { offerTo } from "../event/trigger.ts";
 import { assertWithinLimits, isObject, type Json } from "../json.ts";
 import { formatCount, LIMITS } from "../limits.ts";
@@ -40,6 +41,7 @@ export const previewRequest = z.strictObject({
   occurred_at: timestamp.optional().describe("When the trigger event occurred. Default: when the run starts."),
   data: runData.optional().describe("Default: the trigger's sample."),
   key: key.nullish(),
+  subject: givenSubject,
   results: resultsField
     .optional()
     .describe('What actions give, by step id, or by "automation.step" in a child. Default: success.'),
@@ -81,6 +83,7 @@ export function readPreview<Options extends z.output<typeof previewRequest>>(
   const rehearsal = {
     ...options,
     key: options.key ?? undefined,
+    subject: options.subject ?? undefined,
     occurredAt: options.occurred_at,
     at,
     dayLists,

@@ -3,7 +3,7 @@ import { newCollector } from "./collecting.ts";
 import type { RunContext } from "./interpreter.ts";
 import type { Progress, Run } from "./run.ts";
 
-export interface RunOrder extends Pick<Run, "id" | "version" | "key" | "trigger"> {
+export interface RunOrder extends Pick<Run, "id" | "version" | "key" | "subject" | "trigger"> {
   /** The last event that was accepted before the run. */
   afterEvent?: number | undefined;
   keepsAfter?: number | undefined;
@@ -26,6 +26,7 @@ export function newRun(order: RunOrder, { automation, now }: RunContext): Run {
     automation: automation.name,
     version,
     key,
+    subject: order.subject,
     status: error ? "failed" : "queued",
     trigger,
     acceptedAt: now,

@@ -19,6 +19,7 @@ import { newRun } from "./opening.ts";
 import { SupposedCall } from "./rehearse-call.ts";
 import type { CallRef } from "./run.ts";
 import { attemptInFlight, dueAtOf, isActive, listeningOf, type Run, type StepRecord, waitsForChildren } from "./run.ts";
+import { withOwnSubject } from "./subject.ts";
 import { type RunInput, transition } from "./transition.ts";
 import type { Vars } from "./variables.ts";
 
@@ -33,6 +34,7 @@ export interface Rehearsal {
   occurredAt?: Instant | undefined;
   data?: Json | undefined;
   key?: string | undefined;
+  subject?: string | undefined;
   vars?: Vars | undefined;
   dayLists?: DayLists | undefined;
   /** What actions are supposed to give, by step id. */
@@ -88,7 +90,12 @@ export function rehearse(automation: Automation, rehearsal: Rehearsal, descent?:
     : supposedOpening(automation, first, vars);
   let call: SupposedCall | undefined;
   let run = newRun(
-    { id: descent?.id ?? rehearsal.stop?.runId ?? "run_preview", version: null, ...opening, afterEvent: first.seq },
+    {
+      id: descent?.id ?? rehearsal.stop?.runId ?? "run_preview",
+      version: null,
+      ...withOwnSubject({ ...opening, subject: rehearsal.subject }, context),
+      afterEvent: first.seq,
+    },
     context,
   );
 
@@ -147,7 +154,15 @@ export function rehearse(automation: Automation, rehearsal: Rehearsal, descent?:
       const child = { step } as RehearsedChild;
       const id = `run_preview_${children.push(child)}`;
       const events = supposed.filter((event) => event.at >= from);
-      const own = { ...rehearsal, at: from, occurredAt: undefined, key: key ?? undefined, data, events };
+      const own = {
+        ...rehearsal,
+        at: from,
+        occurredAt: undefined,
+        key: key ?? undefined,
+        subject: run.subject,
+        data,
+        events,
+      };
       const { run: ended, history: steps } = rehearse(called, own, { id, parent, children });
       return Object.assign(child, { run: ended, history: steps }).run;
     });

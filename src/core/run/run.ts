@@ -194,6 +194,8 @@ export interface Run {
   /** Null in a preview. */
   version: number | null;
   key: string | null;
+  /** Whom it is about. */
+  subject?: string | undefined;
   status: RunStatus;
   trigger: RunTrigger;
   acceptedAt: Instant;

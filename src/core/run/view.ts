@@ -64,6 +64,7 @@ export const runSummaryView = z.object({
   automation: z.string(),
   version: z.int().nullable().describe("Null in a preview."),
   key: z.string().nullable(),
+  subject: z.string().nullable().describe("Whom it is about."),
   status: z.enum(RUN_STATUSES),
   trigger: z.object({
     type: z.string(),
@@ -122,6 +123,7 @@ export function viewRunSummary(run: Run, credentials: Credentials): RunSummaryVi
     automation: run.automation,
     version: run.version,
     key: credentials.mask(run.key),
+    subject: credentials.mask(run.subject ?? null),
     status: run.status,
     trigger: {
       type: trigger.type,

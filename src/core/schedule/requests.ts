@@ -1,3 +1,4 @@
+import { givenSubject } from "../event/subject.ts";
 // Work on schedules that a caller can make long, as plain JSON both ways, so that another thread can do it.
 
 import type { PlainDayLists } from "../automation/check-request.ts";
@@ -65,8 +66,8 @@ export async function answerPlans({
   return planned;
 }
 
-/** `data` is only there to be suggested for a misspelt field. */
-const requestFields = ownFields.extend({ data: runData.optional() });
+/** These two are only there to be suggested for a misspelt field. */
+const requestFields = ownFields.extend({ data: runData.optional(), subject: givenSubject });
 
 async function checkOwnFields(
   defaults: JsonObject,

@@ -142,14 +142,14 @@ export const runData = field({}, (value): Json => {
 });
 
 /** Keys are often numeric ids, so a whole number is taken as its digits. */
-export function readKey(value: unknown): string {
+export function readKey(value: unknown, what = "A key"): string {
   const text = Number.isSafeInteger(value) || (value instanceof ExactNumber && value.isInteger) ? String(value) : value;
   const fits = typeof text === "string" && text.length > 0 && countCharacters(text) <= LIMITS.keyCharacters;
   if (fits && text.isWellFormed() && !/\p{Cc}/u.test(text)) return text;
-  throw invalidField(`A key is one line of text, 1 to ${LIMITS.keyCharacters} characters long, not ${quote(value)}.`);
+  throw invalidField(`${what} is one line of text, 1 to ${LIMITS.keyCharacters} characters long, not ${quote(value)}.`);
 }
 
 export const key: Field<string, string | number> = field(
   { type: "string", minLength: 1, maxLength: LIMITS.keyCharacters },
-  readKey,
+  (value) => readKey(value),
 );

@@ -1,5 +1,6 @@
 import type { EventContent } from "../event/event.ts";
 import { readSendableType, resolveKey } from "../event/event.ts";
+import { resolveSubject } from "../event/subject.ts";
 import type { Scope } from "../expression/expression.ts";
 import { holds, render } from "../expression/fields.ts";
 import { fromJson, toJson } from "../expression/values.ts";
@@ -87,6 +88,7 @@ function eventsOf(source: Source, scope: Scope, defaults: DefaultEvent, place: s
   const event = {
     type: mapped("type", () => readSendableType(type?.wholeText(scope, "an event's type") ?? typeOf(source, defaults))),
     key: mapped("key", () => keyOf("key")),
+    subject: mapped("subject", () => source.subject && resolveSubject(source.subject, scope)),
     id: mapped("id", () => keyOf("id")),
     occurredAt: mapped("occurred_at", () => (occurred_at ? occurred_at.resolve(scope) : defaults.occurredAt)),
     data: mapped("data", () => {

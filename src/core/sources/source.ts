@@ -53,6 +53,7 @@ export const sourceSchema = withRules(
       .optional()
       .describe("The event's type, as in booking.{{ body.action }}. Needed without a provider."),
     key: text.optional().describe("The event's key."),
+    subject: text.optional().describe("Whom the event is about, as in {{ body.customer }}."),
     id: text.optional().describe("Tells a post that is sent again from a new one. Default: the webhook-id header."),
     occurred_at: mappedOccurrence.optional().describe("When it happened, as in {{ body.created_at }}."),
     data: anyValue.optional().describe("Default: the whole body, or the item with `each`."),
@@ -71,7 +72,7 @@ export const sourceSchema = withRules(
       if (has("signature")) report(["signature"], "A provider has its own way of signing. Remove this.");
     }
     for (const variable of ["body", "item", "headers", "query"])
-      reportLostBraces(fields.key, ["key"], variable, report);
+      for (const name of ["key", "subject"]) reportLostBraces(fields[name], [name], variable, report);
     const needsToken = providerNamed(fields.provider)?.verifyTokenParameter !== undefined;
     if (needsToken && !has("verify_token"))
       report(["verify_token"], "Name a secret that holds the verify token, which is any text that you choose.");

@@ -62,7 +62,7 @@ export function stopChild(batch: Batch, { runId }: ItemRef, { childId }: Counted
 
 /** One that cannot start fails its item, since it would hold up all the others. */
 function newChild(batch: Batch, parent: ItemRef, { key, data }: CallItem): Child {
-  const { workspaceId, automation: name, lineage, isStopping, hasBegun } = batch.calls.take(parent) as Call;
+  const { workspaceId, automation: name, lineage, subject, isStopping, hasBegun } = batch.calls.take(parent) as Call;
   if (isStopping) return { childId: null, outcome: stoppedOutcome(key) };
   const automation = batch.catalog.named({ workspaceId, name });
   if (automation?.state !== "active")
@@ -70,7 +70,9 @@ function newChild(batch: Batch, parent: ItemRef, { key, data }: CallItem): Child
   if (!hasBegun) batch.calls.update(parent, { hasBegun: true });
   const trigger: RunTrigger = { type: "call", data, scheduledAt: batch.now, lineage, parent };
   try {
-    const { run } = batch.journal.atomically(() => admit(batch, automation, { key, trigger, idempotency: null }));
+    const { run } = batch.journal.atomically(() =>
+      admit(batch, automation, { key, subject, trigger, idempotency: null }),
+    );
     return run ? { childId: run.id, outcome: outcomeOf(run) } : notStarted(key, "skipped", "overlap");
   } catch (error) {
     if (isTemporary(error)) throw error;

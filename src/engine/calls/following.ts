@@ -23,6 +23,7 @@ export function beginCall(batch: Batch, run: StoredRun, calling: Calling, parts:
     waits,
     concurrency,
     lineage: lineageAfter(run),
+    subject: run.subject,
     tally: emptyTally(last ? last.from + last.items.length : 0),
     size: 0,
     cursor: 0,

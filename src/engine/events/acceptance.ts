@@ -55,11 +55,23 @@ function expectToStart(batch: Batch, automation: LiveAutomation, key: string | n
 }
 
 function planFor(batch: Batch, outgoing: Outgoing): Plan {
-  const { workspaceId, id = batch.newId("evt"), type, key, source, lineage } = outgoing;
+  const { workspaceId, id = batch.newId("evt"), type, key, subject, source, lineage } = outgoing;
   const automations = batch.catalog.triggeredBy(outgoing);
   const { data } = withAlertMasked(batch, outgoing);
   const occurredAt = occurrenceOf(outgoing.occurredAt, batch.now);
-  const event = { seq: 0, workspaceId, id, type, key, acceptedAt: batch.now, occurredAt, source, lineage, data };
+  const event = {
+    seq: 0,
+    workspaceId,
+    id,
+    type,
+    key,
+    subject,
+    acceptedAt: batch.now,
+    occurredAt,
+    source,
+    lineage,
+    data,
+  };
   const starts = automations.map((automation) => startOf(batch, automation, event));
   const keys = new Set([key ?? NO_KEY, ...starts.map((start) => start.key)]);
   const locks = [...keys]

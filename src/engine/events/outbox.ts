@@ -13,7 +13,8 @@ export interface Outgoing extends EventContent, Pick<StoredEvent, "workspaceId" 
 const BELFRY = { type: "belfry", name: null } as const;
 
 export function emittedBy(run: StoredRun, event: EventContent): Outgoing {
-  return { ...event, workspaceId: run.workspaceId, source: { type: "run", name: run.id }, lineage: lineageAfter(run) };
+  const { workspaceId, subject } = run;
+  return { ...event, workspaceId, subject, source: { type: "run", name: run.id }, lineage: lineageAfter(run) };
 }
 
 /** For a run that has just ended. */
@@ -22,7 +23,9 @@ export function alertsOf(run: StoredRun): Outgoing[] {
   if (status !== "failed" && status !== "expired") return [];
   const type = status === "failed" ? OWN_EVENTS.runFailed : OWN_EVENTS.runExpired;
   const data = { run_id: run.id, step: progress.step?.id ?? null, error: error && { ...error } };
-  return [{ ...ownEvent(type, { workspaceId, name: automation }, data), lineage: lineageAfter(run) }];
+  return [
+    { ...ownEvent(type, { workspaceId, name: automation }, data), subject: run.subject, lineage: lineageAfter(run) },
+  ];
 }
 
 /** For an event on which a condition has failed. Its id makes it one for each event and automation, however many runs meet it. */
@@ -32,7 +35,8 @@ export function eventFailed(
     automationId,
     automation: name,
     id,
-  }: Pick<StoredRun, "workspaceId" | "automationId" | "automation"> & { id: string | null },
+    subject,
+  }: Pick<StoredRun, "workspaceId" | "automationId" | "automation" | "subject"> & { id: string | null },
   { event, step, verdict }: EventVerdict,
 ): Outgoing[] {
   // An automation that fails on its own alert would go on for ever.
@@ -40,6 +44,7 @@ export function eventFailed(
   const error = { code: verdict.code, message: verdict.detail };
   const data = { event_id: event.id, event_type: event.type, run_id: id, step, error };
   const own = ownEvent(OWN_EVENTS.eventFailed, { workspaceId, name }, data);
+  own.subject = event.subject ?? subject;
   return [{ ...own, id: `evt_failed_${event.seq}_${automationId}`, lineage: [...event.lineage, name] }];
 }
 

@@ -117,6 +117,7 @@ function repeatOf(earlier: BulkJob, job: BulkJob): BulkJob {
       filter.from,
       filter.to,
       filter.parent,
+      filter.subject,
     ]);
   if (contentOf(earlier) === contentOf(job)) return earlier;
   const message = `The idempotency key ${quote(job.idempotencyKey as string)} started ${earlier.id} with another action, filter or time. Use a new key for a new job.`;

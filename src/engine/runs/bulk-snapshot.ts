@@ -19,6 +19,7 @@ export function formatSnapshot({ action, filter }: Selection, { epoch, before, t
     from,
     to,
     filter.parent ?? null,
+    filter.subject ?? null,
     numbers,
   ]);
   return [...numbers, digest.slice(0, 12)].join("-");

@@ -50,9 +50,9 @@ export function startRun(batch: Batch, automation: StoredAutomation, order: Star
     version: automation.version as number,
   };
   const context = batch.catalog.contextOf(origin);
-  const { id = batch.newId("run"), key, trigger, error, keepsAfter, idempotency } = order;
+  const { id = batch.newId("run"), key, subject, trigger, error, keepsAfter, idempotency } = order;
   const afterEvent = order.afterEvent ?? (context.automation.listensTo && batch.numbering.last());
-  const opened = newRun({ id, version: origin.version, key, trigger, error, afterEvent, keepsAfter }, context);
+  const opened = newRun({ id, version: origin.version, key, subject, trigger, error, afterEvent, keepsAfter }, context);
   // A spread that adds fields gives each object a hidden class of its own, which slows all that handles it.
   const fresh = Object.assign(opened, origin, { revision: 0, idempotency });
   const first = transition(order.isHeld ? withHold(fresh, true) : fresh, { type: "start" }, context);

@@ -6,6 +6,7 @@ import type { StoredAutomation } from "../../store/automations.ts";
 import type { Line, StoredRun } from "../../store/runs.ts";
 import type { Batch } from "../commit/batch.ts";
 import { isObstacle } from "../commit/obstacles.ts";
+import { withSubject } from "../subjects/with-subject.ts";
 import { advance, assertMayMove, cancelOrExpire, type StartOrder, startRun } from "./move.ts";
 
 const LONGEST_ALLOWANCE_MS = SECOND;
@@ -31,11 +32,12 @@ export function expectToAdmit(
 }
 
 /** Starts a run, unless another is in its way. `aloneAt` is the time of a tick that allows no other run of its schedule. */
-export function admit(batch: Batch, automation: StoredAutomation, order: StartOrder, aloneAt?: Instant): Admission {
-  const { key, trigger } = order;
+export function admit(batch: Batch, automation: StoredAutomation, given: StartOrder, aloneAt?: Instant): Admission {
+  const { key, trigger } = given;
   const line = { workspaceId: automation.workspaceId, automationId: automation.id, key };
   expectToAdmit(batch, automation, key);
   const { overlap } = batch.catalog.liveVersion(automation);
+  const order = withSubject(batch, automation, given);
   if (key !== null) batch.backlog.assertNoneBefore({ ...line, key }, batch.moment);
   // One that fails at once must touch no other.
   const failsAtOnce = order.error !== undefined || (trigger.type === "event" && key === null);

@@ -18,6 +18,7 @@ import { admit, expectToAdmit } from "./overlap.ts";
 export interface StartRequest {
   data?: Json | undefined;
   key?: string | null | undefined;
+  subject?: string | undefined;
   scheduledAt?: Instant | undefined;
   idempotencyKey?: string | undefined;
 }
@@ -26,6 +27,7 @@ interface Start {
   workspaceId: number;
   name: string;
   key: string | null;
+  subject: string | undefined;
   triggerAt: (now: Instant) => RunTrigger;
   idempotencyKey: string | undefined;
   /** What a request with the same idempotency key must have too. */
@@ -46,10 +48,10 @@ export class RunService {
 
   /** A repeated idempotency key gives the run that it first started, as that is now. */
   start(workspaceId: number, name: string, request: StartRequest, audit?: Audit<StoredRun>): Promise<RunWithHistory> {
-    const { data = {}, key = null, scheduledAt, idempotencyKey } = request;
+    const { data = {}, key = null, subject, scheduledAt, idempotencyKey } = request;
     const triggerAt = (now: Instant): RunTrigger => ({ type: "manual", data, scheduledAt: scheduledAt ?? now });
-    const content = [data, key, scheduledAt ?? null];
-    return this.#start({ workspaceId, name, key, triggerAt, content, idempotencyKey }, audit);
+    const content = [data, key, scheduledAt ?? null, ...(subject === undefined ? [] : [subject])];
+    return this.#start({ workspaceId, name, key, subject, triggerAt, content, idempotencyKey }, audit);
   }
 
   /** Starts the live version with a finished run's key and trigger as they are stored, which no view shows unmasked. */
@@ -62,10 +64,10 @@ export class RunService {
     const [run] = await this.#reads.runs.findMany([id]);
     assertOwn(run, workspaceId, id);
     assertRepeatable(run);
-    const { automation: name, key } = run;
+    const { automation: name, key, subject } = run;
     const { backfill: _backfill, parent: _parent, ...trigger } = run.trigger;
     const triggerAt = (): RunTrigger => ({ ...trigger, type: "manual", repeatOf: id });
-    return this.#start({ workspaceId, name, key, triggerAt, content: [id], idempotencyKey }, audit);
+    return this.#start({ workspaceId, name, key, subject, triggerAt, content: [id], idempotencyKey }, audit);
   }
 
   /** Changes nothing. Without `at`, they are for a wake now. */
@@ -111,7 +113,7 @@ function startOnce(
   audit?: Audit<StoredRun>,
 ): { id: string; batch?: Batch } {
   const { catalog, runs } = batch;
-  const { name, key } = start;
+  const { name, key, subject } = start;
   const likely = catalog.expectNamed(start);
   if (likely?.version) {
     expectToAdmit(batch, likely, key);
@@ -122,7 +124,7 @@ function startOnce(
   const earlierId = idempotency && runs.startedBy({ automationId: automation.id, key: idempotency.key });
   if (earlierId) return { id: earlierId };
   assertTakesRuns(automation);
-  const { run, blocker } = admit(batch, automation, { key, trigger: start.triggerAt(batch.now), idempotency });
+  const { run, blocker } = admit(batch, automation, { key, subject, trigger: start.triggerAt(batch.now), idempotency });
   if (blocker) throw overlapWith(blocker.id);
   if (audit) batch.audit((transaction) => audit(transaction, run));
   return { id: run.id, batch };

@@ -56,7 +56,9 @@ function goOn(batch: Batch, backfill: Backfill): boolean {
     return true;
   };
   catalog.expect({ workspaceId: backfill.workspaceId, name: backfill.automation });
-  const { active, remaining, covered, data } = reader.get(`backfill ${id}`, (reads) => standingOf(reads, backfill));
+  const { active, remaining, covered, data, subject } = reader.get(`backfill ${id}`, (reads) =>
+    standingOf(reads, backfill),
+  );
   const automation = catalog.ownerOf(backfill);
   if (remaining.length === 0) return active === 0 && save({ status: "finished", finishedAt: now }, backfill.to);
   if (automation === undefined || data === undefined) return save({ status: "stopped", finishedAt: now }, backfill.to);
@@ -65,7 +67,7 @@ function goOn(batch: Batch, backfill: Backfill): boolean {
   const open = turn.filter((at) => !covered.includes(at));
   for (const at of open) {
     const trigger = { type: "schedule" as const, data, scheduledAt: at, backfill: id };
-    const { run } = admit(batch, automation, { key, trigger, idempotency: null });
+    const { run } = admit(batch, automation, { key, subject, trigger, idempotency: null });
     batch.schedules.log(automation, [
       logEntry({ key, at, outcome: "backfilled", runId: run?.id ?? null, decidedAt: now }),
     ]);
@@ -82,6 +84,7 @@ interface Standing {
   covered: Instant[];
   /** Undefined if the key's schedule has been deleted. */
   data: Json | undefined;
+  subject: string | undefined;
 }
 
 async function standingOf({ runs, backfills, ticks, schedules }: Reads, backfill: Backfill): Promise<Standing> {
@@ -89,10 +92,12 @@ async function standingOf({ runs, backfills, ticks, schedules }: Reads, backfill
   const counts = await runs.countByStatus(id, ACTIVE_STATUSES);
   const remaining = await backfills.remaining(id, concurrency);
   const [first = 0, last = 0] = [remaining[0], remaining.at(-1)];
+  const own = key === null ? undefined : await schedules.find({ automationId, key });
   return {
     active: Object.values(counts).reduce((sum, count) => sum + count, 0),
     remaining,
     covered: await ticks.covered(backfill, first, last + 1),
-    data: key === null ? {} : (await schedules.find({ automationId, key }))?.data,
+    data: key === null ? {} : own?.data,
+    subject: own?.subject,
   };
 }

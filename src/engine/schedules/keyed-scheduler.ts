@@ -155,7 +155,7 @@ function decide(
   const timetable = scheduleInBatch(batch, automation, stored);
   const wasPutOff = stored.dueAt !== startDueAt(stored.plan);
   const current = updateInBatch(batch, automation, wasPutOff ? { ...stored, revision: 0 } : stored, timetable);
-  const { key, data, plan } = current;
+  const { key, subject, data, plan } = current;
   if (timetable === undefined) {
     const details = { automation: automation.name, key };
     batch.afterCommit(() =>
@@ -164,7 +164,7 @@ function decide(
     schedules.put(stored, withKeyedPlan(current, null));
   } else if (plan !== null && Math.min(startDueAt(plan) ?? Infinity, plan.gapAt ?? Infinity) <= now) {
     const schedule = underPlan(timetable, plan);
-    const decision = decideTicks(batch, { automation, key, data, schedule, plan, loggedUpTo }, upSince);
+    const decision = decideTicks(batch, { automation, key, subject, data, schedule, plan, loggedUpTo }, upSince);
     schedules.put(stored, withKeyedPlan(current, decision.plan));
     schedules.log(automation, decision.ticks);
   }

@@ -37,7 +37,7 @@ export function existingSchedule(
 export function replace(
   batch: Batch,
   automation: StoredAutomation,
-  { key, fields, data: given }: GivenSchedule,
+  { key, fields, data: given, subject }: GivenSchedule,
   planned: Planned,
   seen: KeyedState,
 ): StoredSchedule {
@@ -48,8 +48,9 @@ export function replace(
   const isStale = found && isBehind(found, automation.keyed as KeyedState, now);
   const before = isStale ? updateInBatch(batch, automation, found, scheduleInBatch(batch, automation, found)) : found;
   const data = given === undefined ? (before?.data ?? {}) : given;
-  if (before && canonicalJson([before.fields, before.data]) === canonicalJson([fields, data])) return before;
-  const content = { fields, data, createdAt: before?.createdAt ?? now, updatedAt: now };
+  const isSame = before && canonicalJson([before.fields, before.data]) === canonicalJson([fields, data]);
+  if (isSame && before.subject === subject) return before;
+  const content = { fields, data, subject, createdAt: before?.createdAt ?? now, updatedAt: now };
   let after: StoredSchedule;
   // The same times keep their plan, so that new data costs no tick that was just due.
   if (before && (before.isPaused || before.signature === signature)) after = { ...before, ...content };

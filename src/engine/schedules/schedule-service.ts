@@ -35,6 +35,7 @@ export interface GivenSchedule {
   fields: JsonObject;
   /** Undefined keeps what is stored. */
   data: Json | undefined;
+  subject?: string | undefined;
   at: Path;
 }
 

@@ -17,6 +17,7 @@ import type { StoredTick } from "../../store/ticks.ts";
 import type { Batch } from "../commit/batch.ts";
 import { ownEvent } from "../events/outbox.ts";
 import { admit } from "../runs/overlap.ts";
+import { withSubject } from "../subjects/with-subject.ts";
 import { logEntry, missedTicks, undecidedPart } from "./tick-log.ts";
 
 /** After a long outage, the log explains no more days than these. */
@@ -31,6 +32,7 @@ export interface Decision {
 export interface DueSchedule {
   automation: StoredAutomation;
   key: string | null;
+  subject?: string | undefined;
   data: Json;
   /** Under its plan. */
   schedule: Schedule;
@@ -76,20 +78,20 @@ function decideDue(batch: Batch, due: DueSchedule, upSince: Instant): Decision {
     if (isNew(at) || !reader.get(`tick ${at} ${name}`, ({ ticks }) => ticks.has(source, at)))
       decided.push(startOrSkip(batch, due, candidate, sorted.next));
   }
-  for (const tick of decided) report(batch, automation, tick);
+  for (const tick of decided) report(batch, due, tick);
   return { plan: planAfter(schedule, sorted), ticks: decided };
 }
 
 function startOrSkip(
   batch: Batch,
-  { automation, key, data, schedule }: DueSchedule,
+  { automation, key, subject, data, schedule }: DueSchedule,
   { at, isCatchUp }: NonNullable<DueTicks["candidate"]>,
   nextAt: Instant | null,
 ): StoredTick {
   const trigger: RunTrigger = { type: "schedule", data, scheduledAt: at };
   if (key !== null) trigger.nextAt = nextAt;
   const aloneAt = schedule.overlap === "skip" ? startOf(schedule, at) : undefined;
-  const { run, blocker } = admit(batch, automation, { key, trigger, idempotency: null }, aloneAt);
+  const { run, blocker } = admit(batch, automation, { key, subject, trigger, idempotency: null }, aloneAt);
   return logEntry({
     key,
     at,
@@ -101,10 +103,16 @@ function startOrSkip(
   });
 }
 
-function report(batch: Batch, automation: StoredAutomation, tick: StoredTick): void {
+function report(batch: Batch, due: DueSchedule, tick: StoredTick): void {
+  const { automation } = due;
   const { key, at, outcome, until, runId, blockedBy } = tick;
   batch.afterCommit(() => batch.environment.observer.tickDecided(outcome as TickOutcome));
   if (runId !== null) return;
+  const trigger: RunTrigger = { type: "schedule", data: due.data, scheduledAt: at };
+  const { subject } = withSubject(batch, automation, { key, subject: due.subject, trigger });
   const data = { at: formatInstant(at), outcome, until: formatInstant(until), blocked_by: blockedBy };
-  batch.events.emit(ownEvent(OWN_EVENTS.tickSkipped, automation, key === null ? data : { ...data, key }));
+  batch.events.emit({
+    ...ownEvent(OWN_EVENTS.tickSkipped, automation, key === null ? data : { ...data, key }),
+    subject,
+  });
 }

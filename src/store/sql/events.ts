@@ -20,12 +20,12 @@ import { readCount, readEach, readItems, readPage, readPages, readValue } from "
 import type { RowReader, Sql } from "./sql.ts";
 import { EMPTY, type Fragment, type Scalar, sql } from "./statement.ts";
 
-type EventRow = Omit<StoredEvent, "source" | "lineage" | "data" | "occurredAt"> &
-  Record<"source" | "lineage" | "data", string> & { occurredAt: Instant | null };
+type EventRow = Omit<StoredEvent, "source" | "lineage" | "data" | "occurredAt" | "subject"> &
+  Record<"source" | "lineage" | "data", string> & { occurredAt: Instant | null; subject: string | null };
 
 const EVENT_COLUMNS = sql`
   events.seq, events.workspace_id AS "workspaceId", events.id, type, events.key, accepted_at AS "acceptedAt",
-  occurred_at AS "occurredAt", source, lineage, data`;
+  occurred_at AS "occurredAt", subject, source, lineage, data`;
 const SELECT = sql`SELECT ${EVENT_COLUMNS} FROM events`;
 
 const EVENTS: RowReader<EventRow, StoredEvent> = {
@@ -34,6 +34,7 @@ const EVENTS: RowReader<EventRow, StoredEvent> = {
   read: (row) => ({
     ...row,
     occurredAt: row.occurredAt ?? undefined,
+    subject: row.subject ?? undefined,
     source: JSON.parse(row.source),
     lineage: JSON.parse(row.lineage),
     data: parseJson(row.data),
@@ -42,7 +43,19 @@ const EVENTS: RowReader<EventRow, StoredEvent> = {
 
 const NEW_EVENTS = {
   table: "events",
-  columns: ["seq", "workspace_id", "id", "type", "key", "accepted_at", "occurred_at", "source", "lineage", "data"],
+  columns: [
+    "seq",
+    "workspace_id",
+    "id",
+    "type",
+    "key",
+    "subject",
+    "accepted_at",
+    "occurred_at",
+    "source",
+    "lineage",
+    "data",
+  ],
 };
 
 const EFFECTS = {
@@ -213,13 +226,14 @@ export class SqlEvents implements EventReads, EventWrites {
 
   add(events: StoredEvent[]): Promise<void> {
     const rows = events.map(
-      ({ seq, workspaceId, id, type, key, acceptedAt, occurredAt = null, source, lineage, data }) => {
+      ({ seq, workspaceId, id, type, key, subject = null, acceptedAt, occurredAt = null, source, lineage, data }) => {
         return [
           seq,
           workspaceId,
           id,
           type,
           key,
+          subject,
           acceptedAt,
           occurredAt,
           toColumn(source),
@@ -280,8 +294,10 @@ export class SqlEvents implements EventReads, EventWrites {
 }
 
 function matching(filter: EventFilter, { since, before }: Stretch): Fragment {
-  const { workspaceId, type, key } = filter;
-  const index = key !== undefined ? "events_of_key" : type !== undefined ? "events_of_type" : "events_of_workspace";
+  const { workspaceId, type, key, subject } = filter;
+  const narrowest = (["key", "subject", "type"] as const).find((name) => filter[name] !== undefined);
+  const index = `events_of_${narrowest ?? "workspace"}`;
   return sql`${indexedBy(index)} WHERE workspace_id = ${workspaceId} AND seq >= ${since} AND seq < ${before}
+    ${subject === undefined ? EMPTY : sql`AND subject = ${subject}`}
     ${key === undefined ? EMPTY : sql`AND key = ${key}`} ${type === undefined ? EMPTY : sql`AND type = ${type}`} ${inPeriod(filter)}`;
 }

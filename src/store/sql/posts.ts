@@ -27,15 +27,16 @@ export class SqlPosts implements PostReads, PostWrites {
 
   async add(post: SealedPost): Promise<void> {
     const statement = sql`
-      INSERT INTO source_posts (id, workspace_id, source, received_at, is_refused, stored_bytes, summary, sealed)
+      INSERT INTO source_posts (id, workspace_id, source, received_at, is_refused, stored_bytes, summary, subject, sealed)
       VALUES (${post.id}, ${post.workspaceId}, ${post.source}, ${post.receivedAt}, ${Number(post.outcome === "refused")},
-        ${post.sealed.length}, ${summaryOf(post)}, ${post.sealed})`;
+        ${post.sealed.length}, ${summaryOf(post)}, ${post.subject ?? null}, ${post.sealed})`;
     await this.#db.run(statement);
   }
 
   async setResult(post: KeptPost): Promise<void> {
     const statement = sql`
-      UPDATE source_posts SET is_refused = ${Number(post.outcome === "refused")}, summary = ${summaryOf(post)}
+      UPDATE source_posts SET is_refused = ${Number(post.outcome === "refused")}, summary = ${summaryOf(post)},
+        subject = ${post.subject ?? null}
       WHERE id = ${post.id}`;
     await this.#db.run(statement);
   }

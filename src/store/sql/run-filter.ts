@@ -68,8 +68,9 @@ export function selectsFor(columns: Fragment, filter: RunFilter, { since, before
   return storedStatusesOf(filter).map((status) => sql`${select} AND status = ${status}`);
 }
 
-function indexFor({ key, parent, automationId }: RunFilter): string {
+function indexFor({ key, subject, parent, automationId }: RunFilter): string {
   if (key !== undefined) return "runs_of_key";
+  if (subject !== undefined) return "runs_of_subject";
   if (parent !== undefined) return "runs_of_parent";
   return automationId === undefined ? "runs_of_workspace" : "runs_of_automation";
 }
@@ -89,9 +90,10 @@ export function searchIn(columns: Fragment, block: Fragment, filter: RunFilter, 
 
 /** The conditions that are the same by every index. */
 function narrowedBy(filter: RunFilter): Fragment {
-  const { automationId, key, parent, versions } = filter;
+  const { automationId, key, subject, parent, versions } = filter;
   return sql`${automationId === undefined ? EMPTY : sql`AND automation_id = ${automationId}`}
     ${key === undefined ? EMPTY : sql`AND key = ${key}`}
+    ${subject === undefined ? EMPTY : sql`AND subject = ${subject}`}
     ${parent === undefined ? EMPTY : sql`AND parent_id = ${parent}`}
     ${versions ? sql`AND version ${inList(versions)}` : EMPTY} ${inPeriod(filter)}`;
 }

@@ -37,6 +37,7 @@ export interface RunRow {
   automation: string;
   version: number;
   key: string | null;
+  subject: string | null;
   idempotency_key: string | null;
   idempotency_digest: string | null;
   accepted_at: Instant;
@@ -52,7 +53,7 @@ export interface RunRow {
 
 export const RUN_COLUMNS = sql`
   seq, id, workspace_id, automation_id, automation, version, key, idempotency_key, idempotency_digest, accepted_at,
-  deadline, status, lease_until, finished_at, error, progress, trigger, revision`;
+  deadline, status, lease_until, finished_at, error, progress, trigger, revision, subject`;
 
 export const RUNS: RowReader<RunRow, StoredRun> = {
   cursorOf: ({ seq }) => seq,
@@ -64,6 +65,7 @@ export const RUNS: RowReader<RunRow, StoredRun> = {
     automation: row.automation,
     version: row.version,
     key: row.key,
+    subject: row.subject ?? undefined,
     status: statusOf(row.status),
     trigger: parseJson(row.trigger),
     acceptedAt: row.accepted_at,

@@ -36,7 +36,16 @@ const ORIGIN = ["workspace_id", "automation_id", "automation", "version", "key",
 const CHANGED_RUNS = { table: "runs", columns: STATE };
 const NEW_RUNS = {
   table: "runs",
-  columns: [...STATE, ...ORIGIN, "idempotency_key", "idempotency_digest", "upper_key", "parent_id", "redoes"],
+  columns: [
+    ...STATE,
+    ...ORIGIN,
+    "idempotency_key",
+    "idempotency_digest",
+    "upper_key",
+    "parent_id",
+    "redoes",
+    "subject",
+  ],
 };
 const STEPS = { table: "run_steps", columns: ["run_id", "position", "workspace_id", "record"] };
 const PARTS_OF_RUNS = ["run_steps", "list_parts", "calls", "call_outcomes"];
@@ -212,6 +221,7 @@ export class SqlRuns implements RunReads, RunWrites {
         row.push(
           trigger.parent?.runId ?? trigger.backfill ?? null,
           trigger.type === "manual" && trigger.scheduledAt !== run.acceptedAt ? trigger.scheduledAt : null,
+          run.subject ?? null,
         );
       }
       rows[kind].push(row);

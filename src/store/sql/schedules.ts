@@ -19,12 +19,12 @@ import type { RowReader, Sql } from "./sql.ts";
 import type { Fragment, Scalar } from "./statement.ts";
 import { raw, sql } from "./statement.ts";
 
-type Row = Omit<TakenSchedule, "fields" | "data" | "plan" | "isPaused" | "revision"> &
-  Record<"fields" | "data", string> & { plan: string | null; revision: number | null };
+type Row = Omit<TakenSchedule, "fields" | "data" | "plan" | "isPaused" | "revision" | "subject"> &
+  Record<"fields" | "data", string> & { plan: string | null; subject: string | null; revision: number | null };
 
 const COLUMNS = sql`
   seq, automation_id AS "automationId", key, workspace_id AS "workspaceId", revision, signature, plan, due_at AS "dueAt",
-  created_at AS "createdAt", updated_at AS "updatedAt", fields, data,
+  created_at AS "createdAt", updated_at AS "updatedAt", subject, fields, data,
   (SELECT max(at) FROM ticks WHERE ticks.automation_id = schedules.automation_id AND ticks.key = schedules.key) AS "loggedUpTo"`;
 
 const SCHEDULES: RowReader<Row, TakenSchedule, string> = {
@@ -36,12 +36,13 @@ const SCHEDULES: RowReader<Row, TakenSchedule, string> = {
     plan: fromColumn(row.plan),
     fields: parseJson(row.fields),
     data: parseJson(row.data),
+    subject: row.subject ?? undefined,
     isPaused: row.revision === null,
   }),
 };
 
 const PLAN = ["revision", "signature", "plan", "due_at", "gap_at", "planned_from"];
-const CONTENT = ["updated_at", "calendars", "fields", "data"];
+const CONTENT = ["updated_at", "calendars", "fields", "data", "subject"];
 const PLANS = { table: "schedules", columns: [...PLAN, "seq"] };
 const CHANGED = { table: "schedules", columns: [...PLAN, ...CONTENT, "created_at", "seq"] };
 const NEW = {
@@ -63,13 +64,14 @@ function planOf({ isPaused, revision, signature, plan, dueAt }: StoredSchedule):
   return [isPaused ? null : revision, signature, toColumn(plan), dueAt, plan?.gapAt ?? null, plan?.from ?? null];
 }
 
-function contentOf({ updatedAt, createdAt, fields, data }: StoredSchedule): Scalar[] {
+function contentOf({ updatedAt, createdAt, fields, data, subject }: StoredSchedule): Scalar[] {
   const calendars = namesOf(dayUsesIn({ trigger: fields }), "calendar");
   return [
     updatedAt,
     calendars.length > 0 ? ` ${calendars.join(" ")} ` : null,
     stringifyJson(fields),
     stringifyJson(data),
+    subject ?? null,
     createdAt,
   ];
 }

@@ -7,6 +7,7 @@ import { stringifyJson } from "../../../src/core/json-text.ts";
 import { api } from "../api/client.ts";
 import { keys } from "../api/keys.ts";
 import { queryClient } from "../api/query-client.ts";
+import { SubjectInput } from "../subjects/subject-input.tsx";
 import { FormFrame } from "../ui/form-frame.tsx";
 import { JsonTextarea, readJsonField } from "../ui/json-textarea.tsx";
 import { notifyDone } from "../ui/notify.ts";
@@ -30,11 +31,12 @@ function Fields({ automation, live, onCancel }: StartRunProps & { live: VersionV
   const { trigger } = live.definition;
   const sample = (isObject(trigger) ? trigger.sample : undefined) ?? {};
   const form = useForm(
-    { data: stringifyJson(sample, 2), key: "" },
-    async ({ data, key }) => {
+    { data: stringifyJson(sample, 2), key: "", subject: "" },
+    async ({ data, key, subject }) => {
       const run = await api.startRun(automation.name, {
         data: readJsonField("data", data),
         key: key.trim() || undefined,
+        subject: subject.trim() || undefined,
       });
       queryClient.setQueryData(keys.run(run.id), run);
       notifyDone("The run has started.");
@@ -57,6 +59,7 @@ function Fields({ automation, live, onCancel }: StartRunProps & { live: VersionV
         description="Optional. What the run is about, such as an order's id."
         {...form.field("key")}
       />
+      <SubjectInput {...form.field("subject")} />
     </FormFrame>
   );
 }

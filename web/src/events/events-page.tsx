@@ -24,7 +24,7 @@ import { Effects } from "./effects.tsx";
 import { SendEventForm } from "./send-event-form.tsx";
 
 const REFRESH_MS = 2000;
-const PARAMETERS = ["type", "key", "from", "to", "cursor"];
+const PARAMETERS = ["type", "key", "subject", "from", "to", "cursor"];
 const route = getRouteApi("/shell/events");
 
 const COLUMNS: Column<EventView>[] = [
@@ -45,12 +45,18 @@ const COLUMNS: Column<EventView>[] = [
 ];
 
 export function EventsPage(): ReactNode {
-  const { type, key, from, to, cursor } = route.useSearch();
+  const { type, key, subject, from, to, cursor } = route.useSearch();
   const navigate = route.useNavigate();
   const [isSending, { open, close }] = useDisclosure();
-  const change = (changed: SearchText<"type" | "key" | "from" | "to" | "cursor">): void =>
-    void navigate({ to: "/events", search: { type, key, from, to, ...changed } });
-  const filter = { type: type?.trim() || undefined, key: key?.trim() || undefined, from, to };
+  const change = (changed: SearchText<"type" | "key" | "subject" | "from" | "to" | "cursor">): void =>
+    void navigate({ to: "/events", search: { type, key, subject, from, to, ...changed } });
+  const filter = {
+    type: type?.trim() || undefined,
+    key: key?.trim() || undefined,
+    subject: subject?.trim() || undefined,
+    from,
+    to,
+  };
   const asked = { ...filter, cursor };
   const query = useQuery({
     queryKey: [...keys.eventList, asked],
@@ -58,7 +64,7 @@ export function EventsPage(): ReactNode {
     refetchInterval: REFRESH_MS,
   });
   const unknown = useUnknownFilter(PARAMETERS);
-  const isFiltered = Boolean(type || key || from || to || cursor || unknown);
+  const isFiltered = Boolean(type || key || subject || from || to || cursor || unknown);
   const none = isFiltered ? (
     <EmptyState title="No event matches" icon={IconSearch} />
   ) : (
@@ -93,6 +99,13 @@ export function EventsPage(): ReactNode {
           flex="1 1 10rem"
           value={key}
           onChange={(text) => change({ key: text })}
+        />
+        <FilterInput
+          aria-label="Subject"
+          placeholder="Exact subject"
+          flex="1 1 10rem"
+          value={subject}
+          onChange={(text) => change({ subject: text })}
         />
         <PeriodFilter period={filter} onChange={change} />
       </Group>

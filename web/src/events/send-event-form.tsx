@@ -5,6 +5,7 @@ import type { ReceiptView, SentEvent } from "../../../src/contract/events.ts";
 import { stringifyJson } from "../../../src/core/json-text.ts";
 import { formatInstant } from "../../../src/core/time/timestamp.ts";
 import { api } from "../api/client.ts";
+import { SubjectInput } from "../subjects/subject-input.tsx";
 import { readLocalTime } from "../time/local-time.ts";
 import { viewerZone } from "../time/viewer-zone.ts";
 import { FormFrame } from "../ui/form-frame.tsx";
@@ -23,14 +24,21 @@ export function SendEventForm({ like, onClose }: SendEventProps): ReactNode {
   const initial = {
     type: String(like.type ?? ""),
     key: String(like.key ?? ""),
+    subject: String(like.subject ?? ""),
     occurred_at: "",
     data: stringifyJson(like.data ?? {}, 2),
   };
   const form = useForm(
     initial,
-    async ({ type, key, occurred_at: typed, data }) => {
+    async ({ type, key, subject, occurred_at: typed, data }) => {
       const occurred_at = formatInstant(readLocalTime(typed, viewerZone)?.instant ?? null);
-      const event = { type, key: key.trim() || undefined, occurred_at, data: readJsonField("data", data) };
+      const event = {
+        type,
+        key: key.trim() || undefined,
+        subject: subject.trim() || undefined,
+        occurred_at,
+        data: readJsonField("data", data),
+      };
       const receipt = (await api.sendEvents(event)) as ReceiptView;
       notifyDone("The event was sent.");
       return receipt;
@@ -49,6 +57,7 @@ export function SendEventForm({ like, onClose }: SendEventProps): ReactNode {
         description="What it is about, such as an order's id. Without one it can only start runs."
         {...form.field("key")}
       />
+      <SubjectInput {...form.field("subject")} />
       <TextInput
         label={`Occurred at (${viewerZone.name})`}
         description="Optional. It puts the event in order among others of its key that say when they occurred."

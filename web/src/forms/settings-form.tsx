@@ -8,7 +8,8 @@ import { RadioField, TextField, WholeNumberField } from "./fields/plain-fields.t
 import { Section } from "./fields/section.tsx";
 import type { FormProps } from "./form-props.ts";
 import { Offering } from "./mapping/field-picker.tsx";
-import { offersForResult } from "./mapping/offers.ts";
+import { offersForResult, offersForSubject } from "./mapping/offers.ts";
+import { TemplateField } from "./mapping/template-field.tsx";
 import { TimeBudget, TimeLimitField } from "./time-budget.tsx";
 import { useVariableOffers } from "./workspace-names.ts";
 
@@ -36,6 +37,16 @@ export function SettingsForm(props: FormProps): ReactNode {
             usual="allow"
             options={OVERLAP_OPTIONS}
           />
+        </Section>
+        <Section title="Whom a run is about" hint="As what starts it" names={["subject"]}>
+          <Offering first={() => offersForSubject(props.definition)} last={variables}>
+            <TemplateField
+              name="subject"
+              label="Subject"
+              description="Such as a customer's id. All that is about one subject can be shown together, and erased."
+              placeholder="The subject of what starts the run"
+            />
+          </Offering>
         </Section>
         <Section title="Cancel on an event" hint="Never" names={["cancel_on"]}>
           <CancelOnField />

@@ -28,7 +28,7 @@ import { RunStanding, triggerInWords } from "./run-standing.tsx";
 const REFRESH_MS = 2000;
 const STATUS_CHOICES = RUN_STATUSES.map((value) => ({ value, label: STATUS_LOOKS[value].label }));
 
-const PARAMETERS = ["automation", "status", "key", "parent", "search", "from", "to", "cursor", "ticks"];
+const PARAMETERS = ["automation", "status", "key", "subject", "parent", "search", "from", "to", "cursor", "ticks"];
 
 export type RunFilters = BulkFilter & SearchText<"cursor">;
 
@@ -42,12 +42,13 @@ interface RunListProps {
 }
 
 export function RunList({ owner, filters, onChange, children }: RunListProps): ReactNode {
-  const { automation, status, key, parent, search, from, to, cursor } = filters;
+  const { automation, status, key, subject, parent, search, from, to, cursor } = filters;
   // A value that is not known here goes to the server too, which refuses it. Left out, it would widen the list.
   const filter = {
     automation: owner ?? automation,
     status,
     key,
+    subject,
     parent,
     search: search?.trim() || undefined,
     from,
@@ -62,7 +63,7 @@ export function RunList({ owner, filters, onChange, children }: RunListProps): R
     refetchInterval: REFRESH_MS,
   });
   const isFiltered = Boolean(
-    (automation && !owner) || status || key || parent || search || from || to || cursor || unknown,
+    (automation && !owner) || status || key || subject || parent || search || from || to || cursor || unknown,
   );
   const clear = (
     <Button variant="default" onClick={() => onChange({})}>
@@ -101,6 +102,11 @@ export function RunList({ owner, filters, onChange, children }: RunListProps): R
         {key && (
           <FilterPill removeLabel="Any key" onRemove={() => change({ key: undefined })}>
             Key: {key}
+          </FilterPill>
+        )}
+        {subject && (
+          <FilterPill removeLabel="Any subject" onRemove={() => change({ subject: undefined })}>
+            Subject: {subject}
           </FilterPill>
         )}
         {parent && (

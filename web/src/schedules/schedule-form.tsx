@@ -17,6 +17,7 @@ import { Form } from "../forms/fields/form.tsx";
 import { ScheduleFields } from "../forms/schedule/schedule-fields.tsx";
 import { SURPRISE_CODES } from "../forms/schedule/surprises.tsx";
 import { asObject } from "../forms/written.ts";
+import { SubjectInput } from "../subjects/subject-input.tsx";
 import { viewerZone } from "../time/viewer-zone.ts";
 import { FormFrame } from "../ui/form-frame.tsx";
 import { JsonTextarea, readJsonField } from "../ui/json-textarea.tsx";
@@ -50,8 +51,8 @@ export function ScheduleForm({ name, trigger, schedule, onClose }: ScheduleFormP
   );
   const shownData = stringifyJson(schedule?.data ?? sample ?? {}, 2);
   const form = useForm(
-    { key: schedule?.key ?? "", data: shownData },
-    async ({ key, data }) => {
+    { key: schedule?.key ?? "", subject: schedule?.subject ?? "", data: shownData },
+    async ({ key, subject, data }) => {
       if (schedule === undefined) await assertUnused(name, key.trim());
       // The server masks credentials in what it shows, and the masks must not be stored in their place.
       const keepsData = schedule !== undefined && data === shownData;
@@ -63,6 +64,7 @@ export function ScheduleForm({ name, trigger, schedule, onClose }: ScheduleFormP
         );
       const body = {
         ...ownFieldsOf(defaults, asObject(definition.trigger), former),
+        subject: subject.trim() || undefined,
         data: readJsonField("data", data),
       };
       await api.setSchedule(name, schedule?.key ?? key.trim(), body, { keep_data: keepsData });
@@ -89,6 +91,7 @@ export function ScheduleForm({ name, trigger, schedule, onClose }: ScheduleFormP
       >
         <ScheduleFields />
       </Form>
+      <SubjectInput {...form.field("subject")} />
       <JsonTextarea label="Data" description="JSON. The steps see it as trigger.data." {...form.field("data")} />
     </FormFrame>
   );

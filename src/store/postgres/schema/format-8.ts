@@ -3,6 +3,7 @@ import { COUNTERS, LOCKS, REQUESTS, TURNS } from "./format-8/coordination.ts";
 import { DELIVERIES, LISTENERS, LISTENING, OCCURRENCE, REJECTIONS, SOURCE_POSTS } from "./format-8/events.ts";
 import { BULK_JOBS, CALLS, CONNECTIONS, FAILED_ATTEMPTS, LARGE_VALUES, QUEUES, SEARCH } from "./format-8/runs.ts";
 import { BACKFILLS, SCHEDULES, TICKS, UPCOMING } from "./format-8/schedules.ts";
+import { SUBJECTS } from "./format-8/subjects.ts";
 
 // sqlite/schema/format-8 has the same parts, with their reasons.
 
@@ -29,4 +30,5 @@ export const FORMAT_8 = [
   UPCOMING,
   SOURCE_POSTS,
   CALLS,
+  SUBJECTS,
 ].join("");

@@ -148,13 +148,19 @@ export const FUNCTION_OFFERS: Offer[] = CATALOGUE.map(({ name, topic, purpose, u
 
 export const NOW_OFFER: Offer = offer("Run", ["now"], "Now", "The time at which this is worked out", true);
 
+const KEY_OFFER = offer("Run", ["run", "key"], "Run key", "What the run is about, such as an order");
+
+export function offersForSubject(definition: JsonObject): Offer[] {
+  return [...offersForTrigger(asObject(definition.trigger)), KEY_OFFER];
+}
+
 export function offersForStep(definition: JsonObject, index: number, results: JsonObject = {}): Offer[] {
   return [
     ...offersForTrigger(asObject(definition.trigger)),
     ...stepOffers(definition, index, results),
     NOW_OFFER,
     offer("Run", ["run", "id"], "Run id", "Unique to this run"),
-    offer("Run", ["run", "key"], "Run key", "What the run is about, such as an order"),
+    KEY_OFFER,
     offer("Run", ["run", "accepted_at"], "Start of the run", "When the run was accepted", true),
     offer("Run", ["run", "deadline"], "Deadline", "When the run expires", true),
   ];

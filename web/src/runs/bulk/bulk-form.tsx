@@ -14,7 +14,7 @@ import { FormFrame } from "../../ui/form-frame.tsx";
 import { Loaded } from "../../ui/states.tsx";
 import { useForm } from "../../ui/use-form.ts";
 
-export type BulkFilter = SearchText<"automation" | "status" | "key" | "parent" | "search" | "from" | "to">;
+export type BulkFilter = SearchText<"automation" | "status" | "key" | "subject" | "parent" | "search" | "from" | "to">;
 
 const CONSEQUENCES: Record<BulkAction, string> = {
   cancel:
@@ -83,13 +83,23 @@ export function BulkForm({ action, filter, onClose }: BulkFormProps): ReactNode 
 }
 
 function FilterFacts({ filter }: { filter: BulkFilter }): ReactNode {
-  const { automation = "Any", status = "Any", key = null, parent = null, search = null, from, to } = filter;
+  const {
+    automation = "Any",
+    status = "Any",
+    key = null,
+    subject = null,
+    parent = null,
+    search = null,
+    from,
+    to,
+  } = filter;
   return (
     <Facts
       facts={{
         Automation: automation,
         Status: status.replaceAll(",", ", "),
         Key: key,
+        Subject: subject,
         "Started by": parent,
         Search: search,
         "Accepted from": from ? <Time at={parseTimestamp(from)} relative="none" /> : null,

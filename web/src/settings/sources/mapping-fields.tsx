@@ -32,6 +32,12 @@ export function MappingFields({ form: { field, values } }: { form: Form<SourceFi
         />
       </SimpleGrid>
       <TextInput
+        label="Subject"
+        description="Whom it is about. Without one, its kept posts go whenever any subject is erased."
+        placeholder="Such as {{ body.customer.id }}"
+        {...mapping("subject")}
+      />
+      <TextInput
         label="Occurred at"
         description="Puts posts in order that arrive out of order."
         placeholder={placeholder("{{ body.created_at }}")}

@@ -7,7 +7,7 @@ import { providerNamed } from "../../../../src/core/sources/providers.ts";
 import { fieldsOf } from "../../../../src/core/sources/values.ts";
 import { readJsonField } from "../../ui/json-textarea.tsx";
 
-const TEXTS = ["provider", "secret", "verify_token", "type", "key", "id", "occurred_at", "where"] as const;
+const TEXTS = ["provider", "secret", "verify_token", "type", "key", "subject", "id", "occurred_at", "where"] as const;
 
 /** Named by their paths in a source, so that the server's problems find them. */
 export type SourceField =

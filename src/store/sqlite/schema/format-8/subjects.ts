@@ -1,0 +1,10 @@
+// A kept post has a subject if all of its events have the same.
+export const SUBJECTS = `
+  ALTER TABLE runs ADD COLUMN subject TEXT;
+  CREATE INDEX runs_of_subject ON runs (workspace_id, subject, status) WHERE subject IS NOT NULL;
+  ALTER TABLE events ADD COLUMN subject TEXT;
+  CREATE INDEX events_of_subject ON events (workspace_id, subject) WHERE subject IS NOT NULL;
+  ALTER TABLE schedules ADD COLUMN subject TEXT;
+  CREATE INDEX schedules_of_subject ON schedules (workspace_id, subject) WHERE subject IS NOT NULL;
+  ALTER TABLE source_posts ADD COLUMN subject TEXT;
+`;
