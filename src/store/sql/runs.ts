@@ -36,7 +36,16 @@ const ORIGIN = ["workspace_id", "automation_id", "automation", "version", "key",
 const CHANGED_RUNS = { table: "runs", columns: STATE };
 const NEW_RUNS = {
   table: "runs",
-  columns: [...STATE, ...ORIGIN, "idempotency_key", "idempotency_digest", "upper_key", "parent_id", "redoes"],
+  columns: [
+    ...STATE,
+    ...ORIGIN,
+    "idempotency_key",
+    "idempotency_digest",
+    "upper_key",
+    "parent_id",
+    "redoes",
+    "subject",
+  ],
 };
 const UPGRADED_RUNS = { table: "runs", columns: ["version", "id"] };
 const STEPS = { table: "run_steps", columns: ["run_id", "position", "workspace_id", "record"] };
@@ -214,6 +223,7 @@ export class SqlRuns implements RunReads, RunWrites {
         row.push(
           trigger.parent?.runId ?? trigger.backfill ?? null,
           trigger.type === "manual" && trigger.scheduledAt !== run.acceptedAt ? trigger.scheduledAt : null,
+          run.subject ?? null,
         );
       }
       rows[kind].push(row);
