@@ -5,6 +5,7 @@ import type { AccessEnvironment } from "./environment.ts";
 import { KeyedRequest, type RequestIdentity } from "./keyed-request.ts";
 import { Keys } from "./keys.ts";
 import { Links } from "./links.ts";
+import { Rekey } from "./rekey.ts";
 import { Sessions } from "./sessions.ts";
 import { Workspaces } from "./workspaces.ts";
 
@@ -16,6 +17,7 @@ export interface Access {
   keyedRequest(identity: RequestIdentity): KeyedRequest;
   keys: Keys;
   links: Links;
+  rekey: Rekey;
   sessions: Sessions;
   workspaces: Workspaces;
 }
@@ -28,6 +30,7 @@ export function createAccess(environment: AccessEnvironment): Access {
     keyedRequest: (identity) => new KeyedRequest(environment, identity),
     keys: new Keys(environment),
     links: new Links(environment),
+    rekey: new Rekey(environment),
     sessions: new Sessions(environment),
     workspaces: new Workspaces(environment),
   };

@@ -1,4 +1,5 @@
 import type { Clock } from "../engine/clock.ts";
+import type { Keyring } from "../store/keyring.ts";
 import type { Store } from "../store/store.ts";
 
 export interface AccessEnvironment {
@@ -6,5 +7,5 @@ export interface AccessEnvironment {
   clock: Clock;
   /** The server's own key. */
   apiKey: string;
-  secretKey: string;
+  keyring: Keyring;
 }

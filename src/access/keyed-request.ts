@@ -25,6 +25,7 @@ export interface RequestIdentity {
 /**
  * A change that is made once, however often it is asked for under its idempotency key. An answer may hold a new token,
  * so it is sealed with that key, which is not stored: the database and the server's secret key together cannot open it.
+ * The server's key seals it once more, since a caller may have chosen a key that can be guessed.
  */
 export class KeyedRequest {
   readonly #environment: AccessEnvironment;
@@ -32,39 +33,42 @@ export class KeyedRequest {
   readonly #keyHash: string;
   readonly #fingerprint: string;
   readonly #cipher: SecretCipher;
-  readonly #owner: SealOwner;
   #isClaimed = false;
 
   constructor(environment: AccessEnvironment, { caller, key, target, content }: RequestIdentity) {
     const { workspaceId, actor } = caller;
-    const secret = JSON.stringify([environment.secretKey, workspaceId, actor.id, target, key]);
+    const secret = JSON.stringify([workspaceId, actor.id, target, key]);
     const digest = (text: string): string => createHmac("sha256", secret).update(text).digest("hex");
     this.#environment = environment;
     this.#keyHash = digest("key");
     this.#fingerprint = digest(`content ${content}`);
     this.#cipher = new SecretCipher(secret);
-    this.#owner = { workspaceId, kind: "answer", name: this.#keyHash };
   }
 
   /** Gives nothing unless another request has made the change. Throws if its answer cannot be given to this one. */
   async earlierAnswer(): Promise<Answer | undefined> {
-    const { store, clock } = this.#environment;
+    const { store, clock, keyring } = this.#environment;
     const first = await store.read.access.requests.find(this.#keyHash, clock.now());
     if (first === undefined || first.attempt === this.#attempt) return undefined;
-    if (first.fingerprint !== this.#fingerprint) {
+    if (keyring.open(this.#ownerOf("fingerprint"), first.sealedFingerprint) !== this.#fingerprint) {
       const message = "This idempotency key was used for a request with other content. Use a new key.";
       throw new Refusal("conflict", "idempotency_key_reused", message);
     }
-    const answer = first.sealedAnswer && this.#cipher.open(this.#owner, first.sealedAnswer);
+    const owner = this.#ownerOf("answer");
+    const inner = first.sealedAnswer && keyring.open(owner, first.sealedAnswer);
+    const answer = inner && this.#cipher.open(owner, inner);
     if (answer) return JSON.parse(answer);
     throw answerMissing();
   }
 
   /** Belongs in the transaction of the change, which it undoes if another request was first. */
-  async claim({ access: { requests } }: Transaction): Promise<void> {
-    const now = this.#environment.clock.now();
+  async claim(transaction: Transaction): Promise<void> {
+    const { clock, keyring } = this.#environment;
+    const { requests } = transaction.access;
+    const now = clock.now();
+    const sealedFingerprint = await keyring.seal(transaction, this.#ownerOf("fingerprint"), this.#fingerprint);
     const [keyHash, attempt] = [this.#keyHash, this.#attempt];
-    await requests.add({ keyHash, attempt, fingerprint: this.#fingerprint, expiresAt: now + KEPT_MS }, now);
+    await requests.add({ keyHash, attempt, sealedFingerprint, expiresAt: now + KEPT_MS }, now);
     if ((await requests.find(keyHash, now))?.attempt !== attempt) throw answerMissing();
     this.#isClaimed = true;
   }
@@ -72,8 +76,17 @@ export class KeyedRequest {
   /** A request that changed nothing leaves no record. */
   async remember(answer: Answer): Promise<void> {
     if (!this.#isClaimed) return;
-    const sealed = this.#cipher.seal(this.#owner, JSON.stringify(answer));
-    await this.#environment.store.write(({ access }) => access.requests.setAnswer(this.#keyHash, sealed));
+    const { store, keyring } = this.#environment;
+    const owner = this.#ownerOf("answer");
+    const inner = this.#cipher.seal(owner, JSON.stringify(answer));
+    await store.write(async (transaction) =>
+      transaction.access.requests.setAnswer(this.#keyHash, await keyring.seal(transaction, owner, inner)),
+    );
+  }
+
+  /** The hash covers the workspace, which the row does not name. */
+  #ownerOf(kind: "fingerprint" | "answer"): SealOwner {
+    return { workspaceId: 0, kind, name: this.#keyHash };
   }
 }
 

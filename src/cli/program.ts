@@ -30,7 +30,7 @@ export function buildProgram(): Command {
   addRunCommands(program.command("runs").description("list, show, export, cancel, retry or wake runs"));
   addEventCommands(program);
   addSourceCommands(program.command("sources").description("manage webhook sources, and see their posts"));
-  addSecretCommands(program.command("secrets").description("list, set or delete secrets"));
+  addSecretCommands(program.command("secrets").description("list, set or delete secrets, or change their key"));
   addVariableCommands(program.command("vars").description("list, set or delete variables"));
   addConnectionCommands(
     program.command("connections").description("list, set, test or delete mail, SMS and HTTP connections"),
@@ -220,6 +220,9 @@ function addSecretCommands(secrets: Command): void {
     .action(lazily(async () => (await import("./commands/secrets.ts")).setSecret));
   remote(secrets, "delete <name>", "delete a secret that no live version or active run needs").action(
     lazily(async () => (await import("./commands/secrets.ts")).deleteSecret),
+  );
+  remote(secrets, "rekey", "encrypt everything anew, once every node has the new and the old secret key").action(
+    lazily(async () => (await import("./commands/secrets.ts")).rekey),
   );
 }
 

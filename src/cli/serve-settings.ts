@@ -39,6 +39,7 @@ export function readServeSettings(flags: ServeFlags): ServerSettings {
     demo: flags.demo ?? readSetting(fromVariable("BELFRY_DEMO"), readSwitch) ?? false,
     apiKey: readSetting(fromVariable("BELFRY_API_KEY"), (text) => readKey(readHeaderText(text))),
     secretKey: readSetting(fromVariable("BELFRY_SECRET_KEY"), readKey),
+    oldSecretKey: readSetting(fromVariable("BELFRY_OLD_SECRET_KEY"), readFilled),
     forgetSecrets: flags.forgetSecrets,
   };
 }

@@ -48,3 +48,10 @@ export type SavedSecretView = z.output<typeof savedSecretView>;
 
 export const variableView = secretView.extend({ value: z.string() });
 export type VariableView = z.output<typeof variableView>;
+
+export const rekeyView = z.object({
+  done: z.boolean().describe("If so, nothing stored needs the old key. If not, ask again."),
+  reencrypted: z.int().describe("How many values have been encrypted anew since this change began."),
+  unreadable: z.int().describe("How many values neither key opens. They are left as they are."),
+});
+export type RekeyView = z.output<typeof rekeyView>;

@@ -160,7 +160,7 @@ export class Engine {
   }
 
   inventoryOf(workspaceId: number): Promise<Inventory> {
-    return inventoryOf(this.#environment.store.read, workspaceId, this.#environment.secretKey);
+    return inventoryOf(this.#environment.store.read, workspaceId, this.#environment.keyring);
   }
 
   tryConnection(workspaceId: number, name: string, to: string, audit?: TrialAudit): Promise<ActionResult> {

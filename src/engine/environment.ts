@@ -3,6 +3,7 @@ import type { FinalStatus } from "../core/run/run.ts";
 import type { TickOutcome } from "../core/schedule/tick.ts";
 import type { ActionResult, SendOptions } from "../core/steps/action.ts";
 import type { Signal } from "../core/steps/signal.ts";
+import type { Keyring } from "../store/keyring.ts";
 import type { Conflict, Store } from "../store/store.ts";
 import type { Clock } from "./clock.ts";
 
@@ -33,5 +34,5 @@ export interface Environment {
   /** Milliseconds, for measuring how long a batch has worked. The default is real time. */
   stopwatch?: (() => number) | undefined;
   /** Encrypts secrets and credentials. */
-  secretKey: string;
+  keyring: Keyring;
 }

@@ -23,7 +23,7 @@ import { KeyAgreement } from "./key-agreement.ts";
 import { listen } from "./listen.ts";
 import { openStore } from "./open-store.ts";
 import { ifPossible, patiently } from "./patience.ts";
-import { forgetUnreadableSecrets, settleSecretKey } from "./secret-key.ts";
+import { forgetUnreadableSecrets, settleKeyring, stageOfRekey } from "./secret-key.ts";
 import type { ServerSettings } from "./settings.ts";
 import { StartFailure } from "./start-failure.ts";
 import { VERSION } from "./version.ts";
@@ -43,6 +43,10 @@ export interface RunningServer {
   /** Where the key is, unless it was given. */
   apiKeyFile: string | undefined;
   demoAutomations: string[];
+  /** What is left to do of a change of the secret key, if the server has two. */
+  rekey: "due" | "done" | undefined;
+  /** Resolves, with the reason, if the server cannot go on and must be closed. */
+  failure: Promise<StartFailure>;
   /** Answers the requests that have come, and finishes or releases the actions in flight. */
   close(): Promise<void>;
 }
@@ -66,16 +70,16 @@ export async function startServer(settings: ServerSettings, givenClock?: Clock):
       log.error({ err: error }, "The thread of actions failed. Its attempts will be tried again."),
     );
     opened.push(() => actions.close());
-    const secretKey = await settleSecretKey(settings, store);
+    const keyring = await settleKeyring(settings, store);
+    const agreement = new KeyAgreement(store, clock, keyring, settings);
+    await agreement.join();
     if (settings.databaseUrl !== undefined) {
-      const agreement = new KeyAgreement(store, clock, secretKey);
-      await agreement.join();
       const loop = new Loop(agreement, { clock, log });
-      opened.push(() => loop.stop());
+      opened.push(() => loop.stop().then(() => agreement.leave()));
       loop.start();
     }
     // Only now, so that a stray node cannot delete the secrets of those that are running.
-    if (settings.forgetSecrets) await patiently(() => forgetUnreadableSecrets(store, clock, secretKey));
+    if (settings.forgetSecrets) await patiently(() => forgetUnreadableSecrets(store, clock, keyring));
     const apiKey = settings.apiKey ?? readOrCreateApiKey(dataDir);
 
     const telemetry = new Telemetry();
@@ -88,9 +92,9 @@ export async function startServer(settings: ServerSettings, givenClock?: Clock):
       observer: telemetry,
       log,
       retentionMs,
-      secretKey,
+      keyring,
     });
-    const access = createAccess({ store, clock, apiKey, secretKey });
+    const access = createAccess({ store, clock, apiKey, keyring });
     const app = await createApp({
       engine,
       store,
@@ -126,6 +130,8 @@ export async function startServer(settings: ServerSettings, givenClock?: Clock):
       setupUrl: setup && webUrl + setup.path,
       apiKeyFile: settings.apiKey === undefined ? dataFiles(dataDir).apiKey : undefined,
       demoAutomations: demoAutomations ?? [],
+      rekey: await stageOfRekey(store, keyring),
+      failure: agreement.shutOut,
       close,
     };
   } catch (error) {

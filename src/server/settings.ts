@@ -24,6 +24,8 @@ export interface ServerSettings {
   apiKey?: string | undefined;
   /** Encrypts secrets. If missing, the key in the data directory is used, and written first if there is none. */
   secretKey?: string | undefined;
+  /** The key before `secretKey`, while that is being changed. */
+  oldSecretKey?: string | undefined;
   /** Deletes the secrets and connections that the key cannot decrypt, where the start would otherwise be refused. */
   forgetSecrets?: boolean | undefined;
 }

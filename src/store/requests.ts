@@ -5,7 +5,8 @@ export interface StoredRequest {
   keyHash: string;
   /** Tells the request that made the change from its repeats. */
   attempt: string;
-  fingerprint: string;
+  /** Tells a repeat from a request with other content. */
+  sealedFingerprint: string;
   /** Null until the answer is known. */
   sealedAnswer: string | null;
   expiresAt: Instant;

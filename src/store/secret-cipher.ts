@@ -21,7 +21,15 @@ export class SecretCipher {
   }
 
   seal(owner: SealOwner, text: string): string {
-    const nonce = randomBytes(NONCE_BYTES);
+    return this.#seal(owner, text, randomBytes(NONCE_BYTES));
+  }
+
+  /** For the text of a value that another key has sealed. The nonce is new to this key, and keeps the value's `sealId`. */
+  reseal(owner: SealOwner, text: string, sealed: string): string {
+    return this.#seal(owner, text, Buffer.from(sealId(sealed), "base64"));
+  }
+
+  #seal(owner: SealOwner, text: string, nonce: Buffer): string {
     const cipher = createCipheriv(CIPHER, this.#key, nonce).setAAD(labelOf(owner));
     return Buffer.concat([nonce, cipher.update(text, "utf8"), cipher.final(), cipher.getAuthTag()]).toString("base64");
   }
@@ -38,6 +46,13 @@ export class SecretCipher {
       return undefined;
     }
   }
+}
+
+/** Tells whether a value was replaced. It is random, and a change of the secret key leaves it as it is. */
+export function sealId(sealed: string): string;
+export function sealId(sealed: string | null | undefined): string | null;
+export function sealId(sealed: string | null | undefined): string | null {
+  return sealed?.slice(0, (NONCE_BYTES * 4) / 3) ?? null;
 }
 
 function labelOf({ workspaceId, kind, name }: SealOwner): Buffer {

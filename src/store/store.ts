@@ -1,3 +1,4 @@
+import type { SealedReads, SealedWrites } from "./sealed.ts";
 // What the engine needs of a database. SQLite and PostgreSQL give the same.
 
 import type { AccessReads, AccessTransaction } from "./access.ts";
@@ -49,6 +50,7 @@ export interface Reads {
   bulkJobs: BulkJobReads;
   metrics: MetricsReads;
   resources: ResourceReads;
+  sealed: SealedReads;
   state: StateReads;
 }
 
@@ -76,6 +78,7 @@ export interface Transaction {
   bulkJobs: BulkJobReads & BulkJobWrites;
   metrics: MetricsReads & MetricsWrites;
   resources: ResourceReads & ResourceWrites;
+  sealed: SealedReads & SealedWrites;
   state: StateReads & StateWrites;
 }
 

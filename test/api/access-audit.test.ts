@@ -20,7 +20,7 @@ const UNAUDITED = [
 ];
 
 /** These belong to no workspace. */
-const UNREPEATABLE = /links|password/;
+const UNREPEATABLE = /links|password|rekey/;
 
 const FULL_LOG = isOnPostgres
   ? [
@@ -204,6 +204,9 @@ it("stores no change without its audit entry, on any route", async () => {
   await changeAutomations(rig, changeAsAda);
   await changeSchedules(rig, changeAsAda);
   await takePost(rig, changeAsAda);
+  rig.secretKeys.unshift("a-new-secret-key-for-tests-0123456789");
+  await rig.restartAt(rig.now);
+  await change(rig, ["secrets.rekey_started", "secrets.rekeyed"], "POST /v1/secrets/rekey");
 
   const routes = Object.entries((await rig.get("/openapi.json")).paths).flatMap(([path, operations]) =>
     Object.keys(operations).map((method) => `${method.toUpperCase()} ${path}`),

@@ -16,7 +16,7 @@ const RULES = [
   [/^POST \/v1\/links\/(inspect|setup|invite|reset)$/, ANYONE],
   [/^(GET|POST) \/v1\/hooks\/\{token\}$/, ANYONE],
   [/^POST \/v1\/session\/password$/, MEMBER_ROLES.map((role) => `${role} member`)],
-  [/^POST \/v1\/password-resets$/, ["server"]],
+  [/^POST \/v1\/(password-resets|secrets\/rekey)$/, ["server"]],
   [/ \/v1\/(keys|members|invitations|workspaces?|audit|sources)\b/, holders("admin")],
   [/^(PUT|POST|DELETE) \/v1\/(secrets|vars|connections)\b/, holders("admin")],
   [/^GET \/v1\/runs\/\{id\}\/wake-warnings$/, holders("operator", "editor", "admin")],

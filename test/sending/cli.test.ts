@@ -92,6 +92,22 @@ test("a wrong or missing secret key is named in one line and changes nothing, un
   expect((await belfry(["audit", "--limit", "1"], { cwd })).stdout).toMatch(/secret\.deleted +CODE/);
 }, 60_000);
 
+test("the key in the data directory is changed for one in a variable", async () => {
+  const cwd = scratchFolder();
+  const first = await start(cwd);
+  await belfry(["secrets", "set", "CODE", "open-sesame"], { cwd });
+  await first.stop();
+  const old = readFileSync(join(cwd, ".belfry", "secret-key"), "utf8");
+  await expect(start(cwd, [], { BELFRY_OLD_SECRET_KEY: old })).rejects.toThrow("is the same as BELFRY_OLD_SECRET_KEY");
+  const renewed = { BELFRY_SECRET_KEY: "n".repeat(32) };
+  const second = await start(cwd, [], { ...renewed, BELFRY_OLD_SECRET_KEY: old });
+  const { stdout } = await belfry(["secrets", "rekey", "--json"], { cwd });
+  expect(JSON.parse(stdout)).toEqual({ done: true, reencrypted: 1, unreadable: 0 });
+  await second.stop();
+  await expect(start(cwd)).rejects.toThrow("is not the key that the stored secrets were encrypted with");
+  expect((await (await start(cwd, [], renewed)).stop()).status).toBe(0);
+}, 60_000);
+
 test("a run is shown with its redirects and unknown outcomes, and without its token", async () => {
   const cwd = scratchFolder();
   const { host, url, token, steps, requests } = await startTokenExchange();

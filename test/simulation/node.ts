@@ -1,6 +1,7 @@
 import { Unreadable } from "../../src/core/problem.ts";
 import { Engine } from "../../src/engine/engine.ts";
 import { LOCKED_RETRY_MS } from "../../src/engine/postponements.ts";
+import { Keyring } from "../../src/store/keyring.ts";
 import { StoreUnavailable } from "../../src/store/store.ts";
 
 const MOST_READINGS_AT_ONE_INSTANT = 20_000;
@@ -71,7 +72,7 @@ export class Node {
         error: (details, message) => this.#logged(details, message),
       },
       retentionMs: world.retentionMs,
-      secretKey: "a-secret-key-for-the-simulation-0123",
+      keyring: new Keyring("a-secret-key-for-the-simulation-0123"),
     });
     this.engine.start();
   }

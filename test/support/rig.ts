@@ -9,6 +9,7 @@ import { stoppedBy, UNKNOWN_LIMIT } from "../../src/core/steps/action.ts";
 import { judgeResponse } from "../../src/core/steps/http/response.ts";
 import { parseDuration } from "../../src/core/time/duration.ts";
 import { Engine } from "../../src/engine/engine.ts";
+import { Keyring } from "../../src/store/keyring.ts";
 import { TaskQueue } from "../../src/tasks/queue.ts";
 import { performTask } from "../../src/tasks/tasks.ts";
 import { newDatabase } from "./database.ts";
@@ -57,6 +58,8 @@ class Rig {
   onSend = (attempt) => attempt.answer(200);
   /** If set, a batch has time for only the first task of each source, and leaves further deliveries in the backlog. */
   hasSlowTasks = false;
+  /** The secret key and the old one, for the next start. */
+  secretKeys = [SECRET_KEY];
   errors = [];
   warnings = [];
   /** `publicUrl`, `trustedProxies` and `webRoot`, if a test gives them. */
@@ -105,6 +108,7 @@ class Rig {
         this.sent.push(attempt);
         this.onSend(attempt);
       });
+    const keyring = new Keyring(...this.secretKeys);
     let workedMs = 0;
     this.engine = new Engine({
       store,
@@ -115,9 +119,9 @@ class Rig {
       log,
       retentionMs,
       stopwatch: () => (workedMs += this.hasSlowTasks ? 1000 : 0),
-      secretKey: SECRET_KEY,
+      keyring,
     });
-    this.access = createAccess({ store, clock, apiKey: API_KEY, secretKey: SECRET_KEY });
+    this.access = createAccess({ store, clock, apiKey: API_KEY, keyring });
     this.app = await createApp({
       engine: this.engine,
       store,

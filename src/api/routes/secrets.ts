@@ -7,7 +7,7 @@ import { pageRequest, viewPage } from "../pages.ts";
 import type { Services } from "../services.ts";
 import { viewNameAndDates } from "../views.ts";
 
-export function secretHandlers({ engine, store: { read } }: Services): Handlers<typeof SECRET_ROUTES> {
+export function secretHandlers({ engine, access, store: { read } }: Services): Handlers<typeof SECRET_ROUTES> {
   return {
     listSecrets: async ({ workspaceId, query }) =>
       viewPage(await read.resources.list(workspaceId, "secret", pageRequest(query)), viewNameAndDates),
@@ -16,6 +16,11 @@ export function secretHandlers({ engine, store: { read } }: Services): Handlers<
       const secret = await engine.secrets.set(workspaceId, name, value, expectationOf({ headers }), audit());
       const warning = signingWarning(name, value);
       return { ...viewNameAndDates(secret), warning: warning && (await isUsedToSign(read, secret)) ? warning : null };
+    },
+
+    rekeySecrets: async () => {
+      const { isDone, ...counts } = await access.rekey.advance();
+      return { done: isDone, ...counts };
     },
 
     deleteSecret: async ({ workspaceId, params: { name }, audit }) => {

@@ -6,6 +6,7 @@ import { DEFAULT_DATA_DIR } from "../../server/data-files.ts";
 import type { RunningServer } from "../../server/server.ts";
 import type { ServerSettings } from "../../server/settings.ts";
 import { table } from "../display/table.ts";
+import { Failure } from "../failure.ts";
 import { invocation, shellWord } from "../invocation.ts";
 import { failingAs } from "../local-data.ts";
 import { type Line, print, styled } from "../output.ts";
@@ -14,6 +15,10 @@ import { readServeSettings, type ServeFlags } from "../serve-settings.ts";
 const EXAMPLE = "examples/every-minute.yaml";
 const EXAMPLE_NEEDS =
   'The example posts to "node examples/receiver.js", and needs --allow-host 127.0.0.1:8080 on this server.';
+const REKEY_STAGES = {
+  due: 'is being changed: once every node has both keys, run "belfry secrets rekey"',
+  done: "has been changed: BELFRY_OLD_SECRET_KEY can go",
+};
 // Under npm, one Ctrl-C arrives twice: from the terminal, and passed on by npm.
 const ECHO_MS = 100;
 
@@ -29,8 +34,9 @@ export async function serve(flags: ServeFlags): Promise<void> {
   const stopped = stopSignal();
   const server = await failingAs("start_failed", (await import("../../server/server.ts")).startServer(settings));
   print(greeting(server, settings));
-  await stopped;
+  const failure = await Promise.race([stopped, server.failure]);
   await server.close();
+  if (failure) throw new Failure("secret_key_changed", failure.message);
 }
 
 /** Resolves on the first signal. A second one ends the process at once. */
@@ -48,7 +54,7 @@ function stopSignal(): Promise<void> {
 }
 
 function greeting(
-  { url, webUrl, database, setupUrl, apiKeyFile, demoAutomations }: RunningServer,
+  { url, webUrl, database, setupUrl, apiKeyFile, demoAutomations, rekey }: RunningServer,
   { dataDir }: ServerSettings,
 ): Line[] {
   const hasExample = existsSync(EXAMPLE);
@@ -64,6 +70,7 @@ function greeting(
       ["  Database", database],
       ["  Data", resolve(dataDir)],
       ["  API key", apiKeyFile === undefined ? "from BELFRY_API_KEY" : resolve(apiKeyFile)],
+      ...(rekey ? [["  Secret key", REKEY_STAGES[rekey]]] : []),
       ["  API", `${url}/openapi.json`],
       ...(demoAutomations.length > 0 ? [["  Demo", demoAutomations.join(", ")]] : []),
     ]),

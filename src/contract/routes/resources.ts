@@ -9,7 +9,7 @@ import {
   grantRequest,
 } from "../connections.ts";
 import { pageQuery, pageView } from "../page.ts";
-import { savedSecretView, secretRequest, secretView, variableRequest, variableView } from "../resources.ts";
+import { rekeyView, savedSecretView, secretRequest, secretView, variableRequest, variableView } from "../resources.ts";
 import { documentedAs, resourceSaveHeaders } from "./fields.ts";
 import { routesOf } from "./route.ts";
 
@@ -36,6 +36,14 @@ export const SECRET_ROUTES = routesOf("secrets", {
     headers: resourceSaveHeaders,
     body: secretRequest,
     response: { 200: savedSecretView },
+  },
+  rekeySecrets: {
+    method: "POST",
+    path: "/v1/secrets/rekey",
+    summary: "Encrypt everything anew with the new secret key",
+    description: "Takes the server's own key. It works for a few seconds, so repeat it until it is done.",
+    permission: "server",
+    response: { 200: rekeyView },
   },
   deleteSecret: {
     method: "DELETE",

@@ -71,16 +71,11 @@ export class Publisher {
     name: string,
     { actor, expected, audit, check }: Asked<Published>,
   ): Promise<Published> {
-    const { store, clock, secretKey } = this.#environment;
+    const { store, clock, keyring } = this.#environment;
     const published = await retryIfDraftMoved(async () => {
       const seen = existingAutomation(await store.read.automations.findDrafted(workspaceId, name), name);
       assertExpectedDraft(seen, expected);
-      const checker = new Checker(
-        store.read,
-        workspaceId,
-        await inventoryOf(store.read, workspaceId, secretKey),
-        check,
-      );
+      const checker = new Checker(store.read, workspaceId, await inventoryOf(store.read, workspaceId, keyring), check);
       const checked = await checker.check(seen.draft.definition, clock.now());
       const { problems } = checked;
       if (problems.some(isError)) throw new InvalidInput(problems);
@@ -90,7 +85,7 @@ export class Publisher {
         assertExpectedDraft(found, expected);
         if (found.draftDigest !== seen.draftDigest) throw new DraftMoved();
         const calendarNames = await transaction.resources.names(workspaceId, "calendar");
-        const missing = missingFor(checked, await inventoryOf(transaction, workspaceId, secretKey), calendarNames);
+        const missing = missingFor(checked, await inventoryOf(transaction, workspaceId, keyring), calendarNames);
         missing.push(...(await problemsOfCalls(transaction, workspaceId, [draft.definition])).flat());
         if (missing.some(isError)) throw new InvalidInput(missing);
         const versions = this.#versions.within(transaction.automations);
@@ -111,8 +106,8 @@ export class Publisher {
     isDryRun: boolean,
     asked: Asked<Published[]> = {},
   ): Promise<Published[]> {
-    const { store, secretKey } = this.#environment;
-    const inventory = await inventoryOf(store.read, workspaceId, secretKey);
+    const { store, keyring } = this.#environment;
+    const inventory = await inventoryOf(store.read, workspaceId, keyring);
     const checked = await this.#checkAll(files, new Checker(store.read, workspaceId, inventory, asked.check));
     return retryIfDraftMoved(async () => {
       const prepared: PreparedFile[] = [];
@@ -142,7 +137,7 @@ export class Publisher {
     isDryRun: boolean,
     { actor, audit }: Asked<Published[]>,
   ): Promise<Published[]> {
-    const { store, clock, secretKey } = this.#environment;
+    const { store, clock, keyring } = this.#environment;
     try {
       const published = await store.write(async (transaction) => {
         const stamp = { actor, now: clock.now() };
@@ -150,7 +145,7 @@ export class Publisher {
         const calendarNames = await transaction.resources.names(workspaceId, "calendar");
         const definitions = files.map(({ definition }) => definition);
         const ofCalls = await problemsOfCalls(transaction, workspaceId, definitions);
-        assertStillThere(files, await inventoryOf(transaction, workspaceId, secretKey), calendarNames, ofCalls);
+        assertStillThere(files, await inventoryOf(transaction, workspaceId, keyring), calendarNames, ofCalls);
         const results: Published[] = [];
         for (const { name, compiled, textAfter, problems } of files) {
           const found = await transaction.automations.findForUpdate(workspaceId, name);

@@ -1,9 +1,10 @@
-import { createHmac, randomBytes } from "node:crypto";
+import { randomBytes } from "node:crypto";
 import { InvalidValue, Refusal } from "../../core/problem.ts";
 import type { ConnectionSettings } from "../../core/resources/connection.ts";
 import { oauthOf } from "../../core/resources/connection.ts";
 import { MINUTE } from "../../core/time/units.ts";
 import { quote, shorten } from "../../core/wording.ts";
+import type { SecretKey } from "../../store/keyring.ts";
 import type { Audit } from "../../store/store.ts";
 import type { Environment } from "../environment.ts";
 import { newId } from "../ids.ts";
@@ -36,9 +37,10 @@ export class Authorizer {
 
   /** Gives the address to send the admin to. Its `state` begins with the connection's name and a dot. */
   async begin({ workspaceId, name, session }: Visit, redirectUri: string, audit?: Audit): Promise<string> {
-    const { store, clock, random } = this.#environment;
+    const { store, clock, random, keyring } = this.#environment;
+    const key = await keyring.inUse(store.read);
     const state = `${name}.${randomBytes(24).toString("base64url")}`;
-    const challenge = await (await loadOAuth()).calculatePKCECodeChallenge(this.#derive("verifier", state));
+    const challenge = await (await loadOAuth()).calculatePKCECodeChallenge(derive(key, "verifier", state));
     return store.write(async (transaction) => {
       const stored = await existingResource(transaction, { workspaceId, kind: "connection", name });
       const { authorize_url, client_id, scope } = oauthOf(stored.plain as ConnectionSettings) ?? {};
@@ -52,12 +54,12 @@ export class Authorizer {
       const grant =
         (await transaction.resources.find(workspaceId, "grant", name)) ??
         emptyGrant(stored, newId("grant", now, random), now);
-      const pending = { digest: this.#derive(session, state), redirectUri, expiresAt: now + STATE_LIFE_MS };
+      const pending = { digest: derive(key, session, state), redirectUri, expiresAt: now + STATE_LIFE_MS };
       await transaction.resources.save(withState(grant, { pending }, now));
       const url = new URL(authorize_url);
       const flow = { response_type: "code", code_challenge: challenge, code_challenge_method: "S256" };
-      for (const [key, value] of Object.entries({ ...flow, client_id, scope, state, redirect_uri: redirectUri }))
-        if (value) url.searchParams.set(key, value);
+      for (const [parameter, value] of Object.entries({ ...flow, client_id, scope, state, redirect_uri: redirectUri }))
+        if (value) url.searchParams.set(parameter, value);
       return url.href;
     }, audit);
   }
@@ -68,25 +70,26 @@ export class Authorizer {
     answer: URLSearchParams,
     audit?: { begun: Audit | undefined; done: Audit | undefined },
   ): Promise<void> {
-    const { store, clock, random } = this.#environment;
+    const { store, clock, random, keyring } = this.#environment;
     const state = answer.get("state") ?? "";
-    const { stored, grant, redirectUri } = await store.write(async (transaction) => {
+    const { stored, grant, redirectUri, key } = await store.write(async (transaction) => {
       const connection = await existingResource(transaction, { workspaceId, kind: "connection", name });
       const found = await transaction.resources.find(workspaceId, "grant", name);
       const pending = found && stateOf(found).pending;
-      if (!found || pending?.digest !== this.#derive(session, state) || pending.expiresAt <= clock.now()) {
+      const signer = keyring.all.find((each) => derive(each, session, state) === pending?.digest);
+      if (!found || !pending || !signer || pending.expiresAt <= clock.now()) {
         const message = "This answer has been used, is too old, or belongs to another sign-in. Press Connect again.";
         throw new Refusal("conflict", "invalid_state", message);
       }
       await transaction.resources.save(withState(found, { pending: null }, clock.now()));
-      return { stored: connection, grant: found, redirectUri: pending.redirectUri };
+      return { stored: connection, grant: found, redirectUri: pending.redirectUri, key: signer };
     }, audit?.begun);
     const code = answer.get("code");
     if (code === null) {
       const said = shorten(answer.get("error_description") ?? answer.get("error") ?? "no code", 300);
       throw new Refusal("conflict", "not_authorized", `The authorization server did not grant access: ${said}`);
     }
-    const exchange = { code, redirect_uri: redirectUri, code_verifier: this.#derive("verifier", state) };
+    const exchange = { code, redirect_uri: redirectUri, code_verifier: derive(key, "verifier", state) };
     try {
       const connection = this.#connections.revealStored(stored);
       const tokens = await requestTokens(this.#environment, connection, {
@@ -100,9 +103,9 @@ export class Authorizer {
       throw new Refusal("conflict", "not_authorized", error.message);
     }
   }
+}
 
-  /** Made from the state, so that nothing which could finish the flow is stored. */
-  #derive(purpose: string, state: string): string {
-    return createHmac("sha256", this.#environment.secretKey).update(`oauth ${purpose} ${state}`).digest("base64url");
-  }
+/** Made from the state, so that nothing which could finish the flow is stored. */
+function derive(key: SecretKey, purpose: string, state: string): string {
+  return key.sign(`oauth ${purpose} ${state}`).toString("base64url");
 }

@@ -7,7 +7,6 @@ import {
 } from "../../core/resources/connection.ts";
 import { quote } from "../../core/wording.ts";
 import type { StoredResource } from "../../store/resources.ts";
-import { SecretCipher } from "../../store/secret-cipher.ts";
 import type { Audit } from "../../store/store.ts";
 import type { Environment } from "../environment.ts";
 import { assertExpected, type Expectation } from "../expectation.ts";
@@ -20,11 +19,9 @@ import { withState } from "./grant.ts";
 /** A workspace's mail servers, SMS accounts and APIs. */
 export class Connections {
   readonly #environment: Environment;
-  readonly #cipher: SecretCipher;
 
   constructor(environment: Environment) {
     this.#environment = environment;
-    this.#cipher = new SecretCipher(environment.secretKey);
   }
 
   /** Saving also ends a hold, and has a grant that failed tried again. */
@@ -35,7 +32,7 @@ export class Connections {
     expected?: Expectation,
     audit?: Audit,
   ): Promise<StoredResource> {
-    const { store, clock } = this.#environment;
+    const { store, clock, keyring } = this.#environment;
     const id = { workspaceId, kind: "connection" as const, name };
     const { settings } = change;
     const deed = `changed to ${settings.type}`;
@@ -48,7 +45,7 @@ export class Connections {
       const before = stored && this.#open(stored);
       if (changesKind(stored, settings)) await assertUnused(transaction, id, deed);
       const credentials = credentialsAfter(before, change);
-      const sealed = credentials ? this.#cipher.seal(id, JSON.stringify(credentials)) : null;
+      const sealed = credentials ? await keyring.seal(transaction, id, JSON.stringify(credentials)) : null;
       const grant = await resources.find(workspaceId, "grant", name);
       if (grant && before && keepsGrant(before.settings, settings))
         await resources.save(withState(grant, { failure: null }, clock.now()));
@@ -91,7 +88,7 @@ export class Connections {
   }
 
   #open(stored: StoredResource): Connection {
-    const opened = stored.sealed === null ? undefined : this.#cipher.open(stored, stored.sealed);
+    const opened = stored.sealed === null ? undefined : this.#environment.keyring.open(stored, stored.sealed);
     return {
       id: connectionId(stored.workspaceId, stored.name),
       settings: stored.plain as ConnectionSettings,

@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from "node:util";
 import { OWN_EVENTS } from "../../core/event/event.ts";
 import type { JsonObject } from "../../core/json.ts";
 import type { Connection, ConnectionSettings, OAuthSettings } from "../../core/resources/connection.ts";
@@ -7,7 +6,7 @@ import type { Instant } from "../../core/time/units.ts";
 import { SECOND } from "../../core/time/units.ts";
 import { quote } from "../../core/wording.ts";
 import type { StoredResource } from "../../store/resources.ts";
-import { SecretCipher } from "../../store/secret-cipher.ts";
+import { sealId } from "../../store/secret-cipher.ts";
 import type { Audit, Reads } from "../../store/store.ts";
 import { StoreUnavailable } from "../../store/store.ts";
 import { sleep } from "../clock.ts";
@@ -16,6 +15,7 @@ import type { Environment } from "../environment.ts";
 import type { Outgoing } from "../events/outbox.ts";
 import { ownEvent } from "../events/outbox.ts";
 import { newId } from "../ids.ts";
+import { digestOfResource } from "../resources/resources.ts";
 import type { Connections } from "./connections.ts";
 import { emptyGrant, type GrantState, stateOf, statusOfConnection, type Tokens, withState } from "./grant.ts";
 import { requestTokens, TOKEN_TIMEOUT_MS, TokenFailure } from "./token-endpoint.ts";
@@ -41,7 +41,6 @@ export class TokenKeeper {
   readonly #environment: Environment;
   readonly #writer: BatchWriter;
   readonly #connections: Connections;
-  readonly #cipher: SecretCipher;
   readonly #renewals = new Map<string, Promise<void>>();
   #isStopping = false;
 
@@ -49,7 +48,6 @@ export class TokenKeeper {
     this.#environment = environment;
     this.#writer = writer;
     this.#connections = connections;
-    this.#cipher = new SecretCipher(environment.secretKey);
   }
 
   /** The connection with an access token for its password, from one reading of both. Throws `TokenFailure`. */
@@ -82,10 +80,9 @@ export class TokenKeeper {
 
   /** Keeps the tokens while the database is away, since they may be the only ones that still work. */
   async keep(grant: StoredResource, tokens: Tokens, changes: Partial<GrantState> = {}, audit?: Audit): Promise<void> {
-    const sealed = this.#cipher.seal(grant, JSON.stringify(tokens));
     for (;;) {
       try {
-        return await this.#change(grant, { ...changes, renewingUntil: null, failure: null }, sealed, audit);
+        return await this.#change(grant, { ...changes, renewingUntil: null, failure: null }, tokens, audit);
       } catch (error) {
         if (!(error instanceof StoreUnavailable) || this.#isStopping) throw error;
         await sleep(this.#environment.clock, STORE_RETRY_MS);
@@ -99,7 +96,7 @@ export class TokenKeeper {
     // A change between the two reads must not pair one server with another's tokens.
     if (
       stored === undefined ||
-      !isDeepStrictEqual(stored, await resources.find(workspaceId, "connection", name)) ||
+      !isSame(stored, await resources.find(workspaceId, "connection", name)) ||
       !oauthOf(stored.plain as ConnectionSettings)
     )
       throw new TokenFailure("token_failed", `The connection ${quote(name)} was changed meanwhile.`, false);
@@ -108,7 +105,7 @@ export class TokenKeeper {
         (grant && stateOf(grant).failure) ?? {};
       throw new TokenFailure(code, message, true);
     }
-    const opened = grant?.sealed ? this.#cipher.open(grant, grant.sealed) : undefined;
+    const opened = grant?.sealed ? this.#environment.keyring.open(grant, grant.sealed) : undefined;
     return { stored, grant, tokens: opened === undefined ? undefined : JSON.parse(opened) };
   }
 
@@ -151,7 +148,7 @@ export class TokenKeeper {
         const now = clock.now();
         const grant = held.grant ?? emptyGrant(held.stored, newId("grant", now, random), now);
         const { renewingUntil } = stateOf(grant);
-        if (grant.sealed !== null && grant.sealed !== seen?.sealed) return undefined;
+        if (grant.sealed !== null && sealId(grant.sealed) !== sealId(seen?.sealed)) return undefined;
         if (renewingUntil !== null && renewingUntil !== expired) return renewingUntil;
         await transaction.resources.save(withState(grant, { renewingUntil: now + RENEWAL_MS }, now));
         return { ...held, grant };
@@ -165,15 +162,21 @@ export class TokenKeeper {
   }
 
   /** Leaves alone a grant that has taken this one's place. Without new tokens, also one that has got some since. */
-  #change(grant: StoredResource, changes: Partial<GrantState>, sealed?: string, audit?: Audit): Promise<void> {
-    const { store, clock } = this.#environment;
-    return store.write(async ({ resources }) => {
+  #change(grant: StoredResource, changes: Partial<GrantState>, tokens?: Tokens, audit?: Audit): Promise<void> {
+    const { store, clock, keyring } = this.#environment;
+    return store.write(async (transaction) => {
+      const { resources } = transaction;
       const present = await resources.find(grant.workspaceId, "grant", grant.name);
       if (present === undefined || stateOf(present).id !== stateOf(grant).id) return;
-      if (sealed === undefined && present.sealed !== grant.sealed) return;
-      await resources.save({ ...withState(present, changes, clock.now()), sealed: sealed ?? present.sealed });
+      if (tokens === undefined && sealId(present.sealed) !== sealId(grant.sealed)) return;
+      const sealed = tokens ? await keyring.seal(transaction, grant, JSON.stringify(tokens)) : present.sealed;
+      await resources.save({ ...withState(present, changes, clock.now()), sealed });
     }, audit);
   }
+}
+
+function isSame(one: StoredResource, other: StoredResource | undefined): boolean {
+  return one.updatedAt === other?.updatedAt && digestOfResource(one) === digestOfResource(other);
 }
 
 function parametersOf(

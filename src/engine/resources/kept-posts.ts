@@ -5,7 +5,6 @@ import type { Instant } from "../../core/time/units.ts";
 import { quote } from "../../core/wording.ts";
 import type { KeptPost, PostResult } from "../../store/posts.ts";
 import type { SealOwner } from "../../store/secret-cipher.ts";
-import { SecretCipher } from "../../store/secret-cipher.ts";
 import type { StoredSource } from "../../store/sources.ts";
 import type { Transaction } from "../../store/store.ts";
 import type { Environment } from "../environment.ts";
@@ -34,14 +33,12 @@ const ROOM = { posts: LIMITS.postsKept, bytes: LIMITS.postBytesKept };
 /** Keeps the latest posts to each source, since the sender's own log is often out of reach. */
 export class KeptPosts {
   readonly #environment: Environment;
-  readonly #cipher: SecretCipher;
   /** By source. Posts that come during one write share the next, so a flood costs few writes. */
   #waiting = new Map<string, OpenPost[]>();
   #nextWrite: Promise<void> | undefined;
 
   constructor(environment: Environment) {
     this.#environment = environment;
-    this.#cipher = new SecretCipher(environment.secretKey);
   }
 
   /** Never rejects: a post's answer does not depend on its being kept. */
@@ -57,7 +54,7 @@ export class KeptPosts {
 
   async open(workspaceId: number, source: string, id: string): Promise<OpenPost> {
     const found = await this.#environment.store.read.posts.find(workspaceId, source, id);
-    const text = found && this.#cipher.open(ownerOf(found), found.sealed);
+    const text = found && this.#environment.keyring.open(ownerOf(found), found.sealed);
     if (!found || !text) {
       const message = `This source has no post ${quote(id)}. Only the latest are kept, for ${LIMITS.postDaysKept} days.`;
       throw new Refusal("not_found", "post_not_found", message);
@@ -85,13 +82,14 @@ export class KeptPosts {
     }
   }
 
-  async #store({ sources, posts }: Transaction, line: OpenPost[]): Promise<void> {
+  async #store(transaction: Transaction, line: OpenPost[]): Promise<void> {
+    const { sources, posts } = transaction;
     const { workspaceId, source: name } = (line[0] as OpenPost).post;
     const source = await sources.find(workspaceId, name);
     if (!source) return;
     for (const { post, arrival } of line) {
       const text = JSON.stringify({ ...arrival, body: arrival.body?.toString("base64") ?? null });
-      await posts.add({ ...post, sealed: this.#cipher.seal(ownerOf(post), text) });
+      await posts.add({ ...post, sealed: await this.#environment.keyring.seal(transaction, ownerOf(post), text) });
     }
     await posts.trim(workspaceId, name, ROOM);
     const refused = line.findLast(({ post }) => post.reason)?.post;

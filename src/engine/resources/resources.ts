@@ -7,22 +7,22 @@ import { signingWarning } from "../../core/resources/signing-secret.ts";
 import type { Inventory } from "../../core/resources/uses.ts";
 import type { Instant } from "../../core/time/units.ts";
 import { quote } from "../../core/wording.ts";
+import type { Keyring } from "../../store/keyring.ts";
 import type { ResourceKind, StoredResource } from "../../store/resources.ts";
-import { SecretCipher } from "../../store/secret-cipher.ts";
+import { sealId } from "../../store/secret-cipher.ts";
 import type { Audit, Reads, Store, Transaction } from "../../store/store.ts";
 import { digestOf } from "../digest.ts";
 import { assertExpected, type Expectation } from "../expectation.ts";
 import { assertUnneeded, assertUnused, type ResourceId } from "./resource-users.ts";
 
-export async function inventoryOf({ resources }: Reads, workspaceId: number, secretKey: string): Promise<Inventory> {
+export async function inventoryOf({ resources }: Reads, workspaceId: number, keyring: Keyring): Promise<Inventory> {
   const connections = await resources.all(workspaceId, "connection");
   const secrets = await resources.all(workspaceId, "secret");
-  const cipher = new SecretCipher(secretKey);
   return {
     secrets: secrets.map(({ name }) => name),
     signingWarning(name): string | undefined {
       const secret = secrets.find((each) => each.name === name);
-      return secret && signingWarning(name, cipher.open(secret, secret.sealed as string));
+      return secret && signingWarning(name, keyring.open(secret, secret.sealed as string));
     },
     variables: await resources.names(workspaceId, "variable"),
     connections: new Map(connections.map(({ name, plain }) => [name, (plain as ConnectionSettings).type])),
@@ -38,10 +38,10 @@ export async function existingResource(
   throw notFound(kind, name);
 }
 
-/** It covers the encrypted form of a secret, so a guess at the value cannot be checked against it. */
+/** It covers only the id of a sealed value, so a guess at a secret cannot be checked against it. */
 export function digestOfResource({ kind, plain, sealed }: StoredResource): string {
   // A calendar can be large, and keeps its own.
-  return kind === "calendar" ? (plain as { digest: string }).digest : digestOf([plain as Json, sealed]);
+  return kind === "calendar" ? (plain as { digest: string }).digest : digestOf([plain as Json, sealId(sealed)]);
 }
 
 export async function saveResource(

@@ -1,5 +1,4 @@
 import type { StoredResource } from "../../store/resources.ts";
-import { SecretCipher } from "../../store/secret-cipher.ts";
 import type { Audit } from "../../store/store.ts";
 import type { Environment } from "../environment.ts";
 import type { Expectation } from "../expectation.ts";
@@ -8,11 +7,9 @@ import { deleteResource, saveResource } from "./resources.ts";
 /** A workspace's secrets. Their values go in, and come out only to be used. */
 export class Secrets {
   readonly #environment: Environment;
-  readonly #cipher: SecretCipher;
 
   constructor(environment: Environment) {
     this.#environment = environment;
-    this.#cipher = new SecretCipher(environment.secretKey);
   }
 
   set(
@@ -22,13 +19,12 @@ export class Secrets {
     expected?: Expectation,
     audit?: Audit,
   ): Promise<StoredResource> {
-    const { store, clock } = this.#environment;
+    const { store, clock, keyring } = this.#environment;
     const id = { workspaceId, kind: "secret" as const, name };
-    const sealed = this.#cipher.seal(id, value);
-    return store.write(
-      (transaction) => saveResource(transaction, { ...id, plain: null, sealed }, clock.now(), expected),
-      audit,
-    );
+    return store.write(async (transaction) => {
+      const sealed = await keyring.seal(transaction, id, value);
+      return saveResource(transaction, { ...id, plain: null, sealed }, clock.now(), expected);
+    }, audit);
   }
 
   delete(workspaceId: number, name: string, audit?: Audit): Promise<void> {
@@ -38,6 +34,6 @@ export class Secrets {
   /** For the server's own use. The value must reach no answer, history or log. */
   async reveal(workspaceId: number, name: string): Promise<string | undefined> {
     const found = await this.#environment.store.read.resources.find(workspaceId, "secret", name);
-    return found?.sealed ? this.#cipher.open(found, found.sealed) : undefined;
+    return found?.sealed ? this.#environment.keyring.open(found, found.sealed) : undefined;
   }
 }

@@ -16,6 +16,7 @@ import { SqlResources } from "./resources.ts";
 import { SqlRevisions } from "./revisions.ts";
 import { SqlRuns } from "./runs.ts";
 import { SqlSchedules } from "./schedules.ts";
+import { SqlSealed } from "./sealed.ts";
 import { SqlSources } from "./sources.ts";
 import type { Sql } from "./sql.ts";
 import { SqlState } from "./state.ts";
@@ -47,6 +48,7 @@ export function tablesOn(db: Sql, coordination: Coordination): Transaction {
     bulkJobs: new SqlBulkJobs(db, coordination),
     metrics: new SqlMetrics(db, coordination),
     resources: new SqlResources(db),
+    sealed: new SqlSealed(db),
     steps: new SqlSteps(db),
     state: new SqlState(db),
   };

@@ -2,7 +2,7 @@ export const REQUESTS = `
   CREATE TABLE requests (
     key_hash TEXT COLLATE "C" PRIMARY KEY,
     attempt TEXT COLLATE "C" NOT NULL,
-    fingerprint TEXT COLLATE "C" NOT NULL,
+    sealed_fingerprint TEXT COLLATE "C" NOT NULL,
     sealed_answer TEXT COLLATE "C",
     expires_at BIGINT NOT NULL
   );

@@ -2,7 +2,7 @@ export const REQUESTS = `
   CREATE TABLE requests (
     key_hash TEXT PRIMARY KEY,
     attempt TEXT NOT NULL,
-    fingerprint TEXT NOT NULL,
+    sealed_fingerprint TEXT NOT NULL,
     sealed_answer TEXT,
     expires_at INTEGER NOT NULL
   ) STRICT;
