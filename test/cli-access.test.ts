@@ -49,10 +49,38 @@ it("manages keys, members and workspaces, and resets a password", async () => {
   await run("members", "remove", "bo@example.com");
   expect((await access.signIn({ email: "bo@example.com", password: "another long one" })).workspaces).toEqual([]);
 
-  const { id } = JSON.parse((await run("keys", "create", "shop", "--role", "sender", "--json")).stdout);
-  expect((await run("keys", "list")).stdout).toMatch(new RegExp(`${id} +shop +sender`));
+  const { id } = JSON.parse(
+    (await run("keys", "create", "shop", "--role", "sender", "--expires-in", "2h", "--json")).stdout,
+  );
+  expect((await run("keys", "list")).stdout).toMatch(new RegExp(`${id} +shop +sender .* never +in 1 hour 59`));
   await run("keys", "revoke", id);
   expect((await run("audit", "--limit", "1")).stdout).toMatch(/Server key \(key\) +key\.revoked +shop/);
+});
+
+it("sets up single sign-on by variables, and gives groups their roles", async () => {
+  const cwd = scratchFolder();
+  const oidc = {
+    BELFRY_OIDC_ISSUER: "http://127.0.0.1/realms/staff",
+    BELFRY_OIDC_CLIENT_ID: "belfry",
+    BELFRY_OIDC_CLIENT_SECRET: "hunter2",
+  };
+  const refusals = [
+    [{ BELFRY_OIDC_CLIENT_SECRET: "hunter2" }, "also needs BELFRY_OIDC_ISSUER and BELFRY_OIDC_CLIENT_ID"],
+    [{ ...oidc, BELFRY_OIDC_ISSUER: "http://127.0.0.1/.well-known/openid-configuration" }, "Use the provider's issuer"],
+    [{ BELFRY_PASSWORDS: "off" }, "Nobody could sign in"],
+  ];
+  for (const [env, reason] of refusals)
+    expect(await belfry(["serve", "--port", "0"], { cwd, env })).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining(reason),
+    });
+
+  const { server, access } = await start(cwd, [], { ...oidc, BELFRY_PASSWORDS: "off" });
+  expect(server.said.stdout).toContain(`must allow the redirect to ${server.url}/sso`);
+  expect((await access.getSession()).sign_in).toEqual({ sso: true, password: false });
+  await belfry(["groups", "set", "/it/admins", "admin"], { cwd });
+  expect((await belfry(["groups", "list"], { cwd })).stdout).toMatch(/\/it\/admins +admin/);
+  expect((await belfry(["groups", "delete", "/it/admins"], { cwd })).status).toBe(0);
 });
 
 it("starts only with an API key of 32 characters or more, from the variable or the file", async () => {

@@ -1,11 +1,11 @@
-import type { MemberRole } from "../contract/roles.ts";
 import { Refusal, refuseAt } from "../core/problem.ts";
-import type { AccessTransaction, Person, StoredLink, StoredPerson } from "../store/access.ts";
+import type { AccessTransaction, Person, StoredPerson } from "../store/access.ts";
 import { recordForAccount } from "./audit.ts";
 import { actorOf } from "./caller.ts";
 import type { AccessEnvironment } from "./environment.ts";
 import { usableLink } from "./links.ts";
-import { hashPassword, isPasswordOf } from "./passwords.ts";
+import { admit } from "./memberships.ts";
+import { assertPasswordsOn, hashPassword, isPasswordOf } from "./passwords.ts";
 import { newId } from "./tokens.ts";
 
 export interface Joining {
@@ -32,16 +32,17 @@ export class Accounts {
     const { token, email, password } = joining;
     await usableLink(store.read.access, token, clock.now(), purpose);
     const known = await store.read.access.people.findByEmail(email);
-    if (known && (known.id !== signedIn?.id || password !== undefined) && !(await knowsPassword(known, password)))
+    const needsPassword = known === undefined || known.id !== signedIn?.id || password !== undefined;
+    if (needsPassword && purpose === "invite") assertPasswordsOn(this.#environment);
+    if (known && needsPassword && !(await knowsPassword(known, password)))
       refuseAt(["password"], "wrong_password", `${email} has an account already. Enter its password.`);
     const person = known ?? (await this.#newPerson(joining));
 
     await store.write(async ({ access }) => {
       const link = await usableLink(access, token, clock.now(), purpose);
       await assertUnchanged(access, email, known);
-      await access.links.remove(link.id);
       if (!known) await access.people.add(person);
-      await this.#admit(access, person, link);
+      await admit(access, person, link, clock.now());
     });
     return person;
   }
@@ -60,6 +61,7 @@ export class Accounts {
 
   async changePassword({ id }: Person, current: string, password: string): Promise<void> {
     const { store } = this.#environment;
+    assertPasswordsOn(this.#environment);
     const person = (await store.read.access.people.find(id)) as StoredPerson;
     if (!(await knowsPassword(person, current)))
       refuseAt(["current_password"], "wrong_password", "This is not your present password.");
@@ -75,23 +77,6 @@ export class Accounts {
     if (password === undefined) refuseAt(["password"], "invalid_field", "A new account needs a password. Add it.");
     const passwordHash = await hashPassword(password);
     return { id: newId("person"), name, email, passwordHash, createdAt: this.#environment.clock.now() };
-  }
-
-  async #admit({ workspaces, audit }: AccessTransaction, person: Person, link: StoredLink): Promise<void> {
-    const at = this.#environment.clock.now();
-    const workspaceId = link.workspaceId as number;
-    const role = link.role as MemberRole;
-    // An older invitation must not demote the admin that set-up has made since.
-    if (link.purpose === "invite" && (await workspaces.findMember(workspaceId, person.id))) return;
-    await workspaces.putMember(workspaceId, person.id, role, at);
-    const details = { role, invited_by: link.createdBy };
-    await audit.add(workspaceId, {
-      at,
-      actor: actorOf(person),
-      action: "member.joined",
-      target: person.email,
-      details,
-    });
   }
 
   /** Ends all that belonged to the old password: its sessions, the links that reset it, and the guesses at it. */
@@ -110,7 +95,11 @@ export class Accounts {
   }
 }
 
-async function assertUnchanged({ people }: AccessTransaction, email: string, seen?: StoredPerson): Promise<void> {
+export async function assertUnchanged(
+  { people }: AccessTransaction,
+  email: string,
+  seen?: StoredPerson,
+): Promise<void> {
   if ((await people.findByEmail(email))?.passwordHash === seen?.passwordHash) return;
   throw new Refusal("conflict", "account_changed", `The account of ${email} changed meanwhile. Try again.`);
 }

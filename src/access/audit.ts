@@ -32,7 +32,7 @@ export class AuditLog {
 /** What an admin or a key was, with the invitations that have ended with their role. */
 export type SteppedDown<Maker> = Maker & { invitations: StoredLink[] };
 
-export function endedInvitations({ invitations }: SteppedDown<object>): Change[] {
+export function endedInvitations({ invitations }: SteppedDown<object>): Required<Change>[] {
   return invitations.map(({ email, role, createdBy }) => ({
     action: "invitation.revoked",
     target: email,

@@ -1,4 +1,5 @@
 import type { Role } from "../contract/roles.ts";
+import type { Instant } from "../core/time/units.ts";
 import type { Actor, Person } from "../store/access.ts";
 import { FIRST_WORKSPACE_ID } from "../store/store.ts";
 
@@ -7,6 +8,8 @@ export interface Caller {
   actor: Actor;
   workspaceId: number;
   role: Role;
+  /** When the key ends, if it does. */
+  expiresAt?: Instant | null;
 }
 
 /** The holder of the server's own key: an admin of the first workspace, who also runs the server. */

@@ -1,6 +1,7 @@
 import type { Clock } from "../engine/clock.ts";
 import type { Keyring } from "../store/keyring.ts";
 import type { Store } from "../store/store.ts";
+import type { IdentityProvider } from "./identity-provider.ts";
 
 export interface AccessEnvironment {
   store: Store;
@@ -8,4 +9,7 @@ export interface AccessEnvironment {
   /** The server's own key. */
   apiKey: string;
   keyring: Keyring;
+  /** Set if there is single sign-on. */
+  provider?: IdentityProvider | undefined;
+  arePasswordsOff?: boolean | undefined;
 }

@@ -1,6 +1,7 @@
-import type { Role } from "../contract/roles.ts";
 import { Refusal } from "../core/problem.ts";
+import { formatInstant } from "../core/time/timestamp.ts";
 import type { Instant } from "../core/time/units.ts";
+import { MINUTE } from "../core/time/units.ts";
 import { quote } from "../core/wording.ts";
 import type { AccessTransaction, StoredKey } from "../store/access.ts";
 import type { Audit } from "../store/store.ts";
@@ -11,13 +12,21 @@ import { SharedReads } from "./shared-reads.ts";
 import { hashToken, newId, newToken } from "./tokens.ts";
 
 const HINT_CHARACTERS = 4;
+/** Recording every use would make each request a write. */
+const RECORD_USE_EVERY_MS = MINUTE;
 
 export type NewKey = StoredKey & { token: string };
+
+export type KeyRequest = Pick<StoredKey, "name" | "role" | "expiresAt">;
+
+export class KeyExpired extends Error {}
 
 export class Keys {
   readonly #environment: AccessEnvironment;
   readonly #serverKeyHash: string;
   readonly #byHash: SharedReads<StoredKey | undefined>;
+  /** By key: when this node last began to record a use. That write may still be under way, or have failed. */
+  readonly #recordedAt = new Map<string, Instant>();
 
   constructor(environment: AccessEnvironment) {
     this.#environment = environment;
@@ -30,12 +39,27 @@ export class Keys {
     const tokenHash = hashToken(token);
     if (tokenHash === this.#serverKeyHash) return SERVER;
     const key = await this.#byHash.get(tokenHash);
-    return key && { actor: { type: "key", id: key.id, name: key.name }, workspaceId: key.workspaceId, role: key.role };
+    if (key === undefined) return undefined;
+    const { id, name, workspaceId, role, expiresAt } = key;
+    const now = this.#environment.clock.now();
+    if (expiresAt !== null && expiresAt <= now)
+      throw new KeyExpired(`This API key expired at ${formatInstant(expiresAt)}. Ask an admin for a new one.`);
+    this.#recordUse(key, now);
+    return { actor: { type: "key", id, name }, workspaceId, role, expiresAt };
   }
 
-  create(caller: Caller, name: string, role: Role, audit?: Audit<NewKey>): Promise<NewKey> {
+  /** The request does not wait for it, and is served even if it cannot be stored. */
+  #recordUse({ id, lastUsedAt }: StoredKey, now: Instant): void {
+    const isRecent = (at: Instant | null | undefined): boolean =>
+      Math.abs(now - (at ?? Infinity)) < RECORD_USE_EVERY_MS;
+    if (isRecent(lastUsedAt) || isRecent(this.#recordedAt.get(id))) return;
+    this.#recordedAt.set(id, now);
+    this.#environment.store.write(({ access }) => access.keys.setLastUse(id, now)).catch(() => undefined);
+  }
+
+  create(caller: Caller, request: KeyRequest, audit?: Audit<NewKey>): Promise<NewKey> {
     const { store, clock } = this.#environment;
-    return store.write(({ access }) => addKey(access, caller, name, role, clock.now()), audit);
+    return store.write(({ access }) => addKey(access, caller, request, clock.now()), audit);
   }
 
   revoke(workspaceId: number, id: string, audit?: Audit<SteppedDown<StoredKey>>): Promise<StoredKey> {
@@ -51,13 +75,12 @@ export class Keys {
 export async function addKey(
   { keys }: AccessTransaction,
   { actor, workspaceId }: Caller,
-  name: string,
-  role: Role,
+  request: KeyRequest,
   createdAt: Instant,
 ): Promise<NewKey> {
   const token = `belfry_${newToken()}`;
   const hint = token.slice(-HINT_CHARACTERS);
-  const key = { id: newId("key"), workspaceId, name, role, hint, createdBy: actor.name, createdAt };
+  const key = { id: newId("key"), workspaceId, ...request, hint, createdBy: actor.name, createdAt, lastUsedAt: null };
   await keys.add(key, hashToken(token));
   return { ...key, token };
 }

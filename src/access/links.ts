@@ -38,17 +38,19 @@ export class Links {
   }
 
   invite(
-    { actor, workspaceId }: Caller,
+    { actor, workspaceId, expiresAt }: Caller,
     email: string,
     role: MemberRole,
-    lifetimeMs?: number,
+    lifetimeMs: number = LIFETIME_MS.invite,
     audit?: Audit,
   ): Promise<NewLink> {
     return this.#environment.store.write(async ({ access }) => {
       const person = await access.people.findByEmail(email);
       if (person && (await access.workspaces.findMember(workspaceId, person.id)))
         throw new Refusal("conflict", "already_member", `${email} is a member already. Change their role instead.`);
-      return this.#issue(access, actor, { purpose: "invite", workspaceId, email, role }, lifetimeMs);
+      // It ends with its key, as it would if that were revoked.
+      const leftMs = (expiresAt ?? Infinity) - this.#environment.clock.now();
+      return this.#issue(access, actor, { purpose: "invite", workspaceId, email, role }, Math.min(lifetimeMs, leftMs));
     }, audit);
   }
 

@@ -1,5 +1,6 @@
 // A stored password is "SALT:KEY", both in hex. Stored ones depend on every figure here.
 import { randomBytes, scrypt, timingSafeEqual } from "node:crypto";
+import { Refusal } from "../core/problem.ts";
 
 const SALT_BYTES = 16;
 const KEY_BYTES = 64;
@@ -23,4 +24,9 @@ function deriveKey(password: string, salt: string): Promise<Buffer> {
   return new Promise((resolve, reject) =>
     scrypt(password.normalize("NFKC"), salt, KEY_BYTES, COST, (error, key) => (error ? reject(error) : resolve(key))),
   );
+}
+
+export function assertPasswordsOn({ arePasswordsOff }: { arePasswordsOff?: boolean | undefined }): void {
+  if (!arePasswordsOff) return;
+  throw new Refusal("forbidden", "passwords_off", "Passwords are turned off on this server. Use single sign-on.");
 }

@@ -3,12 +3,12 @@ import { timingSafeEqual } from "node:crypto";
 import { parseCookie, stringifySetCookie } from "cookie";
 import type { Instant } from "../core/time/units.ts";
 import { DAY, SECOND } from "../core/time/units.ts";
-import type { Person } from "../store/access.ts";
+import type { Membership, Person, SignInMethod } from "../store/access.ts";
 import type { SecretKey } from "../store/keyring.ts";
 import type { Transaction } from "../store/store.ts";
 import { StoreUnavailable } from "../store/store.ts";
 import type { AccessEnvironment } from "./environment.ts";
-import { isPasswordOf } from "./passwords.ts";
+import { assertPasswordsOn, isPasswordOf } from "./passwords.ts";
 import { hashToken, newToken } from "./tokens.ts";
 
 export const SESSION_COOKIE = "belfry_session";
@@ -16,10 +16,14 @@ export const SESSION_COOKIE = "belfry_session";
 const IDLE_MS = 14 * DAY;
 // Renewing on every use would make each request a write.
 const RENEW_AFTER_MS = DAY;
+/** Of a session that has the roles of groups. Only a new sign-in shows that a person has left one. */
+const FIXED_LIFE_MS = DAY;
 
 export interface Session {
   person: Person;
   token: string;
+  method: SignInMethod;
+  expiresAt: Instant;
   /** Values for Set-Cookie. Empty if the browser's cookie is up to date. */
   cookies: string[];
 }
@@ -31,20 +35,28 @@ export class Sessions {
     this.#environment = environment;
   }
 
-  async signIn(email: string, password: string): Promise<Session | undefined> {
-    const { store } = this.#environment;
+  /** `after` is what led here, if the password has just been set: a set-up or reset link, or the session that changed it. */
+  async signIn(email: string, password: string, after?: "link" | Session): Promise<Session | undefined> {
+    const { store, arePasswordsOff } = this.#environment;
+    if (after !== "link") assertPasswordsOn(this.#environment);
     const person = await store.read.access.people.findByEmail(email);
     if (!(await isPasswordOf(person?.passwordHash, password)) || person === undefined) return undefined;
     return store.write(async (transaction) => {
       // A session won with the old password while it was being reset would outlive the reset.
       const isUnchanged = (await transaction.access.people.find(person.id))?.passwordHash === person.passwordHash;
-      return isUnchanged ? this.#start(transaction, person) : undefined;
+      if (!isUnchanged) return undefined;
+      if (after === "link" && (arePasswordsOff || (await transaction.access.identities.ofPerson(person.id))))
+        return this.start(transaction, person, "link");
+      // A change of password must not make such a session last longer.
+      if (typeof after === "object" && after.method !== "password")
+        return this.start(transaction, person, after.method, after.expiresAt);
+      return this.start(transaction, person, "password");
     });
   }
 
   /** Takes a request's Cookie header. */
   async resume(header: string | undefined): Promise<Session | undefined> {
-    const { store, clock, keyring } = this.#environment;
+    const { store, clock, keyring, arePasswordsOff } = this.#environment;
     const { people } = store.read.access;
     const value = parseCookie(header ?? "")[SESSION_COOKIE] ?? "";
     const [token = ""] = value.split(".");
@@ -52,15 +64,25 @@ export class Sessions {
     if (signer === undefined) return undefined;
     const stored = await people.findSession(hashToken(token));
     if (stored === undefined || stored.expiresAt <= clock.now()) return undefined;
+    const { method } = stored;
+    if (method === "password" && arePasswordsOff) return undefined;
     const person = await people.find(stored.personId);
     if (person === undefined) return undefined;
-    const isAgeing = stored.expiresAt - clock.now() <= IDLE_MS - RENEW_AFTER_MS;
+    const isAgeing = method === "password" && stored.expiresAt - clock.now() <= IDLE_MS - RENEW_AFTER_MS;
     const expiresAt = (isAgeing && (await this.#renew(token))) || stored.expiresAt;
     // After a rekey the cookie is signed anew, so that the session outlasts the old key.
     const key = await keyring.inUse(store.read);
     const isCurrent = key === signer && expiresAt === stored.expiresAt;
     const cookies = isCurrent ? [] : cookiesFor(signed(key, token), expiresAt - clock.now());
-    return { person: withoutPassword(person), token, cookies };
+    return { person: withoutPassword(person), token, method, expiresAt, cookies };
+  }
+
+  /** A password says nothing of a person's groups, so it gives only their own roles. */
+  workspacesOf({ person, method }: Session): Promise<Membership[]> {
+    return this.#environment.store.read.access.workspaces.ofPerson(
+      person.id,
+      method === "password" ? "own roles" : "all roles",
+    );
   }
 
   /** Gives the values for Set-Cookie that make a browser forget its session. */
@@ -71,16 +93,19 @@ export class Sessions {
   }
 
   /** For a person who has proved who they are, in whichever way. */
-  async #start(transaction: Transaction, person: Person): Promise<Session> {
-    const [token, now] = [newToken(), this.#environment.clock.now()];
+  async start(transaction: Transaction, person: Person, method: SignInMethod, endsAt?: Instant): Promise<Session> {
+    const { clock, keyring } = this.#environment;
+    const [token, createdAt] = [newToken(), clock.now()];
+    const expiresAt = endsAt ?? createdAt + (method === "password" ? IDLE_MS : FIXED_LIFE_MS);
     await transaction.access.people.addSession({
       tokenHash: hashToken(token),
       personId: person.id,
-      createdAt: now,
-      expiresAt: now + IDLE_MS,
+      method,
+      createdAt,
+      expiresAt,
     });
-    const key = await this.#environment.keyring.inUse(transaction);
-    return { person: withoutPassword(person), token, cookies: cookiesFor(signed(key, token), IDLE_MS) };
+    const cookies = cookiesFor(signed(await keyring.inUse(transaction), token), expiresAt - createdAt);
+    return { person: withoutPassword(person), token, method, expiresAt, cookies };
   }
 
   /** Gives the new end, if it could be stored. */

@@ -8,6 +8,7 @@ import type { SteppedDown } from "./audit.ts";
 import type { Caller } from "./caller.ts";
 import type { AccessEnvironment } from "./environment.ts";
 import { addKey } from "./keys.ts";
+import { groupRolesIn, rolesOf } from "./memberships.ts";
 
 export class Workspaces {
   readonly #environment: AccessEnvironment;
@@ -25,10 +26,11 @@ export class Workspaces {
       const id = await access.workspaces.add(name);
       await access.audit.add(id, { at, actor, action: "workspace.created", target: name, details: {} });
       if (actor.type === "person") {
-        await access.workspaces.putMember(id, actor.id, "admin", at);
+        await access.workspaces.putMember(id, actor.id, rolesOf("admin"), at);
         return { id, key: null };
       }
-      const { token } = await addKey(access, { ...caller, workspaceId: id }, "First key", "admin", at);
+      const first = { name: "First key", role: "admin", expiresAt: null } as const;
+      const { token } = await addKey(access, { ...caller, workspaceId: id }, first, at);
       return { id, key: token };
     }, audit);
   }
@@ -42,13 +44,18 @@ export class Workspaces {
     }, audit);
   }
 
-  /** Gives the member as they were. */
+  /** The role is then their own, whatever becomes of their groups. Gives the member as they were. */
   changeRole(id: number, personId: string, role: MemberRole, audit?: Audit<SteppedDown<Member>>): Promise<Member> {
     const { store, clock } = this.#environment;
     return store.write(async ({ access }) => {
       const member = await existingMember(access, id, personId);
+      const roles = rolesOf(role, await groupRolesIn(access, id, personId));
+      if (roles.group !== null) {
+        const message = `${member.email} has the ${roles.role} role from the group ${quote(roles.group)}. Take them out of that group, or give it a lower role.`;
+        throw new Refusal("conflict", "role_from_group", message);
+      }
       const invitations = role === "admin" ? [] : await stepDown(access, id, member, clock.now());
-      await access.workspaces.putMember(id, personId, role, member.joinedAt);
+      await access.workspaces.putMember(id, personId, roles, member.joinedAt);
       return { ...member, invitations };
     }, audit);
   }

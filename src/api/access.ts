@@ -77,12 +77,12 @@ export function workspaceAskedFor({ headers }: FastifyRequest): string | undefin
 async function identifyMember(
   request: FastifyRequest,
   session: Session | undefined,
-  { store }: Services,
+  { access }: Services,
 ): Promise<Caller> {
   if (!session)
     throw new HttpFailure(401, "unauthorized", 'Sign in, or send an API key, as in "Authorization: Bearer KEY".');
   const asked = workspaceAskedFor(request);
-  const workspaces = await store.read.access.workspaces.ofPerson(session.person.id);
+  const workspaces = await access.sessions.workspacesOf(session);
   const workspace = workspaces.find(({ id }) => asked === undefined || String(id) === asked);
   if (workspace) return { actor: actorOf(session.person), workspaceId: workspace.id, role: workspace.role };
   const which = asked === undefined ? "any workspace" : `the workspace ${quote(asked)}`;

@@ -1,6 +1,7 @@
 import { STATUS_CODES } from "node:http";
 import type { FastifyError, FastifyReply, FastifyRequest } from "fastify";
 import { TooManyAttempts } from "../access/attempts.ts";
+import { KeyExpired } from "../access/keys.ts";
 import type { FailureView } from "../contract/failure.ts";
 import { formatBytes } from "../core/limits.ts";
 import { InvalidInput, isError, type Problem, Refusal, Unreadable } from "../core/problem.ts";
@@ -11,7 +12,7 @@ import { StoreUnavailable } from "../store/store.ts";
 import { TasksBusy } from "../tasks/queue.ts";
 import { TooCostly } from "../tasks/thread.ts";
 
-const REFUSAL_STATUS = { not_found: 404, conflict: 409, stale: 412 };
+const REFUSAL_STATUS = { forbidden: 403, not_found: 404, conflict: 409, stale: 412 };
 
 /** A request that fails for a reason of HTTP's own. */
 export class HttpFailure extends Error {
@@ -41,6 +42,7 @@ export function sendFailure(error: Error, request: FastifyRequest, reply: Fastif
 
 function describe(error: Error, request: FastifyRequest): FailureView {
   if (error instanceof HttpFailure) return { ...failure(error.status, error.code, error.message), ...error.more };
+  if (error instanceof KeyExpired) return failure(401, "key_expired", error.message);
   if (error instanceof TooManyAttempts) return failure(429, "too_many_attempts", error.message);
   if (error instanceof Refusal) return failure(REFUSAL_STATUS[error.kind], error.code, error.message);
   if (error instanceof InvalidInput)

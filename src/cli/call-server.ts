@@ -25,7 +25,7 @@ export async function callServer<Answer>(
       const fix = `Publish its file first, or look up its name with "${invocation()} list".`;
       throw new ApiError({ ...failure, detail: `${failure.detail} ${fix}` });
     }
-    if (failure.status !== 401) throw error;
+    if (failure.status !== 401 || failure.code === "key_expired") throw error;
     const detail = `The server at ${url} refused the API key in ${keyOrigin}. Set BELFRY_API_KEY to that server's key.`;
     throw new ApiError({ ...failure, detail });
   }

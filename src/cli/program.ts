@@ -105,7 +105,7 @@ function addServe(program: Command): void {
     .option("--database-url <url>", "use this PostgreSQL database, which any number of nodes may share")
     .addHelpText(
       "after",
-      "\nEach flag but --forget-secrets is also a variable, as in BELFRY_DATA_DIR.\nBELFRY_API_KEY sets the API key, and BELFRY_SECRET_KEY the key that encrypts secrets.",
+      "\nEach flag but --forget-secrets is also a variable, as in BELFRY_DATA_DIR.\nBELFRY_API_KEY sets the API key, and BELFRY_SECRET_KEY the key that encrypts secrets.\nBELFRY_OIDC_ISSUER, BELFRY_OIDC_CLIENT_ID and BELFRY_OIDC_CLIENT_SECRET set up single sign-on.",
     )
     .action(lazily(async () => (await import("./commands/serve.ts")).serve));
 }
@@ -167,6 +167,8 @@ function addAccessCommands(program: Command): void {
   );
   remote(keys, "create <name>", "create a key, and show it once")
     .requiredOption("--role <role>", "viewer, operator, editor, admin or sender")
+    .option("--expires-at <instant>", "when it stops working, as in 2028-01-01T00:00Z (default: never)")
+    .option("--expires-in <duration>", "the same, counted from now, as in 90d")
     .action(lazily(async () => (await import("./commands/keys.ts")).createKey));
   remote(keys, "revoke <id>", "stop a key at once").action(
     lazily(async () => (await import("./commands/keys.ts")).revokeKey),
@@ -181,6 +183,17 @@ function addAccessCommands(program: Command): void {
   );
   remote(members, "remove <email>", "remove a member").action(
     lazily(async () => (await import("./commands/members.ts")).removeMember),
+  );
+
+  const groups = program.command("groups").description("give roles to the groups of single sign-on");
+  paged(groups, "list", "list the groups that have a role").action(
+    lazily(async () => (await import("./commands/groups.ts")).listGroups),
+  );
+  remote(groups, "set <name> <role>", "make a group's people viewers, operators, editors or admins").action(
+    lazily(async () => (await import("./commands/groups.ts")).setGroup),
+  );
+  remote(groups, "delete <name>", "take a group's role away").action(
+    lazily(async () => (await import("./commands/groups.ts")).deleteGroup),
   );
 
   const invitations = program.command("invitations").description("list, create or revoke invitations");

@@ -3,7 +3,7 @@ import { parseHttpUrl } from "../core/http-url.ts";
 import { invalidField, readChoice, readInteger } from "../core/schema/readers.ts";
 import { parseDuration } from "../core/time/duration.ts";
 import { DAY } from "../core/time/units.ts";
-import { quote } from "../core/wording.ts";
+import { listWords, quote } from "../core/wording.ts";
 import { DEFAULT_DATA_DIR, DEFAULT_PORT } from "../server/data-files.ts";
 import { LOG_LEVELS, type ServerSettings, SHORTEST_KEY } from "../server/settings.ts";
 import { fromFlag, fromVariable, readHeaderText, readSetting } from "./setting.ts";
@@ -25,6 +25,7 @@ export interface ServeFlags {
 }
 
 export function readServeSettings(flags: ServeFlags): ServerSettings {
+  const oidc = readProvider();
   return {
     port: readSetting(fromFlag("--port", flags.port), (text) => readInteger(text, 0, 65_535)) ?? DEFAULT_PORT,
     host: readSetting(fromFlag("--host", flags.host), readFilled) ?? "127.0.0.1",
@@ -41,7 +42,38 @@ export function readServeSettings(flags: ServeFlags): ServerSettings {
     secretKey: readSetting(fromVariable("BELFRY_SECRET_KEY"), readKey),
     oldSecretKey: readSetting(fromVariable("BELFRY_OLD_SECRET_KEY"), readFilled),
     forgetSecrets: flags.forgetSecrets,
+    oidc,
+    arePasswordsOff: readSetting(fromVariable("BELFRY_PASSWORDS"), (text) => {
+      if (readSwitch(text)) return false;
+      if (oidc) return true;
+      throw invalidField("Nobody could sign in. Set up single sign-on with BELFRY_OIDC_ISSUER first.");
+    }),
   };
+}
+
+function readProvider(): ServerSettings["oidc"] {
+  const names = ["BELFRY_OIDC_ISSUER", "BELFRY_OIDC_CLIENT_ID", "BELFRY_OIDC_CLIENT_SECRET"];
+  const [issuer, clientId, clientSecret] = names.map(fromVariable);
+  if (issuer && clientId && clientSecret) {
+    return {
+      issuer: readSetting(issuer, readIssuer),
+      clientId: clientId.text,
+      clientSecret: clientSecret.text,
+      scopes: fromVariable("BELFRY_OIDC_SCOPES")?.text.split(/[\s,]+/),
+      groupsClaim: fromVariable("BELFRY_OIDC_GROUPS_CLAIM")?.text,
+    };
+  }
+  return readSetting(issuer ?? clientId ?? clientSecret, () => {
+    throw invalidField(`Single sign-on also needs ${listWords(names.filter((name) => !fromVariable(name)))}.`);
+  });
+}
+
+function readIssuer(text: string): string {
+  const url = parseHttpUrl(text);
+  if (url && url.href === url.origin + url.pathname && !url.pathname.includes("/.well-known/")) return text;
+  throw invalidField(
+    'Use the provider\'s issuer, such as "https://id.example.com/realms/staff", without "/.well-known/…".',
+  );
 }
 
 export function readDataDir(flag: string | undefined): string {

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { instantView } from "../core/run/view.ts";
-import { choice, duration, field } from "../core/schema/fields.ts";
+import { choice, duration, field, timestamp } from "../core/schema/fields.ts";
 import { invalidField } from "../core/schema/readers.ts";
 import { DAY, MINUTE } from "../core/time/units.ts";
 import { quote } from "../core/wording.ts";
@@ -9,6 +9,7 @@ import { MEMBER_ROLES, ROLES } from "./roles.ts";
 export const PASSWORD_CHARACTERS = { min: 10, max: 128 };
 const NAME_CHARACTERS = 100;
 const EMAIL_CHARACTERS = 254;
+const GROUP_CHARACTERS = 256;
 
 const name = field<string, string>({ type: "string", minLength: 1, maxLength: NAME_CHARACTERS }, (value): string => {
   const text = typeof value === "string" ? value.trim() : "";
@@ -20,6 +21,18 @@ const email = field<string, string>({ type: "string", format: "email" }, (value)
   const text = typeof value === "string" ? value.trim().toLowerCase() : "";
   if (text.length <= EMAIL_CHARACTERS && z.regexes.email.test(text)) return text;
   throw invalidField("Expected an email address, such as ada@example.com.");
+});
+
+/** The rules for what an identity provider says of someone who has no account yet. */
+export const newcomer = { name, email };
+
+/** Compared exactly, as the provider spells it. */
+export const groupName = field<string, string>({ type: "string", maxLength: GROUP_CHARACTERS }, (value): string => {
+  const text = typeof value === "string" ? value : "";
+  if (text !== "" && text.length <= GROUP_CHARACTERS && text.isWellFormed() && !/\p{Cc}/u.test(text)) return text;
+  throw invalidField(
+    `A group's name is one line of text, 1 to ${GROUP_CHARACTERS} characters long, not ${quote(value)}.`,
+  );
 });
 
 // No message repeats a password or a token.
@@ -55,7 +68,19 @@ export const resetLinkRequest = z.strictObject({ email });
 export const resetPasswordRequest = z.strictObject({ token, password: newPassword });
 export const workspaceRequest = z.strictObject({ name });
 export const memberRequest = z.strictObject({ role: choice(MEMBER_ROLES) });
-export const keyRequest = z.strictObject({ name, role: choice(ROLES) });
+export const keyRequest = z.strictObject({
+  name,
+  role: choice(ROLES),
+  expires_at: timestamp.optional().describe("When it stops working. Default: never."),
+  expires_in: duration(MINUTE, 3650 * DAY)
+    .optional()
+    .describe("In place of `expires_at`."),
+});
+
+export const ssoPasswordRequest = z.strictObject({
+  ticket: z.string().describe("From the answer that asked for the password."),
+  password,
+});
 export const invitationRequest = z.strictObject({
   email,
   role: choice(MEMBER_ROLES),
@@ -82,13 +107,26 @@ export type CreatedWorkspaceView = z.output<typeof createdWorkspaceView>;
 export const sessionView = z.object({
   setup_needed: z.boolean().describe("There is no admin yet. The server prints a link at its start to create one."),
   person: personView.nullable().describe("Null for a key, and when nobody is signed in."),
+  account: z
+    .object({
+      signed_in_by: z.enum(["password", "sso", "link"]),
+      has_password: z.boolean(),
+      is_linked: z.boolean().describe("To a user of the identity provider."),
+    })
+    .nullable()
+    .describe("Null when `person` is."),
+  sign_in: z.object({ password: z.boolean(), sso: z.boolean() }).describe("The ways in that this server offers."),
   key: z.object({ id: z.string(), name: z.string() }).nullable(),
   workspace: workspaceView.nullable().describe("The one asked for if the caller belongs to it, or else their first."),
   workspaces: z.array(workspaceView),
 });
 export type SessionView = z.output<typeof sessionView>;
 
-export const memberView = personView.extend({ role: z.enum(MEMBER_ROLES), joined_at: instantView });
+export const memberView = personView.extend({
+  role: z.enum(MEMBER_ROLES),
+  group: z.string().nullable().describe("The group that gives this role. Null if it is their own."),
+  joined_at: instantView,
+});
 export type MemberView = z.output<typeof memberView>;
 
 export const invitationView = z.object({
@@ -126,6 +164,8 @@ export const keyView = z.object({
   hint: z.string().describe("The key's last four characters."),
   created_by: z.string(),
   created_at: instantView,
+  expires_at: instantView.nullable(),
+  last_used_at: instantView.nullable().describe("To within a minute."),
 });
 export type KeyView = z.output<typeof keyView>;
 

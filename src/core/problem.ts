@@ -32,7 +32,7 @@ export class InvalidInput extends Error {
 
 /** A well-formed request that the current state does not allow. */
 export class Refusal extends Error {
-  readonly kind: "not_found" | "conflict" | "stale";
+  readonly kind: "forbidden" | "not_found" | "conflict" | "stale";
   readonly code: string;
 
   constructor(kind: Refusal["kind"], code: string, message: string) {

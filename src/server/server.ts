@@ -1,6 +1,7 @@
 import { fileURLToPath } from "node:url";
 import { pino } from "pino";
 import { createAccess } from "../access/access.ts";
+import { IdentityProvider } from "../access/identity-provider.ts";
 import { ActionThread } from "../actions/thread/thread.ts";
 import { createApp } from "../api/app.ts";
 import type { App } from "../api/services.ts";
@@ -94,7 +95,8 @@ export async function startServer(settings: ServerSettings, givenClock?: Clock):
       retentionMs,
       keyring,
     });
-    const access = createAccess({ store, clock, apiKey, keyring });
+    const provider = settings.oidc && new IdentityProvider(settings.oidc, { clock, log, perform: actions.perform });
+    const access = createAccess({ store, clock, apiKey, keyring, provider, arePasswordsOff: settings.arePasswordsOff });
     const app = await createApp({
       engine,
       store,

@@ -1,3 +1,4 @@
+import type { ProviderSettings } from "../access/identity-provider.ts";
 export const LOG_LEVELS = ["debug", "info", "warn", "error", "silent"] as const;
 /** Of the API key and the secret key. Nothing limits guesses at either. */
 export const SHORTEST_KEY = 32;
@@ -26,6 +27,9 @@ export interface ServerSettings {
   secretKey?: string | undefined;
   /** The key before `secretKey`, while that is being changed. */
   oldSecretKey?: string | undefined;
+  /** The identity provider, for single sign-on. */
+  oidc?: ProviderSettings | undefined;
+  arePasswordsOff?: boolean | undefined;
   /** Deletes the secrets and connections that the key cannot decrypt, where the start would otherwise be refused. */
   forgetSecrets?: boolean | undefined;
 }

@@ -1,6 +1,7 @@
 // Who may do what. Tokens of every kind are stored only as hashes.
 import type { MemberRole, Role } from "../contract/roles.ts";
 import type { Instant } from "../core/time/units.ts";
+import type { GroupReads, GroupWrites, IdentityReads, IdentityWrites } from "./identities.ts";
 import type { Page, PageRequest } from "./page.ts";
 import type { RequestReads, RequestWrites } from "./requests.ts";
 
@@ -12,13 +13,18 @@ export interface Person {
 }
 
 export interface StoredPerson extends Person {
+  /** Empty if they have no password. */
   passwordHash: string;
   createdAt: Instant;
 }
 
+/** `link` is by a set-up or reset link, which only whoever runs the server can give out. */
+export type SignInMethod = "password" | "sso" | "link";
+
 export interface StoredSession {
   tokenHash: string;
   personId: string;
+  method: SignInMethod;
   createdAt: Instant;
   expiresAt: Instant;
 }
@@ -29,8 +35,16 @@ export interface Membership {
   role: Role;
 }
 
-export interface Member extends Person {
+export interface MemberRoles {
+  /** The higher of their own role and that of their groups. */
   role: MemberRole;
+  /** From an invitation or an admin. It does not depend on a group. */
+  ownRole: MemberRole | null;
+  /** The group that gives `role`, if that is not their own. */
+  group: string | null;
+}
+
+export interface Member extends Person, MemberRoles {
   joinedAt: Instant;
 }
 
@@ -42,6 +56,8 @@ export interface StoredKey {
   hint: string;
   createdBy: string;
   createdAt: Instant;
+  expiresAt: Instant | null;
+  lastUsedAt: Instant | null;
 }
 
 /** A link that works once. A reset has no workspace or role, and set-up has no email address. */
@@ -101,7 +117,7 @@ export interface WorkspaceReads {
   nameOf(id: number): Promise<string>;
   count(): Promise<number>;
   /** In the order of joining. */
-  ofPerson(personId: string): Promise<Membership[]>;
+  ofPerson(personId: string, which?: "all roles" | "own roles"): Promise<Membership[]>;
   findMember(id: number, personId: string): Promise<Member | undefined>;
   members(id: number, page: PageRequest): Promise<Page<Member>>;
   countAdmins(id: number): Promise<number>;
@@ -112,7 +128,7 @@ export interface WorkspaceWrites {
   add(name: string): Promise<number>;
   rename(id: number, name: string): Promise<void>;
   /** Adds the member, or changes their role. */
-  putMember(id: number, personId: string, role: MemberRole, now: Instant): Promise<void>;
+  putMember(id: number, personId: string, roles: MemberRoles, now: Instant): Promise<void>;
   removeMember(id: number, personId: string): Promise<void>;
 }
 
@@ -123,6 +139,7 @@ export interface KeyReads {
 
 export interface KeyWrites {
   add(key: StoredKey, tokenHash: string): Promise<void>;
+  setLastUse(id: string, at: Instant): Promise<void>;
   /** Gives what was removed. */
   remove(workspaceId: number, id: string): Promise<StoredKey | undefined>;
 }
@@ -169,6 +186,8 @@ export interface AuditWrites {
 
 export interface AccessReads {
   people: PeopleReads;
+  identities: IdentityReads;
+  groups: GroupReads;
   workspaces: WorkspaceReads;
   keys: KeyReads;
   links: LinkReads;
@@ -179,6 +198,8 @@ export interface AccessReads {
 
 export interface AccessTransaction {
   people: PeopleReads & PeopleWrites;
+  identities: IdentityReads & IdentityWrites;
+  groups: GroupReads & GroupWrites;
   workspaces: WorkspaceReads & WorkspaceWrites;
   keys: KeyReads & KeyWrites;
   links: LinkReads & LinkWrites;

@@ -16,11 +16,12 @@ const UNAUDITED = [
   "POST /v1/hooks/{token}",
   "POST /v1/sources/{name}/posts/{id}/preview",
   "POST /v1/session",
+  "POST /v1/sso/begin",
   "DELETE /v1/session",
 ];
 
 /** These belong to no workspace. */
-const UNREPEATABLE = /links|password|rekey/;
+const UNREPEATABLE = /links|password|rekey|sso/;
 
 const FULL_LOG = isOnPostgres
   ? [
@@ -37,7 +38,7 @@ const TABLES = isOnPostgres
   : "SELECT name FROM sqlite_schema WHERE type = 'table' AND name <> 'sqlite_sequence'";
 
 async function startAudited() {
-  const rig = await startRig();
+  const rig = await startRig({ oidc: { issuer: "https://id.example.com", clientId: "a", clientSecret: "b" } });
   // An attempt at a password is counted whatever becomes of it.
   const tables = (await rig.sql.column(TABLES)).filter((table) => table !== "failed_attempts");
   const everything = async () => {
@@ -101,6 +102,35 @@ async function changeAccess(rig, change) {
   await change(ada, "workspace.renamed", "PATCH /v1/workspace", "", { name: "Shop" });
   await change(rig, "workspace.created", "POST /v1/workspaces", "", { name: "Other" });
   return ada;
+}
+
+/** A real provider takes a code only once, and each change is tried twice. */
+async function signOn(rig, change, ada) {
+  const { onSend } = rig;
+  const issuer = rig.site.oidc.issuer;
+  async function visit(visitor, claims) {
+    rig.onSend = (attempt) =>
+      attempt.answer(200, {}, { issuer, authorization_endpoint: issuer, token_endpoint: issuer });
+    const { state, nonce } = Object.fromEntries(new URL((await visitor.post("/v1/sso/begin", {})).url).searchParams);
+    const parts = [{ alg: "RS256" }, { iss: issuer, aud: "a", iat: 0, exp: 2 ** 40, nonce, ...claims }, "signature"];
+    const id_token = parts.map((part) => Buffer.from(JSON.stringify(part)).toString("base64url")).join(".");
+    rig.onSend = (attempt) => {
+      // Asking who someone is changes nothing.
+      rig.sent.pop();
+      attempt.answer(200, {}, { access_token: "a", token_type: "bearer", id_token });
+    };
+    return { query: `code=1&state=${state}` };
+  }
+  await change(ada, "group.set", "PUT /v1/groups/{name}", "staff", { role: "viewer" });
+  const guest = new Visitor(rig);
+  const newcomer = await visit(guest, { sub: "1", email: "di@example.com", groups: ["staff"] });
+  await change(guest, "member.joined", "POST /v1/sso/finish", "", newcomer);
+  await change(ada, ["member.removed", "group.deleted"], "DELETE /v1/groups/{name}", "staff");
+  const { ticket } = (await guest.post("/v1/sso/finish", await visit(guest, { sub: "2", email: "ada@example.com" })))
+    .needs_password;
+  await change(guest, "account.linked", "POST /v1/sso/password", "", { ticket, password: PASSWORD });
+  await change(ada, "account.unlinked", "DELETE /v1/session/sso");
+  rig.onSend = onSend;
 }
 
 async function changeResources(change) {
@@ -199,6 +229,7 @@ it("stores no change without its audit entry, on any route", async () => {
   const { rig, change, tried } = await startAudited();
   const ada = await changeAccess(rig, change);
   const changeAsAda = (...args) => change(ada, ...args);
+  await signOn(rig, change, ada);
   await changeResources(changeAsAda);
   await connectByOAuth(rig, changeAsAda);
   await changeAutomations(rig, changeAsAda);

@@ -26,9 +26,56 @@ describe("a key", () => {
     ]);
   });
 
-  it("is checked by one read and no write, and the server's by neither", async () => {
+  it("stops at its end date, with the invitations that it made", async () => {
+    const rig = await startRig();
+    const create = (more) => rig.request("POST", "/v1/keys", { name: "a", role: "admin", ...more });
+    for (const end of [
+      { expires_at: rig.now },
+      { expires_at: "2028-01-01" },
+      { expires_at: at("09:00"), expires_in: "1h" },
+    ])
+      expect((await create(end)).status).toBe(422);
+    expect((await create({ expires_in: "1h" })).body.expires_at).toBe(at("09:00:30"));
+    const admin = withKey(rig, (await create({ expires_at: "2027-05-03T11:00+02:00" })).body.key);
+    await rig.skipTo(at("08:59:59.999"));
+    expect((await admin.post("/v1/invitations", { email: "ada@example.com", role: "admin" })).expires_at).toBe(
+      at("09:00"),
+    );
+    await rig.skipTo(at("09:00"));
+    expect((await admin.request("GET", "/v1/runs")).body).toMatchObject({ status: 401, code: "key_expired" });
+    expect((await rig.get("/v1/keys")).data[0]).toMatchObject({
+      expires_at: at("09:00"),
+      last_used_at: at("08:59:59.999"),
+    });
+  });
+
+  it("has its last use recorded once a minute, and works while that cannot be stored", async () => {
     const rig = await startRig();
     const viewer = await addKey(rig, "viewer");
+    const lastUse = async () => {
+      await rig.settle();
+      return (await rig.get("/v1/keys")).data[0].last_used_at;
+    };
+    expect(await lastUse()).toBeNull();
+    const write = vi.spyOn(rig.store, "write");
+    await Promise.all(Array.from({ length: 20 }, () => viewer.get("/v1/runs")));
+    expect([await lastUse(), write.mock.calls.length]).toEqual([at("08:00:30"), 1]);
+    await rig.restartAt(at("08:01:29"));
+    await viewer.get("/v1/runs");
+    expect(await lastUse()).toBe(at("08:00:30"));
+    await rig.skipTo(at("08:01:30"));
+    await viewer.get("/v1/runs");
+    expect(await lastUse()).toBe(at("08:01:30"));
+    await rig.skipTo(at("08:03"));
+    await rig.refuseWrites();
+    await viewer.get("/v1/runs");
+    expect(await lastUse()).toBe(at("08:01:30"));
+  });
+
+  it("is checked by one read and no further write, and the server's by neither", async () => {
+    const rig = await startRig();
+    const viewer = await addKey(rig, "viewer");
+    await viewer.get("/v1/runs");
     const read = vi.spyOn(rig.store.read.access.keys, "findByHash");
     const write = vi.spyOn(rig.store, "write");
     await rig.get("/v1/runs");

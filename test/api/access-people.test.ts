@@ -19,6 +19,8 @@ describe("set-up", () => {
     const rig = await startRig();
     const ada = new Visitor(rig);
     expect(await ada.get("/v1/session")).toEqual({
+      account: null,
+      sign_in: { password: true, sso: false },
       setup_needed: true,
       person: null,
       key: null,
@@ -29,6 +31,8 @@ describe("set-up", () => {
     expect(await ada.post("/v1/links/inspect", { token })).toMatchObject({ purpose: "setup", workspace: "Main" });
     const session = await ada.post("/v1/links/setup", { ...ADA, email: " Ada@Example.com ", token });
     expect(session).toEqual({
+      account: { signed_in_by: "password", has_password: true, is_linked: false },
+      sign_in: { password: true, sso: false },
       setup_needed: false,
       person: { id: expect.any(String), name: "Ada", email: "ada@example.com" },
       key: null,
@@ -127,7 +131,13 @@ describe("sessions", () => {
     const { id: personId, email } = await addMember(rig, "viewer");
     const token = "C4Oi1Jt0xXDdRzLu7mOY9a0INPjD4vbG";
     const cookie = `belfry_session=${token}.toXidJKW7v70Yx11ChKiDD9DBmNziG1YcTmn%2BtJxzzc%3D`;
-    const session = { tokenHash: hashToken(token), personId, createdAt: 0, expiresAt: rig.clock.now() + DAY };
+    const session = {
+      tokenHash: hashToken(token),
+      personId,
+      method: "password",
+      createdAt: 0,
+      expiresAt: rig.clock.now() + DAY,
+    };
     await rig.store.write(({ access }) => access.people.addSession(session));
     const { body, headers } = await new Visitor(rig, { cookie: `theme=dark; ${cookie}` }).request("GET", "/v1/session");
     expect(body.person).toEqual({ id: personId, name: "Ada", email });

@@ -15,9 +15,10 @@ const RULES = [
   [/^(GET|POST|DELETE) \/v1\/session$/, ANYONE],
   [/^POST \/v1\/links\/(inspect|setup|invite|reset)$/, ANYONE],
   [/^(GET|POST) \/v1\/hooks\/\{token\}$/, ANYONE],
-  [/^POST \/v1\/session\/password$/, MEMBER_ROLES.map((role) => `${role} member`)],
+  [/^POST \/v1\/sso\/(begin|finish|password)$/, ANYONE],
+  [/^(POST \/v1\/session\/password|DELETE \/v1\/session\/sso)$/, MEMBER_ROLES.map((role) => `${role} member`)],
   [/^POST \/v1\/(password-resets|secrets\/rekey)$/, ["server"]],
-  [/ \/v1\/(keys|members|invitations|workspaces?|audit|sources)\b/, holders("admin")],
+  [/ \/v1\/(keys|groups|members|invitations|workspaces?|audit|sources)\b/, holders("admin")],
   [/^(PUT|POST|DELETE) \/v1\/(secrets|vars|connections)\b/, holders("admin")],
   [/^GET \/v1\/runs\/\{id\}\/wake-warnings$/, holders("operator", "editor", "admin")],
   [/^GET \/v1\/(run|event)-count$/, holders(...MEMBER_ROLES)],
@@ -94,6 +95,7 @@ it("shows and changes nothing of another workspace", async () => {
     url: "smtp://example.com",
     from: "private@example.com",
   });
+  await rig.succeed("PUT", "/v1/groups/job", { role: "admin" });
   const source = await rig.succeed("PUT", "/v1/sources/job", { type: "private" });
   await rig.request("POST", source.path, "private");
   const ids = {
@@ -123,6 +125,7 @@ it("shows and changes nothing of another workspace", async () => {
     "PUT /v1/connections/{name}": { type: "smtp", url: "smtp://example.com", from: "mine@example.com" },
     "POST /v1/connections/{name}/test": { to: "mine@example.com" },
     "POST /v1/connections/{name}/grant": { query: "" },
+    "PUT /v1/groups/{name}": { role: "viewer" },
     "PATCH /v1/members/{id}": { role: "viewer" },
     "PATCH /v1/workspace": { name: "Mine" },
     "POST /v1/keys": { name: "mine", role: "admin" },
@@ -146,11 +149,11 @@ it("shows and changes nothing of another workspace", async () => {
     for (const outsider of [otherKey, otherMember]) {
       const { status, body } = await outsider.request(method, url, bodies[label]);
       expect(JSON.stringify(body), label).not.toMatch(/private|automation=\\"job/);
-      if (label.match(/^GET \/v1\/(secrets|vars|calendars|connections|automations|runs|sources)$/))
+      if (label.match(/^GET \/v1\/(groups|secrets|vars|calendars|connections|automations|runs|sources)$/))
         expect(body.data, label).toEqual([]);
       if (label === "GET /v1/upcoming") expect(body.automations, label).toEqual([]);
       if (url !== path && !creates(route)) expect(status, label).toBe(404);
-      if (allowed === ANYONE || label === "POST /v1/session/password") continue;
+      if (allowed === ANYONE || path.startsWith("/v1/session/")) continue;
       const asked = await outsider.request(method, url, bodies[label], { "belfry-workspace": "1" });
       expect(asked.body.code, label).toBe("not_a_member");
     }

@@ -54,6 +54,7 @@ test("an admin makes and revokes a key, and the audit log tells of it", async ()
   await button(page, "New key").click();
   await field(page, "Name").fill("<b>deploy</b>");
   await page.getByRole("radio", { name: "Editor" }).check();
+  await field(page, "End date").fill("2099-07-01");
   await inspect(page, "key-new");
   await button(page, "Create key").click();
   const client = createClient({ url: app.nodeUrl, apiKey: await field(page, "Your new key").inputValue() });
@@ -61,6 +62,11 @@ test("an admin makes and revokes a key, and the audit log tells of it", async ()
   await inspect(page, "key-shown");
   await button(page, "Done").click();
   await page.getByRole("dialog").waitFor({ state: "detached" });
+  await page.reload();
+  await page.getByRole("row", { name: /deploy.*2099/ }).waitFor();
+  expect((await app.api.listKeys()).data).toMatchObject([
+    { expires_at: "2099-06-30T22:00:00.000Z", last_used_at: expect.any(String) },
+  ]);
   await inspect(page, "keys");
 
   await button(page, "Revoke the key <b>deploy</b>").click();

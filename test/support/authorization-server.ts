@@ -1,4 +1,4 @@
-// A real authorization server on loopback. Whoever comes to it is signed in, and consents.
+// A real authorization server on loopback. Whoever comes to it is signed in, and consents. It is an identity provider too.
 import { once } from "node:events";
 import { createServer } from "node:http";
 import Provider from "oidc-provider";
@@ -6,7 +6,9 @@ import { onTestFinished } from "vitest";
 
 export const CLIENT = { client_id: "bel-fry_1", client_secret: "a secret+with/signs-0123456789" };
 
-export async function startAuthorizationServer(redirectUri: string) {
+export async function startAuthorizationServer(redirectUri: string, options = {}) {
+  /** The claims of whoever comes next. */
+  let user = { sub: "ada" };
   const server = createServer();
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => server.close().closeAllConnections());
@@ -18,7 +20,8 @@ export async function startAuthorizationServer(redirectUri: string) {
     scopes: ["openid", "offline_access", "invoices"],
     features: { clientCredentials: { enabled: true }, devInteractions: { enabled: false } },
     cookies: { keys: ["a key for tests"] },
-    findAccount: (_context, accountId) => ({ accountId, claims: () => ({ sub: accountId }) }),
+    findAccount: (_context, accountId) => ({ accountId, claims: () => user }),
+    claims: { email: ["email", "email_verified"], profile: ["name", "realm_access"], groups: ["groups"] },
     issueRefreshToken: () => true,
     rotateRefreshToken: true,
     expiresWithSession: () => false,
@@ -32,6 +35,7 @@ export async function startAuthorizationServer(redirectUri: string) {
       Interaction: 60,
       Session: 60,
     },
+    ...options,
   });
   /** The types of the token requests that succeeded. */
   const given = [];
@@ -40,11 +44,11 @@ export async function startAuthorizationServer(redirectUri: string) {
   const answer = provider.callback();
   server.on("request", async (request, response) => {
     if (!request.url.startsWith("/interaction/")) return answer(request, response);
-    const grant = new provider.Grant({ accountId: "ada", clientId: CLIENT.client_id });
-    grant.addOIDCScope("openid invoices");
+    const grant = new provider.Grant({ accountId: user.sub, clientId: CLIENT.client_id });
+    grant.addOIDCScope("openid invoices email profile groups");
     grants.push(grant);
     await provider.interactionFinished(request, response, {
-      login: { accountId: "ada" },
+      login: { accountId: user.sub },
       consent: { grantId: await grant.save() },
     });
   });
@@ -52,6 +56,11 @@ export async function startAuthorizationServer(redirectUri: string) {
   return {
     host,
     given,
+    /** The server's setting for single sign-on. */
+    oidc: { issuer: url, clientId: CLIENT.client_id, clientSecret: CLIENT.client_secret },
+    signsIn(claims) {
+      user = claims;
+    },
     ownCredentials,
     codeFlow: { ...ownCredentials, authorize_url: `${url}/auth`, scope: "openid invoices" },
     revoke: () => Promise.all(grants.map((grant) => grant.destroy())),

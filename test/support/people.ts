@@ -1,4 +1,5 @@
 // Callers of a rig other than the server's own key.
+import { parseCookie, stringifyCookie } from "cookie";
 import { expect } from "vitest";
 
 export const PASSWORD = "correct horse battery";
@@ -16,8 +17,11 @@ export class Visitor {
   async request(method, url, payload, more = {}) {
     const headers = { ...this.headers, ...more };
     const response = await this.rig.app.inject({ method, url, payload, headers, remoteAddress: this.address });
-    const cookie = response.cookies.find(({ name }) => name === "belfry_session");
-    if (cookie) this.headers.cookie = `${cookie.name}=${encodeURIComponent(cookie.value)}`;
+    if (response.cookies.length > 0) {
+      const jar = { ...parseCookie(this.headers.cookie ?? "") };
+      for (const { name, value } of response.cookies) jar[name] = value;
+      this.headers.cookie = stringifyCookie(jar);
+    }
     const isJson = /json/.test(response.headers["content-type"] ?? "") && response.body !== "";
     return { status: response.statusCode, headers: response.headers, body: isJson ? response.json() : response.body };
   }

@@ -3,6 +3,7 @@
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { createAccess } from "../../src/access/access.ts";
+import { IdentityProvider } from "../../src/access/identity-provider.ts";
 import { createApp } from "../../src/api/app.ts";
 import { Telemetry } from "../../src/api/telemetry.ts";
 import { stoppedBy, UNKNOWN_LIMIT } from "../../src/core/steps/action.ts";
@@ -62,7 +63,7 @@ class Rig {
   secretKeys = [SECRET_KEY];
   errors = [];
   warnings = [];
-  /** `publicUrl`, `trustedProxies` and `webRoot`, if a test gives them. */
+  /** `publicUrl`, `trustedProxies`, `webRoot`, `oidc` and `arePasswordsOff`, if a test gives them. */
   site = {};
   #pending = new Set();
   #calls = 0;
@@ -121,7 +122,9 @@ class Rig {
       stopwatch: () => (workedMs += this.hasSlowTasks ? 1000 : 0),
       keyring,
     });
-    this.access = createAccess({ store, clock, apiKey: API_KEY, keyring });
+    const { oidc, arePasswordsOff } = this.site;
+    const provider = oidc && new IdentityProvider(oidc, { clock, log, perform });
+    this.access = createAccess({ store, clock, apiKey: API_KEY, keyring, provider, arePasswordsOff });
     this.app = await createApp({
       engine: this.engine,
       store,

@@ -118,6 +118,7 @@ const routeTree = root.addChildren([
     validateSearch: searchText("next"),
     component: lazy(() => import("./session/sign-in-page.tsx"), "SignInPage"),
   }),
+  createRoute({ ...inRoot, path: "sso", component: lazy(() => import("./session/sso-page.tsx"), "SsoPage") }),
   createRoute({ ...inRoot, path: "setup", component: LinkPage }),
   createRoute({ ...inRoot, path: "invite", component: LinkPage }),
   createRoute({ ...inRoot, path: "reset", component: LinkPage }),

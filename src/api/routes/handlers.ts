@@ -2,11 +2,13 @@ import type { Routes } from "../../contract/routes/routes.ts";
 import type { Handlers } from "../handler.ts";
 import type { Services } from "../services.ts";
 import { auditHandlers } from "./access/audit.ts";
+import { groupHandlers } from "./access/groups.ts";
 import { invitationHandlers } from "./access/invitations.ts";
 import { keyHandlers } from "./access/keys.ts";
 import { linkHandlers } from "./access/links.ts";
 import { memberHandlers } from "./access/members.ts";
 import { sessionHandlers } from "./access/session.ts";
+import { ssoHandlers } from "./access/single-sign-on.ts";
 import { workspaceHandlers } from "./access/workspaces.ts";
 import { automationHandlers } from "./automations.ts";
 import { backfillHandlers } from "./backfills.ts";
@@ -49,6 +51,8 @@ export function allHandlers(services: Services): Handlers<Routes> {
     ...foresightHandlers(services),
     ...sessionHandlers(services),
     ...linkHandlers(services),
+    ...ssoHandlers(services),
+    ...groupHandlers(services),
     ...workspaceHandlers(services),
     ...auditHandlers(services),
     ...memberHandlers(services),

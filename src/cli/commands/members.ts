@@ -17,7 +17,12 @@ export async function listMembers(flags: PageFlags): Promise<void> {
   report(flags, page, () => {
     if (page.data.length === 0)
       return [`There are no members yet. To add one: ${invocation()} invitations create EMAIL --role ROLE`];
-    const rows = page.data.map(({ email, name, role, joined_at }) => [email, name, role, secondIn(null, joined_at)]);
+    const rows = page.data.map(({ email, name, role, group, joined_at }) => [
+      email,
+      name,
+      group === null ? role : `${role}, by the group ${group}`,
+      secondIn(null, joined_at),
+    ]);
     return [...table(rows, ["email", "name", "role", "joined"]), ...nextPageHint(page)];
   });
 }

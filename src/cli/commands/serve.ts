@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { constants } from "node:os";
 import { resolve } from "node:path";
 import { setFlagsFromString } from "node:v8";
+import { SSO_PATH } from "../../contract/single-sign-on.ts";
 import { DEFAULT_DATA_DIR } from "../../server/data-files.ts";
 import type { RunningServer } from "../../server/server.ts";
 import type { ServerSettings } from "../../server/settings.ts";
@@ -55,7 +56,7 @@ function stopSignal(): Promise<void> {
 
 function greeting(
   { url, webUrl, database, setupUrl, apiKeyFile, demoAutomations, rekey }: RunningServer,
-  { dataDir }: ServerSettings,
+  { dataDir, oidc }: ServerSettings,
 ): Line[] {
   const hasExample = existsSync(EXAMPLE);
   const isDefaultDir = resolve(dataDir) === resolve(DEFAULT_DATA_DIR);
@@ -70,6 +71,7 @@ function greeting(
       ["  Database", database],
       ["  Data", resolve(dataDir)],
       ["  API key", apiKeyFile === undefined ? "from BELFRY_API_KEY" : resolve(apiKeyFile)],
+      ...(oidc ? [["  Sign-on", `${oidc.issuer}, which must allow the redirect to ${webUrl}${SSO_PATH}`]] : []),
       ...(rekey ? [["  Secret key", REKEY_STAGES[rekey]]] : []),
       ["  API", `${url}/openapi.json`],
       ...(demoAutomations.length > 0 ? [["  Demo", demoAutomations.join(", ")]] : []),

@@ -1,3 +1,4 @@
+import { GROUP_ROUTES, SSO_ROUTES } from "./single-sign-on.ts";
 // The one table of routes. The server, the client and the OpenAPI document are derived from it.
 
 import { AUDIT_ROUTES, INVITATION_ROUTES, KEY_ROUTES, MEMBER_ROUTES, WORKSPACE_ROUTES } from "./access.ts";
@@ -32,6 +33,8 @@ export const ROUTES = {
   ...FORESIGHT_ROUTES,
   ...SESSION_ROUTES,
   ...LINK_ROUTES,
+  ...SSO_ROUTES,
+  ...GROUP_ROUTES,
   ...WORKSPACE_ROUTES,
   ...AUDIT_ROUTES,
   ...MEMBER_ROUTES,

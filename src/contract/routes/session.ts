@@ -14,7 +14,7 @@ import {
 import { routesOf } from "./route.ts";
 
 /** Open to anyone but other sites, which could otherwise sign a visitor in to an account of theirs. */
-const BEFORE_SIGN_IN = { permission: "public", refusesOtherSites: true, bodyLimit: 4096 } as const;
+export const BEFORE_SIGN_IN = { permission: "public", refusesOtherSites: true, bodyLimit: 4096 } as const;
 
 export const SESSION_ROUTES = routesOf("session", {
   getSession: {

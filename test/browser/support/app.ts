@@ -39,6 +39,8 @@ class App {
   nodeUrl = "";
   /** Has the server's own admin key, for seeding and for checking what a page did. */
   api: BelfryClient;
+  /** Further settings of the server, for its next start. */
+  settings = {};
   readonly dataDir = scratchFolder();
   readonly #allowHosts: string[];
   readonly #contexts: BrowserContext[] = [];
@@ -90,7 +92,7 @@ class App {
       apiKey: API_KEY,
     };
     this.server = await startServer(
-      { ...usual, allowHosts: this.#allowHosts, ...own },
+      { ...usual, allowHosts: this.#allowHosts, ...this.settings, ...own },
       { ...systemClock, now: this.now },
     );
     this.#running.push(this.server);

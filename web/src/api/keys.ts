@@ -37,6 +37,7 @@ export const keys = {
   calendarsNamed: (names: string[]): QueryKey => ["calendars", "named", names],
   holidays: ["holidays"],
   members: ["members"],
+  groups: ["groups"],
   invitations: ["invitations"],
   apiKeys: ["keys"],
   audit: ["audit"],

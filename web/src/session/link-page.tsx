@@ -9,10 +9,11 @@ import { hasCode } from "../api/failures.ts";
 import { FormFrame } from "../ui/form-frame.tsx";
 import { Loaded } from "../ui/states.tsx";
 import { useForm } from "../ui/use-form.ts";
+import { enter } from "./entering.ts";
 import { EntryCard } from "./entry-card.tsx";
 import { NewPasswordInput } from "./new-password-input.tsx";
 import { useSession } from "./session.ts";
-import { workspaceAddress } from "./workspace-choice.ts";
+import { SsoButton, WaysIn } from "./sso-button.tsx";
 
 interface LinkProps {
   token: string;
@@ -58,12 +59,6 @@ function Unusable({ reason }: { reason: string }): ReactNode {
   );
 }
 
-/** Takes the link's place in the history. It never resolves, so the form stays busy until the page is gone. */
-function enter({ workspace }: SessionView): Promise<never> {
-  window.location.replace(workspace ? workspaceAddress(workspace.id) : "/");
-  return new Promise(() => {});
-}
-
 /** A link works once, so a repeat after a lost answer is refused. If the first attempt worked, its password does. */
 async function orSignIn(
   using: Promise<SessionView>,
@@ -92,11 +87,13 @@ function SetUp({ token, link }: LinkProps): ReactNode {
       title="Create the first admin"
       description="This account manages the server's first workspace, and invites everyone else."
     >
-      <FormFrame form={form} submitLabel="Create admin" isWide>
-        <TextInput label="Your name" autoComplete="name" autoFocus {...form.field("name")} />
-        <TextInput label="Email" type="email" autoComplete="username" {...form.field("email")} />
-        <NewPasswordInput label="Password" {...form.field("password")} />
-      </FormFrame>
+      <WaysIn sso={<SsoButton token={token}>Use single sign-on</SsoButton>} isPasswordAllowed>
+        <FormFrame form={form} submitLabel="Create admin" isWide>
+          <TextInput label="Your name" autoComplete="name" autoFocus {...form.field("name")} />
+          <TextInput label="Email" type="email" autoComplete="username" {...form.field("email")} />
+          <NewPasswordInput label="Password" {...form.field("password")} />
+        </FormFrame>
+      </WaysIn>
     </EntryCard>
   );
 }
@@ -107,28 +104,31 @@ function Invitation({ token, link }: LinkProps): ReactNode {
     const proof = isSignedIn ? {} : link.has_account ? { password } : { name, password };
     return orSignIn(api.acceptInvitation({ token, ...proof }), link, link.email, password).then(enter);
   });
+  const joining = (
+    <FormFrame form={form} submitLabel="Join" isWide>
+      <KnownEmail link={link} />
+      {!link.has_account && (
+        <>
+          <TextInput label="Your name" autoComplete="name" autoFocus {...form.field("name")} />
+          <NewPasswordInput label="Password" {...form.field("password")} />
+        </>
+      )}
+      {link.has_account && !isSignedIn && (
+        <PasswordInput
+          label="Password"
+          description="That of the account which you already have here."
+          autoComplete="current-password"
+          {...form.field("password")}
+        />
+      )}
+    </FormFrame>
+  );
   return (
     <EntryCard
       title={`Join ${link.workspace}`}
       description={`You are invited to this workspace, in the ${link.role} role.`}
     >
-      <FormFrame form={form} submitLabel="Join" isWide>
-        <KnownEmail link={link} />
-        {!link.has_account && (
-          <>
-            <TextInput label="Your name" autoComplete="name" autoFocus {...form.field("name")} />
-            <NewPasswordInput label="Password" {...form.field("password")} />
-          </>
-        )}
-        {link.has_account && !isSignedIn && (
-          <PasswordInput
-            label="Password"
-            description="That of the account which you already have here."
-            autoComplete="current-password"
-            {...form.field("password")}
-          />
-        )}
-      </FormFrame>
+      {isSignedIn ? joining : <WaysIn sso={<SsoButton token={token}>Use single sign-on</SsoButton>}>{joining}</WaysIn>}
     </EntryCard>
   );
 }

@@ -2,11 +2,13 @@ import { Anchor, Button, Modal, Stack, Text } from "@mantine/core";
 import { Navigate, useRouter } from "@tanstack/react-router";
 import { type ReactNode, useState } from "react";
 import type { PersonView, SessionView } from "../../../src/contract/access.ts";
+import { SSO_PATH } from "../../../src/contract/single-sign-on.ts";
 import { Loaded } from "../ui/states.tsx";
 import { EntryCard } from "./entry-card.tsx";
 import { type Membership, MembershipContext, useSession } from "./session.ts";
 import { SignInForm } from "./sign-in-form.tsx";
 import { signOut } from "./sign-out.ts";
+import { SsoButton, WaysIn } from "./sso-button.tsx";
 import { chooseWorkspace } from "./workspace-choice.ts";
 
 /** Above every other dialog, and below the notifications. */
@@ -51,8 +53,12 @@ function ToSignIn(): ReactNode {
 }
 
 function NoWorkspace({ id, email }: PersonView): ReactNode {
+  const { account, sign_in } = useSession().data as SessionView;
   return (
     <EntryCard title="No workspace" description={`${email} belongs to no workspace. Ask an admin for an invitation.`}>
+      {sign_in.sso && account?.signed_in_by !== "sso" && (
+        <SsoButton link_account>Use single sign-on for the roles of your groups</SsoButton>
+      )}
       <Button variant="default" onClick={() => signOut(id)}>
         Sign out
       </Button>
@@ -64,7 +70,15 @@ function SignInAgain({ person }: Membership): ReactNode {
   return (
     <Stack>
       <Text size="sm">Your sign-in has ended. The page is as you left it, unsaved work included.</Text>
-      <SignInForm email={person.email} />
+      <WaysIn
+        sso={
+          <Button component="a" href={SSO_PATH} target="_blank">
+            Use single sign-on, in a new tab
+          </Button>
+        }
+      >
+        <SignInForm email={person.email} />
+      </WaysIn>
       <Anchor href="/sign-in" size="sm" ta="center">
         Sign in as someone else
       </Anchor>

@@ -38,6 +38,12 @@ export function usePermission(permission: Permission): { allowed: boolean; reaso
   return { allowed: reason === undefined, reason };
 }
 
+export function useCanChangePassword(): boolean {
+  const session = useSession().data;
+  // A form that is open stays while the sign-in has ended.
+  return session?.sign_in.password === true && session.account?.has_password !== false;
+}
+
 /** Workspaces may share a name. Their ids then tell them apart. */
 export function workspaceLabel({ id, name }: WorkspaceView, all: WorkspaceView[]): string {
   const isShared = all.some((other) => other.id !== id && other.name.toLowerCase() === name.toLowerCase());

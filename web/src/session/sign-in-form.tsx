@@ -1,4 +1,4 @@
-import { PasswordInput, TextInput } from "@mantine/core";
+import { Code, PasswordInput, TextInput } from "@mantine/core";
 import type { ReactNode } from "react";
 import { api } from "../api/client.ts";
 import { keys } from "../api/keys.ts";
@@ -26,5 +26,14 @@ export function SignInForm({ email }: { email?: string }): ReactNode {
       />
       <PasswordInput label="Password" autoComplete="current-password" data-autofocus {...form.field("password")} />
     </FormFrame>
+  );
+}
+
+export function ForgottenPassword(): ReactNode {
+  return (
+    <>
+      Forgot your password? Whoever runs this server can make you a link with{" "}
+      <Code style={{ whiteSpace: "nowrap" }}>belfry reset-password EMAIL</Code>
+    </>
   );
 }

@@ -1,44 +1,43 @@
-import { Code } from "@mantine/core";
 import { Navigate, useSearch } from "@tanstack/react-router";
 import type { ReactNode } from "react";
+import { LONGEST_NEXT } from "../../../src/contract/single-sign-on.ts";
 import { Loaded } from "../ui/states.tsx";
+import { ownPage } from "./entering.ts";
 import { EntryCard } from "./entry-card.tsx";
 import { useSession } from "./session.ts";
-import { SignInForm } from "./sign-in-form.tsx";
+import { ForgottenPassword, SignInForm } from "./sign-in-form.tsx";
+import { SsoButton, WaysIn } from "./sso-button.tsx";
 
 export function SignInPage(): ReactNode {
-  const { next } = useSearch({ from: "/sign-in" });
-  // Anyone can write a link to this page, so it leads on only to a page of this app.
-  const target = next && /^\/[a-z]/.test(next) ? next : undefined;
+  const target = ownPage(useSearch({ from: "/sign-in" }).next);
+  const sso = (
+    <SsoButton next={target && target.length <= LONGEST_NEXT ? target : undefined}>Use single sign-on</SsoButton>
+  );
   return (
     <Loaded query={useSession()}>
-      {({ person, setup_needed }) => {
+      {({ person, setup_needed, sign_in }) => {
         if (person) return <Navigate to="/automations" href={target} replace />;
-        return setup_needed ? <SetUpNeeded /> : <SignIn />;
+        if (setup_needed) return <SetUpNeeded>{sign_in.sso && sso}</SetUpNeeded>;
+        return (
+          <EntryCard title="Sign in" footer={sign_in.password && <ForgottenPassword />}>
+            <WaysIn sso={sso}>
+              <SignInForm />
+            </WaysIn>
+          </EntryCard>
+        );
       }}
     </Loaded>
   );
 }
 
-function SignIn(): ReactNode {
-  const footer = (
-    <>
-      Forgot your password? Whoever runs this server can make you a link with{" "}
-      <Code style={{ whiteSpace: "nowrap" }}>belfry reset-password EMAIL</Code>
-    </>
-  );
-  return (
-    <EntryCard title="Sign in" footer={footer}>
-      <SignInForm />
-    </EntryCard>
-  );
-}
-
-function SetUpNeeded(): ReactNode {
+/** A group can make the first admin too. */
+function SetUpNeeded({ children }: { children: ReactNode }): ReactNode {
   return (
     <EntryCard
       title="This server has no admin yet"
       description="It printed a set-up link when it started. Open that link to create the first admin. If the link is gone, start the server again for a new one."
-    />
+    >
+      {children}
+    </EntryCard>
   );
 }

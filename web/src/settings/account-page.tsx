@@ -3,16 +3,18 @@ import { type ReactNode, useState } from "react";
 import { api } from "../api/client.ts";
 import { mayHaveHappened } from "../api/failures.ts";
 import { NewPasswordInput } from "../session/new-password-input.tsx";
-import { useMembership } from "../session/session.ts";
+import { useCanChangePassword, useMembership } from "../session/session.ts";
 import { viewerZone } from "../time/viewer-zone.ts";
 import { Facts } from "../ui/facts.tsx";
 import { FormFrame } from "../ui/form-frame.tsx";
 import { notifyDone } from "../ui/notify.ts";
 import { PageHeading, Panel } from "../ui/page.tsx";
 import { useForm } from "../ui/use-form.ts";
+import { SsoPanel } from "./sso-panel.tsx";
 
 export function AccountPage(): ReactNode {
   const { name, email } = useMembership().person;
+  const canChangePassword = useCanChangePassword();
   const [changes, setChanges] = useState(0);
   return (
     <>
@@ -20,11 +22,14 @@ export function AccountPage(): ReactNode {
       <Panel isPadded>
         <Facts facts={{ Name: name, Email: email, "Time zone": `${viewerZone.name}, as set on this device` }} />
       </Panel>
-      <Panel title="Password" description="Changing it signs you out everywhere else." isPadded>
-        <Box maw="22rem">
-          <PasswordForm key={changes} onChanged={() => setChanges(changes + 1)} />
-        </Box>
-      </Panel>
+      <SsoPanel />
+      {canChangePassword && (
+        <Panel title="Password" description="Changing it signs you out everywhere else." isPadded>
+          <Box maw="22rem">
+            <PasswordForm key={changes} onChanged={() => setChanges(changes + 1)} />
+          </Box>
+        </Panel>
+      )}
     </>
   );
 }

@@ -9,8 +9,11 @@ import { ROLES, type Role } from "../../../src/contract/roles.ts";
 import { api } from "../api/client.ts";
 import { keys } from "../api/keys.ts";
 import { queryClient } from "../api/query-client.ts";
+import { writeMoment } from "../forms/delay/moment.ts";
 import { PermittedButton } from "../session/permitted-button.tsx";
 import { Time } from "../time/time.tsx";
+import { useNow } from "../time/use-now.ts";
+import { viewerZone } from "../time/viewer-zone.ts";
 import { type Column, DataTable, Remark } from "../ui/data-table.tsx";
 import { FormFrame } from "../ui/form-frame.tsx";
 import { PageHeading, Panel } from "../ui/page.tsx";
@@ -34,12 +37,18 @@ const COLUMNS: Column<KeyView>[] = [
       </>
     ),
   },
-  { title: "Role", width: "8rem", cell: ({ role }) => roleLabel(role) },
+  { title: "Role", width: "6rem", cell: ({ role }) => roleLabel(role) },
   {
     title: "Created",
     needsTitle: true,
     cell: (key) => <Time at={key.created_at} relative="below" note={`by ${key.created_by}`} />,
   },
+  {
+    title: "Last used",
+    needsTitle: true,
+    cell: ({ last_used_at }) => (last_used_at ? <Time at={last_used_at} relative="below" /> : "Never"),
+  },
+  { title: "Expires", needsTitle: true, cell: ({ expires_at }) => (expires_at ? <End at={expires_at} /> : "Never") },
   {
     title: "Actions",
     width: "7rem",
@@ -92,11 +101,17 @@ function KeyList(): ReactNode {
   );
 }
 
+function End({ at }: { at: string }): ReactNode {
+  const hasPassed = useNow((now) => Date.parse(at) <= now);
+  return <Time at={at} relative="below" note={hasPassed ? "expired" : undefined} />;
+}
+
 function NewKeyForm({ onClose }: { onClose: () => void }): ReactNode {
   const [created, setCreated] = useState<string>();
   const isShown = useIsMounted();
-  const form = useForm({ name: "", role: "viewer" }, async ({ name, role }) => {
-    const { key } = await api.createKey({ name, role: role as Role });
+  const form = useForm({ name: "", role: "viewer", expires_at: "" }, async ({ name, role, expires_at: day }) => {
+    const expires_at = day ? writeMoment({ local: `${day}T00:00`, zone: viewerZone }) : undefined;
+    const { key } = await api.createKey({ name, role: role as Role, expires_at });
     if (isShown()) setCreated(key);
     else notifyShownOnce(`The key ${name} was created`, key);
     await refresh();
@@ -117,6 +132,12 @@ function NewKeyForm({ onClose }: { onClose: () => void }): ReactNode {
         {...form.field("name")}
       />
       <RoleChoice roles={ROLES} {...form.field("role")} />
+      <TextInput
+        label="End date"
+        description="The key stops working as this day begins. Leave it empty for no end."
+        type="date"
+        {...form.field("expires_at")}
+      />
     </FormFrame>
   );
 }

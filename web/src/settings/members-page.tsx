@@ -6,7 +6,6 @@ import type { MemberView } from "../../../src/contract/access.ts";
 import { MEMBER_ROLES, type MemberRole } from "../../../src/contract/roles.ts";
 import { api } from "../api/client.ts";
 import { keys } from "../api/keys.ts";
-import { queryClient } from "../api/query-client.ts";
 import { useMembership } from "../session/session.ts";
 import { Time } from "../time/time.tsx";
 import { ConfirmDialog } from "../ui/confirm-dialog.tsx";
@@ -15,17 +14,12 @@ import { notifyDone } from "../ui/notify.ts";
 import { PageHeading, Panel } from "../ui/page.tsx";
 import { Loaded } from "../ui/states.tsx";
 import { AdminsOnly } from "./admins-only.tsx";
+import { Groups, refreshMembers } from "./groups.tsx";
 import { Invitations, InviteButton } from "./invitations.tsx";
 import { RemoveButton } from "./remove-button.tsx";
 import { RoleChoice, roleLabel } from "./role-choice.tsx";
 
 const ROLE_CHOICES = MEMBER_ROLES.map((value) => ({ value, label: roleLabel(value) }));
-
-/** The session comes first, because admins can change their own membership too. */
-async function refresh(): Promise<void> {
-  await queryClient.invalidateQueries({ queryKey: keys.session });
-  await Promise.all([keys.members, keys.invitations].map((queryKey) => queryClient.invalidateQueries({ queryKey })));
-}
 
 const COLUMNS: Column<MemberView>[] = [
   { title: "Member", cell: (member) => <Person {...member} /> },
@@ -40,10 +34,11 @@ const COLUMNS: Column<MemberView>[] = [
     title: "Actions",
     width: "7.5rem",
     isTitleHidden: true,
-    cell: ({ id, email, role }) => (
-      <RemoveButton verb="Remove" what={email} onConfirm={() => api.removeMember(id).then(refresh)}>
+    cell: ({ id, email, role, group }) => (
+      <RemoveButton verb="Remove" what={email} onConfirm={() => api.removeMember(id).then(refreshMembers)}>
         They lose access to this workspace at once{role === "admin" && ", and their open invitations end"}. Keys that
         they created keep working until revoked.
+        {group !== null && ` Take them out of the group ${group} too, or they are back at their next sign-in.`}
       </RemoveButton>
     ),
   },
@@ -55,6 +50,7 @@ export function MembersPage(): ReactNode {
       <PageHeading title="Members" description="Who can sign in to this workspace." actions={<InviteButton />} />
       <AdminsOnly>
         <MemberList />
+        <Groups />
         <Invitations />
       </AdminsOnly>
     </>
@@ -84,13 +80,13 @@ function Person({ id, name, email }: MemberView): ReactNode {
 }
 
 /** One key press changes a select, so a choice only opens the question. */
-function RoleSelect({ id, email, role }: MemberView): ReactNode {
+function RoleSelect({ id, email, role, group }: MemberView): ReactNode {
   const isSelf = useMembership().person.id === id;
   const [wanted, setWanted] = useState<string>();
   async function change(): Promise<void> {
     const member = await api.changeRole(id, { role: wanted as MemberRole });
     notifyDone(`${email} now has the ${member.role} role.`);
-    await refresh();
+    await refreshMembers();
   }
   return (
     <>
@@ -101,6 +97,7 @@ function RoleSelect({ id, email, role }: MemberView): ReactNode {
         value={role}
         onChange={(event) => setWanted(event.currentTarget.value)}
       />
+      {group !== null && <Remark>From {group}</Remark>}
       {wanted !== undefined && (
         <ConfirmDialog
           title={isSelf ? "Change your own role?" : `Change the role of ${email}?`}
@@ -108,7 +105,11 @@ function RoleSelect({ id, email, role }: MemberView): ReactNode {
           onConfirm={change}
           onClose={() => setWanted(undefined)}
         >
-          <Text size="sm">The present role is {role}.</Text>
+          <Text size="sm">
+            The present role is {role}.
+            {group !== null &&
+              ` It comes from the group ${group}. One that you give here stays when they leave that group.`}
+          </Text>
           <RoleChoice roles={MEMBER_ROLES} value={wanted} error={undefined} onChange={setWanted} />
           {role === "admin" && wanted !== "admin" && (
             <Text size="sm" fw={600}>

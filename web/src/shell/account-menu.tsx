@@ -4,13 +4,14 @@ import { Link } from "@tanstack/react-router";
 import { type ReactNode, useState } from "react";
 import { listWords } from "../../../src/core/wording.ts";
 import { storedDraftsOf } from "../session/draft-storage.ts";
-import { useMembership } from "../session/session.ts";
+import { useCanChangePassword, useMembership } from "../session/session.ts";
 import { signOut } from "../session/sign-out.ts";
 import { ConfirmDialog } from "../ui/confirm-dialog.tsx";
 import classes from "./shell.module.css";
 
 export function AccountMenu(): ReactNode {
   const { person } = useMembership();
+  const canChangePassword = useCanChangePassword();
   const [unsaved, setUnsaved] = useState<string[]>([]);
   const askOrSignOut = (): void => {
     const names = [...new Set(storedDraftsOf(person.id).map(({ name }) => name))];
@@ -36,7 +37,7 @@ export function AccountMenu(): ReactNode {
           </Box>
           <Menu.Divider />
           <Menu.Item component={Link} to="/settings/account" leftSection={<IconLock size={16} />}>
-            Change password
+            {canChangePassword ? "Change password" : "Your account"}
           </Menu.Item>
           <Menu.Item leftSection={<IconLogout size={16} />} onClick={askOrSignOut}>
             Sign out

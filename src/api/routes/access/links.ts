@@ -7,7 +7,7 @@ import type { LINK_ROUTES } from "../../../contract/routes/session.ts";
 import { Refusal } from "../../../core/problem.ts";
 import { validOrThrow } from "../../../core/schema/validate.ts";
 import { formatInstant } from "../../../core/time/timestamp.ts";
-import type { Person, StoredLink } from "../../../store/access.ts";
+import type { StoredLink } from "../../../store/access.ts";
 import { resumeSession } from "../../access.ts";
 import { originOf } from "../../browsers.ts";
 import type { Handlers } from "../../handler.ts";
@@ -38,10 +38,14 @@ export function linkHandlers(services: Services): Handlers<typeof LINK_ROUTES> {
     // Only a new password is held to the rules, and one that breaks them is no failed attempt.
     if (given.password !== undefined && !(await store.read.access.people.findByEmail(email)))
       validOrThrow(chosenPassword, given);
-    const signedIn = (await resumeSession(request, reply, services))?.person;
-    await access.attempts.limit(request.ip, email, () => access.accounts.join(purpose, { ...given, email }, signedIn));
-    const person = given.password === undefined ? signedIn : await signIn(services, reply, email, given.password);
-    return viewSession(services, request, person as Person, String(link.workspaceId));
+    const signedIn = await resumeSession(request, reply, services);
+    await access.attempts.limit(request.ip, email, () =>
+      access.accounts.join(purpose, { ...given, email }, signedIn?.person),
+    );
+    const after = purpose === "setup" ? "link" : undefined;
+    const session =
+      given.password === undefined ? signedIn : await signIn(services, reply, email, given.password, after);
+    return viewSession(services, request, session, String(link.workspaceId));
   }
 
   return {
@@ -66,7 +70,7 @@ export function linkHandlers(services: Services): Handlers<typeof LINK_ROUTES> {
       const { token, password } = request.body;
       await findLink(request, token, "reset");
       const { email } = await access.accounts.resetPassword(token, password);
-      return viewSession(services, request, await signIn(services, reply, email, password));
+      return viewSession(services, request, await signIn(services, reply, email, password, "link"));
     },
 
     createResetLink: async (request) => {

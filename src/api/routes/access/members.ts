@@ -15,12 +15,12 @@ export function memberHandlers({ access, store: { read } }: Services): Handlers<
     changeRole: async (request) => {
       const { role } = request.body;
       const audit = request.audit((was: SteppedDown<Member>) =>
-        was.role === role
+        was.ownRole === role
           ? []
           : [{ target: was.email, details: { from: was.role, to: role } }, ...endedInvitations(was)],
       );
       const was = await access.workspaces.changeRole(request.workspaceId, request.params.id, role, audit);
-      return viewMember({ ...was, role });
+      return viewMember({ ...was, role, group: null });
     },
 
     removeMember: async ({ workspaceId, params: { id }, audit }) => {
@@ -33,6 +33,6 @@ export function memberHandlers({ access, store: { read } }: Services): Handlers<
   };
 }
 
-function viewMember({ id, name, email, role, joinedAt }: Member): MemberView {
-  return { id, name, email, role, joined_at: formatInstant(joinedAt) };
+function viewMember({ id, name, email, role, group, joinedAt }: Member): MemberView {
+  return { id, name, email, role, group, joined_at: formatInstant(joinedAt) };
 }

@@ -13,7 +13,7 @@ export function sessionHandlers(services: Services): Handlers<typeof SESSION_ROU
   return {
     getSession: async (request, reply) => {
       const key = await identifyKey(request, services);
-      if (!key) return viewSession(services, request, (await resumeSession(request, reply, services))?.person);
+      if (!key) return viewSession(services, request, await resumeSession(request, reply, services));
       const { actor, workspaceId: id, role } = key;
       const workspace = { id, name: await store.read.access.workspaces.nameOf(id), role };
       const nobody = await viewSession(services, request, undefined);
@@ -23,8 +23,8 @@ export function sessionHandlers(services: Services): Handlers<typeof SESSION_ROU
     signIn: async (request, reply) => {
       const { email, password } = request.body;
       checkProxy(request);
-      const person = await access.attempts.limit(request.ip, email, () => signIn(services, reply, email, password));
-      return viewSession(services, request, person);
+      const session = await access.attempts.limit(request.ip, email, () => signIn(services, reply, email, password));
+      return viewSession(services, request, session);
     },
 
     signOut: async (request, reply) => {
@@ -36,7 +36,7 @@ export function sessionHandlers(services: Services): Handlers<typeof SESSION_ROU
       await access.attempts.limit(ip, person.email, () =>
         access.accounts.changePassword(person, body.current_password, body.new_password),
       );
-      await signIn(services, reply, person.email, body.new_password);
+      await signIn(services, reply, person.email, body.new_password, session);
     },
   };
 }

@@ -1,8 +1,8 @@
 // What the routes that sign a person in have in common.
 import type { FastifyReply, FastifyRequest } from "fastify";
 import { isSetupNeeded } from "../../../access/links.ts";
+import type { Session } from "../../../access/sessions.ts";
 import type { SessionView } from "../../../contract/access.ts";
-import type { Person } from "../../../store/access.ts";
 import { workspaceAskedFor } from "../../access.ts";
 import { setCookies } from "../../browsers.ts";
 import { HttpFailure } from "../../failures.ts";
@@ -27,23 +27,32 @@ export async function signIn(
   reply: FastifyReply,
   email: string,
   password: string,
-): Promise<Person> {
-  const session = await services.access.sessions.signIn(email, password);
+  after?: "link" | Session,
+): Promise<Session> {
+  const session = await services.access.sessions.signIn(email, password, after);
   if (!session) throw new HttpFailure(401, "wrong_credentials", "The email address or the password is wrong.");
   setCookies(reply, session.cookies, services.publicUrl);
-  return session.person;
+  return session;
 }
 
 export async function viewSession(
-  { store: { read } }: Services,
+  { access, store: { read } }: Services,
   request: FastifyRequest,
-  person: Person | undefined,
+  session: Session | undefined,
   workspaceId: string | undefined = workspaceAskedFor(request),
 ): Promise<SessionView> {
-  const workspaces = person ? await read.access.workspaces.ofPerson(person.id) : [];
+  const workspaces = session ? await access.sessions.workspacesOf(session) : [];
   return {
     setup_needed: await isSetupNeeded(read.access),
-    person: person ?? null,
+    person: session?.person ?? null,
+    account: session
+      ? {
+          signed_in_by: session.method,
+          has_password: Boolean((await read.access.people.find(session.person.id))?.passwordHash),
+          is_linked: await access.singleSignOn.isLinked(session.person),
+        }
+      : null,
+    sign_in: access.singleSignOn.methods,
     key: null,
     workspace: workspaces.find(({ id }) => String(id) === workspaceId) ?? workspaces[0] ?? null,
     workspaces,

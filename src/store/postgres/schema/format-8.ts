@@ -1,3 +1,4 @@
+import { KEY_DATES, SINGLE_SIGN_ON } from "./format-8/access.ts";
 import { DRAFTS } from "./format-8/automations.ts";
 import { COUNTERS, LOCKS, REQUESTS, TURNS } from "./format-8/coordination.ts";
 import { DELIVERIES, LISTENERS, LISTENING, OCCURRENCE, REJECTIONS, SOURCE_POSTS } from "./format-8/events.ts";
@@ -19,6 +20,8 @@ export const FORMAT_8 = [
   TURNS,
   LOCKS,
   FAILED_ATTEMPTS,
+  KEY_DATES,
+  SINGLE_SIGN_ON,
   QUEUES,
   CONNECTIONS,
   REQUESTS,

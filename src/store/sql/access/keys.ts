@@ -1,3 +1,4 @@
+import type { Instant } from "../../../core/time/units.ts";
 import type { KeyReads, KeyWrites, StoredKey } from "../../access.ts";
 import type { Page, PageRequest } from "../../page.ts";
 import type { Sql } from "../sql.ts";
@@ -5,7 +6,8 @@ import { sql } from "../statement.ts";
 import { readInSequence } from "./sequence.ts";
 
 const KEY = sql`
-  id, workspace_id AS "workspaceId", name, role, hint, created_by AS "createdBy", created_at AS "createdAt"`;
+  id, workspace_id AS "workspaceId", name, role, hint, created_by AS "createdBy", created_at AS "createdAt",
+  expires_at AS "expiresAt", last_used_at AS "lastUsedAt"`;
 
 export class SqlKeys implements KeyReads, KeyWrites {
   readonly #db: Sql;
@@ -24,10 +26,14 @@ export class SqlKeys implements KeyReads, KeyWrites {
 
   async add(key: StoredKey, tokenHash: string): Promise<void> {
     const statement = sql`
-      INSERT INTO api_keys (token_hash, id, workspace_id, name, role, hint, created_by, created_at)
+      INSERT INTO api_keys (token_hash, id, workspace_id, name, role, hint, created_by, created_at, expires_at)
       VALUES (${tokenHash}, ${key.id}, ${key.workspaceId}, ${key.name}, ${key.role}, ${key.hint},
-        ${key.createdBy}, ${key.createdAt})`;
+        ${key.createdBy}, ${key.createdAt}, ${key.expiresAt})`;
     await this.#db.run(statement);
+  }
+
+  async setLastUse(id: string, at: Instant): Promise<void> {
+    await this.#db.run(sql`UPDATE api_keys SET last_used_at = ${at} WHERE id = ${id}`);
   }
 
   async remove(workspaceId: number, id: string): Promise<StoredKey | undefined> {

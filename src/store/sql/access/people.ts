@@ -22,7 +22,8 @@ export class SqlPeople implements PeopleReads, PeopleWrites {
 
   async findSession(tokenHash: string): Promise<StoredSession | undefined> {
     const query = sql`
-      SELECT token_hash AS "tokenHash", person_id AS "personId", created_at AS "createdAt", expires_at AS "expiresAt"
+      SELECT token_hash AS "tokenHash", person_id AS "personId", method, created_at AS "createdAt",
+        expires_at AS "expiresAt"
       FROM sessions WHERE token_hash = ${tokenHash}`;
     return this.#db.row(query);
   }
@@ -42,8 +43,8 @@ export class SqlPeople implements PeopleReads, PeopleWrites {
   async addSession(session: StoredSession): Promise<void> {
     await this.#db.run(sql`DELETE FROM sessions WHERE expires_at < ${session.createdAt}`);
     const statement = sql`
-      INSERT INTO sessions (token_hash, person_id, created_at, expires_at)
-      VALUES (${session.tokenHash}, ${session.personId}, ${session.createdAt}, ${session.expiresAt})`;
+      INSERT INTO sessions (token_hash, person_id, method, created_at, expires_at)
+      VALUES (${session.tokenHash}, ${session.personId}, ${session.method}, ${session.createdAt}, ${session.expiresAt})`;
     await this.#db.run(statement);
   }
 

@@ -1,13 +1,14 @@
-import type { MemberRole } from "../../../contract/roles.ts";
 import type { Instant } from "../../../core/time/units.ts";
-import type { Member, Membership, WorkspaceReads, WorkspaceWrites } from "../../access.ts";
+import type { Member, MemberRoles, Membership, WorkspaceReads, WorkspaceWrites } from "../../access.ts";
 import type { Page, PageRequest } from "../../page.ts";
 import { readValue } from "../paging.ts";
 import type { Sql } from "../sql.ts";
 import { sql } from "../statement.ts";
 import { readInSequence } from "./sequence.ts";
 
-const MEMBERS = sql`id, name, email, role, joined_at AS "joinedAt" FROM members JOIN people ON people.id = person_id`;
+const MEMBERS = sql`
+  id, name, email, role, own_role AS "ownRole", group_name AS "group", joined_at AS "joinedAt"
+  FROM members JOIN people ON people.id = person_id`;
 
 export class SqlWorkspaces implements WorkspaceReads, WorkspaceWrites {
   readonly #db: Sql;
@@ -24,10 +25,11 @@ export class SqlWorkspaces implements WorkspaceReads, WorkspaceWrites {
     return (await readValue<number>(this.#db, sql`SELECT count(*) FROM workspaces`)) as number;
   }
 
-  async ofPerson(personId: string): Promise<Membership[]> {
+  async ofPerson(personId: string, which: "all roles" | "own roles" = "all roles"): Promise<Membership[]> {
+    const role = which === "all roles" ? sql`role` : sql`own_role`;
     const query = sql`
-      SELECT id, name, role FROM members JOIN workspaces ON workspaces.id = workspace_id
-      WHERE person_id = ${personId} ORDER BY seq`;
+      SELECT id, name, ${role} AS role FROM members JOIN workspaces ON workspaces.id = workspace_id
+      WHERE person_id = ${personId} AND ${role} IS NOT NULL ORDER BY seq`;
     return this.#db.rows(query);
   }
 
@@ -55,10 +57,12 @@ export class SqlWorkspaces implements WorkspaceReads, WorkspaceWrites {
     await this.#db.run(sql`UPDATE workspaces SET name = ${name} WHERE id = ${id}`);
   }
 
-  async putMember(id: number, personId: string, role: MemberRole, now: Instant): Promise<void> {
+  async putMember(id: number, personId: string, { role, ownRole, group }: MemberRoles, now: Instant): Promise<void> {
     const statement = sql`
-      INSERT INTO members (workspace_id, person_id, role, joined_at) VALUES (${id}, ${personId}, ${role}, ${now})
-      ON CONFLICT (person_id, workspace_id) DO UPDATE SET role = excluded.role`;
+      INSERT INTO members (workspace_id, person_id, role, own_role, group_name, joined_at)
+      VALUES (${id}, ${personId}, ${role}, ${ownRole}, ${group}, ${now})
+      ON CONFLICT (person_id, workspace_id) DO UPDATE SET
+        role = excluded.role, own_role = excluded.own_role, group_name = excluded.group_name`;
     await this.#db.run(statement);
   }
 

@@ -1,3 +1,4 @@
+import { KEY_DATES, SINGLE_SIGN_ON } from "./format-8/access.ts";
 import { DRAFTS } from "./format-8/automations.ts";
 import { COUNTERS, REQUESTS, TURNS } from "./format-8/coordination.ts";
 import { DELIVERIES, LISTENERS, LISTENING, OCCURRENCE, REJECTIONS, SOURCE_POSTS } from "./format-8/events.ts";
@@ -16,6 +17,8 @@ export const FORMAT_8 = [
   COUNTERS,
   TURNS,
   FAILED_ATTEMPTS,
+  KEY_DATES,
+  SINGLE_SIGN_ON,
   QUEUES,
   CONNECTIONS,
   REQUESTS,
