@@ -3,12 +3,14 @@
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { createAccess } from "../../src/access/access.ts";
+import { IdentityProvider } from "../../src/access/identity-provider.ts";
 import { createApp } from "../../src/api/app.ts";
 import { Telemetry } from "../../src/api/telemetry.ts";
 import { stoppedBy, UNKNOWN_LIMIT } from "../../src/core/steps/action.ts";
 import { judgeResponse } from "../../src/core/steps/http/response.ts";
 import { parseDuration } from "../../src/core/time/duration.ts";
 import { Engine } from "../../src/engine/engine.ts";
+import { Keyring } from "../../src/store/keyring.ts";
 import { TaskQueue } from "../../src/tasks/queue.ts";
 import { performTask } from "../../src/tasks/tasks.ts";
 import { newDatabase } from "./database.ts";
@@ -57,9 +59,11 @@ class Rig {
   onSend = (attempt) => attempt.answer(200);
   /** If set, a batch has time for only the first task of each source, and leaves further deliveries in the backlog. */
   hasSlowTasks = false;
+  /** The secret key and the old one, for the next start. */
+  secretKeys = [SECRET_KEY];
   errors = [];
   warnings = [];
-  /** `publicUrl`, `trustedProxies` and `webRoot`, if a test gives them. */
+  /** `publicUrl`, `trustedProxies`, `webRoot`, `oidc` and `arePasswordsOff`, if a test gives them. */
   site = {};
   #pending = new Set();
   #calls = 0;
@@ -105,6 +109,7 @@ class Rig {
         this.sent.push(attempt);
         this.onSend(attempt);
       });
+    const keyring = new Keyring(...this.secretKeys);
     let workedMs = 0;
     this.engine = new Engine({
       store,
@@ -115,9 +120,11 @@ class Rig {
       log,
       retentionMs,
       stopwatch: () => (workedMs += this.hasSlowTasks ? 1000 : 0),
-      secretKey: SECRET_KEY,
+      keyring,
     });
-    this.access = createAccess({ store, clock, apiKey: API_KEY, secretKey: SECRET_KEY });
+    const { oidc, arePasswordsOff } = this.site;
+    const provider = oidc && new IdentityProvider(oidc, { clock, log, perform });
+    this.access = createAccess({ store, clock, apiKey: API_KEY, keyring, provider, arePasswordsOff });
     this.app = await createApp({
       engine: this.engine,
       store,
