@@ -1,7 +1,7 @@
 import { Button, Stack, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { BULK_WORDS, type BulkAction, bulkNoun, refusalsInWords } from "../../../../src/contract/words.ts";
+import { BULK_WORDS, type BulkAction, bulkNoun, refusalsInWords, runsHandled } from "../../../../src/contract/words.ts";
 import { parseTimestamp } from "../../../../src/core/time/timestamp.ts";
 import { plural } from "../../../../src/core/wording.ts";
 import { api } from "../../api/client.ts";
@@ -69,7 +69,7 @@ export function BulkForm({ action, filter, onClose }: BulkFormProps): ReactNode 
         ) : (
           <FormFrame
             form={form}
-            submitLabel={`${verb} ${plural(total, "run")}`}
+            submitLabel={`${verb} ${plural(total - runsHandled({ total, ...job }), "run")}`}
             color={action === "cancel" ? "red" : undefined}
             onCancel={onClose}
           >
