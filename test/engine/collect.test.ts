@@ -25,7 +25,7 @@ describe.each([false, true])("with a backlog: %s", (hasSlowTasks) => {
   test("events join the first one's run until its time, and the next one starts another", async () => {
     const rig = await rigWith(digest({ for: "1h" }));
     expect(await rig.send(comment(1))).toEqual(["job started"]);
-    await rig.runFor("59m");
+    await rig.skipFor("59m");
     expect(await rig.send(comment(2))).toEqual(["job collected"]);
     expect(await rig.send(comment(9, { key: "bob" }))).toEqual(["job started"]);
 
@@ -35,7 +35,7 @@ describe.each([false, true])("with a backlog: %s", (hasSlowTasks) => {
 
     await rig.restartAt(at("09:00:30"));
     expect(await rig.send(comment(3))).toEqual(["job started"]);
-    await rig.runFor("2h");
+    await rig.skipFor("2h", "30m");
     expect(rig.sent.map(({ input }) => input.json)).toEqual([
       { of: [1, 2], count: 2 },
       { of: [9], count: 1 },
@@ -47,9 +47,9 @@ describe.each([false, true])("with a backlog: %s", (hasSlowTasks) => {
     const rig = await rigWith(digest({ for: "12m", quiet: "5m" }));
     for (const n of [1, 2, 3, 4]) {
       await rig.send(comment(n));
-      await rig.runFor("4m");
+      await rig.skipFor("4m", "1m");
     }
-    await rig.runFor("1h");
+    await rig.skipFor("10m", "1m");
     expect(rig.sent.map(({ at, input }) => [at, input.json.of])).toEqual([
       [at("08:12:30"), [1, 2, 3]],
       [at("08:17:30"), [4]],
@@ -60,7 +60,7 @@ describe.each([false, true])("with a backlog: %s", (hasSlowTasks) => {
     const rig = await rigWith(digest({ for: "1h", max: 4 }, { before: [pause("1m")], settings: { overlap } }));
     await sendAll(rig, range(10));
     expect(await rig.runs()).toHaveLength(3);
-    await rig.runFor("2h");
+    await rig.skipFor("2h");
     expect(digests(rig).sort()).toEqual([
       [0, 1, 2, 3],
       [4, 5, 6, 7],
@@ -82,7 +82,7 @@ describe.each([false, true])("with a backlog: %s", (hasSlowTasks) => {
   test("of two open runs only one takes an event, and `where` holds for the trigger too", async () => {
     const rig = await rigWith(digest({ for: "1h", where: "event.data.n > 0" }));
     await sendAll(rig, [1, 0, 2, 3]);
-    await rig.runFor("2h");
+    await rig.skipFor("2h", "30m");
     expect(digests(rig)).toHaveLength(2);
     expect(digests(rig).flat().sort()).toEqual([1, 2, 3]);
   });
@@ -96,7 +96,7 @@ describe.each([false, true])("with a backlog: %s", (hasSlowTasks) => {
       ["ada", "ada"],
     ].map(([to, key], n) => comment(n, { key, data: { n, to } }));
     await rig.post("/v1/events", events);
-    await rig.runFor("2h");
+    await rig.skipFor("2h", "30m");
     expect(digests(rig).sort()).toEqual([[0, 2, 3], [1]]);
   });
 
@@ -109,7 +109,7 @@ describe.each([false, true])("with a backlog: %s", (hasSlowTasks) => {
       comment(1, { occurred_at: at("06:00:00") }),
     ];
     await rig.post("/v1/events", events);
-    await rig.runFor("2h");
+    await rig.skipFor("2h", "30m");
     expect(digests(rig)).toEqual([[1, 2, 3]]);
   });
 
@@ -118,11 +118,11 @@ describe.each([false, true])("with a backlog: %s", (hasSlowTasks) => {
     await rig.send(comment(1));
     await rig.post("/v1/automations/job/pause");
     expect(await rig.send(comment(2))).toEqual(["job collected"]);
-    await rig.runFor("2h");
+    await rig.skipFor("2h", "30m");
     await sendAll(rig, [3, 4]);
     await rig.post("/v1/automations/job/resume");
     await rig.post("/v1/automations/job/missed-events/replay");
-    await rig.runFor("2h");
+    await rig.skipFor("2h", "30m");
     expect(digests(rig)).toEqual([
       [1, 2],
       [3, 4],
@@ -138,7 +138,7 @@ describe.each([false, true])("with a backlog: %s", (hasSlowTasks) => {
     await rig.send(comment(-1));
     await rig.start({ key: "ada" });
     await sendAll(rig, range(149));
-    await rig.runFor("2m");
+    await rig.skipFor("2m");
     await sendAll(rig, [149, 150, 151]);
     await rig.runFor("1s");
     expect(digests(rig)).toEqual([[range(150), 150]]);
@@ -149,7 +149,7 @@ test("with no event, the step ends at its time with none", async () => {
   const rig = await startRig();
   await rig.publish(manual([batch({ for: "1h", quiet: "5m" }), SEND]));
   await rig.start({ key: "ada" });
-  await rig.runFor("1h");
+  await rig.skipFor("10m", "1m");
   expect(rig.sent).toMatchObject([{ at: at("08:05:30"), input: { json: { of: [], count: 0 } } }]);
   expect((await rig.start({})).error.code).toBe("missing_key");
 });
@@ -174,7 +174,7 @@ test("if the step fails, its on_error path has the events", async () => {
   const failing = batch({ for: "{{ trigger.data.missing }}", on_error: "call", next: "end" });
   await rig.publish(onEvent({ event: "comment" }, [pause("1m"), failing, send]));
   await sendAll(rig, [1, 2]);
-  await rig.runFor("2m");
+  await rig.skipFor("2m");
   expect(await rig.send(comment(3))).toEqual(["job started"]);
   expect(digests(rig)).toEqual([[1, 2]]);
 });
@@ -187,7 +187,7 @@ test("the thousandth event leaves the run's row as small as the first did", asyn
   const first = await size();
   await sendAll(rig, range(1000).slice(1));
   expect((await size()) - first).toBeLessThan(50);
-  await rig.runFor("2h");
+  await rig.skipFor("2h", "30m");
   expect(digests(rig)).toEqual([range(1000)]);
 });
 

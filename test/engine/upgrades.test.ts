@@ -72,7 +72,7 @@ test("outputs that the old version did not read come back from the history, with
     { onSend: (attempt) => attempt.answer(200, {}, { name: "Ada" }) },
   );
   expect((await upgrade(rig, id)).status).toBe(200);
-  await rig.runFor("2h");
+  await rig.skipFor("2h");
   expect(texts(rig)[1]).toBe(`Ada ${at("09:00:30")} 0 here false`);
 });
 
@@ -83,7 +83,7 @@ test("a finished step that the new version has further on is passed over", async
     [pause("1h"), welcome, say("{{ steps.welcome.status }}!")],
   );
   await upgrade(rig, id);
-  await rig.runFor("2h");
+  await rig.skipFor("2h");
   expect(texts(rig)).toEqual(["Welcome", "200!"]);
 });
 
@@ -110,7 +110,7 @@ test("an action that waits for its turn takes the new text", async () => {
   const { id } = await rig.start({});
   await rig.publish(limited("Hello"));
   await upgrade(rig, id);
-  await rig.runFor("2h");
+  await rig.skipFor("2h");
   expect(texts(rig)).toEqual(["Helo", "Hello"]);
   expect((await rig.run(id)).steps).toHaveLength(1);
   expect(keys(rig)[1]).toBe(`${id}:call`);
@@ -124,7 +124,7 @@ test.each([
   expect((await upgrade(rig, id)).body).toMatchObject({ version: 2, status: "failed" });
   rig.onSend = (attempt) => attempt.answer(rig.sent.length === 2 ? 500 : 200);
   await rig.post(`/v1/runs/${id}/retry`);
-  await rig.runFor("1m");
+  await rig.runFor("5s");
 
   expect(texts(rig)).toEqual(["old", text, text]);
   expect(keys(rig)).toEqual([`${id}:call`, id + key, id + key]);
@@ -153,7 +153,7 @@ test("a wait keeps its timeout, and takes an earlier event of its corrected type
 
   const late = await outdated(waitFor("payed", "1h"), waitFor("paid"));
   expect((await upgrade(late.rig, late.id)).body.waiting).toMatchObject({ events: ["paid"], until: at("09:00:30") });
-  await late.rig.runFor("2h");
+  await late.rig.skipFor("2h");
   expect((await late.rig.run(late.id)).status).toBe("succeeded");
   expect(late.rig.sent).toEqual([]);
 });
@@ -162,11 +162,11 @@ test("a delay takes the new version's window, and one that has lost it sends at 
   const quiet = [{ ...pause("1h"), window: { timezone: "UTC", from: "{{ '12:00' }}" } }, say("hi")];
   const { rig, id } = await outdated([pause("1h"), say("hi")], quiet);
   await upgrade(rig, id);
-  await rig.runFor("2h");
+  await rig.skipFor("2h");
   expect((await rig.run(id)).steps[0]).toMatchObject({ wake_at: at("09:00:30"), held_until: at("12:00:00") });
   await rig.publish(manual([pause("1h"), say("ho")]));
   await upgrade(rig, id);
-  await rig.runFor("3h");
+  await rig.skipFor("3h");
   expect(texts(rig)).toEqual(["ho"]);
 });
 
@@ -186,7 +186,7 @@ test("a digest keeps its events, unless the new version collects at another step
   await rig.publish(digest("new"));
   await upgrade(rig, id);
   expect(await rig.send({ type: "comment", key: "ada" })).toEqual(["job collected"]);
-  await rig.runFor("2h");
+  await rig.skipFor("2h");
   expect(texts(rig)).toEqual(["new 2"]);
 });
 
@@ -204,9 +204,9 @@ test("a bulk job takes the runs on older versions, also those that are held or h
   expect([total, refused]).toEqual([3, {}]);
   expect((await rig.runs()).map((run) => run.version)).toEqual([2, 1, 1, 1, 1]);
 
-  await rig.runFor("2m");
+  await rig.skipFor("2m");
   const { id } = await rig.post("/v1/bulk", { ...order, snapshot });
   expect(await rig.get(`/v1/bulk/${id}`)).toMatchObject({ status: "finished", done: 3, refused: {} });
-  await rig.runFor("3h");
+  await rig.skipFor("3h");
   expect(texts(rig).sort()).toEqual(["first", "first", "new", "new", "new", "new"]);
 });

@@ -188,6 +188,15 @@ class Rig {
     return this.clock.runTo(this.clock.now() + parseDuration(duration), this.settle);
   }
 
+  /** Much quicker than `runFor`, which stops every second. Timers fire at the end of each stride. */
+  async skipFor(duration, stride = "15m") {
+    const end = this.clock.now() + parseDuration(duration);
+    while (this.clock.now() < end) {
+      this.clock.skipTo(Math.min(end, this.clock.now() + parseDuration(stride)));
+      await this.settle();
+    }
+  }
+
   skipTo(instant) {
     this.clock.skipTo(Date.parse(instant));
     return this.settle();
