@@ -37,7 +37,7 @@ export class Sessions {
 
   /** `after` is what led here, if the password has just been set: a set-up or reset link, or the session that changed it. */
   async signIn(email: string, password: string, after?: "link" | Session): Promise<Session | undefined> {
-    const { store, arePasswordsOff } = this.#environment;
+    const { store, provider, arePasswordsOff } = this.#environment;
     if (after !== "link") assertPasswordsOn(this.#environment);
     const person = await store.read.access.people.findByEmail(email);
     if (!(await isPasswordOf(person?.passwordHash, password)) || person === undefined) return undefined;
@@ -45,7 +45,12 @@ export class Sessions {
       // A session won with the old password while it was being reset would outlive the reset.
       const isUnchanged = (await transaction.access.people.find(person.id))?.passwordHash === person.passwordHash;
       if (!isUnchanged) return undefined;
-      if (after === "link" && (arePasswordsOff || (await transaction.access.identities.ofPerson(person.id))))
+      // The way back in while the provider is down, so it has to give the roles of groups too.
+      if (
+        after === "link" &&
+        provider &&
+        (arePasswordsOff || (await transaction.access.identities.ofPerson(person.id)))
+      )
         return this.start(transaction, person, "link");
       // A change of password must not make such a session last longer.
       if (typeof after === "object" && after.method !== "password")

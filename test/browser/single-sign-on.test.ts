@@ -12,7 +12,7 @@ async function startWithProvider(settings = {}) {
   await app.stop();
   app.settings = { oidc: provider.oidc, ...settings };
   await app.start();
-  const options = { expectedFailures: [401, 403, 422], otherOrigins: [provider.oidc.issuer] };
+  const options = { expectedFailures: [401, 403, 409, 422], otherOrigins: [provider.oidc.issuer] };
   /** A browser of someone whom the provider knows by these claims. */
   async function open(claims, path) {
     provider.signsIn(claims);
@@ -66,6 +66,8 @@ test("an admin links their account and gives a group a role, which lets someone 
   await again.waitFor({ state: "detached" });
   await bo.close();
 
+  await tab.goto("/sso?error=server_error");
+  await heading(tab, "Single sign-on did not work");
   provider.signsIn(BO);
   await tab.goto("/sso");
   await tab.getByText("has no access to Belfry.").waitFor();

@@ -19,7 +19,9 @@ export function SsoPage(): ReactNode {
   const { data: claim, error } = useQuery({
     queryKey: ["sso", query],
     queryFn: async (): Promise<Claim> => {
-      if (!new URLSearchParams(query).has("state")) return leaveFor((await api.beginSso({})).url);
+      // Any part of an answer counts, or a provider that leaves out the state would send the browser round for ever.
+      const isAnswer = ["state", "code", "error"].some((name) => new URLSearchParams(query).has(name));
+      if (!isAnswer) return leaveFor((await api.beginSso({})).url);
       return goOn(await api.finishSso({ query }));
     },
     // An answer works once.
