@@ -302,6 +302,29 @@ export type Step =
       language?: string;
       /** The message by language. de-AT falls back to de, and then to the step's own fields. */
       translations?: Record<string, unknown>;
+      attachments?: ReadonlyArray<{
+        /** The file's name, such as invoice.pdf. */
+        name: string | number | boolean;
+        /** Its content. Mapped values are escaped for the name's ending. */
+        text?: string | number | boolean;
+        /** Where it is fetched from, once. */
+        url?: string;
+        /** An http connection. `url` is then a path. */
+        connection?: string;
+        /** An invitation. */
+        calendar?: {
+          /** Names the event. A later mail with the same one updates it. */
+          uid: string | number | boolean;
+          title: string | number | boolean;
+          starts_at: string;
+          ends_at: string;
+          location?: string | number | boolean;
+          description?: string | number | boolean;
+          /** Takes the event out of the calendar. */
+          cancelled?: boolean | string;
+        };
+      }>;
+      headers?: Record<string, unknown>;
       /** For one whole attempt. Default 30s to send the message, and 10m for the reply. */
       timeout?: string;
       retry?: {

@@ -1,4 +1,5 @@
 import type { SealedReads, SealedWrites } from "./sealed.ts";
+import type { AttachmentReads, AttachmentWrites } from "./attachments.ts";
 // What the engine needs of a database. SQLite and PostgreSQL give the same.
 
 import type { AccessReads, AccessTransaction } from "./access.ts";
@@ -36,6 +37,7 @@ export interface Reads {
   steps: StepReads;
   calls: CallReads;
   lists: ListReads;
+  attachments: AttachmentReads;
   ticks: TickReads;
   schedules: ScheduleReads;
   backfills: BackfillReads;
@@ -64,6 +66,7 @@ export interface Transaction {
   steps: StepReads;
   calls: CallReads & CallWrites;
   lists: ListReads & ListWrites;
+  attachments: AttachmentReads & AttachmentWrites;
   ticks: TickReads & TickWrites;
   schedules: ScheduleReads & ScheduleWrites;
   backfills: BackfillReads & BackfillWrites;

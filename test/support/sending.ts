@@ -46,7 +46,7 @@ export async function startSendingRig(allowHosts: string[], options = {}) {
 }
 
 /**
- * `answer` gives `[status, body, headers]` for a request and its number. A body that is not text is sent as JSON.
+ * `answer` gives `[status, body, headers]` for a request and its number. A body that is not text or bytes is sent as JSON.
  * With no status it hangs up.
  */
 export async function startEndpoint(answer = () => [200]) {
@@ -60,7 +60,7 @@ export async function startEndpoint(answer = () => [200]) {
     };
     const [status, body = "", headers = {}] = answer(request, requests.push(request));
     if (status === undefined) return void response.destroy();
-    const isText = typeof body === "string";
+    const isText = typeof body === "string" || Buffer.isBuffer(body);
     response.writeHead(status, { "content-type": isText ? "text/plain" : "application/json", ...headers });
     response.end(isText ? body : JSON.stringify(body));
   });

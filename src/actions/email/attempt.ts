@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { domainToASCII } from "node:url";
 import type { Connection, SmtpSettings } from "../../core/resources/connection.ts";
+import type { AttachmentContent } from "../../core/steps/action.ts";
 import { type ActionResult, stoppedBy, UNKNOWN_LIMIT } from "../../core/steps/action.ts";
 import type { Mail } from "../../core/steps/email/email.ts";
 import type { Signal } from "../../core/steps/signal.ts";
@@ -20,6 +21,7 @@ export interface Delivery {
   connection: Connection<SmtpSettings>;
   /** The places of the recipients whom earlier attempts reached. */
   reached: number[];
+  attachments?: AttachmentContent[] | undefined;
   /** How long to wait for the reply to the end of the data, in place of the attempt's timeout. */
   replyTimeoutMs?: number | undefined;
 }
@@ -103,13 +105,14 @@ export class MailAttempt {
   }
 
   async #deliver(session: Session): Promise<ActionResult> {
-    const { mail, connection, reached } = this.#delivery;
+    const { mail, connection, reached, attachments } = this.#delivery;
     const everyone = recipientsOf(mail);
     const pending = [...everyone.keys()].filter((place) => !reached.includes(place));
     const message = composeMessage(
       mail,
       connection.settings.from,
       pending.map((place) => everyone[place] as string),
+      attachments,
     );
     const { rejected, rejectedErrors = [] } = await session.send(message, () => this.#startReplyTimer());
     if (rejected.length === 0) return { outcome: "succeeded", output: { message_id: mail.message_id } };

@@ -1,8 +1,10 @@
 import { createHash } from "node:crypto";
 import type { SendMailOptions } from "nodemailer";
+import type { AttachmentContent } from "../../core/steps/action.ts";
 import { type Mailbox, parseMailbox } from "../../core/steps/email/address.ts";
 import type { Mail } from "../../core/steps/email/email.ts";
 import { textOfHtml } from "../../core/steps/email/html-text.ts";
+import { composeAttachments } from "./attachments.ts";
 
 /** Each once, in an order that is the same for every attempt. */
 export function recipientsOf({ to, cc, bcc }: Mail): string[] {
@@ -10,7 +12,12 @@ export function recipientsOf({ to, cc, bcc }: Mail): string[] {
 }
 
 /** Nothing in it is random or taken from the clock, so every attempt sends the same bytes. */
-export function composeMessage(mail: Mail, defaultFrom: string, recipients: string[]): SendMailOptions {
+export function composeMessage(
+  mail: Mail,
+  defaultFrom: string,
+  recipients: string[],
+  attachments: AttachmentContent[] = [],
+): SendMailOptions {
   const from = parseMailbox(mail.from ?? defaultFrom);
   return {
     envelope: { from: from.address, to: recipients },
@@ -21,6 +28,8 @@ export function composeMessage(mail: Mail, defaultFrom: string, recipients: stri
     subject: mail.subject,
     text: mail.text ?? textOfHtml(mail.html ?? ""),
     html: mail.html,
+    headers: Object.entries(mail.headers ?? {}).map(([key, value]) => ({ key, value })),
+    ...composeAttachments(mail, attachments, { organizer: from, attendees: [mail.to, mail.cc].flatMap(mailboxesOf) }),
     messageId: mail.message_id,
     date: new Date(mail.date),
     baseBoundary: createHash("sha256").update(mail.message_id).digest("hex").slice(0, 16),

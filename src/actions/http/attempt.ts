@@ -5,7 +5,7 @@ import type { Signal } from "../../core/steps/signal.ts";
 import type { Instant } from "../../core/time/units.ts";
 import { finalFailure } from "../failure.ts";
 import type { GuardedAgent } from "./agent.ts";
-import { readAnswer, unpackedSize } from "./body.ts";
+import { readAnswer, readDownload, unpackedSize } from "./body.ts";
 import type { Confinement } from "./credentials.ts";
 import { withCredentials } from "./credentials.ts";
 import { type Answer, exchange, type Stage } from "./exchange.ts";
@@ -59,8 +59,12 @@ export class HttpAttempt {
     for (;;) {
       const answer = await this.#send();
       const next = this.#confinement.refusesRedirects ? undefined : nextHop(this.#hop, answer, defaults);
+      if (this.#confinement.isDownload && answer.status >= 200 && answer.status < 300) {
+        await this.#signal.reserve("result", unpackedSize(answer, LIMITS.attachmentBytes));
+        return readDownload(answer);
+      }
       if (next === undefined) {
-        await this.#signal.reserve("result", unpackedSize(answer));
+        await this.#signal.reserve("result", unpackedSize(answer, LIMITS.responseBytes));
         return judgeResponse(readAnswer(answer), now());
       }
       if (this.#redirects.length === LIMITS.redirects) {
@@ -76,16 +80,17 @@ export class HttpAttempt {
   async #send(): Promise<Answer> {
     const { reusing, fresh } = this.#client.agent;
     const hop = withCredentials(this.#hop, this.#confinement);
+    const maxBytes = this.#confinement.isDownload ? LIMITS.attachmentBytes : LIMITS.responseBytes;
     const onStage = (stage: Stage): void => {
       this.#stage = stage;
     };
     try {
-      return await exchange(reusing, hop, this.#signal, onStage);
+      return await exchange(reusing, hop, this.#signal, maxBytes, onStage);
     } catch (error) {
       if (this.#hop.method !== "GET" || this.#stage !== "sent" || !isClosedConnection(error)) throw error;
       this.#wasResent = true;
       // The server may have closed the other idle connections too.
-      return exchange(fresh, hop, this.#signal, onStage);
+      return exchange(fresh, hop, this.#signal, maxBytes, onStage);
     }
   }
 }

@@ -2,8 +2,9 @@ import { charsetOf, decode } from "../../content/charset.ts";
 import { unpack } from "../../content/unpack.ts";
 import { isDeeperThan, type Json } from "../../core/json.ts";
 import { parseJson } from "../../core/json-text.ts";
-import { LIMITS } from "../../core/limits.ts";
+import { formatBytes, LIMITS } from "../../core/limits.ts";
 import { InvalidValue } from "../../core/problem.ts";
+import type { ActionResult } from "../../core/steps/action.ts";
 import { BODY_TOO_LARGE, type HttpResponse } from "../../core/steps/http/response.ts";
 import type { Answer } from "./exchange.ts";
 
@@ -24,10 +25,18 @@ export function readAnswer({ status, headers, bytes, isCut }: Answer): HttpRespo
   }
 }
 
+/** Throws `InvalidValue` for a file that is too large, or cannot be unpacked. */
+export function readDownload({ headers, bytes }: Answer): ActionResult {
+  if (bytes === undefined)
+    throw new InvalidValue("too_large", `It is larger than the limit of ${formatBytes(LIMITS.attachmentBytes)}.`);
+  const base64 = unpack(bytes, headers["content-encoding"], LIMITS.attachmentBytes).toString("base64");
+  return { outcome: "succeeded", output: null, file: { type: headers["content-type"] ?? "", base64 } };
+}
+
 /** The body's size once it is unpacked. What cannot be unpacked is not kept, and has none. */
-export function unpackedSize({ headers, bytes }: Answer): number {
+export function unpackedSize({ headers, bytes }: Answer, maxBytes: number): number {
   try {
-    return bytes === undefined ? 0 : unpack(bytes, headers["content-encoding"], LIMITS.responseBytes).length;
+    return bytes === undefined ? 0 : unpack(bytes, headers["content-encoding"], maxBytes).length;
   } catch {
     return 0;
   }

@@ -9,6 +9,8 @@ export interface Confinement {
   /** They are added to each hop that is on the origin, and to no other. */
   credentials?: { origin: string; headers: Headers } | undefined;
   refusesRedirects?: boolean;
+  /** The answer is a file, which has a limit of its own. */
+  isDownload?: boolean | undefined;
 }
 
 export function credentialsOf({ settings, credentials }: Connection<HttpSettings>): Confinement["credentials"] {

@@ -1,5 +1,4 @@
 import { type Dispatcher, errors } from "undici";
-import { LIMITS } from "../../core/limits.ts";
 import type { Signal } from "../../core/steps/signal.ts";
 import type { Hop } from "./hop.ts";
 import { onlyReads } from "./redirect.ts";
@@ -26,6 +25,7 @@ export function exchange(
   dispatcher: Dispatcher,
   hop: Hop,
   signal: Signal,
+  maxBytes: number,
   onStage: (stage: Stage) => void,
 ): Promise<Answer> {
   return new Promise((resolve, reject) => {
@@ -73,14 +73,14 @@ export function exchange(
         answer.headers = joinRepeated(received);
         const hasBody = method !== "HEAD" && status >= 200 && status !== 204 && status !== 304;
         const declared = hasBody ? Number(answer.headers["content-length"]) : 0;
-        if (declared > LIMITS.responseBytes) dropBody(controller);
+        if (declared > maxBytes) dropBody(controller);
         else if (declared > reserved) reserve(controller, declared);
       },
       onResponseData(controller, chunk) {
         size += chunk.length;
-        if (size > LIMITS.responseBytes) return dropBody(controller);
+        if (size > maxBytes) return dropBody(controller);
         chunks.push(chunk);
-        if (size > reserved) reserve(controller, LIMITS.responseBytes);
+        if (size > reserved) reserve(controller, maxBytes);
       },
       onResponseEnd() {
         answer.bytes = Buffer.concat(chunks.splice(0), size);
@@ -89,7 +89,7 @@ export function exchange(
       },
       onResponseError(_controller, error) {
         if (error instanceof errors.ConnectTimeoutError && !signal.aborted)
-          resolve(exchange(dispatcher, hop, signal, onStage));
+          resolve(exchange(dispatcher, hop, signal, maxBytes, onStage));
         else fail(error);
       },
     };

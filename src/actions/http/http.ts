@@ -13,7 +13,7 @@ import { signed } from "./sign.ts";
 
 export function httpSender({ http, allowList }: Outbound): ActionSender {
   return {
-    async send(input, signal, { signingSecret, connection, isTokenRequest }) {
+    async send(input, signal, { signingSecret, connection, isTokenRequest, isDownload }) {
       const request = input as unknown as HttpRequest;
       if (isTokenRequest)
         return (
@@ -21,7 +21,7 @@ export function httpSender({ http, allowList }: Outbound): ActionSender {
           http.perform(request, signal, undefined, { refusesRedirects: true })
         );
       const credentials = connection && credentialsOf(connection as Connection<HttpSettings>);
-      return http.perform(request, signal, signingSecret, { credentials });
+      return http.perform(request, signal, signingSecret, { credentials, isDownload });
     },
   };
 }

@@ -1,11 +1,11 @@
 // The thread of actions. It imports little, since all that it loads is in memory a second time.
 
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
+import { BUDGETS, ByteBudget } from "../../core/byte-budget.ts";
 import { parseJson, stringifyJson } from "../../core/json-text.ts";
 import { ShortLivedMap } from "../../core/short-lived-map.ts";
 import type { ActionResult } from "../../core/steps/action.ts";
 import { createActions } from "../actions.ts";
-import { BUDGETS, ByteBudget } from "./byte-budget.ts";
 import { type Orders, PORTION_CHARACTERS, type Report, type ThreadOptions } from "./messages.ts";
 import { type Budgets, TimedSignal } from "./timed-signal.ts";
 

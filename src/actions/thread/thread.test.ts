@@ -1,5 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
 import { Worker } from "node:worker_threads";
 import { gzipSync } from "node:zlib";
 import { expect, it, onTestFinished, vi } from "vitest";
@@ -113,4 +115,15 @@ it("reports the attempts of a thread that died as interrupted, and goes on with 
   await posted.mock.contexts[0].terminate();
   expect(await result).toEqual({ outcome: "interrupted" });
   expect((await get("/quick")).outcome).toBe("succeeded");
+});
+
+it("keeps no result in memory through a signal that has been released", async () => {
+  const { get } = await setUp((_request, response) => response.end(LARGE));
+  const signal = new Signal();
+  const result = await get("/large", signal, { isDownload: true }).then(({ file }) => new WeakRef(file));
+  signal.release();
+  await new Promise(setImmediate);
+  setFlagsFromString("--expose-gc");
+  runInNewContext("gc")();
+  expect([result.deref() === undefined, signal.aborted]).toEqual([true, false]);
 });

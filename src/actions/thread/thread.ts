@@ -1,4 +1,5 @@
 import { Worker } from "node:worker_threads";
+import { BUDGETS, ByteBudget } from "../../core/byte-budget.ts";
 import type { Json } from "../../core/json.ts";
 import { parseJson, stringifyJson } from "../../core/json-text.ts";
 import { ShortLivedMap } from "../../core/short-lived-map.ts";
@@ -7,7 +8,6 @@ import type { Signal } from "../../core/steps/signal.ts";
 import type { ActionOptions, Actions } from "../actions.ts";
 import { parseAllowList } from "../guard/allow-list.ts";
 import { parseProxies } from "../proxy/proxies.ts";
-import { BUDGETS, ByteBudget } from "./byte-budget.ts";
 import { type Order, PORTION_CHARACTERS, type Report, type ThreadOptions } from "./messages.ts";
 
 // A thread cannot load TypeScript, so the sources use the built file too.

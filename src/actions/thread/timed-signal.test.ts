@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, it, vi } from "vitest";
-import { ByteBudget } from "./byte-budget.ts";
+import { ByteBudget } from "../../core/byte-budget.ts";
 import { TimedSignal } from "./timed-signal.ts";
 
 beforeEach(() => vi.useFakeTimers());

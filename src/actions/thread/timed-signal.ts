@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { ByteBudget, Reservation } from "../../core/byte-budget.ts";
 import { type MemoryUse, Signal } from "../../core/steps/signal.ts";
-import type { ByteBudget, Reservation } from "./byte-budget.ts";
 import { PORTION_CHARACTERS } from "./messages.ts";
 
 export type Budgets = Record<MemoryUse, ByteBudget>;

@@ -12,11 +12,15 @@ import { LONGEST_VALUE, valueLines } from "./value-lines.ts";
 
 type Attempt = StepView["attempts"][number];
 
-export function sendingLines({ what, fields, content }: Sending, isPreview: boolean): Span[] {
+export function sendingLines({ what, fields, content, attachments = [] }: Sending, isPreview: boolean): Span[] {
   const contentLines = Object.entries(content).flatMap(([format, value]) =>
     value === undefined ? [] : [...(format === "html" ? [styled("dim", "  as HTML:")] : []), ...valueLines(value)],
   );
-  return [`${isPreview ? "would send" : "sends"} ${what}`, ...fieldLines(fields), ...contentLines];
+  const attachmentLines = attachments.flatMap(({ name, about, text }) => [
+    ...fieldLines({ attachment: about ? `${name}, ${about}` : name }),
+    ...(text ? valueLines(text) : []),
+  ]);
+  return [`${isPreview ? "would send" : "sends"} ${what}`, ...fieldLines(fields), ...contentLines, ...attachmentLines];
 }
 
 export function attemptLines(action: ActionType, attempt: Attempt, step: StepView, isPreview: boolean): Span[] {

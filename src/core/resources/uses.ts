@@ -50,7 +50,14 @@ export function usesIn(steps: WrittenStep[]): ResourceUse[] {
         ? expression.secrets.map((name) => ({ kind: "secret" as const, name, path }))
         : [],
     );
-    return [...named, ...read].map((use) => ({ ...use, stepType: type.type, path: ["steps", index, ...use.path] }));
+    const inner = (type.innerConnections?.(written) ?? []).flatMap(({ name, ...use }) =>
+      typeof name === "string" && RESOURCE_NAME.test(name) ? [{ ...use, name, kind: "connection" as const }] : [],
+    );
+    return [...named, ...inner, ...read].map((use) => ({
+      stepType: type.type,
+      ...use,
+      path: ["steps", index, ...use.path],
+    }));
   });
 }
 

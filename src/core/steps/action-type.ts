@@ -24,6 +24,14 @@ export interface Sending {
   fields: Record<string, string | string[] | undefined>;
   /** Long values, by their format: `text`, `html`, `json` or `body`. */
   content: Record<string, Json | undefined>;
+  attachments?: Enclosure[] | undefined;
+}
+
+export interface Enclosure {
+  name: string;
+  /** Follows the name, as in "fetched from https://example.com". */
+  about?: string;
+  text?: string | undefined;
 }
 
 export interface Receipt {

@@ -25,6 +25,8 @@ export interface ActionSettings {
   /** If set, `timeoutMs` ends once the message is sent, and the reply has this long. */
   replyTimeoutMs?: number | undefined;
   isMessage?: boolean | undefined;
+  /** Its input has `attachments`, which the engine completes for each attempt. */
+  hasAttachments?: boolean;
   /** The name of the connection that it sends through. */
   connection?: string | undefined;
   /** Completes the stored input with the connection's sender, which is known only as the first attempt starts. */
@@ -56,6 +58,22 @@ export interface SendOptions {
   replyTimeoutMs?: number | undefined;
   /** It follows no redirect, and goes in plain text only to a host that is allowed by name. */
   isTokenRequest?: true;
+  /** A request that succeeds gives its answer as `file`, and no output. */
+  isDownload?: true;
+  /** What each of a mail's attachments needs beside the input, by its place. */
+  attachments?: AttachmentContent[] | undefined;
+}
+
+export interface FetchedFile {
+  /** Its `Content-Type`, as the server gave it. */
+  type: string;
+  base64: string;
+}
+
+export interface AttachmentContent {
+  file?: FetchedFile;
+  /** An invitation's. */
+  sequence?: number;
 }
 
 /** A redirect that was followed: its status, and the request that came of it. */
@@ -71,6 +89,7 @@ export type ActionResult =
       output: Json;
       /** Only a preview supposes these. With `none` it was given no answer, and with `last` it has no other. */
       supposed?: "none" | "last";
+      file?: FetchedFile;
       redirects?: Redirect[] | undefined;
     }
   | {

@@ -32,7 +32,7 @@ export function guardCells(csv: string, guard: (cell: string) => string): string
   const delimiter = delimiterOf(csv);
   return csv.replace(cellsBetween(delimiter), (written) => {
     // A spreadsheet joins what is in quotes with what follows them.
-    const cell = written.startsWith('"') ? written.replace(/"("?)/g, "$1") : written;
+    const cell = written.startsWith('"') ? written.slice(1).replace(/"("?)/g, "$1") : written;
     const guarded = guard(cell);
     return guarded === cell ? written : writeCell(guarded, written.startsWith('"'), delimiter);
   });

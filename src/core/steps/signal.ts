@@ -27,5 +27,7 @@ export class Signal {
   /** Whoever started the attempt calls this once its result is stored or dropped, which makes room for the next. */
   release(): void {
     this.onrelease?.();
+    // The handler would keep the result in memory, and a mail that has fetched a file may wait long after this.
+    this.onrelease = null;
   }
 }

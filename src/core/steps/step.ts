@@ -5,6 +5,7 @@ import type { Expression, Scope } from "../expression/expression.ts";
 import { expressionsIn, type PlacedExpression } from "../expression/fields.ts";
 import type { Value } from "../expression/values.ts";
 import type { Json, JsonObject } from "../json.ts";
+import type { Path } from "../problem.ts";
 import type { StepRecord } from "../run/run.ts";
 import { choice, field, type Report, withRules } from "../schema/fields.ts";
 import { invalidField } from "../schema/readers.ts";
@@ -111,12 +112,20 @@ export const ON_ERROR: NamedPath = { field: "on_error", label: "If it fails", un
 /** What a field can name in the workspace. Publishing checks that it is there, and each attempt is given it. */
 export type ResourceKind = "connection" | "signingSecret" | "automation";
 
+/** A connection that is named within one of a step's fields. It is one for steps of the type `stepType`. */
+export interface InnerConnection {
+  name: Json | undefined;
+  path: Path;
+  stepType: string;
+}
+
 export interface StepType {
   type: string;
   /** Its paths besides `next`, `on_error` and a branch's cases. */
   paths: NamedPath[];
   /** By the field that names each. */
   resources: Record<string, ResourceKind | undefined>;
+  innerConnections?: ((written: JsonObject) => InnerConnection[]) | undefined;
   /** Only for a step that reaches outside. */
   action: ActionType | undefined;
   schema: z.ZodType<StepDefinition>;
@@ -147,6 +156,7 @@ export function defineStep<Shape extends z.ZodRawShape>(spec: {
   continues?: false;
   paths?: (NamedPath & { field: keyof Shape })[];
   resources?: { [Field in keyof Shape]?: ResourceKind };
+  innerConnections?: StepType["innerConnections"];
   action?: ActionType;
   /** Default: `secrets` in an action, else none. */
   provides?: StepType["provides"];
@@ -180,5 +190,15 @@ export function defineStep<Shape extends z.ZodRawShape>(spec: {
   });
   const soundExpressions = (written: JsonObject): PlacedExpression[] =>
     Object.entries(fields).flatMap(([name, each]) => expressionsIn(z.safeParse(each, written[name]).data, [name]));
-  return { type, schema, paths, resources, action, continues, provides, soundExpressions };
+  return {
+    type,
+    schema,
+    paths,
+    resources,
+    innerConnections: spec.innerConnections,
+    action,
+    continues,
+    provides,
+    soundExpressions,
+  };
 }

@@ -4,7 +4,8 @@ import { InvalidValue } from "../../core/problem.ts";
 import { listsReadBy } from "../../core/run/lists.ts";
 import { revealInput } from "../../core/run/reveal.ts";
 import type { StepRecord } from "../../core/run/run.ts";
-import type { ActionResult, ActionSettings, SendOptions } from "../../core/steps/action.ts";
+import type { ActionResult, ActionSettings, AttachmentContent, SendOptions } from "../../core/steps/action.ts";
+import type { Mail } from "../../core/steps/email/email.ts";
 import { requestOfPage } from "../../core/steps/http/pages.ts";
 import type { Signal } from "../../core/steps/signal.ts";
 import { quote } from "../../core/wording.ts";
@@ -12,18 +13,24 @@ import type { StoredRun } from "../../store/runs.ts";
 import type { ConnectionSender } from "../connections/connection-sender.ts";
 import type { Environment } from "../environment.ts";
 import type { Secrets } from "../resources/secrets.ts";
+import { Attachments } from "./attachments.ts";
 import { Mask } from "./mask.ts";
+
+/** In the run of a step's test, which is not stored. All tests thus share one part of the memory for large values. */
+export const NO_AUTOMATION = 0;
 
 /** Puts secrets and credentials into an attempt just before it leaves, and takes them out of what comes back. */
 export class Sender {
   readonly #environment: Environment;
   readonly #secrets: Secrets;
   readonly #connections: ConnectionSender;
+  readonly #attachments: Attachments;
 
   constructor(environment: Environment, secrets: Secrets, connections: ConnectionSender) {
     this.#environment = environment;
     this.#secrets = secrets;
     this.#connections = connections;
+    this.#attachments = new Attachments(environment, connections);
   }
 
   /** Never rejects. */
@@ -38,7 +45,7 @@ export class Sender {
   }
 
   async #sendRevealed(run: StoredRun, step: Step, signal: Signal): Promise<ActionResult> {
-    const { connection, signedWith, timeoutMs, replyTimeoutMs } = step.action as ActionSettings;
+    const { connection, signedWith, timeoutMs, replyTimeoutMs, hasAttachments } = step.action as ActionSettings;
     const record = run.progress.step as StepRecord;
     const mask = new Mask();
     const reveal = async (name: string): Promise<string> => {
@@ -61,16 +68,18 @@ export class Sender {
     const options: SendOptions = { timeoutMs, replyTimeoutMs, automationId: run.automationId, reached: record.reached };
     if (signedWith !== undefined) options.signingSecret = await reveal(signedWith);
     const { workspaceId } = run;
-    return mask.result(
+    const send = (attachments?: AttachmentContent[]): Promise<ActionResult> =>
       connection === undefined
-        ? await this.#environment.perform(step.type, complete(first), signal, options)
-        : await this.#connections.send(
-            { workspaceId, name: connection, stepType: step.type, complete },
-            first,
-            signal,
-            options,
-          ),
-    );
+        ? this.#environment.perform(step.type, complete(first), signal, options)
+        : this.#connections.send({ workspaceId, name: connection, stepType: step.type, complete }, first, signal, {
+            ...options,
+            attachments,
+          });
+    if (!hasAttachments) return mask.result(await send());
+    const attempt = { run, mail: first as Mail, signal, options, send };
+    const sending =
+      run.automationId === NO_AUTOMATION ? this.#attachments.sendUnstored(attempt) : this.#attachments.send(attempt);
+    return mask.result(await sending.catch((error: unknown) => this.#explain(error, run)));
   }
 
   async #listsOf(run: StoredRun, { expressions }: Step): Promise<Map<number, Json[]>> {
@@ -86,7 +95,7 @@ export class Sender {
     }
     // The error's own message could quote a secret.
     this.#environment.log.error({ run: run.id, fault: (error as Error).name }, "An attempt could not be prepared.");
-    const message = "Belfry could not read the step's secrets or its connection.";
+    const message = "Belfry could not read the step's secrets, its connection or its attachments.";
     return { outcome: "failed", error: { code: "internal_error", message }, isRetryable: true };
   }
 }

@@ -9,14 +9,12 @@ import type { ActionSettings } from "../../core/steps/action.ts";
 import { Signal } from "../../core/steps/signal.ts";
 import { SECOND } from "../../core/time/units.ts";
 import type { Audit } from "../../store/store.ts";
-import type { Sender } from "../attempts/sender.ts";
+import { NO_AUTOMATION, type Sender } from "../attempts/sender.ts";
 import type { Environment } from "../environment.ts";
 import { newId } from "../ids.ts";
 
 /** The caller waits for the answer. */
 const LONGEST_MS = 30 * SECOND;
-/** No automation has this id, so all tests share one part of the memory for large requests and answers. */
-const NO_AUTOMATION = 0;
 
 /** What is sent cannot be rolled back, so one entry is stored before, and another says how it went. */
 export interface StepTrialAudit {

@@ -50,6 +50,8 @@ const NEW_RUNS = {
 const UPGRADED_RUNS = { table: "runs", columns: ["version", "id"] };
 const STEPS = { table: "run_steps", columns: ["run_id", "position", "workspace_id", "record"] };
 const PARTS_OF_RUNS = ["run_steps", "list_parts", "calls", "call_outcomes"];
+/** Attachments go with their runs, and deleting much more at once would hold up the timers. */
+const ATTACHED_BYTES_PRUNED = 16 * 1024 * 1024;
 const EPOCH = "(SELECT epoch FROM workspaces WHERE workspaces.id = workspace_id)";
 const IS_IN_LINE = sql`(parent_id IS NULL OR parent_id NOT LIKE 'backfill%')`;
 const EVERYWHERE: Stretch = { since: 0, before: Number.MAX_SAFE_INTEGER };
@@ -240,11 +242,16 @@ export class SqlRuns implements RunReads, RunWrites {
 
   async prune(finishedBefore: Instant, limit: number): Promise<number> {
     const query = sql`
-      SELECT id FROM runs
+      SELECT id, CAST(coalesce((SELECT sum(size) FROM attachments WHERE run_id = runs.id), 0) AS BIGINT) AS attached FROM runs
       WHERE finished_at < ${finishedBefore} AND lease_until IS NULL
         AND NOT EXISTS (SELECT 1 FROM calls WHERE run_id = runs.id AND is_open = 1)
       ORDER BY finished_at LIMIT ${limit} ${FOR_UPDATE} ${SKIP_LOCKED}`;
-    const ids = await this.#db.column<string>(query);
+    const ids: string[] = [];
+    let bytes = 0;
+    for (const { id, attached } of await this.#db.rows<{ id: string; attached: number }>(query)) {
+      if (bytes < ATTACHED_BYTES_PRUNED) ids.push(id);
+      bytes += attached;
+    }
     if (ids.length === 0) return 0;
     for (const table of PARTS_OF_RUNS) await this.#db.send(sql`DELETE FROM ${raw(table)} WHERE run_id ${inList(ids)}`);
     await releaseValues(this.#db, ids);

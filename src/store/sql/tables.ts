@@ -1,5 +1,6 @@
 import type { Transaction } from "../store.ts";
 import { accessTablesOn } from "./access/tables.ts";
+import { SqlAttachments } from "./attachments.ts";
 import { SqlAutomations } from "./automations.ts";
 import { SqlBackfills } from "./backfills.ts";
 import { SqlBulkJobs } from "./bulk-jobs.ts";
@@ -34,6 +35,7 @@ export function tablesOn(db: Sql, coordination: Coordination): Transaction {
     runs: new SqlRuns(db),
     calls: new SqlCalls(db),
     lists: new SqlLists(db),
+    attachments: new SqlAttachments(db),
     queues: new SqlQueues(db),
     ticks: new SqlTicks(db),
     schedules: new SqlSchedules(db),

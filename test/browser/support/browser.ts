@@ -16,6 +16,8 @@ const FRUGAL = [
 const NO_OTHER_HOSTS = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1";
 /** Text is then as wide in the headless shell as in the whole browser. */
 const NO_HINTING = "--font-render-hinting=none";
+/** Playwright puts its clock into every frame, also into the one that shows a mail and runs no script. */
+const INJECTION_BLOCKED = "Blocked script execution in 'about:srcdoc'";
 const PATIENCE_MS = 30_000;
 
 export const PHONE = { width: 390, height: 800 };
@@ -26,6 +28,8 @@ export interface PageOptions {
   zone?: string;
   /** Chromium logs every failed request as an error. These statuses, or names such as ERR_FAILED, are meant. */
   expectedFailures?: (number | string)[];
+  /** Another error in the console that is meant. */
+  expectedError?: RegExp;
   /** Servers of the test's own that the page is meant to go to. */
   otherOrigins?: string[];
 }
@@ -60,6 +64,7 @@ export async function watchedPage(origin: string, options: PageOptions = {}): Pr
   context.on("console", (message) => {
     const failure = /^Failed to load resource: (?:.* status of |net::)(\w+)/.exec(message.text())?.[1];
     if (message.type() !== "error" || expectedFailures.map(String).includes(failure)) return;
+    if (message.text().startsWith(INJECTION_BLOCKED) || options.expectedError?.test(message.text())) return;
     faults.push(`Console error: ${message.text()} (${message.location().url})`);
   });
   context.on("request", (request) => {

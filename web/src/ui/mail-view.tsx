@@ -1,4 +1,5 @@
 import { SegmentedControl, Stack, Text } from "@mantine/core";
+import { IconPaperclip } from "@tabler/icons-react";
 import { type ReactNode, useMemo, useState } from "react";
 import type { Sending } from "../../../src/core/steps/action-type.ts";
 import { textOfHtml } from "../../../src/core/steps/email/html-text.ts";
@@ -9,9 +10,33 @@ const POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
 const HEAD = `<meta http-equiv="Content-Security-Policy" content="${POLICY}"><style>body { font: 14px/1.4 system-ui, sans-serif }</style>`;
 
 /** What of a step's message cannot be read well as plain data. Nothing, for most. */
-export function SentMail({ id, sending: { content } }: { id: string; sending: Sending }): ReactNode {
+export function SentMail({ id, sending: { content, attachments = [] } }: { id: string; sending: Sending }): ReactNode {
   const { html, text } = content as Record<string, string | undefined>;
-  return html !== undefined && <HtmlView html={html} text={text} label={`Mail of ${id}`} />;
+  return (
+    <>
+      {html !== undefined && <HtmlView html={html} text={text} label={`Mail of ${id}`} />}
+      {attachments.length > 0 && (
+        <ul className={classes.attachments} aria-label={`Attachments of ${id}`}>
+          {attachments.map(({ name, about, text }, place) => (
+            // biome-ignore lint/suspicious/noArrayIndexKey: two files can have one name, and the list never changes.
+            <li key={place}>
+              <IconPaperclip size={14} aria-hidden /> <b>{name}</b> {about}
+              {text && <PlainText label={`Attachment ${place + 1} of ${id}`} text={text} />}
+            </li>
+          ))}
+        </ul>
+      )}
+    </>
+  );
+}
+
+function PlainText({ label, text }: { label: string; text: string }): ReactNode {
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and the keyboard must be able to do that.
+    <figure className={classes.text} tabIndex={0} aria-label={label}>
+      {text}
+    </figure>
+  );
 }
 
 function HtmlView({ html, text, label }: { html: string; text: string | undefined; label: string }): ReactNode {
@@ -30,10 +55,7 @@ function HtmlView({ html, text, label }: { html: string; text: string | undefine
           </Text>
         </>
       ) : (
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and the keyboard must be able to do that.
-        <figure className={classes.text} tabIndex={0} aria-label={`${view} of ${label}`}>
-          {view === "Source" ? html : (text ?? textOfHtml(html))}
-        </figure>
+        <PlainText label={`${view} of ${label}`} text={view === "Source" ? html : (text ?? textOfHtml(html))} />
       )}
     </Stack>
   );

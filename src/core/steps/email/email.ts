@@ -19,6 +19,9 @@ import {
   renderAddresses,
   writeMailbox,
 } from "./address.ts";
+import type { Attachment } from "./attachments.ts";
+import { attachmentsField, connectionsOfAttachments, describeAttachment, renderAttachments } from "./attachments.ts";
+import { checkMailHeaders, mailHeadersField, renderMailHeaders } from "./headers.ts";
 import { renderHtml } from "./html.ts";
 import { messageIdFor } from "./message-id.ts";
 
@@ -37,6 +40,8 @@ export type Mail = {
   subject: string;
   text?: string;
   html?: string;
+  headers?: Record<string, string>;
+  attachments?: Attachment[];
   message_id: string;
   date: string;
 };
@@ -61,13 +66,17 @@ export const email = defineStep({
     html: text.optional().describe("The message as HTML. Mapped values are escaped."),
     language: languageField,
     translations: translationsField(z.strictObject({ subject: text, text, html: text }).partial()),
+    attachments: attachmentsField.optional(),
+    headers: mailHeadersField.optional(),
     timeout: timeoutField.describe("For one whole attempt. Default 30s to send the message, and 10m for the reply."),
     retry: retryField,
   },
   resources: { connection: "connection" },
+  innerConnections: connectionsOfAttachments,
   action: { ...MESSAGE, describe: (input) => describeMail(input as Mail), testInput: testMail },
   rules(given, report) {
     checkTranslations(given, report);
+    checkMailHeaders(given, report);
     if (given.text === undefined && given.html === undefined) report(["text"], 'Add "text", "html" or both.');
     const isEmpty = Array.isArray(given.to) && given.to.every((each: Template) => each.literal === "");
     if (isEmpty) report(["to"], 'Name a recipient, as in "ada@example.com".');
@@ -81,6 +90,7 @@ export const email = defineStep({
     action: {
       ...actionSettings(fields),
       replyTimeoutMs: fields.timeout === undefined ? REPLY_TIMEOUT_MS : undefined,
+      hasAttachments: fields.attachments !== undefined,
       suppose: supposeSent,
       withDate: (input, now) => ({ ...(input as Mail), date: formatInstant(now) }),
       withSender: (input, idempotencyKey, sender) => ({
@@ -101,6 +111,8 @@ export const email = defineStep({
         subject: oneLine(subject.text(context)),
         ...(body.text && { text: body.text.text(context) }),
         ...(body.html && { html: renderHtml(body.html, context) }),
+        ...(fields.headers && { headers: renderMailHeaders(fields.headers, context) }),
+        ...(fields.attachments && { attachments: renderAttachments(fields.attachments, context) }),
         message_id: messageIdFor(context.idempotencyKey, addresses.from as string | undefined),
         date: formatInstant(context.now),
       };
@@ -114,8 +126,9 @@ function describeMail(mail: Mail): Sending {
   return {
     what: `an email through ${connection}`,
     brief: `“${subject}” to ${[to].flat().join(", ")}`,
-    fields: { from, to, cc, bcc, "reply-to": reply_to, language, subject },
+    fields: { from, to, cc, bcc, "reply-to": reply_to, language, ...mail.headers, subject },
     content: { text, html },
+    attachments: mail.attachments?.map(describeAttachment),
   };
 }
 

@@ -52,7 +52,7 @@ function takeLink(outline: Outline, start: number, end: number): string {
     if (/\burl_encode\s*\(/.test(expression.source)) return text;
     // Not every mail or phone app decodes these two.
     if (at < contactEnd) return encodeUrlPart(text).replace(/%40|%2B/g, decodeURIComponent);
-    const isSubdomain = at > start && outline.text[at + 1] === ".";
+    const isSubdomain = outline.text[at + 1] === "." && outline.text[at - 1] === "/";
     return at < baseEnd && !isSubdomain ? text : encodeUrlPart(text);
   };
   const link = outline.take(end, (mapped) => escapeMarkup(encode(mapped)));

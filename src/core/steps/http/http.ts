@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { anyValue, condition, namedValues, render, text } from "../../expression/fields.ts";
-import { Template } from "../../expression/template.ts";
 import type { Value } from "../../expression/values.ts";
 import type { Json, JsonObject } from "../../json.ts";
 import { resourceName } from "../../resources/names.ts";
@@ -16,7 +15,7 @@ import { headersField, renderHeaders } from "./headers.ts";
 import { pagesField, pagesOf } from "./pages.ts";
 import type { HttpResponse } from "./response.ts";
 import { supposeResponse } from "./supposed-response.ts";
-import { isPath, renderUrl, urlField } from "./url.ts";
+import { checkPathHasConnection, renderUrl, urlField } from "./url.ts";
 
 /** An http step's input. It is stored on entry, so every attempt sends the same. */
 export interface HttpRequest {
@@ -87,11 +86,7 @@ export const http = defineStep({
   },
   provides: (field) => (field === "pages" ? ["response", "page"] : [field === "poll" ? "response" : "secrets"]),
   rules(given, report) {
-    if (given.connection === undefined && given.url instanceof Template && isPath(given.url.parts[0]))
-      report(
-        ["url"],
-        'A path needs a "connection". Add one, or write the whole URL, as in "https://example.com/path".',
-      );
+    checkPathHasConnection(given, report);
     if (given.poll !== undefined && given.pages !== undefined)
       report(["pages"], 'A step has "poll" or "pages". Poll in one step, and fetch the pages in the next.');
     const [first, ...others] = BODY_FIELDS.filter((name) => given[name] !== undefined);

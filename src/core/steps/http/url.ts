@@ -1,9 +1,10 @@
 import type { Expression, Scope } from "../../expression/expression.ts";
 import { readText } from "../../expression/fields.ts";
-import { nullIn, type Template } from "../../expression/template.ts";
+import { nullIn, Template } from "../../expression/template.ts";
 import { isNull, toText } from "../../expression/values.ts";
 import { parseHttpUrl } from "../../http-url.ts";
 import { InvalidValue } from "../../problem.ts";
+import type { Report } from "../../schema/fields.ts";
 import { field } from "../../schema/fields.ts";
 import { invalidField } from "../../schema/readers.ts";
 import { quote } from "../../wording.ts";
@@ -22,6 +23,11 @@ export const urlField = field({ type: "string", examples: ["https://example.com/
 /** Only a step with a connection may have one for its URL. */
 export function isPath(url: unknown): boolean {
   return typeof url === "string" && url.trimStart().startsWith("/");
+}
+
+export function checkPathHasConnection({ url, connection }: Record<string, unknown>, report: Report): void {
+  if (connection === undefined && url instanceof Template && isPath(url.parts[0]))
+    report(["url"], 'A path needs a "connection". Add one, or write the whole URL, as in "https://example.com/path".');
 }
 
 /** A whole URL must be on the connection's origin, since the request carries its credentials. */

@@ -1,4 +1,5 @@
 import { KEY_DATES, SINGLE_SIGN_ON } from "./format-8/access.ts";
+import { ATTACHMENTS } from "./format-8/attachments.ts";
 import { DRAFTS } from "./format-8/automations.ts";
 import { COUNTERS, REQUESTS, TURNS } from "./format-8/coordination.ts";
 import { DELIVERIES, LISTENERS, LISTENING, OCCURRENCE, REJECTIONS, SOURCE_POSTS } from "./format-8/events.ts";
@@ -24,6 +25,7 @@ export const FORMAT_8 = [
   CONNECTIONS,
   REQUESTS,
   LARGE_VALUES,
+  ATTACHMENTS,
   TICKS,
   SCHEDULES,
   BACKFILLS,

@@ -3,12 +3,14 @@ import { IconMail, IconPlus } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { useField } from "../fields/form.tsx";
 import { ControlGroup, errorOf, Frame, type Labelled } from "../fields/frame.tsx";
+import { NamedValuesField } from "../fields/named-values.tsx";
 import { Section } from "../fields/section.tsx";
 import { useTyped } from "../fields/use-typed.ts";
 import { TemplateField, TemplateInput } from "../mapping/template-field.tsx";
 import type { StepKind } from "../step-kind.ts";
 import { recipientSummary } from "../summaries.ts";
 import { asList, asText } from "../written.ts";
+import { AttachmentFields } from "./attachment-fields.tsx";
 import { ConnectionField } from "./connection-field.tsx";
 import { RetryFields } from "./retry-fields.tsx";
 import { LanguageFields } from "./translation-fields.tsx";
@@ -42,11 +44,15 @@ function EmailFields(): ReactNode {
           </>
         )}
       />
+      <AttachmentFields />
       <Section title="Copies and sender" hint="The connection's sender" names={["cc", "bcc", "from", "reply_to"]}>
         <AddressesField name="cc" label="Cc" />
         <AddressesField name="bcc" label="Bcc" />
         <AddressesField name="from" label="From" />
         <AddressesField name="reply_to" label="Reply to" />
+      </Section>
+      <Section title="Headers" hint="None" names={["headers"]}>
+        <NamedValuesField name="headers" label="Headers" noun="header" textOnly />
       </Section>
       <RetryFields aboutTimeout="For one whole attempt. If it is not set, the mail server has another 10 minutes to confirm." />
     </>

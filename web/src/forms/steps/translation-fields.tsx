@@ -82,7 +82,7 @@ function Translations({ fields }: { fields(language: string): ReactNode }): Reac
           <Group gap={6} align="flex-start" wrap="nowrap">
             <TextInput
               aria-label="Language to add"
-              placeholder="nl"
+              placeholder="A language, such as nl"
               size="xs"
               flex={1}
               value={typed}

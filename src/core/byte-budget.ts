@@ -9,6 +9,8 @@ export const BUDGETS = {
   reading: { capacity: 32 * MIB, exemptBytes: 64 * KIB },
   /** Answers from their parsing to their commit. Small, since each is in memory several times and takes the main thread's time. */
   result: { capacity: 4 * MIB, exemptBytes: 16 * KIB },
+  /** Fetched attachments, from before they are read from the store until their mail is sent. */
+  attachments: { capacity: 16 * MIB, exemptBytes: 32 * KIB },
 } as const;
 
 export interface Reservation {
