@@ -61,6 +61,16 @@ describe("a fetched attachment", () => {
     expect(rig.sent[1].options.attachments).toEqual([{ file: first }]);
   });
 
+  test("is fetched anew for a run that is retried on a version with another address", async () => {
+    const { rig, file, files, read } = await setUp(({ url }) => [url === "/missing" ? 404 : 200, url]);
+    const { id } = await rig.runSteps([mailWith(file, { name: "b", url: `${files.url}/missing` })]);
+    await rig.publish(manual([mailWith({ ...file, url: `${files.url}/new` })]));
+    await rig.post(`/v1/runs/${id}/upgrade`);
+    await rig.post(`/v1/runs/${id}/retry`);
+    await rig.quiet(id);
+    expect((await read()).map((mail) => mail.attachments.map(({ content }) => String(content)))).toEqual([["/new"]]);
+  });
+
   test("comes through a connection and its redirects, in a run and in a test", async () => {
     const { rig, files, read } = await setUp(({ url }) =>
       url === "/v1/file"
