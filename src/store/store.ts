@@ -1,8 +1,7 @@
-import type { SealedReads, SealedWrites } from "./sealed.ts";
-import type { AttachmentReads, AttachmentWrites } from "./attachments.ts";
 // What the engine needs of a database. SQLite and PostgreSQL give the same.
 
 import type { AccessReads, AccessTransaction } from "./access.ts";
+import type { AttachmentReads, AttachmentWrites } from "./attachments.ts";
 import type { AutomationReads, AutomationWrites } from "./automations.ts";
 import type { BackfillReads, BackfillWrites } from "./backfills.ts";
 import type { BulkJobReads, BulkJobWrites } from "./bulk-jobs.ts";
@@ -19,6 +18,7 @@ import type { ResourceReads, ResourceWrites } from "./resources.ts";
 import type { RevisionReads, RevisionWrites } from "./revisions.ts";
 import type { RunReads, RunWrites } from "./runs.ts";
 import type { ScheduleReads, ScheduleWrites } from "./schedules.ts";
+import type { SealedReads, SealedWrites } from "./sealed.ts";
 import type { SourceReads, SourceWrites } from "./sources.ts";
 import type { StateReads, StateWrites } from "./state.ts";
 import type { StepReads } from "./steps.ts";
