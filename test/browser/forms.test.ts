@@ -206,8 +206,7 @@ test("a picked function takes the field before the caret, or the one picked next
   await page.getByRole("option", { name: "Write an amount of money" }).click();
   await form.getByRole("button", { name: "Pick a field for “Message”" }).click();
   await page.getByRole("option", { name: "total 120" }).click();
-  const message =
-    'Dear {{ trigger.data.name.upper() }}, please pay {{ format_money(trigger.data.total, "EUR", "en") }}';
+  const message = 'Dear {{ trigger.data.name.upper() }}, please pay {{ format_money(trigger.data.total, "EUR") }}';
   expect(await field("Message").inputValue()).toBe(message);
   expect((await saved()).steps[0].message).toBe(message);
 });
