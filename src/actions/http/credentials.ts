@@ -1,3 +1,4 @@
+import { basicLogin } from "../../core/basic-login.ts";
 import type { Connection, HttpSettings } from "../../core/resources/connection.ts";
 import type { ActionResult } from "../../core/steps/action.ts";
 import { finalFailure } from "../failure.ts";
@@ -17,11 +18,10 @@ export function credentialsOf({ settings, credentials }: Connection<HttpSettings
   const { auth, base_url } = settings;
   if (auth === null || credentials === undefined) return undefined;
   const { username = "", password } = credentials;
-  const basic = (): string => `Basic ${Buffer.from(`${username}:${password}`).toString("base64")}`;
   const headers =
     auth.type === "header"
       ? { [auth.name.toLowerCase()]: password }
-      : { authorization: auth.type === "basic" ? basic() : `Bearer ${password}` };
+      : { authorization: auth.type === "basic" ? `Basic ${basicLogin(username, password)}` : `Bearer ${password}` };
   return { origin: new URL(base_url).origin, headers };
 }
 

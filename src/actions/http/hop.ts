@@ -1,5 +1,6 @@
 // A hop is one request on the wire. A step's request is the first, and each redirect gives another.
 import { unescape as percentDecode } from "node:querystring";
+import { basicLogin } from "../../core/basic-login.ts";
 import { parseHttpUrl } from "../../core/http-url.ts";
 import { stringifyJson } from "../../core/json-text.ts";
 import { InvalidValue } from "../../core/problem.ts";
@@ -28,5 +29,5 @@ export function firstHop(request: HttpRequest, defaults: Headers): Hop {
 
 export function basicAuthorization({ username, password }: URL): Headers | undefined {
   if (username === "" && password === "") return undefined;
-  return { authorization: `Basic ${Buffer.from(percentDecode(`${username}:${password}`)).toString("base64")}` };
+  return { authorization: `Basic ${basicLogin(percentDecode(username), percentDecode(password))}` };
 }

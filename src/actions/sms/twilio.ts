@@ -1,3 +1,4 @@
+import { basicLogin } from "../../core/basic-login.ts";
 import type { TwilioSettings } from "../../core/resources/connection.ts";
 import { UNKNOWN_LIMIT } from "../../core/steps/action.ts";
 import type { Provider } from "./provider.ts";
@@ -20,7 +21,7 @@ export const twilio: Provider<TwilioSettings> = {
       method: "POST",
       url: `${settings.base_url ?? "https://api.twilio.com"}/2010-04-01/Accounts/${settings.account_sid}/Messages.json`,
       headers: {
-        authorization: `Basic ${Buffer.from(`${user}:${credentials?.password}`).toString("base64")}`,
+        authorization: `Basic ${basicLogin(user, credentials?.password ?? "")}`,
         "content-type": "application/x-www-form-urlencoded",
       },
       body: new URLSearchParams({ To: to, [senderField]: sender, Body: text }).toString(),

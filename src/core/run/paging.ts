@@ -1,7 +1,6 @@
 // An http step that fetches page after page. Each page is stored with the progress that it makes.
 
-import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
+import { shortDigest } from "../digest.ts";
 import type { Meter } from "../expression/meter.ts";
 import type { JsonObject } from "../json.ts";
 import { sizeOf } from "../json.ts";
@@ -81,7 +80,7 @@ function follow({ input, paging }: StepRecord, next: NextPage): Pick<Paging, "ne
 }
 
 function digestOf(url: string): string {
-  return bytesToHex(sha256(utf8ToBytes(url))).slice(0, 14);
+  return shortDigest(url, 14);
 }
 
 function tooMany(limit: number, what: string): InvalidValue {

@@ -1,6 +1,5 @@
 // Reads a provider's post without relying on its shape.
-import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
+import { shortDigest } from "../digest.ts";
 import { ExactNumber } from "../exact-number.ts";
 import type { Json, JsonObject } from "../json.ts";
 import { canonicalJson, isObject } from "../json.ts";
@@ -35,7 +34,7 @@ export function joinedId(...parts: (Json | undefined)[]): string | undefined {
 
 /** An id for what has none of its own, and is the same when it is sent again. */
 export function digestOf(value: Json): string {
-  return bytesToHex(sha256(utf8ToBytes(canonicalJson(value)))).slice(0, 32);
+  return shortDigest(canonicalJson(value), 32);
 }
 
 /** Takes a timestamp, or a count since 1970. An event is worth having without its time, so anything else is none. */

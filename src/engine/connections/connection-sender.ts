@@ -1,3 +1,4 @@
+import { basicLogin } from "../../core/basic-login.ts";
 import type { Json, JsonObject } from "../../core/json.ts";
 import { isObject } from "../../core/json.ts";
 import type { Connection } from "../../core/resources/connection.ts";
@@ -97,7 +98,7 @@ function withoutCredentials(result: ActionResult, { settings, credentials }: Con
   if (settings.type !== "http") mask.add("password", password);
   else if (settings.auth?.type !== "basic") mask.addDerived("credential", password);
   else {
-    mask.addDerived("credential", Buffer.from(`${username}:${password}`).toString("base64"));
+    mask.addDerived("credential", basicLogin(username, password));
     // Some APIs take their key as the user. A plain word is left in an answer, whose data masking would change.
     for (const value of [username, password]) if (!PLAIN_WORD.test(value)) mask.addDerived("credential", value);
   }

@@ -1,3 +1,4 @@
+import { basicLogin } from "../../core/basic-login.ts";
 // Asks an authorization server for tokens. The requests go out as an action's do, and so pass the address guard.
 
 import type * as OAuth from "oauth4webapi";
@@ -63,7 +64,7 @@ async function requestBy(
   const { token_url, client_id } = oauthOf(settings) as OAuthSettings;
   const [server, client] = [{ issuer: token_url, token_endpoint: token_url }, { client_id }];
   const secret = credentials?.password ?? "";
-  const pair = btoa(`${encodeUrlPart(client_id)}:${encodeUrlPart(secret)}`);
+  const pair = basicLogin(encodeUrlPart(client_id), encodeUrlPart(secret));
   // The library's own Basic also escapes "-" and "_", which many servers then fail to undo.
   const basic: OAuth.ClientAuth = (_server, _client, _body, headers) => headers.set("authorization", `Basic ${pair}`);
   const authenticate = secret === "" ? oauth.None() : method === "basic" ? basic : oauth.ClientSecretPost(secret);
