@@ -11,9 +11,10 @@ import { answerRepeats } from "./idempotency.ts";
 import { describeRoutes } from "./openapi.ts";
 import { shedLoad } from "./overload.ts";
 import { addRoutes } from "./router.ts";
-import { keepOversizedPosts } from "./routes/hooks.ts";
+import { keepEarlyRefusals } from "./routes/hooks.ts";
 import type { App, Services } from "./services.ts";
 import { serveWebApp } from "./web-app.ts";
+import { refuseWrongMethods } from "./wrong-methods.ts";
 
 export async function createApp(services: Services): Promise<App> {
   const { log, version, webRoot, trustedProxies } = services;
@@ -41,11 +42,12 @@ export async function createApp(services: Services): Promise<App> {
   });
   readBodiesAsJson(app);
   addSecurityHeaders(app, services);
+  refuseWrongMethods(app);
   guardAccess(app, services);
   shedLoad(app, services);
   auditChanges(app, services);
   answerRepeats(app, services);
-  keepOversizedPosts(app, services);
+  keepEarlyRefusals(app, services);
   await describeRoutes(app, version);
   addRoutes(app, services);
   return app;

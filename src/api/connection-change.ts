@@ -85,8 +85,16 @@ function readOAuth({
   authorize_url = null,
   client_id,
   scope,
+  audience,
 }: z.output<typeof AUTH_REQUESTS.oauth2>): OAuthSettings {
-  return { type, token_url, authorize_url, client_id, scope: scope?.trim() || null };
+  return {
+    type,
+    token_url,
+    authorize_url,
+    client_id,
+    scope: scope?.trim() || null,
+    audience: audience?.trim() || null,
+  };
 }
 
 function limitsIn({ concurrency = null, rate }: Pick<Given<"http">, "concurrency" | "rate">): Throttle {

@@ -37,6 +37,19 @@ export function withPeriodFlags(command: Command): Command {
     .option("--to <instant>", "only those accepted before then");
 }
 
+/** What a preview supposes. */
+export function withSupposingFlags(command: Command): Command {
+  return command
+    .option("--at <instant>", "when the run starts (default: the next occurrence, or now)")
+    .option("--data <file>", "the trigger's data, or - for standard input (default: its sample)")
+    .option("--key <key>", "the run's key")
+    .option("--subject <subject>", "the subject of what starts the run")
+    .option("--occurred-at <instant>", "when the trigger event occurred (default: when the run starts)")
+    .option("--events <file>", "other events, as a list of {at, type, key, data, occurred_at}")
+    .option("--results <file>", "what actions give, by step id (default: success)")
+    .option("--var <name=value>", "a value for vars.NAME (repeatable)", collect);
+}
+
 export function lazily<Args extends unknown[]>(
   load: () => Promise<(...args: Args) => Promise<void>>,
 ): (...args: Args) => Promise<void> {

@@ -1,3 +1,4 @@
+import { withSupposingFlags } from "./command-kinds.ts";
 // The commands and their flags. A command's code is imported only when it runs, so that each starts quickly.
 
 import { Command, Option } from "commander";
@@ -53,20 +54,13 @@ function addFileCommands(program: Command): void {
     .option("--after <instant>", "as in 2027-03-28T09:00Z (default: now)")
     .option("--count <n>", "how many (default: 5)")
     .action(lazily(async () => (await import("./commands/next.ts")).next));
-  withCalendars(
-    program,
-    "preview <files...>",
-    "take one run of the first file, which may call the others, to its end on a simulated clock",
-  )
-    .option("--at <instant>", "when the run starts (default: the next occurrence, or now)")
-    .option("--data <file>", "the trigger's data, or - for standard input (default: its sample)")
-    .option("--key <key>", "the run's key")
-    .option("--subject <subject>", "the subject of what starts the run")
-    .option("--occurred-at <instant>", "when the trigger event occurred (default: when the run starts)")
-    .option("--events <file>", "other events, as a list of {at, type, key, data, occurred_at}")
-    .option("--results <file>", "what actions give, by step id (default: success)")
-    .option("--var <name=value>", "a value for vars.NAME (repeatable)", collect)
-    .action(lazily(async () => (await import("./commands/preview.ts")).preview));
+  withSupposingFlags(
+    withCalendars(
+      program,
+      "preview <files...>",
+      "take one run of the first file, which may call the others, to its end on a simulated clock",
+    ),
+  ).action(lazily(async () => (await import("./commands/preview.ts")).preview));
   withCalendars(program, "forecast <file>", "show what becomes of each tick in a period")
     .requiredOption("--from <instant>", "when the automation is published")
     .requiredOption("--to <instant>", "the end of the period, which it leaves out")
@@ -128,6 +122,9 @@ function addAutomationCommands(program: Command): void {
   remote(program, "publish <file...>", "publish all of the files, or none")
     .option("--dry-run", "show the difference from what is live, and change nothing")
     .action(lazily(async () => (await import("./commands/publish.ts")).publish));
+  withSupposingFlags(remote(program, "test-step <files...>", "send one action of the first file for real"))
+    .requiredOption("--step <id>", "the action to send; those before it are supposed, as in a preview")
+    .action(lazily(async () => (await import("./commands/test-step.ts")).testStep));
   remote(program, "list", "list the automations").action(lazily(async () => (await import("./commands/list.ts")).list));
   remote(program, "export <name>", "print the live version as YAML")
     .addOption(new Option("--draft", "print the draft instead").conflicts("versionNumber"))

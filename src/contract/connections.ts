@@ -81,6 +81,11 @@ export const AUTH_REQUESTS = {
     client_id: headerValue.unwrap(),
     client_secret: headerValue.describe("Left out, the stored one is kept, unless one of the two URLs changes."),
     scope: z.string().max(LIMITS.variableCharacters).nullish().describe("With blanks between several."),
+    audience: z
+      .string()
+      .max(LIMITS.variableCharacters)
+      .nullish()
+      .describe("The API that the tokens are for. Auth0 needs it."),
   }),
 };
 
@@ -153,6 +158,7 @@ const oauthView = z.object({
   authorize_url: z.string().nullable(),
   client_id: z.string(),
   scope: z.string().nullable(),
+  audience: z.string().nullable(),
 });
 const authView = z.union([
   z.object({ type: z.enum(["bearer", "basic"]) }),

@@ -5,6 +5,7 @@ import type { PostPreviewView, PostView } from "./posts.ts";
 export function postInWords({ outcome, reason, event_count }: PostView): string {
   return {
     taken: `Taken, with ${eventsInWords(event_count)}.`,
+    repeated: `A repeat of ${eventsInWords(event_count)} that had come before. It made no new one.`,
     filtered: "Acknowledged, with no event.",
     answered: "Answered as a handshake.",
     refused: `Refused: ${reason?.message}`,

@@ -17,6 +17,9 @@ export const postView = z.object({
   method: z.string(),
   bytes: z.number().nullable().describe("Of its body. Null if that was too large to be read."),
   ...verdict,
+  outcome: z
+    .enum([...verdict.outcome.options, "repeated"])
+    .describe("A filtered post made no event, an answered one was a handshake, and a repeated one had come before."),
   event_ids: z.array(z.string()).describe(`The first ${LIMITS.postEventsShown}.`),
   can_be_taken: z.boolean().describe("Whether it can be offered to the source again."),
 });

@@ -8,6 +8,7 @@ import { Claimer } from "./attempts/claimer.ts";
 import { limitsOf } from "./attempts/queue-turns.ts";
 import { Sender } from "./attempts/sender.ts";
 import { Slots } from "./attempts/slots.ts";
+import { TrialLimits } from "./attempts/trial-limits.ts";
 import { Worker } from "./attempts/worker.ts";
 import { DraftService } from "./automations/draft-service.ts";
 import { Lifecycle } from "./automations/lifecycle.ts";
@@ -72,6 +73,7 @@ export class Engine {
   readonly #writer: BatchWriter;
   readonly #tokens: TokenKeeper;
   readonly #connectionSender: ConnectionSender;
+  readonly #trialLimits: TrialLimits;
   readonly #worker: Worker;
   readonly #dispatcher: Dispatcher;
   readonly #scheduler: Scheduler;
@@ -114,7 +116,8 @@ export class Engine {
       this.#slots.turns.endRest(limitsOf(queueOf(run)));
       this.#wakeClaimer();
     });
-    this.stepTrials = new StepTrials(environment, sender);
+    this.#trialLimits = new TrialLimits(environment, writer);
+    this.stepTrials = new StepTrials(environment, sender, this.#trialLimits);
     this.bulk = new BulkService(environment, writer, () => this.#loops.bulk.wakeBy(environment.clock.now()));
     this.#dispatcher = new Dispatcher(environment, writer, this.#worker, this.#slots);
     this.#scheduler = new Scheduler(environment, writer);
@@ -164,7 +167,8 @@ export class Engine {
   }
 
   tryConnection(workspaceId: number, name: string, to: string, audit?: TrialAudit): Promise<ActionResult> {
-    return tryConnection(this.#environment, this.#connectionSender, { workspaceId, name, to }, audit);
+    const through = { sender: this.#connectionSender, limits: this.#trialLimits };
+    return tryConnection(this.#environment, through, { workspaceId, name, to }, audit);
   }
 
   start(): void {

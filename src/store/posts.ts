@@ -2,8 +2,9 @@ import type { Instant } from "../core/time/units.ts";
 
 /** What became of a request to a webhook source. */
 export interface PostResult {
-  outcome: "taken" | "filtered" | "answered" | "refused";
+  outcome: "taken" | "repeated" | "filtered" | "answered" | "refused";
   reason: { code: string; message: string } | null;
+  /** Those that it made, or for a repeat those that it had made before. */
   eventCount: number;
   /** The first few. */
   eventIds: string[];

@@ -1,4 +1,5 @@
 import { STEP_TYPE_OF } from "../core/resources/connection.ts";
+import type { Instant } from "../core/time/units.ts";
 import type { StoredRun } from "./runs.ts";
 
 /** An automation's queued runs that need the same connection. So those that wait for one hold up no others. */
@@ -17,7 +18,7 @@ export interface QueueReads {
   /** Locks them, and passes over those that another transaction holds. Large runs come in smaller numbers. */
   takeOldest(queue: Queue, limit: number): Promise<{ runs: StoredRun[]; hasMore: boolean }>;
   /** How many attempts through a connection hold a lease, on any node. */
-  countInFlight(workspaceId: number, connection: string): Promise<number>;
+  countInFlight(workspaceId: number, connection: string, now: Instant): Promise<number>;
 }
 
 const TYPES_WITH_CONNECTIONS: readonly string[] = Object.values(STEP_TYPE_OF);

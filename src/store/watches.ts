@@ -1,5 +1,6 @@
 // What is kept for the settings that look at all of an automation's runs over time.
 import type { Instant } from "../core/time/units.ts";
+import { MINUTE } from "../core/time/units.ts";
 import type { AutomationName, StoredAutomation } from "./automations.ts";
 
 export interface Expected {
@@ -21,6 +22,17 @@ export interface RateWindow extends Rated {
   /** How many it had started before them. */
   earlier: number;
 }
+
+/** A test in flight through a connection, which has no run. */
+export interface Trial {
+  id: string;
+  workspaceId: number;
+  connection: string;
+  at: Instant;
+}
+
+/** No test takes longer, with its tokens and its repeat after a 401. So one whose node has crashed ends then. */
+export const LONGEST_TRIAL_MS = 3 * MINUTE;
 
 export interface WatchReads {
   nextOverdueAt(): Promise<Instant | null>;
@@ -44,6 +56,9 @@ export interface WatchWrites {
   /** A longer hold stays, unless it was noted after `ahead`. */
   hold(connectionId: string, at: Instant, until: Instant, ahead: Instant): Promise<void>;
   endHold(connectionId: string): Promise<void>;
+  beginTrial(trial: Trial): Promise<void>;
+  /** Also removes those that a crash has left. */
+  endTrial(trial: Trial): Promise<void>;
   /** For a connection that is deleted. */
   forgetActions(connectionId: string): Promise<void>;
   /** Successes and actions noted after `ahead` count as of now. A watch that gave its report too early is set again. */

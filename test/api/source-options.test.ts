@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { startRig } from "../support/rig.ts";
+import { CALL, manual, startRig } from "../support/rig.ts";
 import { addSource, FORM } from "../support/sources.ts";
 
 const setUp = async (definition, secret?) => addSource(await startRig(), definition, secret);
@@ -23,6 +23,27 @@ describe("each", () => {
     expect((await post({ list: Array(10_001).fill(0) })).body.problems).toMatchObject([{ code: "too_many_events" }]);
     expect(await events()).toEqual([]);
   });
+});
+
+it.each([
+  ["body.rows", "{{ body.rows }}"],
+  [5, "{{ body.events }}"],
+])("shows for `each: %j` what a source can write", async (each, hint) => {
+  const { rig } = await setUp({ type: "a" });
+  expect((await rig.request("PUT", "/v1/sources/in", { type: "a", each })).body.problems[0].message).toContain(hint);
+});
+
+it("does not repeat a secret's value that stands for its name", async () => {
+  const { rig } = await setUp({ type: "a" });
+  const signing = (sign) => manual([{ ...CALL, sign }]);
+  const answers = [
+    await rig.request("PUT", "/v1/sources/in", { provider: "stripe", secret: "whsec_hush" }),
+    await rig.request("POST", "/v1/publish", { automations: [signing("whsec_hush")] }),
+    await rig.request("POST", "/v1/publish", { automations: [signing("whsec_hush+/==")] }),
+  ];
+  expect(answers.map(({ status }) => status)).toEqual([422, 422, 422]);
+  expect(answers[0].body.problems[0].message).toContain("not its value. Use HOOK.");
+  expect(JSON.stringify(answers.map(({ body }) => body))).not.toContain("hush");
 });
 
 describe("respond", () => {
@@ -72,6 +93,19 @@ describe("a token", () => {
     expect([(await post({})).status, (await post({}, { "x-shop": secret })).status]).toEqual([401, 202]);
     expect(JSON.stringify(await events())).not.toContain(secret);
   });
+});
+
+it("gives a mapping no header in which a proxy repeats the address or the token", async () => {
+  const { path, secret, post, events } = await setUp({
+    type: "a",
+    data: "{{ headers }}",
+    signature: { scheme: "token", secret: "HOOK" },
+  });
+  await post(
+    {},
+    { authorization: secret, "x-original-uri": `${path}?a=1`, "x-seen": `Bearer ${secret}`, "x-kind": "b" },
+  );
+  expect((await events())[0].data).toMatchObject({ "x-original-uri": "***", "x-seen": "***", "x-kind": "b" });
 });
 
 it("reads the fields of a multipart form, and refuses a broken one", async () => {

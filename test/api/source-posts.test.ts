@@ -25,6 +25,23 @@ it("keeps what became of each post, a too large one too", async () => {
   expect(await take(kept[2].id)).toMatchObject({ status: 200, body: { outcome: "filtered" } });
 });
 
+it("tells a repeat from a post that made events", async () => {
+  const { post, posts } = await setUp({ type: "a", each: "{{ body }}", id: "{{ item }}" });
+  for (const body of ["[1,2]", "[1,2]", "[2,3]"]) await post(body);
+  await expect.poll(posts).toMatchObject([
+    { outcome: "taken", event_count: 1, event_ids: ["in:3"] },
+    { outcome: "repeated", event_count: 2, can_be_taken: false },
+    { outcome: "taken", event_count: 2 },
+  ]);
+});
+
+it("refuses another method with 405, whatever its body, and keeps that", async () => {
+  const { rig, send, posts } = await setUp({ type: "a" });
+  expect(await send("PUT", "?a=1", "not=json")).toMatchObject({ status: 405, headers: { allow: "GET, HEAD, POST" } });
+  expect(await posts()).toMatchObject([{ method: "PUT", reason: { code: "method_not_allowed" }, can_be_taken: false }]);
+  expect((await rig.request("DELETE", "/v1/publish")).body.detail).toBe("This address takes POST, not DELETE.");
+});
+
 it("takes a post again after a correction, if its signature held when it came", async () => {
   const { rig, post, posts, take, events, setSecret } = await setUp(STRIPE, "whsec_wrong");
   for (const age of [0, 400_000])

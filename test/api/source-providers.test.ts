@@ -2,19 +2,10 @@ import { Webhook } from "standardwebhooks";
 import { describe, expect, it } from "vitest";
 import { PROVIDER_NAMES, PROVIDERS } from "../../src/core/sources/providers.ts";
 import { startRig } from "../support/rig.ts";
-import { addSource, FORM, hmac, PUBLIC_URL, timedSignature } from "../support/sources.ts";
-
-const iso = (seconds) => new Date(seconds * 1000).toISOString();
-
-async function setUp(provider, { secret = undefined, seconds = 1_800_000_000, ...more } = {}) {
-  const rig = await startRig({ start: iso(seconds), publicUrl: PUBLIC_URL });
-  await rig.succeed("PUT", "/v1/secrets/VERIFY", { value: "chosen-text" });
-  const own = provider === "meta" ? { verify_token: "VERIFY" } : {};
-  return addSource(rig, { provider, secret: "HOOK", ...own, ...more }, secret);
-}
+import { addSource, FORM, hmac, iso, startProvider, timedSignature } from "../support/sources.ts";
 
 it.each(PROVIDER_NAMES)("%s refuses an unsigned post, and keeps its secret from being deleted", async (provider) => {
-  const { rig, post } = await setUp(provider);
+  const { rig, post } = await startProvider(provider);
   expect(await post("{}")).toMatchObject({ status: 401, body: { code: "invalid_signature" } });
   expect((await rig.request("DELETE", "/v1/secrets/HOOK")).status).toBe(409);
 });
@@ -26,7 +17,7 @@ describe("stripe", () => {
   const header = (value) => ({ "stripe-signature": value });
 
   it("takes its SDK's signature, among others too, for five minutes", async () => {
-    const { rig, post, events } = await setUp("stripe", { secret: "whsec_test" });
+    const { rig, post, events } = await startProvider("stripe", { secret: "whsec_test" });
     expect(await post(BODY, header(SIGNED))).toMatchObject({ status: 200, body: { id: "in:evt_1" } });
     expect((await post(BODY, header(SIGNED.replace(",", ",v1=00,v0=11,")))).body.duplicate).toBe(true);
     expect(await events()).toMatchObject([
@@ -46,7 +37,7 @@ describe("stripe", () => {
       occurred_at: "{{ body.?at.orValue(null) }}",
       data: { was: "{{ body.type }}" },
     };
-    const { post, events } = await setUp("stripe", { secret: "whsec_test", ...mappings });
+    const { post, events } = await startProvider("stripe", { secret: "whsec_test", ...mappings });
     await post(BODY, header(SIGNED));
     expect(await events()).toMatchObject([
       { type: "paid", key: null, id: "in:invoice.paid", occurred_at: null, data: { was: "invoice.paid" } },
@@ -64,7 +55,7 @@ describe("stripe", () => {
 });
 
 it("calendly gives a booking and its cancellation one key", async () => {
-  const { rig, secret, post, events } = await setUp("calendly");
+  const { rig, secret, post, events } = await startProvider("calendly");
   const payload = { uri: "https://api.calendly.com/scheduled_events/A/invitees/B", updated_at: iso(1) };
   for (const event of ["invitee.created", "invitee.created", "invitee.canceled"]) {
     const body = JSON.stringify({ event, created_at: "2027-01-15T07:00:00.000000Z", payload });
@@ -92,27 +83,9 @@ it.each([
   expect([repeat === first, second === first]).toEqual([true, false]);
 });
 
-it("meta gives each message its own sender, with or without a number", () => {
-  const contacts = [{ wa_id: "4915" }, { user_id: "u2" }];
-  const value = {
-    contacts,
-    messages: [
-      { id: "m1", from: "4915" },
-      { id: "m2", from_user_id: "u2" },
-    ],
-  };
-  const events = PROVIDERS.meta
-    .items({ entry: [{ id: "1", changes: [{ field: "messages", value }] }] })
-    .map((item) => PROVIDERS.meta.event(item));
-  expect(events).toMatchObject([
-    { key: "4915", data: { contacts: [contacts[0]] } },
-    { key: "u2", data: { contacts: [contacts[1]] } },
-  ]);
-});
-
 describe("github", () => {
   it("passes its published vector, whose body is no JSON", async () => {
-    const { post } = await setUp("github", { secret: "It's a Secret to Everybody" });
+    const { post } = await startProvider("github", { secret: "It's a Secret to Everybody" });
     const headers = {
       "x-hub-signature-256": "sha256=757107ea0eb2509fc211221cce984b8a37570b6d7586c22c46f4379c8b043e17",
     };
@@ -121,7 +94,7 @@ describe("github", () => {
   });
 
   it("takes JSON and a form, and answers the ping", async () => {
-    const { secret, post, events } = await setUp("github");
+    const { secret, post, events } = await startProvider("github");
     const data = { action: "opened", issue: { number: 7 }, repository: { full_name: "a/b" } };
     const send = (event, id, body, more = {}) =>
       post(body, {
@@ -139,8 +112,20 @@ describe("github", () => {
   });
 });
 
+it("shopify takes the vector of its PHP SDK's tests", async () => {
+  const { post, events } = await startProvider("shopify", { secret: "steffi" });
+  const headers = {
+    "x-shopify-hmac-sha256": "/Redz4YXHLnSmmSN8grr5/Jl/Ua3d7yX3iWbjb8R8wo=",
+    "x-shopify-topic": "products/update",
+  };
+  expect([(await post('{"foo":"baz"}', headers)).status, (await post('{"foo":"bar"}', headers)).status]).toEqual([
+    401, 200,
+  ]);
+  expect(await events()).toMatchObject([{ type: "shopify.products/update", data: { foo: "bar" } }]);
+});
+
 it("shopify keeps every digit of an id", async () => {
-  const { secret, post, events } = await setUp("shopify");
+  const { secret, post, events } = await startProvider("shopify");
   const body = '{"id":820982911946154508}';
   await post(body, {
     "x-shopify-hmac-sha256": hmac(secret, body, "base64"),
@@ -155,7 +140,10 @@ it("shopify keeps every digit of an id", async () => {
 
 describe("slack", () => {
   it("takes its published vector, a slash command, and drops the token", async () => {
-    const { post, events } = await setUp("slack", { secret: "8f742231b10e8888abcd99yyyzzz85a5", seconds: 1531420618 });
+    const { post, events } = await startProvider("slack", {
+      secret: "8f742231b10e8888abcd99yyyzzz85a5",
+      seconds: 1531420618,
+    });
     const body =
       "token=xyzz0WbapA4vBCDEFasx0q6G&team_id=T1DC2JH3J&team_domain=testteamnow&channel_id=G8PSS9T3V&channel_name=foobar&user_id=U2CERLKJA&user_name=roadrunner&command=%2Fwebhook-collect&text=&response_url=https%3A%2F%2Fhooks.slack.com%2Fcommands%2FT1DC2JH3J%2F397700885554%2F96rGlfmibIGlgcZRskXaIFfN&trigger_id=398738663015.47445629121.803a0bc887a14d10d2c447fce8b6703c";
     const signature = "v0=a2114d57b48eac39b9ad189dd8316235a7b4a8d21a10bd27519666489c69b503";
@@ -170,8 +158,8 @@ describe("slack", () => {
     expect(event.data).not.toHaveProperty("token");
   });
 
-  it("echoes only a signed challenge, and takes events and interactions", async () => {
-    const { secret, post, events } = await setUp("slack");
+  it("echoes only a signed challenge, answers the certificate check, and takes events and interactions", async () => {
+    const { secret, post, events } = await startProvider("slack");
     const send = (body, more = {}) =>
       post(body, {
         "x-slack-signature": `v0=${hmac(secret, `v0:1800000000:${body}`)}`,
@@ -185,6 +173,7 @@ describe("slack", () => {
       body: "<b>",
       headers: { "content-type": "text/plain; charset=utf-8" },
     });
+    expect(await send("ssl_check=1&token=a", FORM)).toMatchObject({ status: 200, body: "" });
     const event = { type: "app_mention", channel: "C1", event_ts: "1799999999.250000" };
     await send(JSON.stringify({ type: "event_callback", event_id: "Ev1", event }));
     await send(`${new URLSearchParams({ payload: '{"type":"block_actions","channel":{"id":"C2"}}' })}`, FORM);
@@ -195,93 +184,10 @@ describe("slack", () => {
   });
 });
 
-describe("meta", () => {
-  it("answers the handshake only for the verify token", async () => {
-    const { send } = await setUp("meta");
-    const greet = (token) => send("GET", `?hub.mode=subscribe&hub.challenge=1158201444&hub.verify_token=${token}`);
-    expect(await greet("chosen-text")).toMatchObject({ status: 200, body: "1158201444" });
-    expect([(await greet("other")).status, (await greet("")).status]).toEqual([403, 403]);
-  });
-
-  it("makes an event of each message, status and change, once", async () => {
-    const { secret, post, events } = await setUp("meta");
-    const messages = [
-      { id: "m1", from: "4915", timestamp: "1799999990" },
-      { id: "m2", from: "4916" },
-    ];
-    const statuses = [
-      { id: "m0", status: "sent" },
-      { id: "m0", status: "read" },
-    ];
-    const body = JSON.stringify({
-      entry: [
-        { id: "1", changes: [{ field: "messages", value: { messages, statuses } }] },
-        { id: "2", time: 1799999991000, messaging: [{ sender: { id: "u1" }, message: { text: "Hi" } }] },
-        { id: "3", time: 1799999992, changes: [{ field: "feed", value: { verb: "add" } }] },
-      ],
-    });
-    const headers = { "x-hub-signature-256": `sha256=${hmac(secret, body)}` };
-    expect([(await post(body, headers)).body.duplicate, (await post(body, headers)).body.duplicate]).toEqual([
-      false,
-      true,
-    ]);
-    expect(await events()).toMatchObject([
-      { type: "meta.messages", key: "4915", occurred_at: iso(1799999990), data: { messages: [messages[0]] } },
-      { type: "meta.messages", key: "4916" },
-      { type: "meta.statuses", key: "m0", id: "in:m0:sent" },
-      { type: "meta.statuses", key: "m0", id: "in:m0:read" },
-      { type: "meta.messaging", key: "u1", occurred_at: iso(1799999991) },
-      { type: "meta.feed", key: "3", occurred_at: iso(1799999992), data: { verb: "add" } },
-    ]);
-  });
-});
-
-// The signatures were made by getExpectedTwilioSignature of the package twilio 6.3.1.
-describe("twilio", () => {
-  const REPLY = "MessageSid=SM1&SmsStatus=received&From=%2B14155550123&Body=Yes+%C3%A9&Tag=b&Tag=a";
-  const SHA256 = { "x-twilio-webhooks-signature-settings": "key=a,algorithm=HMAC_SHA256" };
-
-  async function setUpTwilio() {
-    const source = await setUp("twilio", { secret: "12345" });
-    await source.rig.sql.run("UPDATE sources SET token = 'TOKEN'");
-    return Object.assign(source, { path: "/v1/hooks/TOKEN" });
-  }
-
-  it.each([
-    ["the public URL", "qO7ByB8s00CnT0sLdYkYmRR6bdc=", {}],
-    ["that with its port", "JgupRkm5tIa1c5rDB+sxcsZk3v4=", {}],
-    ["it by SHA-256", "v1X+hg5nBxtK6PvM0vHXi6pP0c/StVi7+XuDSy8Xr2g=", SHA256],
-  ])("takes a reply that signs %s, and answers with TwiML", async (_what, signature, more) => {
-    const { post, events } = await setUpTwilio();
-    const headers = { ...FORM, "x-twilio-signature": signature, ...more };
-    expect((await post(REPLY, headers, "?a=2")).body.detail).toContain(PUBLIC_URL);
-    expect((await post(REPLY.replace("Yes", "No"), headers, "?a=1")).status).toBe(401);
-    expect(await post(REPLY, headers, "?a=1")).toMatchObject({
-      status: 200,
-      headers: { "content-type": "text/xml; charset=utf-8" },
-      body: expect.stringContaining("<Response/>"),
-    });
-    expect(await events()).toMatchObject([{ type: "twilio.received", key: "+14155550123", data: { Body: "Yes é" } }]);
-  });
-
-  it("keys a report by its message, and checks JSON by its digest", async () => {
-    const { post, events } = await setUpTwilio();
-    const query = "?bodySHA256=ce8c3c8da52a17f7dd3e526b3b67d41402b438513f6b2faf55189573f2873f02";
-    const report = (status) =>
-      post(
-        `{"MessageSid":"SM1","MessageStatus":"${status}"}`,
-        { "x-twilio-signature": "efObT3zwaPCEe7MlNt/SbSo8pv4=" },
-        query,
-      );
-    expect([(await report("failed")).status, (await report("delivered")).status]).toEqual([401, 200]);
-    expect(await events()).toMatchObject([{ id: "in:SM1:delivered", type: "twilio.delivered", key: "SM1" }]);
-  });
-});
-
 it("sendgrid takes the vector of its SDK's tests, and says when the secret is no key", async () => {
   const secret =
     "MFkwEwYHKoZIzj0CAQYIKoZIzj0DAQcDQgAE83T4O/n84iotIvIW4mdBgQ/7dAfSmpqIM8kF9mN1flpVKS3GRqe62gw+2fNNRaINXvVpiglSI8eNEc6wEA3F+g==";
-  const { post, events, setSecret } = await setUp("sendgrid", { secret });
+  const { rig, post, events, setSecret } = await startProvider("sendgrid", { secret });
   const data = {
     email: "hello@world.com",
     event: "dropped",
@@ -303,7 +209,9 @@ it("sendgrid takes the vector of its SDK's tests, and says when the secret is no
   expect(await events()).toMatchObject([
     { type: "sendgrid.dropped", key: "LRzXl_NHStOGhQ4kofSm_A", occurred_at: iso(1600112492), data },
   ]);
-  await setSecret("SG.an-api-key");
+  expect([(await setSecret(secret)).warning, (await rig.get("/v1/sources/in")).warning]).toEqual([null, null]);
+  const warning = 'The secret "HOOK" is not an ECDSA public key. Copy the verification key whole.';
+  expect([await setSecret("SG.an-api-key"), await rig.get("/v1/sources/in")]).toMatchObject([{ warning }, { warning }]);
   expect((await post(body, headers)).body.code).toBe("invalid_secret");
 });
 
@@ -316,7 +224,7 @@ describe.each(["svix", "webhook"])("under the %s- headers", (prefix) => {
   });
 
   it("svix takes its published vector, once its type is mapped", async () => {
-    const { post, save } = await setUp("svix", { secret: SECRET, seconds: 1614265330 });
+    const { post, save } = await startProvider("svix", { secret: SECRET, seconds: 1614265330 });
     const headers = headersOf(
       "msg_p5jXN8AQM9LWM0D4loKWxJek",
       "1614265330",
@@ -332,7 +240,7 @@ describe.each(["svix", "webhook"])("under the %s- headers", (prefix) => {
     ["bird", "sms.delivered", "sms_1"],
     ["bird", "sms.received", "+4915"],
   ])("%s keys %s by %s", async (provider, type, key) => {
-    const { post, events } = await setUp(provider, { secret: SECRET });
+    const { post, events } = await startProvider(provider, { secret: SECRET });
     const data = { id: "u1", sms_id: "sms_1", from: "+4915" };
     const body = JSON.stringify({ type, timestamp: iso(1799999990), data });
     await post(body, headersOf("m", "1800000000", new Webhook(SECRET).sign("m", new Date(iso(1800000000)), body)));

@@ -155,20 +155,23 @@ describe("a connection on three nodes", () => {
   const connection = { type: "http", base_url: "https://example.com" };
   const through = manual([{ ...CALL, connection: "api", url: "/hook" }]);
 
-  it("gets one token for all runs, and one renewal", async () => {
+  it("gets one token for some runs, and one renewal for a thousand", async () => {
     const { nodes, spread, runFor, skipTo, sent } = await startNodes();
     const auth = { type: "oauth2", token_url: "https://example.com/token", client_id: "a", client_secret: "b" };
     await nodes[0].succeed("PUT", "/v1/connections/api", { ...connection, auth });
     await nodes[0].publish(through);
     const asked = () => sent().filter(({ options }) => options.isTokenRequest);
     for (const node of nodes) node.onSend = (attempt) => attempt.options.isTokenRequest || attempt.answer(200);
-    for (const round of [1, 2]) {
-      await spread(60, (node) => node.start());
+    for (const [round, runs] of [
+      [1, 60],
+      [2, 1000],
+    ]) {
+      await spread(runs, (node) => node.start());
       await expect.poll(asked).toHaveLength(round);
       for (const attempt of asked()) attempt.answer(200, {}, { access_token: `token-${round}`, expires_in: 600 });
       const used = () => sent().filter(({ options }) => options.connection?.credentials.password === `token-${round}`);
       // Reading a token is work that no node's clock or store shows.
-      await expect.poll(() => runFor(1).then(used), { timeout: 60_000 }).toHaveLength(60);
+      await expect.poll(() => runFor(1).then(used), { timeout: 60_000 }).toHaveLength(runs);
       expect(asked()).toHaveLength(round);
       await skipTo(at("08:20"));
     }

@@ -209,3 +209,14 @@ test("a mail server takes the token by XOAUTH2, and a refused one is renewed", a
   expect(await rig.post("/v1/connections/mail/test", { to: "ada@example.com" })).toMatchObject({ sent: true });
   expect([mail.messages, issuer.given.length]).toMatchObject([[{ user: "desk@example.com" }], 2]);
 });
+
+test("an audience goes to the token endpoint, or to where the admin signs in", async () => {
+  const { api, admin, save, run } = await setUp("ownCredentials", () => [200, { access_token: "token-0123456789" }]);
+  const audience = "https://api.example.com/";
+  await save({ token_url: `${api.url}/token`, audience });
+  await run();
+  expect(new URLSearchParams(api.requests[0].body).get("audience")).toBe(audience);
+  await save({ authorize_url: "https://id.example.com/authorize", audience });
+  const { url } = await admin.post(`${URL_OF_CONNECTION}/authorization`);
+  expect(new URL(url).searchParams.get("audience")).toBe(audience);
+});

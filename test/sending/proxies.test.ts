@@ -8,6 +8,7 @@ import { afterEach, expect, onTestFinished, test, vi } from "vitest";
 import { createActions } from "../../src/actions/actions.ts";
 import { createClient } from "../../src/client/client.ts";
 import { Signal } from "../../src/core/steps/signal.ts";
+import { startAuthorizationServer } from "../support/authorization-server.ts";
 import { belfry, serve } from "../support/cli.ts";
 import { scratchFolder } from "../support/folder.ts";
 import { listenOnLoopback, startProxy } from "../support/proxy.ts";
@@ -178,6 +179,23 @@ test("a server reaches https through an https proxy, and checks the certificate 
   expect((await call("localhost")).output.body).toBe(`localhost localhost:${port}`);
   expect((await call("127.0.0.1")).error.message).toContain(`certificate of 127.0.0.1:${port} was not accepted`);
   expect(proxy.asked).toMatchObject(Array(2).fill({ target: `127.0.0.1:${port}`, login: BASIC }));
+});
+
+test("a server fetches its OAuth tokens through the proxy", async () => {
+  const [proxy, issuer, api] = [
+    await startProxy(),
+    await startAuthorizationServer("https://example.com"),
+    await startEndpoint(),
+  ];
+  const env = { HTTP_PROXY: `http://${LOGIN}${proxy.host}`, NO_PROXY: "<-loopback>" };
+  const server = await serve(["--allow-host", issuer.host, "--allow-host", api.host], { cwd: scratchFolder(), env });
+  onTestFinished(() => server.stop());
+  const client = createClient({ url: server.url, apiKey: server.key });
+  await client.setConnection("api", { type: "http", base_url: api.url, auth: issuer.ownCredentials });
+
+  expect(await client.testConnection("api", { to: "/me" })).toMatchObject({ sent: true });
+  expect(proxy.asked).toMatchObject([issuer.host, api.host].map((target) => ({ target, login: BASIC })));
+  expect(await issuer.isValid(api.requests[0].headers.authorization.slice("Bearer ".length))).toBe(true);
 });
 
 test("a malformed variable refuses the start", async () => {

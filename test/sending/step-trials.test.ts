@@ -1,4 +1,8 @@
-import { expect, test } from "vitest";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { belfry, serve } from "../support/cli.ts";
+import { scratchFolder } from "../support/folder.ts";
 import { addKey, addWorkspace } from "../support/people.ts";
 import { manual, pause } from "../support/rig.ts";
 import { startEndpoint, startMailServer, startSendingRig } from "../support/sending.ts";
@@ -134,4 +138,29 @@ test("a request goes through its connection, whose token is not shown", async ()
   expect(requests).toMatchObject([{ url: "/v2/invoices", headers: { authorization: `Bearer ${SECRET}` } }]);
   expect(answer.succeeded).toBe(true);
   expect(JSON.stringify(answer)).not.toContain(SECRET);
+});
+
+test("the command sends a file's step, and places a problem in the file", async () => {
+  const endpoint = await startEndpoint((_request, count) => [count === 1 ? 201 : 500, { id: 7 }]);
+  const cwd = scratchFolder();
+  const server = await serve(["--allow-host", endpoint.host], { cwd });
+  onTestFinished(() => server.stop());
+  const send = (step, json = { name: "{{ trigger.data.name }}" }) => {
+    writeFileSync(
+      join(cwd, "job.json"),
+      JSON.stringify(manual([{ id: "call", type: "http", url: endpoint.url, json }])),
+    );
+    return belfry(["test-step", "job.json", "--step", step, "--data", "-"], { cwd, input: "name: Ada" });
+  };
+  expect(await send("call")).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/^Sent call for real.*"id": ?7/s),
+  });
+  expect(await send("call")).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(/^The test of call failed.*500/),
+  });
+  expect((await send("cal")).stderr).toMatch(/--step.*Did you mean "call"/s);
+  expect((await send("call", "{{ nothing }}")).stderr).toMatch(/job\.json:1:\d+/);
+  expect(endpoint.requests).toMatchObject(Array(2).fill({ body: '{"name":"Ada"}' }));
 });

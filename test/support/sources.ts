@@ -1,6 +1,7 @@
 // A webhook source in a rig, and what its senders do.
 
 import { createHmac } from "node:crypto";
+import { startRig } from "./rig.ts";
 
 export const FORM = { "content-type": "application/x-www-form-urlencoded" };
 export const PUBLIC_URL = "https://belfry.example.com";
@@ -30,4 +31,14 @@ export async function addSource(rig, definition, secret = "a-secret-for-tests") 
     posts: async () => (await rig.get("/v1/sources/in/posts")).data,
     take: (id) => rig.request("POST", `/v1/sources/in/posts/${id}/take`),
   });
+}
+
+export const iso = (seconds) => new Date(seconds * 1000).toISOString();
+
+/** A provider's source in a rig of its own, whose clock stands at `seconds`. */
+export async function startProvider(provider, { secret = undefined, seconds = 1_800_000_000, ...more } = {}) {
+  const rig = await startRig({ start: iso(seconds), publicUrl: PUBLIC_URL });
+  await rig.succeed("PUT", "/v1/secrets/VERIFY", { value: "chosen-text" });
+  const own = provider === "meta" ? { verify_token: "VERIFY" } : {};
+  return addSource(rig, { provider, secret: "HOOK", ...own, ...more }, secret);
 }

@@ -12,7 +12,11 @@ import { digestsOfToken, tokenHeaderOf } from "./tokens.ts";
 
 /** A shorter secret could be part of a signature or a type by chance. */
 const SHORTEST_SOUGHT = 8;
-const ADDRESS = /^.*?\/v1\/hooks\/[^/?]*/;
+const ADDRESS = /^.*?\/v1\/hooks\/([^/?]*)/;
+
+export function tokenIn(url: string): string | undefined {
+  return ADDRESS.exec(url)?.[1];
+}
 
 export function arrivalOf(request: FastifyRequest, body: Buffer | null, { clock, publicUrl }: Services): Arrival {
   return {
@@ -30,10 +34,18 @@ export function queryOf({ urlEnd }: Arrival): JsonObject {
   return { ...parseQuery(urlEnd.replace(/^[^?]*\??/, "")) } as JsonObject;
 }
 
-/** What may be kept of it. `secrets` are hidden under any name: a proxy may repeat the source's address in a header. */
+function holdsAny(value: string, secrets: string[]): boolean {
+  return secrets.some((secret) => (secret.length < SHORTEST_SOUGHT ? value === secret : value.includes(secret)));
+}
+
+/** A proxy may repeat the source's address, or the sender's token, in a header of any name. */
+export function withoutSecretHeaders(arrival: Arrival, secrets: string[]): Arrival {
+  return { ...arrival, headers: mapValues(arrival.headers, (value) => (holdsAny(value, secrets) ? HIDDEN : value)) };
+}
+
+/** What may be kept of it. `secrets` are hidden under any name. */
 export function withoutCredentials(arrival: Arrival, source: Source, secrets: string[]): Arrival {
-  const hasSecret = (value: string): boolean =>
-    secrets.some((secret) => (secret.length < SHORTEST_SOUGHT ? value === secret : value.includes(secret)));
+  const hasSecret = (value: string): boolean => holdsAny(value, secrets);
   // A signature opens nothing, whatever its header is called, and is needed to take the post again.
   const signatureHeader =
     source.signature?.scheme === "hmac_sha256" ? source.signature.header?.toLowerCase() : undefined;

@@ -1,3 +1,5 @@
+import { withoutSecretHeaders } from "./arrival.ts";
+import { secretsOf } from "./receiver.ts";
 // What a source makes of a request. Nothing here is stored, so a preview takes the same way.
 
 import { formatBytes, LIMITS } from "../../core/limits.ts";
@@ -18,8 +20,8 @@ import type { Receiver } from "./receiver.ts";
 import { tokenHeaderOf } from "./tokens.ts";
 import { verifyHandshake, verifyPost } from "./verification.ts";
 
-// A browser adds these by itself, and an event's data is shown to every reader.
-const HIDDEN_HEADERS = ["authorization", "cookie"];
+// A browser or a proxy adds these by itself, and an event's data is shown to every reader.
+const HIDDEN_HEADERS = ["authorization", "proxy-authorization", "x-forwarded-authorization", "cookie"];
 
 /** A handshake has a reply, and no events. */
 export interface Reading {
@@ -31,7 +33,8 @@ export async function readArrival(receiver: Receiver, arrival: Arrival): Promise
   const unpacked = unpackedBodyOf(arrival);
   if (arrival.method === "POST") verifyPost(receiver, arrival, unpacked);
   else verifyHandshake(receiver, arrival);
-  return interpret(receiver.source, await postOf(receiver.source, arrival, unpacked), arrival.receivedAt);
+  const post = await postOf(receiver.source, withoutSecretHeaders(arrival, secretsOf(receiver)), unpacked);
+  return interpret(receiver.source, post, arrival.receivedAt);
 }
 
 export function unpackedBodyOf({ body, headers }: Arrival): Buffer {

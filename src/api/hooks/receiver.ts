@@ -31,3 +31,8 @@ export async function receiverOf(
   const secret = await reveal(source.secret ?? source.signature?.secret);
   return { stored, source, secret, verifyToken: await reveal(source.verify_token), publicUrl };
 }
+
+/** What would let somebody else post to it. */
+export function secretsOf({ stored, secret, verifyToken }: Receiver): string[] {
+  return [stored.token, secret, verifyToken].filter((each) => each !== undefined);
+}

@@ -1,3 +1,4 @@
+import type { PostPreviewView } from "../../contract/posts.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { InvalidInput } from "../../core/problem.ts";
 import { shorten } from "../../core/wording.ts";
@@ -8,15 +9,22 @@ import type { Reading } from "./reading.ts";
 
 const REASON_CHARACTERS = 2000;
 
-export function outcomeOf({ handshake, events }: Reading): PostResult["outcome"] {
+export function outcomeOf({ handshake, events }: Reading): PostPreviewView["outcome"] {
   if (handshake) return "answered";
   return events.length > 0 ? "taken" : "filtered";
 }
 
 export function resultOf(reading: Reading, receipts: Receipt[]): PostResult {
-  const eventIds = receipts.slice(0, LIMITS.postEventsShown).map(({ id }) => id);
+  const made = receipts.filter(({ isDuplicate }) => !isDuplicate);
+  const isRepeat = made.length === 0 && receipts.length > 0;
+  const events = isRepeat ? receipts : made;
   const [subject, ...others] = new Set(reading.events.map((event) => event.subject));
-  const counted = { outcome: outcomeOf(reading), reason: null, eventCount: receipts.length, eventIds };
+  const counted: PostResult = {
+    outcome: isRepeat ? "repeated" : outcomeOf(reading),
+    reason: null,
+    eventCount: events.length,
+    eventIds: events.slice(0, LIMITS.postEventsShown).map(({ id }) => id),
+  };
   return others.length > 0 ? counted : { ...counted, subject };
 }
 

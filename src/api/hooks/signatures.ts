@@ -7,6 +7,7 @@ import { MINUTE, SECOND } from "../../core/time/units.ts";
 import { HttpFailure } from "../failures.ts";
 
 const TOLERANCE_MS = 5 * MINUTE;
+export const NO_PUBLIC_KEY = "is not an ECDSA public key. Copy the verification key whole.";
 
 /** Whether one form of the body is signed with the secret. */
 export function isSigned(claim: Claim, secret: string, bodies: Buffer[]): boolean {
@@ -15,6 +16,7 @@ export function isSigned(claim: Claim, secret: string, bodies: Buffer[]): boolea
   const messages = messagesOf(claim, bodies);
   if (algorithm === "ecdsa-sha256") {
     const key = publicKeyOf(secret);
+    if (!key) throw new HttpFailure(503, "invalid_secret", `The source's secret ${NO_PUBLIC_KEY}`);
     return messages.some((message) =>
       signatures.some((each) => createVerify("sha256").update(message).verify(key, each)),
     );
@@ -48,18 +50,13 @@ function messagesOf({ signed }: Claim, bodies: Buffer[]): Buffer[] {
   return isSameBody ? texts.map((text) => Buffer.from(text)) : [];
 }
 
-/** Takes it as bare base64, or as PEM. */
-function publicKeyOf(secret: string): KeyObject {
+/** Takes an ECDSA key as bare base64, or as PEM. */
+export function publicKeyOf(secret: string): KeyObject | undefined {
   try {
     const key = Buffer.from(secret.replace(/-----[^-]+-----/g, ""), "base64");
     const publicKey = createPublicKey({ key, format: "der", type: "spki" });
-    if (publicKey.asymmetricKeyType === "ec") return publicKey;
+    return publicKey.asymmetricKeyType === "ec" ? publicKey : undefined;
   } catch {
-    // The message below says more than OpenSSL's.
+    return undefined;
   }
-  throw new HttpFailure(
-    503,
-    "invalid_secret",
-    "The source's secret is not an ECDSA public key. Copy the verification key whole.",
-  );
 }

@@ -1,5 +1,5 @@
-import type { FastifyError, FastifyReply, FastifyRequest } from "fastify";
-import { HOOK_ROUTES } from "../../contract/routes/events.ts";
+import type { FastifyError, FastifyReply } from "fastify";
+import type { HOOK_ROUTES } from "../../contract/routes/events.ts";
 import { Refusal } from "../../core/problem.ts";
 import type { HookReply } from "../../core/sources/post.ts";
 import { hasItems, providerOf } from "../../core/sources/source.ts";
@@ -7,10 +7,10 @@ import type { Receipt } from "../../engine/events/acceptance.ts";
 import type { Arrival } from "../../engine/resources/kept-posts.ts";
 import type { PostResult } from "../../store/posts.ts";
 import type { Handlers } from "../handler.ts";
-import { arrivalOf, withoutCredentials } from "../hooks/arrival.ts";
+import { arrivalOf, tokenIn, withoutCredentials } from "../hooks/arrival.ts";
 import { outgoingOf, type Reading, readArrival, tooLargePost } from "../hooks/reading.ts";
 import type { Receiver } from "../hooks/receiver.ts";
-import { receiverOf } from "../hooks/receiver.ts";
+import { receiverOf, secretsOf } from "../hooks/receiver.ts";
 import { refusalOf, resultOf } from "../hooks/results.ts";
 import { tokenHeaderOf } from "../hooks/tokens.ts";
 import type { App, Services } from "../services.ts";
@@ -30,7 +30,7 @@ export function hookHandlers(services: Services): Handlers<typeof HOOK_ROUTES> {
 
   return {
     postHook: async (request, reply) => {
-      const receiver = await receiverAt(services, request);
+      const receiver = await receiverAt(services, request.params.token);
       const { source } = receiver;
       // Some senders give their login only when they are asked for it.
       if (tokenHeaderOf(source) === "authorization") reply.header("www-authenticate", 'Basic realm="Belfry"');
@@ -47,7 +47,7 @@ export function hookHandlers(services: Services): Handlers<typeof HOOK_ROUTES> {
     },
 
     greetHook: async (request, reply) => {
-      const receiver = await receiverAt(services, request);
+      const receiver = await receiverAt(services, request.params.token);
       reply.header("allow", "POST");
       const { handshake } = await receive(receiver, arrivalOf(request, Buffer.alloc(0), services));
       return textOf(handshake as HookReply, reply.removeHeader("allow"));
@@ -55,25 +55,26 @@ export function hookHandlers(services: Services): Handlers<typeof HOOK_ROUTES> {
   };
 }
 
-/** Fastify refuses these before any handler runs. */
-export function keepOversizedPosts(app: App, services: Services): void {
+/** A post that is too large, or has the wrong method, is refused before any handler runs. */
+export function keepEarlyRefusals(app: App, services: Services): void {
   app.addHook("onError", async (request, _reply, error: FastifyError) => {
-    if (error.code !== "FST_ERR_CTP_BODY_TOO_LARGE" || request.routeOptions.url !== HOOK_ROUTES.postHook.path) return;
-    const receiver = await receiverAt(services, request).catch(() => undefined);
-    if (receiver) await keep(services, receiver, arrivalOf(request, null, services), refusalOf(tooLargePost()));
+    const isTooLarge = error.code === "FST_ERR_CTP_BODY_TOO_LARGE" && !request.is404;
+    const token = (isTooLarge || error.code === "method_not_allowed") && tokenIn(request.url);
+    const receiver = token && (await receiverAt(services, token).catch(() => undefined));
+    if (!receiver) return;
+    const arrival = arrivalOf(request, isTooLarge ? null : Buffer.alloc(0), services);
+    await keep(services, receiver, arrival, refusalOf(isTooLarge ? tooLargePost() : error));
   });
 }
 
-async function receiverAt(services: Services, { params }: FastifyRequest): Promise<Receiver> {
-  const stored = await services.store.read.sources.findByToken((params as { token: string }).token);
+async function receiverAt(services: Services, token: string): Promise<Receiver> {
+  const stored = await services.store.read.sources.findByToken(token);
   if (!stored) throw new Refusal("not_found", "source_not_found", "No webhook source has this address.");
   return receiverOf(services, stored);
 }
 
 function keep({ engine }: Services, receiver: Receiver, arrival: Arrival, result: PostResult): Promise<void> {
-  const { stored, source, secret, verifyToken } = receiver;
-  const secrets = [stored.token, secret, verifyToken].filter((each) => each !== undefined);
-  return engine.posts.keep(stored, withoutCredentials(arrival, source, secrets), result);
+  return engine.posts.keep(receiver.stored, withoutCredentials(arrival, receiver.source, secretsOf(receiver)), result);
 }
 
 function textOf({ type, text }: HookReply, reply: FastifyReply): string {

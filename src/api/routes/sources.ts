@@ -1,20 +1,22 @@
 import type { FastifyRequest } from "fastify";
 import type { SOURCE_ROUTES } from "../../contract/routes/events.ts";
 import type { SourceView } from "../../contract/sources.ts";
-import { signingSecretOf, signingWarning } from "../../core/resources/signing-secret.ts";
+import { secretsOfSource } from "../../core/sources/secrets.ts";
 import { formatInstant } from "../../core/time/timestamp.ts";
 import { digestOfSource, findSource } from "../../engine/resources/sources.ts";
 import type { StoredSource } from "../../store/sources.ts";
 import { originOf } from "../browsers.ts";
 import { expectationOf } from "../etags.ts";
 import type { Handlers } from "../handler.ts";
+import { secretWarning } from "../hooks/secret-warning.ts";
 import { pageRequest, viewPage } from "../pages.ts";
 import type { Services } from "../services.ts";
 
 export function sourceHandlers({ engine, store: { read }, publicUrl }: Services): Handlers<typeof SOURCE_ROUTES> {
   async function view(request: FastifyRequest, source: StoredSource): Promise<SourceView> {
-    const secret = signingSecretOf(source.definition);
-    const warning = secret && signingWarning(secret, await engine.secrets.reveal(source.workspaceId, secret));
+    const secret = secretsOfSource(source.definition)[0]?.name;
+    const warning =
+      secret && secretWarning(source.definition, secret, await engine.secrets.reveal(source.workspaceId, secret));
     return { ...viewSource(source, originOf(request, publicUrl)), warning: warning ?? null };
   }
 

@@ -36,8 +36,14 @@ export async function setSource(name: string, path: string, flags: ServerFlags):
     if (!(error instanceof Refused)) throw error;
     // The file has no such field, so unless it wrongly has one, "name" is the argument.
     const isArgument = (at: string): boolean => at === "name" && !Object.hasOwn(Object(file.value), at);
+    // The line of the file is left out if a secret's value may stand there for its name.
+    const mayLeak = error.findings.some(({ code, path }) => code === "unknown_secret" || path === "secret");
     throw new Refused(
-      error.findings.map((each) => (isArgument(each.path) ? { ...each, flag: "NAME" } : file.place(each))),
+      error.findings.map((each) =>
+        isArgument(each.path)
+          ? { ...each, flag: "NAME" }
+          : { ...file.place(each), ...(mayLeak && { source: undefined }) },
+      ),
     );
   }
 }

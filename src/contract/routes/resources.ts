@@ -13,7 +13,7 @@ import { rekeyView, savedSecretView, secretRequest, secretView, variableRequest,
 import { documentedAs, resourceSaveHeaders } from "./fields.ts";
 import { routesOf } from "./route.ts";
 
-const secretName = z.object({ name: resourceName("API_TOKEN") });
+const secretName = z.object({ name: resourceName("API_TOKEN", { mayBeSecret: true }) });
 const variableName = z.object({ name: resourceName("base_url") });
 const connectionName = z.object({ name: resourceName("mail") });
 

@@ -44,11 +44,18 @@ export function render(template: ValueTemplate, scope: Scope): Value {
   return isPlainObject(template) ? mapValues(template, (item) => render(item, scope)) : template;
 }
 
-export const listField = field({ type: ["string", "array"] }, (value, report): ValueTemplate => {
-  const isMapped = typeof value === "string" && new Template(value.trim()).sole !== undefined;
-  if (isMapped || Array.isArray(value)) return readValueTemplate((isMapped ? value.trim() : value) as Json, report);
-  throw invalidField(`Expected a list, or one expression such as "{{ steps.fetch.body.items }}", not ${quote(value)}.`);
-});
+/** `example` is an expression that gives a list where the field stands. */
+export function listFieldLike(example: string): Field<ValueTemplate> {
+  return field({ type: ["string", "array"] }, (value, report): ValueTemplate => {
+    const isMapped = typeof value === "string" && new Template(value.trim()).sole !== undefined;
+    if (isMapped || Array.isArray(value)) return readValueTemplate((isMapped ? value.trim() : value) as Json, report);
+    const hasLostBraces = typeof value === "string" && /^[a-z]+(\.\w{1,64}){1,8}$/.test(value);
+    const meant = hasLostBraces ? value : example;
+    throw invalidField(`Expected a list, or one expression such as "{{ ${meant} }}", not ${quote(value)}.`);
+  });
+}
+
+export const listField = listFieldLike("steps.fetch.body.items");
 
 export const condition = field({ type: ["string", "boolean"] }, (value): Expression => {
   if (typeof value !== "string" && typeof value !== "boolean") {

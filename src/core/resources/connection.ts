@@ -14,6 +14,7 @@ export type OAuthSettings = {
   authorize_url: string | null;
   client_id: string;
   scope: string | null;
+  audience: string | null;
 };
 export type AuthSettings = { type: "bearer" } | { type: "basic" } | { type: "header"; name: string } | OAuthSettings;
 

@@ -4,12 +4,12 @@ import { quote } from "../wording.ts";
 
 export const RESOURCE_NAME = /^\w[\w-]{0,99}$/;
 
-/** Names a secret, a variable, a connection or a calendar. */
-export function resourceName(example: string): Field<string> {
+/** Names a secret, a variable, a connection or a calendar. What may be a secret's value is not repeated. */
+export function resourceName(example: string, { mayBeSecret = false } = {}): Field<string> {
   return field({ type: "string", pattern: RESOURCE_NAME.source }, (value): string => {
     if (typeof value === "string" && RESOURCE_NAME.test(value)) return value;
     throw invalidField(
-      `${quote(value)} is not a name. Use up to 100 letters, digits, underscores and hyphens, as in "${example}".`,
+      `${mayBeSecret ? "This" : quote(value)} is not a name. Use up to 100 letters, digits, underscores and hyphens, as in "${example}".`,
     );
   });
 }

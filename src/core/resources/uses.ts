@@ -72,9 +72,10 @@ export function checkUses(uses: ResourceUse[], inventory: Inventory): Problem[] 
       const warning = isSigning && inventory.signingWarning?.(name);
       if (warning) problems.push(warningAt(path, "invalid_secret", warning));
       if (secrets.includes(name)) continue;
-      problems.push(
-        errorAt(path, "unknown_secret", `There is no secret ${quote(name)}. ${fixFor(kind, name, secrets)}`),
-      );
+      const message = isSigning
+        ? noSecretNamed(name, secrets)
+        : `There is no secret ${quote(name)}. ${fixFor(kind, name, secrets)}`;
+      problems.push(errorAt(path, "unknown_secret", message));
       continue;
     }
     const type = connections.get(name);
@@ -86,6 +87,11 @@ export function checkUses(uses: ResourceUse[], inventory: Inventory): Problem[] 
     problems.push(errorAt(path, "unknown_connection", message));
   }
   return problems;
+}
+
+/** For a field that takes a secret's name. What it holds is not repeated, since that is often the value. */
+export function noSecretNamed(name: string, known: string[]): string {
+  return `No secret has this name. Give a secret's name here, not its value. ${fixFor("secret", name, known)}`;
 }
 
 function fixFor(kind: ResourceUse["kind"], name: string, known: string[]): string {

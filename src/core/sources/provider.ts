@@ -19,6 +19,8 @@ export interface Provider {
   /** What the source's secret must hold, as a sentence. */
   secretHint: string;
   scheme: Scheme;
+  /** The secret is a public key, and not one that both sides share. */
+  hasPublicKey?: true;
   /** A header that tells its posts from those of another provider with the same scheme. */
   ownHeader?: string;
   /** The field in which its forms carry JSON. */

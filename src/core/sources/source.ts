@@ -1,10 +1,11 @@
+import { listFieldLike } from "../expression/fields.ts";
 // A webhook source, as an admin writes it.
 
 import { z } from "zod";
 import { checkSourceReferences } from "../automation/references.ts";
 import { mappedOccurrence } from "../event/event.ts";
 import type { PlacedExpression } from "../expression/fields.ts";
-import { anyValue, condition, expressionsIn, listField, reportLostBraces, text } from "../expression/fields.ts";
+import { anyValue, condition, expressionsIn, reportLostBraces, text } from "../expression/fields.ts";
 import { errorAt, InvalidInput } from "../problem.ts";
 import { choice, readStored, withRules } from "../schema/fields.ts";
 import { validOrThrow } from "../schema/validate.ts";
@@ -58,7 +59,9 @@ export const sourceSchema = withRules(
     occurred_at: mappedOccurrence.optional().describe("When it happened, as in {{ body.created_at }}."),
     data: anyValue.optional().describe("Default: the whole body, or the item with `each`."),
     where: condition.optional().describe("Other posts or items are acknowledged, and make no event."),
-    each: listField.optional().describe("A list. Each item makes an event, whose mappings see it as `item`."),
+    each: listFieldLike("body.events")
+      .optional()
+      .describe("A list. Each item makes an event, whose mappings see it as `item`."),
     respond: respond.optional().describe("The answer to a handshake, which makes no event."),
     signature: signature.optional(),
   }),

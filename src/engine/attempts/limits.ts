@@ -8,7 +8,7 @@ import type { Queue } from "../../store/queues.ts";
 import { connectionOf } from "../../store/queues.ts";
 import type { StoredRun } from "../../store/runs.ts";
 import type { Reads, Transaction } from "../../store/store.ts";
-import type { Rated, RateWindow } from "../../store/watches.ts";
+import type { Rated, RateWindow, Trial } from "../../store/watches.ts";
 import type { Batch } from "../commit/batch.ts";
 import { partLock } from "../commit/locks.ts";
 import { statusOfConnection } from "../connections/grant.ts";
@@ -30,8 +30,10 @@ export interface Allowance {
 interface Throttled extends Throttle, Rated {
   lock: string;
   covers(run: StoredRun): boolean;
-  countInFlight(reads: Reads): Promise<number>;
+  countInFlight(reads: Reads, now: Instant): Promise<number>;
 }
+
+type Through = Pick<Queue, "workspaceId" | "connection">;
 
 interface Usage {
   inFlight: number;
@@ -57,6 +59,7 @@ export class Limits {
   readonly #rates = new Map<Limit, { window: RateWindow; throttled: Throttled }>();
   /** By connection. */
   readonly #holds = new Map<string, Instant>();
+  readonly #trials: Trial[] = [];
 
   constructor(batch: Batch, slots: Slots) {
     this.#batch = batch;
@@ -75,6 +78,22 @@ export class Limits {
       if (freesAt > this.#batch.now) return { count: 0, limit: id, freesAt };
       if (settings) all.unshift(...throttledConnection(queue, settings));
     }
+    return this.#leastOf(all, free);
+  }
+
+  /** Counts a test toward its connection's limits, if they have room. It takes no slot, and ends with `endTrial`. */
+  admitTrial(trial: Trial): Allowance {
+    const { journal, now } = this.#batch;
+    const { settings, heldUntil } = this.#standingOf(trial);
+    // One that is not connected sends nothing, and its attempt says why.
+    if (settings === undefined || heldUntil === Infinity) return { count: 1 };
+    if (heldUntil > now) return { count: 0, freesAt: heldUntil };
+    const allowance = this.#leastOf(throttledConnection(trial, settings), 1);
+    if (allowance.count > 0) journal.push(this.#trials, trial);
+    return allowance;
+  }
+
+  #leastOf(all: Throttled[], free: number): Allowance {
     if (all.length === 0) return { count: free };
 
     const { locks, reader } = this.#batch;
@@ -92,7 +111,7 @@ export class Limits {
   }
 
   /** A connection whose server has sent Retry-After starts no attempt before then. */
-  holdBack({ workspaceId, connection }: Queue, ms: number): void {
+  holdBack({ workspaceId, connection }: Through, ms: number): void {
     const { journal, now } = this.#batch;
     const id = connectionId(workspaceId, connection);
     journal.set(this.#holds, id, Math.max(this.#holds.get(id) ?? 0, now + Math.min(ms, LONGEST_HOLD_MS)));
@@ -119,6 +138,7 @@ export class Limits {
       count: this.#claimsOf(throttled),
     }));
     await watches.noteActions(starts.filter(({ count }) => count > 0));
+    for (const trial of this.#trials) await watches.beginTrial(trial);
     // Batches on other nodes write the same rows, and in one order they cannot deadlock.
     for (const id of [...this.#holds.keys()].sort())
       await watches.hold(id, at, this.#holds.get(id) as Instant, at + SLACK_MS);
@@ -127,7 +147,8 @@ export class Limits {
   #allowanceOf(throttled: Throttled, free: number): Allowance {
     const { id: limit, concurrency, rate } = throttled;
     const { inFlight, window } = this.#batch.reader.get(...this.#usageQuery(throttled));
-    const belowCap = concurrency === null ? free : concurrency - inFlight - this.#leasesGained(throttled);
+    const belowCap =
+      concurrency === null ? free : concurrency - inFlight - this.#leasesGained(throttled) - this.#trialsThrough(limit);
     if (window) this.#rates.set(limit, { window, throttled });
     const inRate = rate && window ? rate.limit - window.count - this.#claimsOf(throttled) : free;
     const freesAt = rate && inRate <= 0 ? (window?.firstAt ?? this.#batch.now) + rate.perMs : undefined;
@@ -140,7 +161,7 @@ export class Limits {
     const { id, concurrency, rate } = throttled;
     const read = async (reads: Reads): Promise<Usage> => {
       const [inFlight, window] = await Promise.all([
-        concurrency === null ? 0 : throttled.countInFlight(reads),
+        concurrency === null ? 0 : throttled.countInFlight(reads, now),
         rate ? reads.watches.actionsSince(throttled, now - rate.perMs, now + SLACK_MS) : undefined,
       ]);
       return { inFlight, window };
@@ -148,7 +169,7 @@ export class Limits {
     return [`usage ${id}`, read];
   }
 
-  #standingOf({ workspaceId, connection: name }: Queue): Standing {
+  #standingOf({ workspaceId, connection: name }: Through): Standing {
     const { reader, now } = this.#batch;
     const id = connectionId(workspaceId, name);
     return reader.get(`connection ${id}`, async ({ resources, watches }) => {
@@ -162,8 +183,12 @@ export class Limits {
     });
   }
 
-  #claimsOf({ covers }: Throttled): number {
-    return this.claims.filter(({ run }) => covers(run)).length;
+  #claimsOf({ id, covers }: Throttled): number {
+    return this.claims.filter(({ run }) => covers(run)).length + this.#trialsThrough(id);
+  }
+
+  #trialsThrough(id: Limit): number {
+    return this.#trials.filter(({ workspaceId, connection }) => connectionId(workspaceId, connection) === id).length;
   }
 
   /** How many more of its runs hold a lease than in the store. */
@@ -186,11 +211,12 @@ function throttledAutomation({ workspaceId, automationId: id }: Queue, throttle:
   };
 }
 
-function throttledConnection({ workspaceId, connection }: Queue, settings: ConnectionSettings): Throttled[] {
+function throttledConnection({ workspaceId, connection }: Through, settings: ConnectionSettings): Throttled[] {
   const [concurrency, rate] = [concurrencyOf(settings), settings.rate ?? null];
   if (concurrency === null && rate === null) return [];
   const id = connectionId(workspaceId, connection);
   const covers = (run: StoredRun): boolean => run.workspaceId === workspaceId && connectionOf(run) === connection;
-  const countInFlight: Throttled["countInFlight"] = ({ queues }) => queues.countInFlight(workspaceId, connection);
+  const countInFlight: Throttled["countInFlight"] = ({ queues }, now) =>
+    queues.countInFlight(workspaceId, connection, now);
   return [{ concurrency, rate, workspaceId, id, lock: `connection ${id}`, covers, countInFlight }];
 }

@@ -43,7 +43,7 @@ export class Authorizer {
     const challenge = await (await loadOAuth()).calculatePKCECodeChallenge(derive(key, "verifier", state));
     return store.write(async (transaction) => {
       const stored = await existingResource(transaction, { workspaceId, kind: "connection", name });
-      const { authorize_url, client_id, scope } = oauthOf(stored.plain as ConnectionSettings) ?? {};
+      const { authorize_url, client_id, scope, audience } = oauthOf(stored.plain as ConnectionSettings) ?? {};
       if (!authorize_url)
         throw new Refusal(
           "conflict",
@@ -58,8 +58,8 @@ export class Authorizer {
       await transaction.resources.save(withState(grant, { pending }, now));
       const url = new URL(authorize_url);
       const flow = { response_type: "code", code_challenge: challenge, code_challenge_method: "S256" };
-      for (const [parameter, value] of Object.entries({ ...flow, client_id, scope, state, redirect_uri: redirectUri }))
-        if (value) url.searchParams.set(parameter, value);
+      const query = { ...flow, client_id, scope, audience, state, redirect_uri: redirectUri };
+      for (const [parameter, value] of Object.entries(query)) if (value) url.searchParams.set(parameter, value);
       return url.href;
     }, audit);
   }

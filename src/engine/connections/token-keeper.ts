@@ -183,8 +183,9 @@ function parametersOf(
   { settings }: Connection,
   tokens: Tokens | undefined,
 ): { grant_type: string } & Record<string, string> {
-  const { authorize_url, scope } = oauthOf(settings) as OAuthSettings;
-  if (authorize_url === null) return { grant_type: "client_credentials", ...(scope && { scope }) };
+  const { authorize_url, scope, audience } = oauthOf(settings) as OAuthSettings;
+  if (authorize_url === null)
+    return { grant_type: "client_credentials", ...(scope && { scope }), ...(audience && { audience }) };
   if (tokens?.refresh) return { grant_type: "refresh_token", refresh_token: tokens.refresh };
   const message =
     "The access has ended, and the server gave no refresh token. Many give one only for the scope offline_access.";

@@ -6,6 +6,7 @@ import { Signal } from "../../core/steps/signal.ts";
 import { findStepType } from "../../core/steps/step-types.ts";
 import { SECOND } from "../../core/time/units.ts";
 import type { Audit } from "../../store/store.ts";
+import type { TrialLimits } from "../attempts/trial-limits.ts";
 import type { ConnectionSender } from "../connections/connection-sender.ts";
 import type { Environment } from "../environment.ts";
 import { newId } from "../ids.ts";
@@ -22,7 +23,7 @@ export interface TrialAudit {
 /** Sends a test message or a GET in the way that a step would, in one attempt and with no run. */
 export async function tryConnection(
   { store, clock, random }: Environment,
-  connections: ConnectionSender,
+  { sender, limits }: { sender: ConnectionSender; limits: TrialLimits },
   { workspaceId, name, to }: { workspaceId: number; name: string; to: string },
   audit?: TrialAudit,
 ): Promise<ActionResult> {
@@ -42,8 +43,10 @@ export async function tryConnection(
       now: clock.now(),
     };
     const input = findStepType(stepType)?.action?.testInput?.(test) as Json;
-    await store.write(async () => undefined, audit?.begun);
-    const result = await connections.send({ workspaceId, name, stepType }, input, signal, { timeoutMs: TIMEOUT_MS });
+    const result = await limits.within(workspaceId, name, async () => {
+      await store.write(async () => undefined, audit?.begun);
+      return sender.send({ workspaceId, name, stepType }, input, signal, { timeoutMs: TIMEOUT_MS });
+    });
     return await store.write(async () => result, audit?.done);
   } catch (error) {
     if (!(error instanceof InvalidValue)) throw error;

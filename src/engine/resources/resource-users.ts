@@ -6,7 +6,6 @@ import type { JsonObject } from "../../core/json.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { Refusal } from "../../core/problem.ts";
 import { type Need, needFor } from "../../core/resources/needs.ts";
-import { signingSecretOf } from "../../core/resources/signing-secret.ts";
 import { ACTIVE_STATUSES } from "../../core/run/run.ts";
 import { listWords, quote, shorten } from "../../core/wording.ts";
 import type { PageRequest } from "../../store/page.ts";
@@ -44,12 +43,8 @@ export async function assertUnneeded(reads: Reads, id: UsedId, deed: string): Pr
   }
 }
 
-/** Whether a live version signs with this secret, or a source checks signatures, by Standard Webhooks. */
+/** Whether a live version signs with this secret. */
 export async function isUsedToSign(reads: Reads, id: UsedId): Promise<boolean> {
-  for (const name of await reads.sources.signedWith(id.workspaceId, id.name)) {
-    const source = await reads.sources.find(id.workspaceId, name);
-    if (source && signingSecretOf(source.definition) !== undefined) return true;
-  }
   return (await liveUsersOf(reads, id, ({ isSigning = false }) => isSigning)).length > 0;
 }
 

@@ -2,10 +2,11 @@ import { randomBytes } from "node:crypto";
 import { automationName } from "../../core/automation/name.ts";
 import type { JsonObject } from "../../core/json.ts";
 import { InvalidInput, Refusal, refuseAt } from "../../core/problem.ts";
+import { noSecretNamed } from "../../core/resources/uses.ts";
 import { validate } from "../../core/schema/validate.ts";
 import { secretsOfSource } from "../../core/sources/secrets.ts";
 import { readSource } from "../../core/sources/source.ts";
-import { quote, suggest } from "../../core/wording.ts";
+import { quote } from "../../core/wording.ts";
 import type { SourceReads, StoredSource } from "../../store/sources.ts";
 import type { Audit } from "../../store/store.ts";
 import { digestOf } from "../digest.ts";
@@ -49,7 +50,7 @@ export class Sources {
       for (const { path, name: secret } of secretsOfSource(definition as JsonObject)) {
         if (await resources.find(workspaceId, "secret", secret)) continue;
         const names = await resources.names(workspaceId, "secret");
-        refuseAt(path, "unknown_secret", `There is no secret ${quote(secret)}. ${suggest(secret, names)}`);
+        refuseAt(path, "unknown_secret", noSecretNamed(secret, names));
       }
       const now = clock.now();
       const lasting = found ?? { workspaceId, name, token: newToken(), createdAt: now };

@@ -10,6 +10,7 @@ import { Signal } from "../../core/steps/signal.ts";
 import { SECOND } from "../../core/time/units.ts";
 import type { Audit } from "../../store/store.ts";
 import { NO_AUTOMATION, type Sender } from "../attempts/sender.ts";
+import type { TrialLimits } from "../attempts/trial-limits.ts";
 import type { Environment } from "../environment.ts";
 import { newId } from "../ids.ts";
 
@@ -26,10 +27,12 @@ export interface StepTrialAudit {
 export class StepTrials {
   readonly #environment: Environment;
   readonly #sender: Sender;
+  readonly #limits: TrialLimits;
 
-  constructor(environment: Environment, sender: Sender) {
+  constructor(environment: Environment, sender: Sender, limits: TrialLimits) {
     this.#environment = environment;
     this.#sender = sender;
+    this.#limits = limits;
   }
 
   newId(): string {
@@ -42,11 +45,13 @@ export class StepTrials {
     const step = loadAutomation(trial.definition).steps.get(record.id) as Step;
     record.input = await this.#completeInput(workspaceId, trial.run, step);
     const run = { ...trial.run, workspaceId, automationId: NO_AUTOMATION, version: 0, revision: 0, idempotency: null };
-    await store.write(async () => undefined, audit?.begun);
     const signal = new Signal();
     try {
-      const view = viewStepTrial(trial, await this.#sender.send(run, hurried(step), signal));
-      return await store.write(async () => view, audit?.done);
+      const result = await this.#limits.within(workspaceId, step.action?.connection, async () => {
+        await store.write(async () => undefined, audit?.begun);
+        return this.#sender.send(run, hurried(step), signal);
+      });
+      return await store.write(async () => viewStepTrial(trial, result), audit?.done);
     } finally {
       signal.release();
     }

@@ -1,5 +1,7 @@
+import type { Instant } from "../../core/time/units.ts";
 import { NO_STEP, type Queue, type QueueReads } from "../queues.ts";
 import type { StoredRun } from "../runs.ts";
+import { LONGEST_TRIAL_MS } from "../watches.ts";
 import { indexedBy, TAKE } from "./dialects.ts";
 import { loadRunValues } from "./large-values.ts";
 import { readPages, readValue } from "./paging.ts";
@@ -52,10 +54,13 @@ export class SqlQueues implements QueueReads {
     return { runs, hasMore: page?.hasMore ?? false };
   }
 
-  async countInFlight(workspaceId: number, connection: string): Promise<number> {
+  async countInFlight(workspaceId: number, connection: string, now: Instant): Promise<number> {
+    const through = sql`workspace_id = ${workspaceId} AND connection = ${connection}`;
     const query = sql`
-      SELECT count(*) FROM runs ${indexedBy("runs_sending")}
-      WHERE workspace_id = ${workspaceId} AND connection = ${connection} AND connection <> '' AND lease_until IS NOT NULL`;
+      SELECT count(*) + (
+        SELECT count(*) FROM connection_trials
+        WHERE ${through} AND at > ${now - LONGEST_TRIAL_MS} AND at < ${now + LONGEST_TRIAL_MS})
+      FROM runs ${indexedBy("runs_sending")} WHERE ${through} AND connection <> '' AND lease_until IS NOT NULL`;
     return (await readValue<number>(this.#db, query)) as number;
   }
 }

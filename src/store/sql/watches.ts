@@ -1,6 +1,7 @@
 import type { Instant } from "../../core/time/units.ts";
 import type { AutomationName, StoredAutomation } from "../automations.ts";
-import type { Expected, Rated, RateWindow, WatchReads, WatchWrites } from "../watches.ts";
+import type { Expected, Rated, RateWindow, Trial, WatchReads, WatchWrites } from "../watches.ts";
+import { LONGEST_TRIAL_MS } from "../watches.ts";
 import { inList } from "./dialects.ts";
 import { readValue } from "./paging.ts";
 import type { RowShape, Sql } from "./sql.ts";
@@ -107,6 +108,17 @@ export class SqlWatches implements WatchReads, WatchWrites {
 
   endHold(id: string): Promise<void> {
     return this.#db.send(sql`DELETE FROM connection_holds WHERE connection = ${id}`);
+  }
+
+  beginTrial({ id, workspaceId, connection, at }: Trial): Promise<void> {
+    return this.#db.send(sql`
+      INSERT INTO connection_trials (id, workspace_id, connection, at) VALUES (${id}, ${workspaceId}, ${connection}, ${at})`);
+  }
+
+  endTrial({ id, workspaceId, connection, at }: Trial): Promise<void> {
+    return this.#db.send(sql`
+      DELETE FROM connection_trials
+      WHERE workspace_id = ${workspaceId} AND connection = ${connection} AND (id = ${id} OR at < ${at - LONGEST_TRIAL_MS})`);
   }
 
   async rewind(ids: number[], now: Instant, ahead: Instant): Promise<void> {

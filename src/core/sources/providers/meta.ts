@@ -14,7 +14,13 @@ export const meta: Provider = {
     method !== "POST" && query["hub.mode"] === "subscribe"
       ? plainReply(firstText(query["hub.challenge"]) ?? "")
       : undefined,
-  items: (body) => listOf(fieldsOf(body).entry).map(fieldsOf).flatMap(changesIn),
+  // Instagram's documents show a list of such bodies.
+  items: (body) =>
+    [body]
+      .flat()
+      .flatMap((each) => listOf(fieldsOf(each).entry))
+      .map(fieldsOf)
+      .flatMap(changesIn),
   event(item): DefaultEvent {
     const value = fieldsOf(item.value);
     const message = fieldsOf(listOf(value.messages)[0]);
@@ -40,6 +46,8 @@ function changesIn(entry: JsonObject): JsonObject[] {
   const { id = null, time = null } = entry;
   const changes = [
     ...listOf(entry.changes).map(fieldsOf).flatMap(oneByOne),
+    // With Instagram's own login, the entry itself is the change.
+    ...(entry.field ? [{ field: entry.field, value: entry.value ?? null }] : []),
     ...listOf(entry.messaging).map((value) => ({ field: "messaging", value })),
     ...listOf(entry.standby).map((value) => ({ field: "standby", value })),
     ...listOf(entry.changed_fields).map((field) => ({ field })),

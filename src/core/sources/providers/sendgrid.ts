@@ -6,6 +6,7 @@ const SIGNATURE = "X-Twilio-Email-Event-Webhook-Signature";
 export const sendgrid: Provider = {
   label: "SendGrid",
   secretHint: "The Event Webhook's verification key.",
+  hasPublicKey: true,
   scheme: {
     headers: [SIGNATURE],
     // Like SendGrid's own library, this sets the timestamp no limit. The events' ids make a repeat harmless.

@@ -1,8 +1,11 @@
-import type { Json } from "../../json.ts";
+import type { Json, JsonObject } from "../../json.ts";
 import { isObject } from "../../json.ts";
 import type { DefaultEvent, Provider } from "../provider.ts";
 import type { Claim } from "../schemes.ts";
 import { digestOf, firstText, joinedId } from "../values.ts";
+
+/** These report their own status. A transcription also names its recording, and so comes first. */
+const CALL_PARTS = ["Transcription", "Recording"];
 
 export const twilio: Provider = {
   label: "Twilio",
@@ -21,6 +24,8 @@ export const twilio: Provider = {
   },
   reply: { type: "text/xml", text: '<?xml version="1.0" encoding="UTF-8"?><Response/>' },
   event(body): DefaultEvent {
+    const ofCall = CALL_PARTS.find((part) => body[`${part}Status`] !== undefined);
+    if (ofCall) return partOfCall(ofCall, body);
     const sid = firstText(body.MessageSid, body.SmsSid, body.CallSid);
     const callStatus = firstText(body.CallStatus);
     const name = firstText(body.MessageStatus, body.SmsStatus, callStatus && `call.${callStatus}`);
@@ -29,6 +34,17 @@ export const twilio: Provider = {
     return { name, id, key: name === "received" ? firstText(body.From) : sid, data: body };
   },
 };
+
+/** Such a report may repeat its call's status, and must not pass for that. */
+function partOfCall(part: string, body: JsonObject): DefaultEvent {
+  const status = firstText(body[`${part}Status`]);
+  return {
+    name: status && `${part.toLowerCase()}.${status}`,
+    id: joinedId(body[`${part}Sid`], status),
+    key: firstText(body.CallSid, body.ConferenceSid),
+    data: body,
+  };
+}
 
 /** Twilio signs a port for some products, and not for others. */
 function withAndWithoutPort(url: string): string[] {

@@ -58,7 +58,9 @@ export const http = defineStep({
     form: namedValues.optional().describe("A body sent as a form."),
     body: text.optional().describe("A body sent as text."),
     timeout: timeoutField,
-    sign: resourceName("WEBHOOK_KEY").optional().describe("The name of a secret, for a Standard Webhooks signature."),
+    sign: resourceName("WEBHOOK_KEY", { mayBeSecret: true })
+      .optional()
+      .describe("The name of a secret, for a Standard Webhooks signature."),
     poll: pollField.optional().describe("Repeats the request until its answer meets a condition."),
     pages: pagesField.optional().describe("Fetches page after page, and gives all their items as one list."),
     retry: retryField,

@@ -6,6 +6,7 @@ import { DELIVERIES, LISTENERS, LISTENING, OCCURRENCE, REJECTIONS, SOURCE_POSTS 
 import { BULK_JOBS, CALLS, CONNECTIONS, FAILED_ATTEMPTS, LARGE_VALUES, QUEUES, SEARCH } from "./format-8/runs.ts";
 import { BACKFILLS, SCHEDULES, TICKS, UPCOMING } from "./format-8/schedules.ts";
 import { SUBJECTS } from "./format-8/subjects.ts";
+import { CONNECTION_TRIALS } from "./format-8/trials.ts";
 
 export const FORMAT_8 = [
   BULK_JOBS,
@@ -23,6 +24,7 @@ export const FORMAT_8 = [
   SINGLE_SIGN_ON,
   QUEUES,
   CONNECTIONS,
+  CONNECTION_TRIALS,
   REQUESTS,
   LARGE_VALUES,
   ATTACHMENTS,

@@ -57,7 +57,10 @@ export function AuthFields({ form: { field, values }, stored }: Props): ReactNod
             <TextInput label="Client ID" autoComplete="off" {...field("auth.client_id")} />
             <Credential label="Client secret" placeholder={stored} {...field("auth.client_secret")} />
           </SimpleGrid>
-          <TextInput label="Scope" placeholder="With blanks between several" {...field("auth.scope")} />
+          <SimpleGrid cols={HALVES}>
+            <TextInput label="Scope" placeholder="With blanks between several" {...field("auth.scope")} />
+            <TextInput label="Audience" placeholder="If the provider asks for one" {...field("auth.audience")} />
+          </SimpleGrid>
         </>
       )}
     </>

@@ -30,6 +30,7 @@ const BLANK = {
   "auth.client_id": "",
   "auth.client_secret": "",
   "auth.scope": "",
+  "auth.audience": "",
 };
 export type Name = keyof typeof BLANK;
 export type Values = Record<Name, string>;
@@ -45,7 +46,15 @@ const AUTH_FIELDS: Record<string, Name[]> = {
   bearer: ["auth.type", "auth.token"],
   basic: ["auth.type", "auth.username", "auth.password"],
   header: ["auth.type", "auth.name", "auth.value"],
-  oauth2: ["auth.type", "auth.token_url", "auth.authorize_url", "auth.client_id", "auth.client_secret", "auth.scope"],
+  oauth2: [
+    "auth.type",
+    "auth.token_url",
+    "auth.authorize_url",
+    "auth.client_id",
+    "auth.client_secret",
+    "auth.scope",
+    "auth.audience",
+  ],
 };
 
 export function valuesOf(item: ConnectionView | undefined): Values {

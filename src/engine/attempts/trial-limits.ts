@@ -1,0 +1,47 @@
+import { Refusal } from "../../core/problem.ts";
+import type { ActionResult } from "../../core/steps/action.ts";
+import { formatInstant } from "../../core/time/timestamp.ts";
+import { quote } from "../../core/wording.ts";
+import type { BatchWriter } from "../commit/batch-writer.ts";
+import type { Environment } from "../environment.ts";
+import { newId } from "../ids.ts";
+import type { Allowance } from "./limits.ts";
+/** Holds a test to its connection's `concurrency`, `rate` and Retry-After. Its caller waits, so it is never queued. */
+export class TrialLimits {
+  readonly #environment: Environment;
+  readonly #writer: BatchWriter;
+
+  constructor(environment: Environment, writer: BatchWriter) {
+    this.#environment = environment;
+    this.#writer = writer;
+  }
+
+  /** Refuses without calling `send` if the connection has no room now. */
+  async within(
+    workspaceId: number,
+    connection: string | undefined,
+    send: () => Promise<ActionResult>,
+  ): Promise<ActionResult> {
+    if (connection === undefined) return send();
+    const { store, clock, random } = this.#environment;
+    const trial = { id: newId("test", clock.now(), random), workspaceId, connection, at: clock.now() };
+    const allowance = await this.#writer.change("operators", ({ limits }) => limits.admitTrial(trial));
+    if (allowance.count === 0) throw busy(connection, allowance);
+    try {
+      const result = await send();
+      const waitMs = result.outcome === "failed" && result.isRetryable && result.retryAfterMs;
+      if (waitMs) await this.#writer.change("operators", ({ limits }) => limits.holdBack(trial, waitMs));
+      return result;
+    } finally {
+      await store.write(({ watches }) => watches.endTrial(trial));
+    }
+  }
+}
+
+function busy(connection: string, { freesAt }: Allowance): Refusal {
+  const why =
+    freesAt === undefined
+      ? "has as many attempts in flight as its concurrency allows. Try again when one has ended."
+      : `is held back by its rate or by a Retry-After. Try again at ${formatInstant(freesAt)}.`;
+  return new Refusal("conflict", "connection_busy", `Nothing was sent. The connection ${quote(connection)} ${why}`);
+}

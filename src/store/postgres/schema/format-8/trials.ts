@@ -1,0 +1,9 @@
+export const CONNECTION_TRIALS = `
+  CREATE TABLE connection_trials (
+    id TEXT COLLATE "C" NOT NULL,
+    workspace_id BIGINT NOT NULL,
+    connection TEXT COLLATE "C" NOT NULL,
+    at BIGINT NOT NULL,
+    PRIMARY KEY (workspace_id, connection, id)
+  );
+`;
