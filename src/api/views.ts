@@ -17,6 +17,7 @@ export function viewAutomation(automation: DraftedAutomation): AutomationView {
     name: automation.name,
     title: typeof draft.definition.title === "string" ? draft.definition.title : null,
     state: automation.state as AutomationView["state"],
+    owner: automation.owner,
     version: automation.version,
     schedule: schedule && {
       description: schedule.description,

@@ -45,7 +45,7 @@ function addFileCommands(program: Command): void {
   reporting(program, "init", "write a commented example to start from")
     .argument("[file]", "where to write it", "automations/hello.yaml")
     .action(lazily(async () => (await import("./commands/init.ts")).init));
-  withCalendars(program, "check <file...>", "find every problem that publishing would report").action(
+  withCalendars(program, "check <path...>", "find every problem that publishing files or folders would report").action(
     lazily(async () => (await import("./commands/check.ts")).check),
   );
   withCalendars(program, "next [file]", "list a schedule's next occurrences")
@@ -119,7 +119,10 @@ function addDataCommands(program: Command): void {
 }
 
 function addAutomationCommands(program: Command): void {
-  remote(program, "publish <file...>", "publish all of the files, or none")
+  remote(program, "publish <path...>", "publish all of the files and folders, or nothing")
+    .option("--owner <name>", "mark them as this deploy's, as in acme/shop")
+    .option("--prune", "retire the owner's automations that are not among them")
+    .option("--take-over", "take them from another owner; without --owner, they then have none")
     .option("--dry-run", "show the difference from what is live, and change nothing")
     .action(lazily(async () => (await import("./commands/publish.ts")).publish));
   withSupposingFlags(remote(program, "test-step <files...>", "send one action of the first file for real"))

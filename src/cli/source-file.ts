@@ -117,7 +117,7 @@ function explain(error: unknown, path: string): InvalidValue {
   }
   const reasons: Record<string, string> = {
     ENOENT: "There is no such file. Check the path.",
-    EISDIR: "This is a directory. Name the files in it, as in automations/*.yaml.",
+    EISDIR: "This is a directory. Name a file in it.",
   };
   const reason = reasons[code ?? ""] ?? `The file cannot be read: ${getSystemErrorMap().get(errno)?.[1] ?? code}.`;
   return new InvalidValue("unreadable_file", reason);

@@ -1,8 +1,9 @@
 import { z } from "zod";
+import { ownerName } from "../core/automation/owner.ts";
 import { formatCount, LIMITS } from "../core/limits.ts";
 import { RUN_STATUSES } from "../core/run/run.ts";
 import { instantView } from "../core/run/view.ts";
-import { field } from "../core/schema/fields.ts";
+import { field, withRules } from "../core/schema/fields.ts";
 import { problemView, warningsView } from "../core/schema/problem-view.ts";
 import { actorView } from "./access.ts";
 
@@ -21,7 +22,8 @@ export const writtenField = field(
 export const automationView = z.object({
   name: z.string(),
   title: z.string().nullable(),
-  state: z.enum(["draft", "active", "paused"]),
+  state: z.enum(["draft", "active", "paused", "retired"]),
+  owner: z.string().nullable().describe("The deploy that publishes it from a file, or that has retired it."),
   version: z.int().nullable().describe("The live version. Null until the first publishing."),
   schedule: z
     .object({
@@ -63,19 +65,29 @@ export type SavedView = z.output<typeof savedView>;
 
 export const publishedView = automationView.extend({
   change: z
-    .enum(["created", "updated", "unchanged"])
-    .describe("What became of the live version. New comments alone leave it unchanged, and are stored."),
+    .enum(["created", "updated", "reinstated", "unchanged"])
+    .describe(
+      "What became of the live version. New comments alone leave it unchanged, and are stored. A retired one that comes back as it was is reinstated.",
+    ),
   problems: warningsView,
 });
 export type PublishedView = z.output<typeof publishedView>;
 
-export const publishRequest = z.strictObject({
-  automations: z
-    .array(writtenField)
-    .min(1, "List at least one automation.")
-    .max(LIMITS.automationsPerPublish, `Publish at most ${formatCount(LIMITS.automationsPerPublish)} at once.`),
-  dry_run: z.boolean().optional().describe("Answer as if published, and store nothing."),
-});
+export const publishRequest = withRules(
+  z.strictObject({
+    automations: z
+      .array(writtenField)
+      .min(1, "List at least one automation.")
+      .max(LIMITS.automationsPerPublish, `Publish at most ${formatCount(LIMITS.automationsPerPublish)} at once.`),
+    dry_run: z.boolean().optional().describe("Answer as if published, and store nothing."),
+    owner: ownerName.optional().describe("Marks them as this deploy's, such as a repository's."),
+    prune: z.boolean().optional().describe("Retire the owner's automations that are not listed."),
+    take_over: z.boolean().optional().describe("Take them from another owner. Without `owner`, they then have none."),
+  }),
+  ({ owner, prune }, report) => {
+    if (prune === true && owner === undefined) report(["prune"], "Name the owner whose automations are to be retired.");
+  },
+);
 
 /** A problem that refuses the request has a path such as `automations[1].steps[0].for`. */
 export const publishView = z.object({
@@ -85,6 +97,13 @@ export const publishView = z.object({
       diff: z.string().nullable().describe("In a dry run: a unified diff from the live version, both written as YAML."),
     }),
   ),
+  retired: z
+    .array(
+      automationView.extend({
+        active_runs: z.int().describe(`Those left to finish, counted up to ${formatCount(LIMITS.matchesCounted)}.`),
+      }),
+    )
+    .describe("What `prune` has retired."),
 });
 export type PublishView = z.output<typeof publishView>;
 

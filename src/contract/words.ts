@@ -86,7 +86,8 @@ export function replayedInWords({ outcomes }: ReplayedView): string[] {
 export const BY_HAND = "By hand";
 
 /** What starts the live version's runs. */
-export function startedBy({ schedule, events }: Pick<AutomationView, "schedule" | "events">): string {
+export function startedBy({ state, schedule, events }: Pick<AutomationView, "state" | "schedule" | "events">): string {
+  if (state === "retired") return "Nothing starts it";
   if (schedule) return schedule.description;
   return events.length > 0 ? `On ${listWords(events, "or")}` : BY_HAND;
 }

@@ -34,6 +34,12 @@ export interface CallOptions {
 export interface PublishOptions extends CallOptions {
   /** Answers as if published, with each `diff`, and stores nothing. */
   dryRun?: boolean | undefined;
+  /** Marks them as this deploy's, such as a repository's. */
+  owner?: string | undefined;
+  /** Retires the owner's automations that are not among these. */
+  prune?: boolean | undefined;
+  /** Takes them from another owner. */
+  takeOver?: boolean | undefined;
 }
 
 export interface StartRequest {
@@ -104,12 +110,13 @@ export class Belfry {
   /** Saves and publishes all, or none. A string is the text of an automation's file, in YAML or JSON. */
   publish(automation: Automation | string, options?: PublishOptions): Promise<Publication>;
   publish(automations: readonly (Automation | string)[], options?: PublishOptions): Promise<Publication[]>;
-  async publish(given: unknown, { dryRun, signal }: PublishOptions = {}): Promise<Publication | Publication[]> {
+  async publish(given: unknown, options: PublishOptions = {}): Promise<Publication | Publication[]> {
+    const { dryRun, owner, prune, takeOver, signal } = options;
     const files = asSent([given].flat());
     // A text is sent as it is, for its comments, once it is known to be readable.
     await Promise.all(files.map(definitionOf));
     const { automations } = await this.#call(
-      (client) => client.publishAll({ automations: files, dry_run: dryRun }),
+      (client) => client.publishAll({ automations: files, dry_run: dryRun, owner, prune, take_over: takeOver }),
       signal,
     );
     return Array.isArray(given) ? automations : (automations[0] as Publication);

@@ -1032,7 +1032,9 @@ export interface Forecast {
 export interface Publication {
   name: string;
   title: string | null;
-  state: "draft" | "active" | "paused";
+  state: "draft" | "active" | "paused" | "retired";
+  /** The deploy that publishes it from a file, or that has retired it. */
+  owner: string | null;
   /** The live version. Null until the first publishing. */
   version: number | null;
   /** That of the live version. */
@@ -1066,8 +1068,8 @@ export interface Publication {
   etag: string;
   created_at: string;
   updated_at: string;
-  /** What became of the live version. New comments alone leave it unchanged, and are stored. */
-  change: "created" | "updated" | "unchanged";
+  /** What became of the live version. New comments alone leave it unchanged, and are stored. A retired one that comes back as it was is reinstated. */
+  change: "created" | "updated" | "reinstated" | "unchanged";
   /** Warnings. */
   problems: Array<Problem>;
   /** In a dry run: a unified diff from the live version, both written as YAML. */

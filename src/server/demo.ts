@@ -59,7 +59,6 @@ export async function publishDemo(engine: Engine, { automations }: Reads): Promi
   await engine.publisher.publishAll(
     FIRST_WORKSPACE_ID,
     absent.map((value) => ({ value })),
-    false,
   );
   const followUp = await automations.find(FIRST_WORKSPACE_ID, FOLLOW_UP.name);
   if (followUp?.state === "active")

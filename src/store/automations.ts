@@ -13,8 +13,12 @@ export interface StoredAutomation {
   id: number;
   workspaceId: number;
   name: string;
-  /** A deleted one is kept for as long as it has runs. */
-  state: "draft" | "active" | "paused" | "deleted";
+  /** A retired one starts nothing until it is published again. A deleted one is kept for as long as it has runs. */
+  state: "draft" | "active" | "paused" | "retired" | "deleted";
+  /** The state that a retired one returns to. */
+  retiredFrom: "active" | "paused" | null;
+  /** The deploy, such as a repository's, that publishes it from a file. */
+  owner: string | null;
   version: number | null;
   draftDigest: string;
   draftRevision: number;
@@ -100,11 +104,12 @@ export interface AutomationReads {
   /** Where they are large, it gives only the first few. */
   definitions(ids: VersionId[]): Promise<(Pick<StoredVersion, "definition"> | undefined)[]>;
   versions(automationId: number, page: PageRequest): Promise<Page<StoredVersion>>;
-  /** By automation: the versions before the live one whose text may contain a name. */
-  olderVersionsMentioning(workspaceId: number, name: string): Promise<Map<number, number[]>>;
-  /** Of the published ones with some names, or of all that may have a call step. */
+  /** By automation: the versions whose text may contain a name. No run starts on a `former` one. */
+  versionsMentioning(workspaceId: number, name: string, which: "former" | "all"): Promise<Map<number, number[]>>;
+  /** Of the active and paused ones with some names, or of all that may have a call step. */
   liveDefinitions(workspaceId: number, which: string[] | "callers"): Promise<JsonObject[]>;
-  publishedNames(workspaceId: number): Promise<string[]>;
+  /** Of the active and paused ones: all, or those of one owner. */
+  publishedNames(workspaceId: number, owner?: string): Promise<string[]>;
   /** `except` has the ids of automations to leave out. */
   nextTickDueAt(except: number[]): Promise<Instant | null>;
   /** The ids of those whose plan was computed with other zone data, in order. */

@@ -99,7 +99,7 @@ test("what came during a pause is replayed, one or all, and a viewer may do neit
 
   const page = await app.signIn("operator", "/automations/orders/runs");
   await page.getByText("3 events came while this was paused").waitFor();
-  expect(await button(page, "Replay").getAttribute("aria-description")).toBe("Resume the automation first.");
+  expect(await button(page, "Replay").getAttribute("aria-description")).toBe("It is paused. Resume it first.");
   await inspect(page, "events-missed");
   await button(page, "Resume").click();
   await button(page, "Pause").waitFor();

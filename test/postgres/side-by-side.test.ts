@@ -66,7 +66,7 @@ describe("a node that is frozen within a batch", () => {
     const { frozen, other } = await start();
     const thaw = await freezeDuring(frozen, () => frozen.engine.events.send([event("booked", "a")]));
     await other.publish(manual([NOTE], { name: "other" }));
-    const publishing = other.engine.publisher.publishAll(1, [{ value: onEvent({ event: "booked" }) }], false);
+    const publishing = other.engine.publisher.publishAll(1, [{ value: onEvent({ event: "booked" }) }]);
     const waiting = "SELECT 1 FROM pg_locks WHERE locktype = 'advisory' AND NOT granted";
     await expect.poll(() => query(frozen.database.url, waiting)).not.toEqual([]);
     await Promise.all([thaw(), publishing]);

@@ -27,6 +27,7 @@ if (!process.env.SEEDS) {
       ["crashBefore", "crashAfter", "failBefore", "failAfter", "slow action", "late action", "hanging action"],
       ["tick started", "tick caught_up", "tick missed", "tick overlap", "wake time moved", "delay past"],
       ["keyed tick started", "keyed tick caught_up", "keyed tick missed", "keyed tick overlap", "backfill finished"],
+      ["retired automation came back"],
       ["retries ended after an hour", "retries ended for an occurrence"],
       ["action held for a window", "action past", "message waits for its connection"],
       ["run succeeded", "run failed", "run expired", "run retried", "run replaced", "run left the queue"],

@@ -141,6 +141,10 @@ export class Workload {
         this.#correct(automation);
         break;
       case "pause":
+        if (this.#world.hasRetirements && dice.chance(0.6)) {
+          this.#retireForAWhile(name, automation.definition);
+          break;
+        }
         this.#ask({ type: "state", name, state: automation.state === "active" ? "paused" : "active" });
         timeline.after(dice.pick([0, SECOND, dice.between(0, 2 * pace.periodMs)]), () => this.#resume(name));
         break;
@@ -208,6 +212,16 @@ export class Workload {
     const from = `desk@sender${++this.#serial}.example`;
     const rate = this.#serial % 4 === 0 ? { limit: 2, perMs: 20 * SECOND } : null;
     this.#ask({ type: "connection", name, from, rate, concurrency: this.#dice.pick([1, 1, 2, null]) });
+  }
+
+  #retireForAWhile(name, definition) {
+    const { timeline, pace } = this.#world;
+    this.#ask({ type: "retire", name });
+    timeline.after(this.#dice.pick([0, SECOND, this.#dice.between(0, 2 * pace.periodMs)]), () => {
+      if (this.isOver) return;
+      if (this.#dice.chance(0.5)) this.#publish(name, definition);
+      else this.#ask({ type: "publish", name, definition });
+    });
   }
 
   #resume(name) {
@@ -300,7 +314,10 @@ const CALLS = {
     connections.set(WORKSPACE, name, {
       settings: { type: "smtp", url: "smtp://mail.test", tls: null, from, concurrency, rate },
     }),
-  publish: ({ publisher }, { definition }) => publisher.publishAll(WORKSPACE, [{ value: definition }], false),
+  // Each automation is its own owner, so pruning an empty list retires just that one.
+  publish: ({ publisher }, { definition }) =>
+    publisher.publishAll(WORKSPACE, [{ value: definition }], { owner: definition.name }),
+  retire: ({ publisher }, { name }) => publisher.publishAll(WORKSPACE, [], { owner: name, prune: true }),
   schedule: ({ schedules: service }, { change, schedules, key }) => {
     const owner = { workspaceId: WORKSPACE, name: KEYED };
     if (change === "set") return service.set(owner, schedules);

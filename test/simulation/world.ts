@@ -68,6 +68,7 @@ export class World {
     this.hasCollects = seed % 3 === 1;
     /** Its authors correct automations, and upgrade their runs. */
     this.hasUpgrades = seed % 3 === 2;
+    this.hasRetirements = seed % 7 === 5;
     this.engineDice = new Dice(seed, 1);
     this.faults = new Faults(this, new Dice(seed, 2));
     this.endpoints = new Endpoints(this, new Dice(seed, 3));

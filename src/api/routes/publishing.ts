@@ -1,13 +1,14 @@
 import type { Change } from "../../access/audit.ts";
 import type { PublishView } from "../../contract/automations.ts";
 import type { PUBLISHING_ROUTES } from "../../contract/routes/drafts.ts";
-import type { Published } from "../../engine/automations/publisher.ts";
+import type { Deployed, Published } from "../../engine/automations/publisher.ts";
+import type { StoredAutomation } from "../../store/automations.ts";
 import { askedBy, etagOf } from "../etags.ts";
 import { readAllGiven } from "../given.ts";
 import type { Handlers } from "../handler.ts";
 import type { Services } from "../services.ts";
 import { type RunTask, tasksOf } from "../tasks.ts";
-import { viewPublished } from "../views.ts";
+import { viewAutomation, viewPublished } from "../views.ts";
 
 export function publishingHandlers({ engine, tasks }: Services): Handlers<typeof PUBLISHING_ROUTES> {
   return {
@@ -26,16 +27,23 @@ export function publishingHandlers({ engine, tasks }: Services): Handlers<typeof
     },
 
     publishAll: async (request) => {
-      const { automations, dry_run = false } = request.body;
+      const { automations, dry_run = false, owner, prune, take_over } = request.body;
       const run = tasksOf(tasks, request);
-      const asked = askedBy(request, request.audit(publications), run);
-      const all = await engine.publisher.publishAll(
+      const asked = askedBy(request, request.audit(changesOfDeploy), run);
+      const { published: all, retired } = await engine.publisher.publishAll(
         request.workspaceId,
         await readAllGiven(run, automations),
-        dry_run,
+        { isDryRun: dry_run, owner, prune, takeOver: take_over },
         asked,
       );
-      const answer: PublishView = { dry_run, automations: [] };
+      const answer: PublishView = {
+        dry_run,
+        automations: [],
+        retired: retired.map(({ automation, activeRuns }) => ({
+          ...viewAutomation(automation),
+          active_runs: activeRuns,
+        })),
+      };
       for (const published of all) {
         answer.automations.push({ ...viewPublished(published), diff: await differenceFromLive(run, published) });
       }
@@ -44,12 +52,27 @@ export function publishingHandlers({ engine, tasks }: Services): Handlers<typeof
   };
 }
 
-export function publications(all: Published[]): Change[] {
+function changesOfDeploy({ published, retired }: Deployed): Change[] {
+  const entry = (action: string, { name, owner }: StoredAutomation): Change => ({
+    action,
+    target: name,
+    details: { owner },
+  });
+  return [
+    ...publications(published),
+    ...published
+      .filter(({ hasMoved }) => hasMoved)
+      .map(({ automation }) => entry("automation.owner_changed", automation)),
+    ...retired.map(({ automation }) => entry("automation.retired", automation)),
+  ];
+}
+
+function publications(all: Published[]): Change[] {
   return all
     .filter(({ change }) => change !== "unchanged")
-    .map(({ automation: { name, version }, change }) => ({
+    .map(({ automation: { name, version, owner }, change }) => ({
       target: name,
-      details: { version, ...(change === "comments" && { comments_only: true }) },
+      details: { version, ...(owner !== null && { owner }), ...(change === "comments" && { comments_only: true }) },
     }));
 }
 
@@ -58,7 +81,7 @@ async function differenceFromLive(
   { automation: { name }, change, compared }: Published,
 ): Promise<string | null> {
   if (compared === undefined) return null;
-  if (change === "unchanged" || change === "comments") return "";
+  if (change !== "created" && change !== "updated") return "";
   const [before, after] = compared;
   return (await run("compare", { before, after, names: [`${name} (live)`, `${name} (new)`] })).parse();
 }

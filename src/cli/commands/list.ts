@@ -11,22 +11,19 @@ import { report, type Span } from "../output.ts";
 
 export async function list(flags: ServerFlags): Promise<void> {
   const data = await callServer(flags, (client) => allPages((query) => client.listAutomations(query)));
+  const hasOwners = data.some(({ owner }) => owner !== null);
+  const heads = ["name", ...(hasOwners ? ["owner"] : []), "state", "version", "starts", "next"];
+  const rows = data
+    .toSorted((a, b) => (a.name < b.name ? -1 : 1))
+    .map((each) => [each.name, ...(hasOwners ? [each.owner ?? ""] : []), ...standing(each)]);
   report(flags, { data, next_cursor: null }, () =>
-    data.length === 0
-      ? [`There are no automations yet. To add one: ${invocation()} publish FILE`]
-      : table(data.toSorted((a, b) => (a.name < b.name ? -1 : 1)).map(row), [
-          "name",
-          "state",
-          "version",
-          "starts",
-          "next",
-        ]),
+    data.length === 0 ? [`There are no automations yet. To add one: ${invocation()} publish FILE`] : table(rows, heads),
   );
 }
 
-function row(automation: AutomationView): Span[] {
-  const { name, state, version, has_unpublished_changes } = automation;
-  if (version === null) return [name, statusSpan(state)];
+function standing(automation: AutomationView): Span[] {
+  const { state, version, has_unpublished_changes } = automation;
+  if (version === null) return [statusSpan(state)];
   const live = `${version}${has_unpublished_changes ? " + draft" : ""}`;
-  return [name, statusSpan(state), live, startedBy(automation), nextOccurrence(automation)];
+  return [statusSpan(state), live, startedBy(automation), nextOccurrence(automation)];
 }

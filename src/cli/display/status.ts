@@ -23,6 +23,7 @@ const STYLES: Record<Status, Style> = {
   draft: "dim",
   active: "green",
   paused: "yellow",
+  retired: "dim",
 };
 
 export function statusSpan(status: Status, text: string = status.replace("_", " ")): Span {

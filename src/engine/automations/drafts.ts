@@ -1,3 +1,4 @@
+import { logResume } from "../schedules/tick-log.ts";
 // Writes drafts and versions within a transaction.
 
 import type { AutomationHead } from "../../core/automation/automation.ts";
@@ -17,8 +18,11 @@ import { logDroppedTicks, plannedFrom, scheduleIn, summaryOf } from "../schedule
 import type { Check } from "./checker.ts";
 import type { Versions } from "./versions.ts";
 
-/** With "comments", the live version has taken new comments and kept its number, since runs do the same. */
-export type Change = "created" | "updated" | "comments" | "unchanged";
+/**
+ * With "comments", the live version has taken new comments and kept its number, since runs do the same. With
+ * "reinstated", a retired automation's last version is live again.
+ */
+export type Change = "created" | "updated" | "comments" | "reinstated" | "unchanged";
 
 /** What a request for a change brings along. */
 export interface Asked<Result = unknown> {
@@ -84,6 +88,8 @@ export async function createDraft(
     workspaceId,
     name,
     state: "draft" as const,
+    retiredFrom: null,
+    owner: null,
     draftDigest: digestOfWritten(written),
     draftRevision: 1,
     version: null,
@@ -129,7 +135,7 @@ export async function addRevision(
   return added;
 }
 
-/** The draft is left as it is. */
+/** The draft is left as it is. A retired automation comes back, with no owner. */
 export async function publishVersion(
   transaction: Transaction,
   before: DraftedAutomation,
@@ -137,37 +143,41 @@ export async function publishVersion(
   versions: Versions,
   { actor, now }: Stamp,
 ): Promise<{ automation: DraftedAutomation; change: Change }> {
-  if (before.liveDigest === digest) return { automation: before, change: "unchanged" };
+  const isRetired = before.state === "retired";
+  if (before.liveDigest === digest && !isRetired) return { automation: before, change: "unchanged" };
   const live = await liveVersion(transaction, before);
   const isSame = live !== undefined && isSameDefinition(live.definition, definition);
   const version = isSame ? live.version : (before.version ?? 0) + 1;
   const draftBase = before.draftDigest === digest ? version : before.draftBase;
   let automation: DraftedAutomation = { ...before, version, draftBase, liveDigest: digest, updatedAt: now };
-  if (isSame) {
-    await transaction.automations.setYaml(automation.id, version, yaml);
+  if (isSame) await transaction.automations.setYaml(automation.id, version, yaml);
+  if (isSame && !isRetired) {
     await transaction.automations.update(automation);
     return { automation, change: "comments" };
   }
   const { trigger, throttle, expectSuccessEveryMs } = compiled;
   automation = {
     ...automation,
-    state: before.state === "paused" ? "paused" : "active",
+    state: before.retiredFrom ?? (before.state === "paused" ? "paused" : "active"),
+    retiredFrom: null,
+    owner: isRetired ? null : before.owner,
     events: trigger.type === "event" ? trigger.event.toSorted() : [],
     throttle,
     schedule: summaryOf(compiled),
   };
+  if (isRetired && automation.state === "active") await logResume(transaction, before, now);
   // An unchanged schedule keeps its plan, so that a deploy drops no tick that was just due.
-  if (automation.schedule?.signature !== before.schedule?.signature) {
+  if (isRetired || automation.schedule?.signature !== before.schedule?.signature) {
     await logDroppedTicks(transaction, before, versions, now);
     const schedule = await scheduleIn(compiled, before.workspaceId, new CalendarLoader(transaction));
     automation = plannedFrom(automation, schedule, now);
   }
   const published = { version, publishedAt: now, publishedBy: actor ?? null, definition, yaml };
-  await transaction.automations.addVersion(automation, published);
+  if (!isSame) await transaction.automations.addVersion(automation, published);
   await transaction.automations.update(automation);
   await transaction.listeners.setTrigger(automation, automation.events);
   await transaction.watches.expectSuccess(automation, expectSuccessEveryMs, now);
-  return { automation, change: version === 1 ? "created" : "updated" };
+  return { automation, change: isSame ? "reinstated" : version === 1 ? "created" : "updated" };
 }
 
 export async function liveVersion(

@@ -14,7 +14,7 @@ import { cancelOrExpire } from "../runs/move.ts";
 import { liveSchedule, logDroppedTicks, plannedFrom } from "../schedules/planning.ts";
 import { logResume, pauseEntry } from "../schedules/tick-log.ts";
 import { assertExpectedDraft } from "./drafts.ts";
-import { assertPublished, existingAutomation } from "./refusals.ts";
+import { assertNotRetired, assertPublished, existingAutomation } from "./refusals.ts";
 import type { VersionCache } from "./versions.ts";
 
 const CANCELS_PER_COMMIT = 250;
@@ -58,6 +58,7 @@ export class Lifecycle {
       const found = existingAutomation(await transaction.automations.findForUpdate(workspaceId, name), name);
       assertExpectedDraft(found, expected);
       assertPublished(found);
+      assertNotRetired(found);
       if (found.state === state) return found;
       const now = clock.now();
       const versions = this.#versions.within(transaction.automations);
@@ -121,12 +122,17 @@ export class Lifecycle {
     }, audit);
   }
 
-  /** It is paused first, so that no new run comes while the cancelling takes several commits. */
+  /** Unless retired, it is paused first, so that no new run comes while the cancelling takes several commits. */
   async #stopAllRuns(workspaceId: number, name: string, expected?: Expectation, audit?: Audit): Promise<void> {
-    const { id } = await this.setState(workspaceId, name, "paused", expected, audit);
+    const { store } = this.#environment;
+    const found = await store.read.automations.find(workspaceId, name);
+    const { id } =
+      found?.state === "retired"
+        ? await store.write(async () => found, audit)
+        : await this.setState(workspaceId, name, "paused", expected, audit);
     const filter = { workspaceId, automationId: id, statuses: ACTIVE_STATUSES };
     for (;;) {
-      const { items } = await this.#environment.store.read.runs.list(filter, { limit: CANCELS_PER_COMMIT });
+      const { items } = await store.read.runs.list(filter, { limit: CANCELS_PER_COMMIT });
       if (items.length === 0) return;
       await this.#writer.changeRuns("operators", items, (batch, run) => {
         if (isActive(run)) cancelOrExpire(batch, run, { reason: "operator", id: null });

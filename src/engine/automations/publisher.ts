@@ -3,18 +3,20 @@ import type { AutomationHead } from "../../core/automation/automation.ts";
 import { loadHead } from "../../core/automation/check.ts";
 import type { CheckResult } from "../../core/automation/check-request.ts";
 import { automationName } from "../../core/automation/name.ts";
+import { checkTwins } from "../../core/automation/twins.ts";
 import { isSameDefinition, type Written } from "../../core/automation/written.ts";
 import { checkDayUses } from "../../core/days/day-lists.ts";
-import { isObject, type JsonObject } from "../../core/json.ts";
-import { errorAt, InvalidInput, isError, nestProblem, type Problem } from "../../core/problem.ts";
+import type { JsonObject } from "../../core/json.ts";
+import { InvalidInput, isError, nestProblem, type Problem } from "../../core/problem.ts";
 import { checkUses, type Inventory } from "../../core/resources/uses.ts";
-import { quote } from "../../core/wording.ts";
 import type { DraftedAutomation, StoredAutomation } from "../../store/automations.ts";
+import type { Transaction } from "../../store/store.ts";
 import type { Environment } from "../environment.ts";
 import { inventoryOf } from "../resources/resources.ts";
 import { problemsOfCalls } from "./called.ts";
 import { Checker } from "./checker.ts";
 import type { Saved } from "./draft-service.ts";
+import type { Stamp } from "./drafts.ts";
 import {
   type Asked,
   assertExpectedDraft,
@@ -27,14 +29,31 @@ import {
   publishVersion,
   saveDraft,
 } from "./drafts.ts";
+import type { Ownership } from "./owners.ts";
+import { ownerAfter, problemsOfOwner } from "./owners.ts";
 import { DraftMoved, type PreparedText, prepareText, retryIfDraftMoved } from "./preparing.ts";
+import type { Retired } from "./pruning.ts";
+import { Pruning } from "./pruning.ts";
 import { existingAutomation } from "./refusals.ts";
-import type { VersionCache } from "./versions.ts";
+import type { VersionCache, Versions } from "./versions.ts";
 
 export interface Published extends Saved {
   change: Change;
   /** In a dry run: what is live now, if anything is, and what would be. */
   compared?: [Written | undefined, Written] | undefined;
+  /** Set if it was live before, under another owner or none. */
+  hasMoved?: boolean;
+}
+
+export interface PublishOptions extends Ownership {
+  isDryRun?: boolean | undefined;
+  /** Retires the owner's other automations. */
+  prune?: boolean | undefined;
+}
+
+export interface Deployed {
+  published: Published[];
+  retired: Retired[];
 }
 
 interface PreparedFile extends CheckResult {
@@ -46,11 +65,11 @@ interface PreparedFile extends CheckResult {
 
 /** Carries the answer of a dry run out of the transaction that it rolls back. */
 class DryRun extends Error {
-  readonly published: Published[];
+  readonly deployed: Deployed;
 
-  constructor(published: Published[]) {
+  constructor(deployed: Deployed) {
     super("A dry run stores nothing.");
-    this.published = published;
+    this.deployed = deployed;
   }
 }
 
@@ -103,9 +122,9 @@ export class Publisher {
   async publishAll(
     workspaceId: number,
     files: Given[],
-    isDryRun: boolean,
-    asked: Asked<Published[]> = {},
-  ): Promise<Published[]> {
+    options: PublishOptions = {},
+    asked: Asked<Deployed> = {},
+  ): Promise<Deployed> {
     const { store, keyring } = this.#environment;
     const inventory = await inventoryOf(store.read, workspaceId, keyring);
     const checked = await this.#checkAll(files, new Checker(store.read, workspaceId, inventory, asked.check));
@@ -127,43 +146,42 @@ export class Publisher {
         });
         await yieldTurn();
       }
-      return this.#writeAll(workspaceId, prepared, isDryRun, asked);
+      return this.#writeAll(workspaceId, prepared, options, asked);
     });
   }
 
   async #writeAll(
     workspaceId: number,
     files: PreparedFile[],
-    isDryRun: boolean,
-    { actor, audit }: Asked<Published[]>,
-  ): Promise<Published[]> {
+    options: PublishOptions,
+    { actor, audit }: Asked<Deployed>,
+  ): Promise<Deployed> {
     const { store, clock, keyring } = this.#environment;
+    const { owner, prune, isDryRun } = options;
+    const names = files.map(({ name }) => name);
+    const pruning = prune && owner !== undefined ? new Pruning(workspaceId, owner, names) : undefined;
+    await pruning?.prepare(store.read, clock.now());
     try {
-      const published = await store.write(async (transaction) => {
+      const deployed = await store.write(async (transaction): Promise<Deployed> => {
         const stamp = { actor, now: clock.now() };
         const versions = this.#versions.within(transaction.automations);
         const calendarNames = await transaction.resources.names(workspaceId, "calendar");
         const definitions = files.map(({ definition }) => definition);
-        const ofCalls = await problemsOfCalls(transaction, workspaceId, definitions);
-        assertStillThere(files, await inventoryOf(transaction, workspaceId, keyring), calendarNames, ofCalls);
-        const results: Published[] = [];
-        for (const { name, compiled, textAfter, problems } of files) {
-          const found = await transaction.automations.findForUpdate(workspaceId, name);
-          const live = await liveVersion(transaction, found);
-          const written = textAfter([live, found?.draft]);
-          let drafted = found ?? (await createDraft(transaction, { workspaceId, name }, written, stamp));
-          if (!wouldErase(written, drafted)) drafted = await saveDraft(transaction, drafted, written, stamp);
-          const file = { ...written, digest: digestOfWritten(written), compiled };
-          const result = await publishVersion(transaction, drafted, file, versions, stamp);
-          results.push({ ...result, problems, compared: isDryRun ? [live, written] : undefined });
-        }
-        if (isDryRun) throw new DryRun(results);
-        return results;
+        const ofOthers = await problemsOfCalls(transaction, workspaceId, definitions);
+        for (const [index, name] of owner === undefined ? [] : names.entries())
+          ofOthers[index]?.push(...problemsOfOwner(await transaction.automations.find(workspaceId, name), options));
+        assertStillThere(files, await inventoryOf(transaction, workspaceId, keyring), calendarNames, ofOthers);
+        const published: Published[] = [];
+        for (const file of files)
+          published.push(await publishFile(transaction, workspaceId, file, options, versions, stamp));
+        const retired = (await pruning?.retireAll(transaction, versions, stamp)) ?? [];
+        if (isDryRun) throw new DryRun({ published, retired });
+        return { published, retired };
       }, audit);
-      for (const { automation } of published) this.#onPlanned(automation);
-      return published;
+      for (const { automation } of [...deployed.published, ...deployed.retired]) this.#onPlanned(automation);
+      return deployed;
     } catch (error) {
-      if (error instanceof DryRun) return error.published;
+      if (error instanceof DryRun) return error.deployed;
       throw error;
     }
   }
@@ -173,21 +191,38 @@ export class Publisher {
       files.map(({ value }) => value),
       this.#environment.clock.now(),
     );
-    const problems: Problem[] = [];
-    const names = new Set<unknown>();
-    for (const [index, { value: definition }] of files.entries()) {
-      const each = checked[index] as CheckResult;
-      const name = isObject(definition) ? definition.name : undefined;
-      const isTwin = typeof name === "string" && names.has(name);
-      const twins = isTwin
-        ? [errorAt(["name"], "invalid_field", `Two automations are named ${quote(name)}. Rename one.`)]
-        : [];
-      names.add(name);
-      for (const problem of [...twins, ...each.problems]) problems.push(nestProblem(["automations", index], problem));
-    }
+    const problems = checkTwins(files.map(({ value }) => value)).flatMap((twins, index) =>
+      [...twins, ...(checked[index] as CheckResult).problems].map((each) => nestProblem(["automations", index], each)),
+    );
     if (problems.some(isError)) throw new InvalidInput(problems);
     return checked;
   }
+}
+
+async function publishFile(
+  transaction: Transaction,
+  workspaceId: number,
+  { name, compiled, textAfter, problems }: PreparedFile,
+  options: PublishOptions,
+  versions: Versions,
+  stamp: Stamp,
+): Promise<Published> {
+  const found = await transaction.automations.findForUpdate(workspaceId, name);
+  const live = await liveVersion(transaction, found);
+  const written = textAfter([live, found?.draft]);
+  let drafted = found ?? (await createDraft(transaction, { workspaceId, name }, written, stamp));
+  if (!wouldErase(written, drafted)) drafted = await saveDraft(transaction, drafted, written, stamp);
+  const file = { ...written, digest: digestOfWritten(written), compiled };
+  const result = await publishVersion(transaction, drafted, file, versions, stamp);
+  const automation = { ...result.automation, owner: ownerAfter(found, options) };
+  if (automation.owner !== result.automation.owner) await transaction.automations.update(automation);
+  return {
+    automation,
+    change: result.change,
+    problems,
+    hasMoved: live !== undefined && automation.owner !== drafted.owner,
+    compared: options.isDryRun ? [live, written] : undefined,
+  };
 }
 
 function wouldErase(file: Written, automation: DraftedAutomation): boolean {
@@ -204,10 +239,10 @@ function assertStillThere(
   files: CheckResult[],
   inventory: Inventory,
   calendarNames: string[],
-  ofCalls: Problem[][],
+  ofOthers: Problem[][],
 ): void {
   const problems = files.flatMap((file, index) =>
-    [...missingFor(file, inventory, calendarNames), ...(ofCalls[index] ?? [])].map((problem) =>
+    [...missingFor(file, inventory, calendarNames), ...(ofOthers[index] ?? [])].map((problem) =>
       nestProblem(["automations", index], problem),
     ),
   );

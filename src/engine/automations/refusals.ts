@@ -25,8 +25,18 @@ export function assertPublished({ name, state }: StoredAutomation): void {
   if (state === "draft") throw new Refusal("conflict", "not_published", `"${name}" is only a draft. Publish it first.`);
 }
 
+export function assertNotRetired({ name, state, owner }: StoredAutomation): void {
+  if (state !== "retired") return;
+  throw new Refusal(
+    "conflict",
+    "retired",
+    `"${name}" is retired, since "${owner}" no longer deploys it. Publish it again first.`,
+  );
+}
+
 export function assertTakesRuns(automation: StoredAutomation): void {
   assertPublished(automation);
+  assertNotRetired(automation);
   if (automation.state === "paused")
     throw new Refusal("conflict", "paused", `"${automation.name}" is paused. Resume it first.`);
 }

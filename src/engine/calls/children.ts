@@ -65,8 +65,9 @@ function newChild(batch: Batch, parent: ItemRef, { key, data }: CallItem): Child
   const { workspaceId, automation: name, lineage, subject, isStopping, hasBegun } = batch.calls.take(parent) as Call;
   if (isStopping) return { childId: null, outcome: stoppedOutcome(key) };
   const automation = batch.catalog.named({ workspaceId, name });
-  if (automation?.state !== "active")
-    return notStarted(key, "failed", automation?.state === "paused" ? "paused" : "deleted");
+  if (automation?.state === "paused" || automation?.state === "retired")
+    return notStarted(key, "failed", automation.state);
+  if (automation?.state !== "active") return notStarted(key, "failed", "deleted");
   if (!hasBegun) batch.calls.update(parent, { hasBegun: true });
   const trigger: RunTrigger = { type: "call", data, scheduledAt: batch.now, lineage, parent };
   try {

@@ -35,7 +35,7 @@ export async function assertUnused(reads: Reads, id: UsedId, deed: string): Prom
 export async function assertUnneeded(reads: Reads, id: UsedId, deed: string): Promise<void> {
   await assertUnused(reads, id, deed);
   const { workspaceId, name } = id;
-  for (const [automationId, versions] of await reads.automations.olderVersionsMentioning(workspaceId, name)) {
+  for (const [automationId, versions] of await reads.automations.versionsMentioning(workspaceId, name, "former")) {
     const run = await firstRunNeeding(reads, { workspaceId, automationId, versions, statuses: ACTIVE_STATUSES }, id);
     if (run === undefined) continue;
     const example = `${run.id} on version ${run.version} of ${quote(run.automation)}`;
@@ -60,7 +60,8 @@ async function liveUsersOf(
   }
   const users: string[] = [];
   for await (const automation of eachAutomation(automations, workspaceId)) {
-    const live = automation.version === null ? undefined : await automations.version(automation.id, automation.version);
+    const { id, version, state } = automation;
+    const live = version === null || state === "retired" ? undefined : await automations.version(id, version);
     // Compiling is slow, and most definitions do not even mention the name.
     if (live === undefined || !JSON.stringify(live.definition).includes(name)) continue;
     const { uses, dayUses } = loadAutomation(live.definition);
@@ -71,7 +72,7 @@ async function liveUsersOf(
 }
 
 /** The filter must name one automation. */
-async function firstRunNeeding(reads: Reads, filter: RunFilter, id: UsedId): Promise<StoredRun | undefined> {
+export async function firstRunNeeding(reads: Reads, filter: RunFilter, id: UsedId): Promise<StoredRun | undefined> {
   const needs = new Map<number, Need>();
   for (let request: PageRequest | undefined = { limit: LIMITS.pageSize }; request; await yieldTurn()) {
     const { items, next } = await reads.runs.list(filter, request);

@@ -61,7 +61,8 @@ function goOn(batch: Batch, backfill: Backfill): boolean {
   );
   const automation = catalog.ownerOf(backfill);
   if (remaining.length === 0) return active === 0 && save({ status: "finished", finishedAt: now }, backfill.to);
-  if (automation === undefined || data === undefined) return save({ status: "stopped", finishedAt: now }, backfill.to);
+  if (automation === undefined || automation.state === "retired" || data === undefined)
+    return save({ status: "stopped", finishedAt: now }, backfill.to);
   const turn = automation.state === "active" ? remaining.slice(0, Math.max(0, concurrency - active)) : [];
   if (turn.length === 0) return false;
   const open = turn.filter((at) => !covered.includes(at));

@@ -14,108 +14,31 @@ import type {
   VersionId,
 } from "../automations.ts";
 import type { Page, PageRequest } from "../page.ts";
+import {
+  DEFINITIONS,
+  DRAFTED,
+  type DraftedRow,
+  fromRow,
+  IS_LIVE,
+  inWorkspace,
+  LIVE,
+  type Row,
+  SELECT,
+  SELECT_DRAFTED,
+  SELECT_LIVE,
+  SELECT_MARKS,
+  SELECT_PLANNED,
+  SELECT_VERSION,
+  toRow,
+  VERSIONS,
+  type VersionRow,
+} from "./automation-rows.ts";
 import type { Coordination } from "./coordination.ts";
 import { indexedBy, inList, limitTo, TAKE } from "./dialects.ts";
 import { fromColumn, toColumn } from "./json-column.ts";
 import { cursorOf, readEach, readPage, readValue } from "./paging.ts";
-import { REVISION_COLUMNS, type RevisionRow, readRevision, readWritten, type WrittenRow } from "./revisions.ts";
-import type { RowReader, Sql } from "./sql.ts";
-import { type Fragment, join, sql } from "./statement.ts";
-
-type JsonColumn = "schedule" | "throttle" | "plan" | "keyed";
-type Row = Omit<StoredAutomation, JsonColumn> & Record<JsonColumn, string | null>;
-type DraftedRow = Row & RevisionRow & { events: string | null };
-type LiveRow = Row & { events: string | null; hasHeldRuns: 1 | null; expectsEveryMs: number | null };
-type VersionRow = Pick<StoredVersion, "version" | "publishedAt"> & WrittenRow & { publishedBy: string | null };
-
-const COLUMNS = sql`id, automations.workspace_id AS "workspaceId", name, state, version, draft_digest AS "draftDigest",
-  draft_revision AS "draftRevision", draft_base AS "draftBase", live_digest AS "liveDigest", schedule, throttle, plan, keyed,
-  tick_due_at AS "tickDueAt", created_at AS "createdAt", updated_at AS "updatedAt"`;
-const SELECT = sql`SELECT ${COLUMNS} FROM automations`;
-const EVENT_TYPES = sql`(SELECT string_agg(type, ',') FROM event_triggers WHERE event_triggers.automation_id = id) AS events`;
-const SELECT_DRAFTED = sql`
-  SELECT ${COLUMNS}, ${REVISION_COLUMNS}, ${EVENT_TYPES}
-  FROM automations JOIN revisions ON automation_id = id AND revision = draft_revision`;
-const SELECT_LIVE = sql`
-  SELECT ${COLUMNS}, ${EVENT_TYPES},
-    (SELECT 1 FROM runs ${indexedBy("runs_of_automation")}
-      WHERE automation_id = automations.id AND status = 'held' ORDER BY seq LIMIT 1) AS "hasHeldRuns",
-    (SELECT every_ms FROM expectations WHERE automation_id = id) AS "expectsEveryMs"
-  FROM automations`;
-const SELECT_PLANNED = sql`
-  SELECT id, workspace_id AS "workspaceId", name, version, (SELECT max(at) FROM ticks WHERE automation_id = id AND key = '') AS "loggedUpTo"
-  FROM automations`;
-const SELECT_VERSION = sql`
-  SELECT version, published_at AS "publishedAt", published_by AS "publishedBy", definition, yaml
-  FROM versions`;
-
-function inWorkspace(workspaceId: number): Fragment {
-  return sql`WHERE automations.workspace_id = ${workspaceId} AND state != 'deleted'`;
-}
-
-function fromRow(row: Row): StoredAutomation {
-  return {
-    ...row,
-    schedule: fromColumn(row.schedule),
-    throttle: fromColumn(row.throttle),
-    plan: fromColumn(row.plan),
-    keyed: fromColumn(row.keyed),
-  };
-}
-
-function toRow(automation: Omit<StoredAutomation, "id">): Omit<Row, "id"> {
-  return {
-    ...automation,
-    schedule: toColumn(automation.schedule),
-    throttle: toColumn(automation.throttle),
-    plan: toColumn(automation.plan),
-    keyed: toColumn(automation.keyed),
-  };
-}
-
-const DRAFTED: RowReader<DraftedRow, DraftedAutomation> = {
-  cursorOf: ({ id }) => id,
-  large: ["definition", "yaml"],
-  read: ({ revision, savedAt, savedBy, isSetAside, definition, yaml, events, ...row }) => ({
-    ...fromRow(row),
-    draft: readRevision({ revision, savedAt, savedBy, isSetAside, definition, yaml }),
-    events: events?.split(",").sort() ?? [],
-  }),
-};
-
-const VERSIONS: RowReader<VersionRow, StoredVersion> = {
-  cursorOf: ({ version }) => version,
-  large: ["definition", "yaml"],
-  read: (row) => ({ ...row, publishedBy: fromColumn(row.publishedBy), ...readWritten(row) }),
-};
-
-const DEFINITIONS = {
-  large: ["definition" as const],
-  read: ({ definition }: { definition: string }): Pick<StoredVersion, "definition"> => ({
-    definition: parseJson(definition),
-  }),
-};
-
-const LIVE = {
-  large: [],
-  read: (row: LiveRow): LiveAutomation =>
-    Object.assign(fromRow(row), {
-      events: row.events?.split(",") ?? [],
-      hasHeldRuns: row.hasHeldRuns === 1,
-      expectsEveryMs: row.expectsEveryMs,
-    }),
-};
-
-const SELECT_MARKS = sql`
-  SELECT id, plan, tick_due_at AS "tickDueAt",
-    coalesce((
-      SELECT coalesce(until, at) FROM ticks ${indexedBy("ticks_by_time")} WHERE automation_id = id ORDER BY at DESC LIMIT 1
-    ), 0) AS "tickedUntil",
-    coalesce((
-      SELECT CASE WHEN due_at IS NULL THEN since + every_ms ELSE since END FROM expectations WHERE automation_id = id
-    ), 0) AS "watchedFrom",
-    coalesce((SELECT max(at) FROM action_starts WHERE automation_id = id), 0) AS "actedAt"
-  FROM automations`;
+import type { Sql } from "./sql.ts";
+import { EMPTY, join, sql } from "./statement.ts";
 
 const PLANS = { table: "automations", columns: ["plan", "tick_due_at", "id"] };
 
@@ -200,19 +123,21 @@ export class SqlAutomations implements AutomationReads, AutomationWrites {
     const condition = which === "callers" ? sql`definition LIKE '%"automation":%'` : sql`name ${inList(which)}`;
     const texts = await this.#db.column<string>(sql`
       SELECT definition FROM automations JOIN versions ON automation_id = id AND versions.version = automations.version
-      ${inWorkspace(workspaceId)} AND ${condition}`);
+      ${inWorkspace(workspaceId)} AND ${IS_LIVE} AND ${condition}`);
     return texts.map((text) => parseJson(text));
   }
 
-  publishedNames(workspaceId: number): Promise<string[]> {
-    return this.#db.column(sql`SELECT name FROM automations ${inWorkspace(workspaceId)} AND version IS NOT NULL`);
+  publishedNames(workspaceId: number, owner?: string): Promise<string[]> {
+    const owned = owner === undefined ? EMPTY : sql`AND owner = ${owner}`;
+    return this.#db.column(sql`SELECT name FROM automations ${inWorkspace(workspaceId)} AND ${IS_LIVE} ${owned}`);
   }
 
-  async olderVersionsMentioning(workspaceId: number, name: string): Promise<Map<number, number[]>> {
+  async versionsMentioning(workspaceId: number, name: string, which: "former" | "all"): Promise<Map<number, number[]>> {
     const pattern = `%${name}%`;
+    const former = which === "all" ? EMPTY : sql`AND (versions.version < automations.version OR state = 'retired')`;
     const query = sql`
       SELECT id, versions.version FROM automations JOIN versions ON automation_id = id
-      ${inWorkspace(workspaceId)} AND versions.version < automations.version AND definition LIKE ${pattern}`;
+      ${inWorkspace(workspaceId)} ${former} AND definition LIKE ${pattern}`;
     const rows = await this.#db.rows<{ id: number; version: number }>(query);
     const found = new Map(rows.map(({ id }): [number, number[]] => [id, []]));
     for (const { id, version } of rows) found.get(id)?.push(version);
@@ -263,7 +188,8 @@ export class SqlAutomations implements AutomationReads, AutomationWrites {
   async update(automation: StoredAutomation): Promise<void> {
     const row = toRow(automation);
     const statement = sql`
-      UPDATE automations SET state = ${row.state}, version = ${row.version}, draft_digest = ${row.draftDigest},
+      UPDATE automations SET state = ${row.state}, retired_from = ${row.retiredFrom}, owner = ${row.owner},
+        version = ${row.version}, draft_digest = ${row.draftDigest},
         draft_base = ${row.draftBase}, draft_revision = ${row.draftRevision}, live_digest = ${row.liveDigest},
         schedule = ${row.schedule}, throttle = ${row.throttle}, plan = ${row.plan},
         keyed = ${row.keyed}, keyed_revision = ${automation.keyed?.isOn ? automation.keyed.revision : null},

@@ -54,6 +54,7 @@ export class Children {
       const isRight = {
         "cancelled stopped": () => call.stop !== undefined,
         "failed paused": () => automation?.state === "paused",
+        "failed retired": () => automation?.state === "retired",
         "failed deleted": () => automation === undefined,
         "skipped overlap": () => overlap === "skip" && hasRival(),
       }[`${status} ${reason}`];

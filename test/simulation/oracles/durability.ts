@@ -19,7 +19,8 @@ export class Durability {
     const isCommitted = {
       start: () => runs.has(answer.run.id),
       send: () => request.events.every(({ id }) => this.#eventsById.has(id)),
-      publish: () => automations.get(answer[0].automation.id)?.version >= answer[0].automation.version,
+      publish: () =>
+        answer.published.every(({ automation: { id, version } }) => automations.get(id)?.version >= version),
       bulk: () => jobs.has(answer.id),
     }[request.type];
     demand(isCommitted?.() ?? true, () => `A request to ${request.type} was acknowledged, but not committed.`);
@@ -27,11 +28,13 @@ export class Durability {
 
   automationChanged({ name, state }, before, { node }) {
     if (state === before.state) return;
+    if (before.state === "retired" && state === "active") this.#world.note("retired automation came back");
     const explains = (request) =>
       request.name === name &&
       (request.state === state ||
         (request.type === "remove" && state !== "active") ||
-        (request.type === "publish" && before.state === "draft"));
+        (request.type === "retire" && state === "retired") ||
+        (request.type === "publish" && ["draft", "retired"].includes(before.state)));
     demand([...node.requests].some(explains), () => `${name} became ${state}, and nobody asked for that.`);
   }
 

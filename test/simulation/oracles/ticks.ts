@@ -87,7 +87,9 @@ export class Ticks {
     demand(at >= plan.from, () => `${tick} is decided already, or from before the schedule was active.`);
 
     const { missed, grace } = automation.definition.trigger;
-    const isGivenUp = entries.some((entry) => entry.kind === "version" || entry.automation?.state === "paused");
+    const isGivenUp = entries.some(
+      (entry) => entry.kind === "version" || ["paused", "retired"].includes(entry.automation?.state),
+    );
     const ageMs = now - (isGivenUp ? last : timetable.startOf(last));
     demand(ageMs >= 0, () => `${tick} was decided ${-ageMs} ms early.`);
     const isOvertakenIn = (occurrences) => timetable.startOf(occurrences.from(last + 1)) <= now;

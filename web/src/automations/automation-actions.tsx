@@ -14,6 +14,7 @@ import { useMembership } from "../session/session.ts";
 import { ConfirmDialog } from "../ui/confirm-dialog.tsx";
 import { notifyDone, notifyFailure } from "../ui/notify.ts";
 import { StartRunForm } from "./start-run-form.tsx";
+import { whyNoRuns } from "./states.ts";
 import { rememberAutomation } from "./use-automation.ts";
 
 const LOOK = { variant: "default", size: "xs", fz: 13 } as const;
@@ -31,13 +32,12 @@ export function AutomationActions({ automation }: { automation: AutomationView }
     },
     onError: (error) => notifyFailure(isPaused ? "It was not resumed" : "It was not paused", error),
   });
-  const unpublished = state === "draft" ? "Publish it first." : undefined;
   return (
     <Group gap="xs">
       <PermittedButton
         {...LOOK}
         permission="start"
-        disabledReason={isPaused ? "It is paused. Resume it first." : unpublished}
+        disabledReason={whyNoRuns(state)}
         leftSection={<IconBolt size={15} />}
         onClick={starting.open}
       >
@@ -46,7 +46,7 @@ export function AutomationActions({ automation }: { automation: AutomationView }
       <PermittedButton
         {...LOOK}
         permission="operate"
-        disabledReason={unpublished}
+        disabledReason={isPaused ? undefined : whyNoRuns(state)}
         leftSection={isPaused ? <IconPlayerPlay size={15} /> : <IconPlayerPause size={15} />}
         loading={toggle.isPending}
         onClick={() => toggle.mutate()}

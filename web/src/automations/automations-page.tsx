@@ -16,19 +16,24 @@ import { RecentOutcomes } from "./recent-outcomes.tsx";
 import { type ListedAutomation, useAutomations } from "./use-automations.ts";
 
 const PAGE_SIZE = 50;
-const STATES = ["active", "paused", "draft"] as const;
+const STATES = ["active", "paused", "draft", "retired"] as const;
 const route = getRouteApi("/shell/automations");
 
 const COLUMNS: Column<ListedAutomation>[] = [
   {
     title: "Automation",
-    cell: ({ name, title, version, has_unpublished_changes }) => (
+    cell: ({ name, title, version, has_unpublished_changes, owner }) => (
       <>
         <TextLink to="/automations/$name" params={{ name }} fw={600} lineClamp={2}>
           {title || name}
         </TextLink>
         <Remark>
-          {[title && name, version && `version ${version}`, version && has_unpublished_changes && "unpublished changes"]
+          {[
+            title && name,
+            version && `version ${version}`,
+            version && has_unpublished_changes && "unpublished changes",
+            owner && `from ${owner}`,
+          ]
             .filter(Boolean)
             .join(" · ")}
         </Remark>
@@ -76,6 +81,10 @@ function Listing({ all }: { all: ListedAutomation[] }): ReactNode {
   const state = STATES.find((each) => each === asked);
   const found = all.filter((automation) => matches(automation, search ?? ""));
   const inState = (wanted?: string): ListedAutomation[] => found.filter((each) => !wanted || each.state === wanted);
+  // Most workspaces never retire anything.
+  const offered = STATES.filter(
+    (each) => each !== "retired" || each === state || all.some((one) => one.state === each),
+  );
   const shown = inState(state);
   const pages = Math.ceil(shown.length / PAGE_SIZE);
   const current = Math.max(1, Math.min(Math.floor(Number(page)) || 1, pages));
@@ -100,7 +109,7 @@ function Listing({ all }: { all: ListedAutomation[] }): ReactNode {
           aria-label="State"
           value={state ?? ""}
           onChange={(value) => navigate({ to: "/automations", search: { search, state: value } })}
-          data={[undefined, ...STATES].map((each) => ({
+          data={[undefined, ...offered].map((each) => ({
             value: each ?? "",
             label: `${each ? STATUS_LOOKS[each].label : "All"} ${formatCount(inState(each).length)}`,
           }))}
@@ -133,8 +142,8 @@ function Listing({ all }: { all: ListedAutomation[] }): ReactNode {
   );
 }
 
-function matches({ name, title, schedule }: ListedAutomation, search: string): boolean {
-  const text = [name, title, schedule?.description].join(" ").toLowerCase();
+function matches({ name, title, schedule, owner }: ListedAutomation, search: string): boolean {
+  const text = [name, title, schedule?.description, owner].join(" ").toLowerCase();
   const words = search.toLowerCase().split(/\s+/);
   return words.every((word) => text.includes(word));
 }

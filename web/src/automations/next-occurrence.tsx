@@ -17,7 +17,7 @@ export function NextOccurrence({ automation, relative = "beside" }: NextOccurren
     const why = schedule?.keyed ? "Each key has its own" : "The schedule has ended";
     return (
       <Text span inherit c="dimmed">
-        {schedule === null ? "–" : state === "paused" ? "None while paused" : why}
+        {schedule === null ? "–" : state === "active" ? why : `None while ${state}`}
       </Text>
     );
   }

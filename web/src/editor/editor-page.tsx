@@ -1,5 +1,6 @@
 import { type ReactNode, useCallback, useMemo, useState } from "react";
 import type { AutomationView } from "../../../src/contract/automations.ts";
+import { originInWords } from "../automations/states.ts";
 import { useAutomation } from "../automations/use-automation.ts";
 import { savedDraftOf } from "../automations/written.ts";
 import { isPending, PendingContext } from "../forms/fields/pending.ts";
@@ -117,6 +118,7 @@ function Editor({ automation }: { automation: AutomationView }): ReactNode {
           isRestored={resumed !== undefined}
           others={saving.replaced ? [saving.replaced, ...offered] : offered}
           isInYaml={view === "yaml"}
+          origin={originInWords(automation)}
           movedOn={movedOnInWords(automation)}
           onCompareWithLive={() => setDialog("moved on")}
         />

@@ -23,6 +23,8 @@ interface NoticesProps {
   isRestored: boolean;
   others: OtherDraft[];
   isInYaml: boolean;
+  /** Set if it is deployed from a file. */
+  origin: string | undefined;
   /** Set if the live version has moved on since the draft began. */
   movedOn: string | undefined;
   onCompareWithLive(): void;
@@ -35,6 +37,7 @@ export function Notices({
   isRestored,
   others,
   isInYaml,
+  origin,
   movedOn,
   onCompareWithLive,
 }: NoticesProps): ReactNode {
@@ -53,6 +56,7 @@ export function Notices({
   return (
     <>
       {reason && <Notice color="gray" icon={IconLock} text={`You can look at this draft and preview it. ${reason}`} />}
+      {origin && <Notice color="blue" icon={IconGitBranch} text={origin} />}
       {tellsOfRestoring && (
         <Notice color="blue" icon={IconHistory} text="These are your unsaved changes from last time.">
           {action("Discard them", saving.revert)}

@@ -7,6 +7,7 @@ import { replayedInWords } from "../../../src/contract/words.ts";
 import { plural } from "../../../src/core/wording.ts";
 import { api } from "../api/client.ts";
 import { keys } from "../api/keys.ts";
+import { whyNoRuns } from "../automations/states.ts";
 import { PermittedButton } from "../session/permitted-button.tsx";
 import { ConfirmDialog } from "../ui/confirm-dialog.tsx";
 import { notifyDone } from "../ui/notify.ts";
@@ -36,7 +37,7 @@ export function MissedEvents({ automation: { name, state } }: { automation: Auto
           permission="operate"
           variant="default"
           size="xs"
-          disabledReason={state === "paused" ? "Resume the automation first." : undefined}
+          disabledReason={whyNoRuns(state)}
           onClick={open}
         >
           Replay

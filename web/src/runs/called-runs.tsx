@@ -25,6 +25,7 @@ const REASONS: Record<string, string> = {
   cancelled_by_event: "an event cancelled it",
   replaced: "a newer run replaced it",
   paused: "its automation is paused",
+  retired: "its automation is retired",
   deleted: "its automation is deleted",
   broken: "its automation cannot run",
   stopped: "this run stopped waiting for it",

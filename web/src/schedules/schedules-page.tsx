@@ -177,7 +177,7 @@ function columns({ name, state }: AutomationView, onEdit: (schedule: ScheduleVie
       cell: ({ state: own, next_occurrence: next, timezone }) => {
         if (own === "paused") return <StatusBadge status="paused" />;
         if (next === null)
-          return <Remark>{state === "paused" ? "None while the automation is paused" : "None"}</Remark>;
+          return <Remark>{state === "active" ? "None" : `None while the automation is ${state}`}</Remark>;
         const zone = findZone(timezone);
         return <Time at={next} zone={zone} relative="below" note={viewerNote(Date.parse(next), zone)} />;
       },

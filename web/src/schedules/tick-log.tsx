@@ -6,6 +6,7 @@ import type { ReactNode } from "react";
 import { findZone } from "../../../src/core/time/zone.ts";
 import { api } from "../api/client.ts";
 import { keys } from "../api/keys.ts";
+import { whyNoRuns } from "../automations/states.ts";
 import { useAutomation } from "../automations/use-automation.ts";
 import { PermittedButton } from "../session/permitted-button.tsx";
 import { viewerZone } from "../time/viewer-zone.ts";
@@ -53,7 +54,7 @@ export function TickLog({ name, scheduleKey, cursor, onPage }: TickLogProps): Re
       permission="operate"
       variant="default"
       size="xs"
-      disabledReason={state === "paused" ? "Resume the automation first." : undefined}
+      disabledReason={state && whyNoRuns(state)}
       onClick={open}
     >
       Backfill

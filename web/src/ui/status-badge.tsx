@@ -1,6 +1,7 @@
 import { Badge } from "@mantine/core";
 import {
   type Icon,
+  IconArchive,
   IconBan,
   IconCalendarOff,
   IconCheck,
@@ -36,6 +37,7 @@ export const STATUS_LOOKS: Record<Status, { label: string; color: string; icon: 
   draft: { label: "Draft", color: "gray", icon: IconPencil },
   active: { label: "Active", color: "green", icon: IconPointFilled },
   paused: { label: "Paused", color: "yellow", icon: IconPlayerPause },
+  retired: { label: "Retired", color: "gray", icon: IconArchive },
   started: { label: "Started", color: "green", icon: IconPlayerPlay },
   caught_up: { label: "Caught up", color: "blue", icon: IconHistory },
   missed: { label: "Missed", color: "orange", icon: IconClockOff },

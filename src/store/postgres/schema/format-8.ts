@@ -3,6 +3,7 @@ import { ATTACHMENTS } from "./format-8/attachments.ts";
 import { DRAFTS } from "./format-8/automations.ts";
 import { COUNTERS, LOCKS, REQUESTS, TURNS } from "./format-8/coordination.ts";
 import { DELIVERIES, LISTENERS, LISTENING, OCCURRENCE, REJECTIONS, SOURCE_POSTS } from "./format-8/events.ts";
+import { OWNERS } from "./format-8/owners.ts";
 import { BULK_JOBS, CALLS, CONNECTIONS, FAILED_ATTEMPTS, LARGE_VALUES, QUEUES, SEARCH } from "./format-8/runs.ts";
 import { BACKFILLS, SCHEDULES, TICKS, UPCOMING } from "./format-8/schedules.ts";
 import { SUBJECTS } from "./format-8/subjects.ts";
@@ -13,6 +14,7 @@ import { CONNECTION_TRIALS } from "./format-8/trials.ts";
 export const FORMAT_8 = [
   BULK_JOBS,
   DRAFTS,
+  OWNERS,
   LISTENING,
   SEARCH,
   OCCURRENCE,

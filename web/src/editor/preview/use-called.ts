@@ -4,6 +4,7 @@ import type { JsonObject } from "../../../../src/core/json.ts";
 import { api } from "../../api/client.ts";
 import { keys } from "../../api/keys.ts";
 import { queryClient } from "../../api/query-client.ts";
+import { isCallable } from "../../automations/states.ts";
 import { listAutomations } from "../../automations/use-automations.ts";
 import { asText } from "../../forms/written.ts";
 
@@ -43,7 +44,7 @@ async function readCalled(own: string, names: string[]): Promise<JsonObject[]> {
   const asked = new Set([own]);
   const called: JsonObject[] = [];
   for (let wanted = names; wanted.length > 0; ) {
-    const fresh = listed.filter(({ name }) => wanted.includes(name) && !asked.has(name));
+    const fresh = listed.filter(isCallable).filter(({ name }) => wanted.includes(name) && !asked.has(name));
     for (const { name } of fresh) asked.add(name);
     const versions = await Promise.all(
       fresh.flatMap(({ name, version }) => (version === null ? [] : api.getVersion(name, version))),

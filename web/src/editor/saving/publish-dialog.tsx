@@ -9,6 +9,7 @@ import type { JsonObject } from "../../../../src/core/json.ts";
 import { InvalidInput, isError, type Problem } from "../../../../src/core/problem.ts";
 import { findZone } from "../../../../src/core/time/zone.ts";
 import { plural } from "../../../../src/core/wording.ts";
+import { originInWords } from "../../automations/states.ts";
 import { useVersion } from "../../automations/use-version.ts";
 import { writtenIn } from "../../automations/written.ts";
 import { useDayLists } from "../../calendars/use-day-lists.ts";
@@ -42,7 +43,8 @@ export function PublishDialog({ automation, written, saving, onClose }: PublishD
   const isRefused = errors.length > 0;
   const published = useMemo(() => live.data && writtenIn(live.data), [live.data]);
   const runsTheSame = published !== undefined && isSameDefinition(published.definition, definition);
-  const isLive = runsTheSame && published.yaml === written.yaml;
+  const isRetired = state === "retired";
+  const isLive = runsTheSame && published.yaml === written.yaml && !isRetired;
   const isOutdated = rival !== undefined && !isUnsaved;
   const movedOn = movedOnInWords(reviewed);
   const [upgradesRuns, setUpgradesRuns] = useState(false);
@@ -70,17 +72,26 @@ export function PublishDialog({ automation, written, saving, onClose }: PublishD
         {isRefused && (
           <Alert color="red" icon={<IconAlertCircle />}>
             Fix {plural(errors.length, "error")} first.{" "}
-            {version === null ? "You can save the draft as it is." : `Version ${version} stays live.`}
+            {version === null
+              ? "You can save the draft as it is."
+              : isRetired
+                ? "It stays retired."
+                : `Version ${version} stays live.`}
           </Alert>
         )}
         {!isRefused && (
           <Text size="sm">
             {isLive
               ? `This draft is the same as version ${version}, which is live. There is nothing to publish.`
-              : runsTheSame
+              : runsTheSame && !isRetired
                 ? `Only comments differ. Version ${version} takes them, and keeps its number.`
                 : consequences(version, state)}
           </Text>
+        )}
+        {!isRefused && !isLive && !isRetired && reviewed.owner !== null && (
+          <Alert color="yellow" icon={<IconGitBranch />} role="note">
+            {originInWords(reviewed)}
+          </Alert>
         )}
         {rival && (
           <Alert color="yellow" icon={<IconUsers />}>
@@ -110,7 +121,11 @@ export function PublishDialog({ automation, written, saving, onClose }: PublishD
             loading={saving.isBusy}
             onClick={publish}
           >
-            {runsTheSame && !isLive ? "Publish the comments" : `Publish version ${(version ?? 0) + 1}`}
+            {runsTheSame && isRetired
+              ? `Bring back version ${version}`
+              : runsTheSame && !isLive
+                ? "Publish the comments"
+                : `Publish version ${(version ?? 0) + 1}`}
           </Button>
         </Group>
       </Stack>
@@ -120,6 +135,8 @@ export function PublishDialog({ automation, written, saving, onClose }: PublishD
 
 function consequences(version: number | null, state: AutomationView["state"]): string {
   if (version === null) return "The automation becomes active, and its trigger starts runs from now on.";
+  if (state === "retired")
+    return "The automation comes back, and no longer belongs to a deploy. If it was paused, it stays so.";
   const start = state === "paused" ? "The automation stays paused." : "New runs will use this draft.";
   return `${start} Runs that have begun finish on their own version, unless you upgrade them.`;
 }

@@ -119,7 +119,8 @@ export function useSaving({ automation, draft, commands, storageKey, isPinned, o
   };
 
   const announceIfLive = async (found: AutomationView): Promise<boolean> => {
-    const live = found.version === null ? undefined : await api.getVersion(name, found.version);
+    const live =
+      found.version === null || found.state === "retired" ? undefined : await api.getVersion(name, found.version);
     const isLive = live !== undefined && isSameWritten(writtenIn(live), writtenOf(draft));
     if (isLive) announce(found);
     return isLive;

@@ -1,6 +1,7 @@
 import { Checkbox, Stack } from "@mantine/core";
 import { IconSubtask } from "@tabler/icons-react";
 import type { ReactNode } from "react";
+import { isCallable } from "../../automations/states.ts";
 import { useAutomations } from "../../automations/use-automations.ts";
 import { TextLink } from "../../ui/link.tsx";
 import { DurationField } from "../fields/duration-field.tsx";
@@ -63,7 +64,7 @@ function CallFields(): ReactNode {
 function AutomationField(): ReactNode {
   const { definition, fields } = useScope();
   const { data } = useAutomations({});
-  const others = data?.filter(({ name, version }) => version !== null && name !== definition.name);
+  const others = data?.filter((each) => isCallable(each) && each.name !== definition.name);
   const chosen = others?.find(({ name }) => name === fields.automation);
   return (
     <Stack gap={4}>
