@@ -65,7 +65,7 @@ export const RUNS: RowReader<RunRow, StoredRun> = {
     automation: row.automation,
     version: row.version,
     key: row.key,
-    subject: row.subject ?? undefined,
+    ...(row.subject !== null && { subject: row.subject }),
     status: statusOf(row.status),
     trigger: parseJson(row.trigger),
     acceptedAt: row.accepted_at,
