@@ -62,7 +62,7 @@ describe("a secret", () => {
     expect(everything).toContain(run.id);
     expect(everything).not.toMatch(/Tr0ub|horse|ttery/i);
     expect(everything).not.toContain(basic.slice(8, 24));
-    expect((await rig.request("GET", "/v1/secrets/TOKEN")).status).toBe(404);
+    expect((await rig.request("GET", "/v1/secrets/TOKEN")).status).toBe(405);
   });
 
   test("can be a whole URL, whose path is masked in an echo", async () => {

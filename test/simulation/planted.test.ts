@@ -1,9 +1,11 @@
-// Faults in calls and pages, each of which its oracle must find.
+// Faults in calls, pages and a connection's limits, each of which its oracle must find.
 
 import { afterAll, afterEach, expect, test, vi } from "vitest";
 import { Sender } from "../../src/engine/attempts/sender.ts";
 import { CallSet } from "../../src/engine/calls/call-set.ts";
 import { SqlLists } from "../../src/store/sql/lists.ts";
+import { SqlQueues } from "../../src/store/sql/queues.ts";
+import { SqlWatches } from "../../src/store/sql/watches.ts";
 import { PATIENT, simulate } from "./simulate.ts";
 import { SqliteDatabase } from "./sqlite-database.ts";
 import { World } from "./world.ts";
@@ -26,8 +28,18 @@ const withoutPaging = ({ progress, ...run }) => ({
   progress: { ...progress, step: { ...progress.step, paging: undefined } },
 });
 
+function forgetConnectionStarts() {
+  const { noteActions } = SqlWatches.prototype;
+  vi.spyOn(SqlWatches.prototype, "noteActions").mockImplementation(function (starts) {
+    return noteActions.call(
+      this,
+      starts.filter(({ window }) => typeof window.id === "number"),
+    );
+  });
+}
+
 /** Each with a seed that is known to find it. The search goes on from there, in case a change has moved it. */
-const PLANTED = [
+const IN_LISTS = [
   ["the cursor is not stored", 3, /has a second turn/, () => distortCalls(() => ({ cursor: 0 }))],
   ["concurrency is ignored", 3, /one too many for the call/, () => distortCalls(() => ({ concurrency: 100 }))],
   [
@@ -55,13 +67,30 @@ const PLANTED = [
   ],
 ];
 
-test.runIf(!process.env.SEEDS).each(PLANTED)(
+const IN_LIMITS = [
+  [
+    "attempts in flight are not counted",
+    2,
+    /messages go through \S+, and the cap is/,
+    () => vi.spyOn(SqlQueues.prototype, "countInFlight").mockResolvedValue(0),
+  ],
+  ["starts are not stored", 120, /within its rate's period/, forgetConnectionStarts],
+  [
+    "a Retry-After is not stored",
+    11,
+    /before a Retry-After was over/,
+    () => vi.spyOn(SqlWatches.prototype, "hold").mockResolvedValue(),
+  ],
+];
+
+test.runIf(!process.env.SEEDS).each([...IN_LISTS, ...IN_LIMITS])(
   "finds the planted fault that %s",
   PATIENT,
-  async (_fault, from, finding, plant) => {
+  async (fault, from, finding, plant) => {
     plant();
+    const needsLists = IN_LISTS.some(([each]) => each === fault);
     const isFoundBy = (seed) =>
-      new World(seed, database).hasLists &&
+      (!needsLists || new World(seed, database).hasLists) &&
       simulate(seed, database).then(
         () => false,
         ({ cause }) => finding.test(cause.message),
