@@ -110,13 +110,13 @@ export class Engine {
     this.#tokens = new TokenKeeper(environment, writer, this.connections);
     this.authorizer = new Authorizer(environment, this.connections, this.#tokens);
     this.#connectionSender = new ConnectionSender(environment, this.connections, this.#tokens);
-    const sender = new Sender(environment, this.secrets, this.#connectionSender);
+    this.#trialLimits = new TrialLimits(environment, writer);
+    const sender = new Sender(environment, this.secrets, this.#connectionSender, this.#trialLimits);
     this.#worker = new Worker(environment, writer, sender, (run) => {
       this.#slots.release(run.automationId);
       this.#slots.turns.endRest(limitsOf(queueOf(run)));
       this.#wakeClaimer();
     });
-    this.#trialLimits = new TrialLimits(environment, writer);
     this.stepTrials = new StepTrials(environment, sender, this.#trialLimits);
     this.bulk = new BulkService(environment, writer, () => this.#loops.bulk.wakeBy(environment.clock.now()));
     this.#dispatcher = new Dispatcher(environment, writer, this.#worker, this.#slots);

@@ -71,6 +71,20 @@ describe("a fetched attachment", () => {
     expect((await read()).map((mail) => mail.attachments.map(({ content }) => String(content)))).toEqual([["/new"]]);
   });
 
+  test("keeps to its connection's concurrency", async () => {
+    const { rig } = await setUp();
+    await rig.succeed("PUT", "/v1/connections/files", { type: "http", base_url: "https://files.test", concurrency: 1 });
+    rig.onSend = () => undefined;
+    await rig.publish(manual([mailWith({ name: "a.pdf", url: "/a", connection: "files" })]));
+    await rig.start({});
+    await rig.start({});
+    await rig.runFor("2s");
+    expect(rig.sent.map(({ type }) => type)).toEqual(["http"]);
+    rig.sent[0].resolve({ outcome: "succeeded", output: null, file: { type: "", base64: "" } });
+    await rig.runFor("1s");
+    expect(rig.sent.map(({ type }) => type)).toEqual(["http", "email", "http"]);
+  });
+
   test("comes through a connection and its redirects, in a run and in a test", async () => {
     const { rig, files, read } = await setUp(({ url }) =>
       url === "/v1/file"

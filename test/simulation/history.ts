@@ -74,6 +74,7 @@ export class History {
         break;
       }
       case "collected":
+        this.events.get(entry.seq).collectedIn.add(this.runs.get(entry.runId).automation);
         this.#tell("eventCollected", this.runs.get(entry.runId), this.events.get(entry.seq), transaction);
         break;
       case "item":
@@ -106,7 +107,7 @@ export class History {
             (each) => each.kind === "offer" && each.seq === entry.event.seq && each.automationId === id,
           );
         for (const each of standings.keys()) if (each.publishedIn >= began && !isOffered(each)) standings.delete(each);
-        this.events.set(entry.event.seq, { ...entry.event, born, began, standings, pending: new Set() });
+        this.events.set(entry.event.seq, { ...entry.event, born, began, standings, pending: new Set(), collectedIn: new Set() });
         break;
       }
       case "delivery":

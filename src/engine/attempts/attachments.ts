@@ -1,18 +1,24 @@
 import { createHash } from "node:crypto";
 import { BUDGETS, ByteBudget } from "../../core/byte-budget.ts";
 import { formatBytes, LIMITS } from "../../core/limits.ts";
-import { InvalidValue } from "../../core/problem.ts";
+import { InvalidValue, Refusal } from "../../core/problem.ts";
 import type { StepRecord } from "../../core/run/run.ts";
 import type { ActionResult, AttachmentContent, FetchedFile, SendOptions } from "../../core/steps/action.ts";
+import { stoppedBy } from "../../core/steps/action.ts";
 import type { UrlAttachment } from "../../core/steps/email/attachments.ts";
 import type { Mail } from "../../core/steps/email/email.ts";
 import { sequenceAt } from "../../core/steps/email/invitation.ts";
 import type { Signal } from "../../core/steps/signal.ts";
+import { SECOND } from "../../core/time/units.ts";
 import { quote } from "../../core/wording.ts";
 import type { AttachmentRef, KeptAttachment } from "../../store/attachments.ts";
 import type { StoredRun } from "../../store/runs.ts";
 import type { ConnectionSender } from "../connections/connection-sender.ts";
 import type { Environment } from "../environment.ts";
+import type { TrialLimits } from "./trial-limits.ts";
+
+/** How long a mail waits for room in the limits of an attachment's connection. It is then tried again later. */
+const PATIENCE_MS = 30 * SECOND;
 
 /** One attempt at a mail. `mail` has its secrets in it. */
 export interface MailAttempt {
@@ -30,11 +36,13 @@ export interface MailAttempt {
 export class Attachments {
   readonly #environment: Environment;
   readonly #connections: ConnectionSender;
+  readonly #limits: TrialLimits;
   readonly #budget = new ByteBudget(BUDGETS.attachments);
 
-  constructor(environment: Environment, connections: ConnectionSender) {
+  constructor(environment: Environment, connections: ConnectionSender, limits: TrialLimits) {
     this.#environment = environment;
     this.#connections = connections;
+    this.#limits = limits;
   }
 
   async send(attempt: MailAttempt): Promise<ActionResult> {
@@ -102,15 +110,14 @@ export class Attachments {
     const request = { method: "GET", url, headers: {} };
     const options: SendOptions = { timeoutMs, automationId, isDownload: true };
     const explain = (reason: string): string => `The attachment ${quote(name)} could not be fetched. ${reason}`;
+    const { workspaceId } = run;
+    const get = async (): Promise<ActionResult> => {
+      if (signal.aborted) return stoppedBy(signal);
+      if (connection === undefined) return this.#environment.perform("http", request, signal, options);
+      return this.#connections.send({ workspaceId, name: connection, stepType: "http" }, request, signal, options);
+    };
     try {
-      const result = await (connection === undefined
-        ? this.#environment.perform("http", request, signal, options)
-        : this.#connections.send(
-            { workspaceId: run.workspaceId, name: connection, stepType: "http" },
-            request,
-            signal,
-            options,
-          ));
+      const result = await this.#limits.within(workspaceId, connection, get, PATIENCE_MS);
       if (result.outcome === "succeeded") return void (await keep(result.file as FetchedFile));
       if (result.outcome === "interrupted") return result;
       // The rest of the result would be taken as news of the mail, or of its connection.
@@ -121,6 +128,8 @@ export class Attachments {
         isRetryable: isRetryable || awaitsConnection,
       };
     } catch (error) {
+      if (error instanceof Refusal)
+        return { outcome: "failed", error: { code: error.code, message: explain(error.message) }, isRetryable: true };
       throw error instanceof InvalidValue ? new InvalidValue(error.code, explain(error.message)) : error;
     } finally {
       signal.release();

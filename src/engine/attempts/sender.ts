@@ -15,6 +15,7 @@ import type { Environment } from "../environment.ts";
 import type { Secrets } from "../resources/secrets.ts";
 import { Attachments } from "./attachments.ts";
 import { Mask } from "./mask.ts";
+import type { TrialLimits } from "./trial-limits.ts";
 
 /** In the run of a step's test, which is not stored. All tests thus share one part of the memory for large values. */
 export const NO_AUTOMATION = 0;
@@ -26,11 +27,11 @@ export class Sender {
   readonly #connections: ConnectionSender;
   readonly #attachments: Attachments;
 
-  constructor(environment: Environment, secrets: Secrets, connections: ConnectionSender) {
+  constructor(environment: Environment, secrets: Secrets, connections: ConnectionSender, limits: TrialLimits) {
     this.#environment = environment;
     this.#secrets = secrets;
     this.#connections = connections;
-    this.#attachments = new Attachments(environment, connections);
+    this.#attachments = new Attachments(environment, connections, limits);
   }
 
   /** Never rejects. */

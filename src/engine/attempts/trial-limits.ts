@@ -2,11 +2,15 @@ import { Refusal } from "../../core/problem.ts";
 import type { ActionResult } from "../../core/steps/action.ts";
 import { formatInstant } from "../../core/time/timestamp.ts";
 import { quote } from "../../core/wording.ts";
+import { sleep } from "../clock.ts";
 import type { BatchWriter } from "../commit/batch-writer.ts";
 import type { Environment } from "../environment.ts";
 import { newId } from "../ids.ts";
 import type { Allowance } from "./limits.ts";
-/** Holds a test to its connection's `concurrency`, `rate` and Retry-After. Its caller waits, so it is never queued. */
+
+const ASKS_EVERY_MS = 250;
+
+/** Holds a request that has no place in a queue to its connection's limits: a test, or the fetch of an attachment. */
 export class TrialLimits {
   readonly #environment: Environment;
   readonly #writer: BatchWriter;
@@ -16,17 +20,25 @@ export class TrialLimits {
     this.#writer = writer;
   }
 
-  /** Refuses without calling `send` if the connection has no room now. */
+  /** Refuses without calling `send` if the connection has no room within `patienceMs`. */
   async within(
     workspaceId: number,
     connection: string | undefined,
     send: () => Promise<ActionResult>,
+    patienceMs = 0,
   ): Promise<ActionResult> {
     if (connection === undefined) return send();
     const { store, clock, random } = this.#environment;
     const trial = { id: newId("test", clock.now(), random), workspaceId, connection, at: clock.now() };
-    const allowance = await this.#writer.change("operators", ({ limits }) => limits.admitTrial(trial));
-    if (allowance.count === 0) throw busy(connection, allowance);
+    for (let waitedMs = 0; ; ) {
+      trial.at = clock.now();
+      const allowance = await this.#writer.change("operators", ({ limits }) => limits.admitTrial(trial));
+      if (allowance.count > 0) break;
+      const ms = Math.max(ASKS_EVERY_MS, (allowance.freesAt ?? 0) - clock.now());
+      waitedMs += ms;
+      if (waitedMs > patienceMs) throw busy(connection, allowance);
+      await sleep(clock, ms);
+    }
     try {
       const result = await send();
       const waitMs = result.outcome === "failed" && result.isRetryable && result.retryAfterMs;

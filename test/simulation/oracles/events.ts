@@ -82,7 +82,8 @@ export class Events {
   #ending(run) {
     const { automation, state } = run;
     const replaces = (event) => {
-      const standing = event.standings.get(automation);
+      // A run of an earlier version may have collected it.
+      const standing = event.collectedIn.has(automation) ? undefined : event.standings.get(automation);
       const start =
         standing?.state === "active" && standing.definition.settings.overlap === "replace" && startBy(event, standing);
       // One that says when it occurred may be outdated by a third.

@@ -32,6 +32,7 @@ const VARIANTS = {
     { keyed: true },
   ],
   delay: [{ for: "1h" }, { until: "" }, { window: {} }, { window: { timezone: "{{ vars.zone }}" } }],
+  collect: [{ for: "1h" }, { until: "" }, { window: {} }, { window: { timezone: "{{ vars.zone }}" } }],
   email: [{ attachments: [{ text: "" }, { url: "" }, { calendar: {} }] }],
   branch: [{ cases: [{}] }],
   http: [{ json: {} }, { form: {} }, { body: "" }, { pages: { query: {} } }, { pages: { url: "" } }],
