@@ -142,6 +142,23 @@ describe("runs", () => {
     expect(await said("metrics", "by-hand")).toContain("all runs: 1 succeeded.");
   });
 
+  test("runs are upgraded at publishing, or later", async () => {
+    const publish = (text, ...flags) => said("publish", saved("fixed.yaml", text), ...flags);
+    const greeting = (word) => reminder("fixed").replace("Hello", word);
+    await publish(greeting("Helo"));
+    const { id } = await client.startRun("fixed", {});
+    expect(await publish(greeting("Hello"), "--upgrade-runs", "--dry-run")).toContain("Would try to upgrade 1 run of fixed.");
+    expect(await publish(greeting("Hello"), "--upgrade-runs")).toContain("Upgraded 1 of 1 run of fixed.");
+    await publish(greeting("Hi").replace("id: wait", "id: pause"));
+    expect(await said("runs", "upgrade", "--automation", "fixed", "--dry-run")).toContain(
+      "1 outdated run matches. 1 run would be left alone: the live version lacks the present step.",
+    );
+    await publish(greeting("Hi"));
+    expect(await said("runs", "upgrade", id)).toContain(`Version 4 now runs ${id}`);
+    expect(await said("runs", "show", id)).toMatch(/\(upgrade\) +from version 1 to 2\n.*\(upgrade\) +from version 2 to 4/);
+    await client.cancelRun(id);
+  });
+
   test("a wake that is typed twice leaves the next delay alone", async () => {
     const steps = ["one", "two"].map((id) => ({ id, type: "delay", for: "1d" }));
     await client.publishAll({ automations: [{ name: "twice", trigger: { type: "manual" }, steps }] });

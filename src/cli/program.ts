@@ -123,6 +123,7 @@ function addAutomationCommands(program: Command): void {
     .option("--owner <name>", "mark them as this deploy's, as in acme/shop")
     .option("--prune", "retire the owner's automations that are not among them")
     .option("--take-over", "take them from another owner; without --owner, they then have none")
+    .option("--upgrade-runs", "then move their active runs from older versions to the live one")
     .option("--dry-run", "show the difference from what is live, and change nothing")
     .action(lazily(async () => (await import("./commands/publish.ts")).publish));
   withSupposingFlags(remote(program, "test-step <files...>", "send one action of the first file for real"))

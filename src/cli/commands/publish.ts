@@ -13,12 +13,14 @@ import type { ServerFlags } from "../find-server.ts";
 import { invocation } from "../invocation.ts";
 import { type Line, print, printJson, styled } from "../output.ts";
 import type { SourceFile } from "../source-file.ts";
+import { describeUpgrade, upgradeRuns } from "../upgrade-published.ts";
 
 interface PublishFlags extends ServerFlags {
   dryRun?: boolean;
   owner?: string;
   prune?: boolean;
   takeOver?: boolean;
+  upgradeRuns?: boolean;
 }
 
 export async function publish(files: string[], flags: PublishFlags): Promise<void> {
@@ -47,6 +49,7 @@ export async function publish(files: string[], flags: PublishFlags): Promise<voi
   if (flags.json) {
     printJson({
       ...answer,
+      upgrades: flags.upgradeRuns ? await upgradeRuns(answer, flags) : undefined,
       left_out: leftOut,
       automations: automations.map((each) => ({ ...each, problems: forJson(each.problems) })),
     });
@@ -55,6 +58,7 @@ export async function publish(files: string[], flags: PublishFlags): Promise<voi
   print(findingLines(automations.flatMap(({ problems }) => problems)), process.stderr);
   print(automations.flatMap((automation) => describe(automation, answer.dry_run)));
   print(answer.retired.map((automation) => describeRetired(automation, answer.dry_run)));
+  if (flags.upgradeRuns) print((await upgradeRuns(answer, flags)).flatMap(describeUpgrade));
   if (answer.dry_run) print(["", "This was a dry run. Nothing has changed."]);
 }
 

@@ -21,6 +21,8 @@ export interface Plan {
   lastWall: WallTime | null;
   zoneData: string;
   backlog?: Backlog;
+  /** Occurrences after `from` that had their turn before the clock was set back. The log may not keep them for long. */
+  passed?: Instant[];
   /** The first gap up to `next` that the tick log does not explain yet. */
   gapAt?: Instant | undefined;
 }
@@ -59,7 +61,7 @@ export function replan(timetable: Timetable, plan: Plan): Plan {
   const { from, lastWall } = plan;
   const doneUntil = lastWall !== null && zone.wallTimeAt(from - 1) < lastWall ? lastWall : Number.NEGATIVE_INFINITY;
   for (const at of occurrencesFrom(underPlan(timetable, plan), from)) {
-    if (zone.wallTimeAt(at) > doneUntil) return pointedAt(timetable, at, plan);
+    if (zone.wallTimeAt(at) > doneUntil && !plan.passed?.includes(at)) return pointedAt(timetable, at, plan);
   }
   return pointedAt(timetable, null, plan);
 }
@@ -121,13 +123,17 @@ function withoutRepeats(spans: Span[]): Span[] {
 function pointedAt(
   timetable: Timetable,
   next: Instant | null,
-  rest: Pick<Plan, "from" | "lastWall" | "backlog">,
+  rest: Pick<Plan, "from" | "lastWall" | "backlog" | "passed">,
 ): Plan {
-  const { from, lastWall, backlog } = rest;
+  const { from, lastWall, backlog, passed } = rest;
   // A release can bring other holidays. Such a plan never passes for current, so each start computes it again.
   const zoneData = timetable.daysOff?.exceptions.regions.length
     ? `${ZONE_DATA_VERSION} with holidays`
     : ZONE_DATA_VERSION;
-  const plan = withGapFrom(timetable, { next, from, lastWall, zoneData, ...(backlog && { backlog }) }, from);
+  const plan = withGapFrom(
+    timetable,
+    { next, from, lastWall, zoneData, ...(backlog && { backlog }), ...(passed && { passed }) },
+    from,
+  );
   return timetable.jitter && next !== null ? { ...plan, startsAt: startOf(underPlan(timetable, plan), next) } : plan;
 }

@@ -80,12 +80,13 @@ export async function rewindAutomations(
 
 /** The scheduler passes over ticks that have had their run. Doing so here for the first few shows the true next one. */
 async function planAgain(ticks: TickReads, automationId: number, schedule: Schedule, from: Instant): Promise<Plan> {
-  let [start, passed] = [from, 0];
+  const passed: Instant[] = [];
   for (const at of occurrencesFrom(schedule, from)) {
-    if (passed++ === TICKS_PASSED_OVER || !(await ticks.has({ automationId, key: null }, at))) break;
-    start = at + 1;
+    if (passed.length === TICKS_PASSED_OVER || !(await ticks.has({ automationId, key: null }, at))) break;
+    passed.push(at);
   }
-  return { ...planFrom(schedule, start), from };
+  const last = passed.at(-1);
+  return last === undefined ? planFrom(schedule, from) : { ...planFrom(schedule, last + 1), from, passed };
 }
 
 /** A lease gets its usual length from now. Its holder goes on renewing it, if it lives. */

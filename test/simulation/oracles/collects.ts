@@ -29,7 +29,7 @@ export class Collects {
     if (trigger && hasBegun) this.#checkNoneWouldCollect(run, trigger, moment);
     const step = stepOf(run);
     if (step === undefined) return;
-    if (!before) this.#collections.set(run, { events: [] });
+    if (!before) this.#collections.set(run, { events: [], lastAt: 0 });
     const collection = this.#collections.get(run);
     if (trigger && hasBegun && state.key !== null && step.event.includes(trigger.type) && passes(step, trigger))
       this.#take(run, trigger);
@@ -47,10 +47,12 @@ export class Collects {
     const keys = [key, event.key, event.data.about];
     const isMeant = step.event.includes(event.type) && passes(step, event) && keys.includes(state.key);
     demand(isMeant, () => `${run.id} collected event ${event.seq}, which is not for it.`);
-    const { record } = this.#collections.get(run);
+    const collection = this.#collections.get(run);
+    const { record } = collection;
     const isInTime = !record || event.acceptedAt <= record.startedAt || event.acceptedAt < this.#endOf(run);
     demand(isInTime || record.movedFrom !== undefined, () => `${run.id} collected event ${event.seq} too late.`);
     this.#take(run, event);
+    if (record) collection.lastAt = Math.max(collection.lastAt, event.acceptedAt);
     this.#world.note(record ? "event collected" : "event collected before the step");
   }
 
@@ -89,9 +91,9 @@ export class Collects {
 
   /** By its time and its quiet. */
   #endOf(run) {
-    const { record, events } = this.#collections.get(run);
+    const { record, lastAt } = this.#collections.get(run);
     const step = stepOf(run);
-    const last = Math.max(record.startedAt, ...events.map(({ acceptedAt }) => acceptedAt));
+    const last = Math.max(record.startedAt, lastAt);
     return Math.min(
       step.for ? record.startedAt + msOf(step.for) : Infinity,
       step.quiet ? last + msOf(step.quiet) : Infinity,
