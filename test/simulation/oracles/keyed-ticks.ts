@@ -74,8 +74,10 @@ export class KeyedTicks {
     if (outcome === "missed" && !isOwed) return;
     this.#world.note(`keyed tick ${outcome}`);
     // A caller may have changed the schedule later in the same transaction.
-    if (entries.some((entry) => entry.stored?.key === key && entry.stored.updatedAt !== entry.schedule?.updatedAt))
+    if (entries.some((entry) => entry.stored?.key === key && entry.stored.updatedAt !== entry.schedule?.updatedAt)) {
+      if (schedule) schedule.owedFrom = Math.max(schedule.owedFrom, last + 1);
       return;
+    }
     demand(isOn(automation) && schedule?.isPaused === false, () => `${tick} belongs to no active schedule.`);
     const timetable = this.#timetable(automation, key, schedule);
     demand(timetable.from(last) === last, () => `${tick} is no occurrence.`);
