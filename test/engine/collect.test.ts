@@ -79,12 +79,11 @@ describe.each([false, true])("with a backlog: %s", (hasSlowTasks) => {
     expect(digests(rig)).toEqual([[1], [2, 3]]);
   });
 
-  test("of two open runs only one takes an event, and `where` holds for the trigger too", async () => {
+  test("of two open runs the older takes an event, and `where` holds for the trigger too", async () => {
     const rig = await rigWith(digest({ for: "1h", where: "event.data.n > 0" }));
     await sendAll(rig, [1, 0, 2, 3]);
     await rig.skipFor("2h", "30m");
-    expect(digests(rig)).toHaveLength(2);
-    expect(digests(rig).flat().sort()).toEqual([1, 2, 3]);
+    expect(digests(rig).sort()).toEqual([[], [1, 2, 3]]);
   });
 
   test("under a mapped key, events are collected by that key", async () => {
@@ -152,6 +151,26 @@ test("with no event, the step ends at its time with none", async () => {
   await rig.skipFor("10m", "1m");
   expect(rig.sent).toMatchObject([{ at: at("08:05:30"), input: { json: { of: [], count: 0 } } }]);
   expect((await rig.start({})).error.code).toBe("missing_key");
+});
+
+test("without a time of its own, it ends an hour before the run would expire", async () => {
+  const rig = await startRig();
+  await rig.publish(digest({ quiet: "2d" }, { settings: { time_limit: "3d" } }));
+  for (const n of [1, 2]) {
+    await rig.send(comment(n));
+    await rig.skipFor("35h30m", "36h");
+  }
+  expect(rig.sent).toMatchObject([{ at: "2027-05-06T07:00:30.000Z", input: { json: { of: [1, 2] } } }]);
+  const [{ id }] = await rig.runs();
+  expect((await rig.request("POST", `/v1/runs/${id}/start-again`)).body.code).toBe("not_repeatable");
+});
+
+test("a run with a mapped key goes on collecting when a later version has another trigger", async () => {
+  const rig = await startRig();
+  await rig.publish(digest({ for: "1h" }, { trigger: { key: "{{ event.key }}" } }));
+  await rig.send(comment(1));
+  await rig.publish(manual([CALL]));
+  expect(await rig.send(comment(2))).toEqual(["job collected"]);
 });
 
 test("an operator can end it early, and a cancelled run keeps its events for a retry", async () => {

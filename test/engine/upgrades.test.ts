@@ -44,6 +44,16 @@ test.each([
   ["step_repeats", [BRANCH, pause("1h")], [pause("1h"), BRANCH, NOTE]],
   ["output_missing", [pause("1h")], [FETCH, pause("1h"), say("{{ steps.fetch.status }}")]],
   ["output_missing", [pause("1h"), FETCH], [FETCH, pause("1h"), say("{{ steps.fetch.status }}")]],
+  [
+    "output_missing",
+    [pause("1h")],
+    [FETCH, pause("1h"), { ...NOTE, message: "{{ has(steps.fetch) }}" }, say("{{ steps.fetch.status }}")],
+  ],
+  [
+    "output_missing",
+    [{ ...SET, values: { to: { name: "Ada" } } }, pause("1h")],
+    [{ ...SET, values: { to: { name: "Ada", title: "Dr" } } }, pause("1h"), say("{{ steps.values.to.title }}")],
+  ],
   ["output_missing", [SET, pause("1h")], [SET, pause("1h"), say("{{ steps.values.n / 2 }}")]],
   [
     "output_missing",
@@ -131,6 +141,41 @@ test.each([
   const { status, steps } = await rig.run(id);
   expect(status).toBe("succeeded");
   expect(steps.map((step) => step.is_superseded)).toEqual([...(entries > 1 ? [true] : []), undefined, undefined]);
+});
+
+test("a failed call is made anew with its corrected data", async () => {
+  const rig = await startRig();
+  await rig.publish(manual([say("{{ trigger.data.name }}")], { name: "child" }));
+  const calling = (data) => manual([{ id: "ask", type: "call", automation: "child", data }]);
+  await rig.publish(calling({ nmae: "Ada" }));
+  const { id } = await rig.start({});
+  await rig.publish(calling({ name: "Ada" }));
+  expect((await upgrade(rig, id)).body.status).toBe("failed");
+  await rig.post(`/v1/runs/${id}/retry`);
+  expect([texts(rig), (await rig.run(id)).status]).toEqual([["Ada"], "succeeded"]);
+});
+
+test("a paged request that reads its pages another way begins again at its retry", async () => {
+  const fetching = (items) => [
+    { ...FETCH, json: undefined, pages: { items, while: "page < 2", query: { page: "{{ page + 1 }}" } } },
+    say("{{ steps.fetch.items }}"),
+  ];
+  const answer = (status) => (attempt) => attempt.answer(/page=2/.test(attempt.input.url) ? status : 200, {}, [1]);
+  const { rig, id } = await outdated(fetching("response.body"), fetching("response.body.map(n, n + 1.0)"), {
+    onSend: answer(400),
+  });
+  rig.onSend = answer(200);
+  await upgrade(rig, id);
+  await rig.post(`/v1/runs/${id}/retry`);
+  await rig.runFor("1s");
+  expect(rig.sent.at(-1).input.json.text).toEqual([2, 2]);
+});
+
+test("a collect step that is full by the new max ends", async () => {
+  const collecting = (max) => [{ id: "batch", type: "collect", event: "comment", for: "1h", max }];
+  const { rig, id } = await outdated(collecting(5), collecting(1));
+  await rig.send({ type: "comment", key: "ada" });
+  expect((await upgrade(rig, id)).body.status).toBe("succeeded");
 });
 
 test("the new version's cancel_on applies from the upgrade on, and the old one's no longer", async () => {

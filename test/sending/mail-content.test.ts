@@ -16,6 +16,7 @@ test("a mail has its table, a text part, a CSV and its headers", async () => {
     ],
     headers: {
       "X-Note": "{{ trigger.data.note }}",
+      "List-Id": "Café news <news.a.test>",
       "X-None": "{{ null }}",
       "List-Unsubscribe": "<https://a.test/off>",
     },
@@ -34,6 +35,7 @@ test("a mail has its table, a text part, a CSV and its headers", async () => {
   expect(mail.attachments).toMatchObject([{ filename: '.._Mä"rz X-In: 1.csv', contentType: "text/csv" }]);
   expect(String(mail.attachments[0].content)).toBe(`\uFEFFname,total\n"Müller, <b>",-5\n'=1+1,2\n`);
   expect(mail.headers.get("x-note")).toBe("a Bcc: eve@example.com b");
+  expect(server.messages[0].raw).toContain("=?UTF-8?Q?Caf=C3=A9_news?= <news.a.test>");
   expect(mail.headers.get("list").unsubscribe.url).toBe("https://a.test/off");
   expect([mail.headers.has("x-none"), mail.bcc, server.messages[0].to]).toEqual([
     false,

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import type { SendMailOptions } from "nodemailer";
+import { encodeWords } from "nodemailer/lib/mime-funcs";
 import type { AttachmentContent } from "../../core/steps/action.ts";
 import { type Mailbox, parseMailbox } from "../../core/steps/email/address.ts";
 import type { Mail } from "../../core/steps/email/email.ts";
@@ -28,7 +29,7 @@ export function composeMessage(
     subject: mail.subject,
     text: mail.text ?? textOfHtml(mail.html ?? ""),
     html: mail.html,
-    headers: Object.entries(mail.headers ?? {}).map(([key, value]) => ({ key, value })),
+    headers: Object.entries(mail.headers ?? {}).map(([key, value]) => ({ key, value: withPhraseEncoded(value) })),
     ...composeAttachments(mail, attachments, { organizer: from, attendees: [mail.to, mail.cc].flatMap(mailboxesOf) }),
     messageId: mail.message_id,
     date: new Date(mail.date),
@@ -36,6 +37,12 @@ export function composeMessage(
     disableFileAccess: true,
     disableUrlAccess: true,
   };
+}
+
+/** The library would encode all of "Café <news.example.com>", and filters look for the part in brackets. */
+function withPhraseEncoded(value: string): string {
+  const at = value.lastIndexOf(" <");
+  return at > 0 && value.endsWith(">") ? encodeWords(value.slice(0, at), "Q", 52, true) + value.slice(at) : value;
 }
 
 function mailboxesOf(addresses: string | string[] | undefined): Mailbox[] {

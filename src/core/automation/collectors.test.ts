@@ -32,10 +32,10 @@ test("other steps may come before it, and branches after it", () => {
   expect(problems(digest([{ ...NOTE, on_error: "batch" }, BATCH, after], { overlap: "queue" }))).toEqual([]);
 });
 
-test("it needs an end, and one by count alone gets a warning", () => {
+test("it needs an end", () => {
   const { for: _for, ...endless } = BATCH;
   expect(problems(digest([endless]))).toEqual(["steps[0] invalid_field"]);
-  expect(problems(digest([{ ...endless, max: 5 }]))).toEqual(["steps[0] may_exceed_time_limit"]);
+  expect(problems(digest([{ ...endless, max: 5 }]))).toEqual([]);
 });
 
 test.each(["comment", "opened"])("a preview collects the supposed events, after the trigger %s", (event) => {

@@ -2,7 +2,7 @@
 
 import type { JsonObject } from "../json.ts";
 import type { Path, Problem } from "../problem.ts";
-import { errorAt, warningAt } from "../problem.ts";
+import { errorAt } from "../problem.ts";
 import type { StepDefinition } from "../steps/step.ts";
 import { quote } from "../wording.ts";
 import type { Trigger } from "./automation.ts";
@@ -20,11 +20,7 @@ export function checkCollectSteps(
   settings: Settings | undefined,
   written: JsonObject[],
 ): Problem[] {
-  const endless = order.filter(({ definition }) => definition?.collects?.endsByTime === false);
-  const problems = endless.map(({ index }) => {
-    const message = 'A run that gets fewer than "max" events expires with them. Add an end in time, as in for: 1d';
-    return warningAt(["steps", index], "may_exceed_time_limit", message);
-  });
+  const problems: Problem[] = [];
   const [node, second] = order.filter(({ definition }) => collectsTrigger(definition, trigger));
   if (node === undefined) return problems;
   const refuse = (path: Path, message: string): number => problems.push(errorAt(path, "invalid_collect", message));
@@ -42,10 +38,7 @@ export function checkCollectSteps(
   const branch = before.find(({ definition }) => definition?.type === "branch");
   const leak = branch ? [] : before.flatMap((each) => waysPast(each, [...before, node], written[each.index]));
   if (branch)
-    refuse(
-      ["steps", branch.index],
-      `${collects}, so no branch can come before it. Use the trigger's "where", or branch after it.`,
-    );
+    refuse(["steps", branch.index], `${collects}, so no branch can come before it. Use "where", or branch after it.`);
   else if (leak[0])
     refuse(leak[0], `${collects}, and a run that goes this way would drop its events. Lead this path to ${name}.`);
   return problems;

@@ -1,14 +1,15 @@
 // A collect step stores each event as a part of its list, so the run itself holds only a count.
 
-import type { Step, Trigger } from "../automation/automation.ts";
+import type { Step } from "../automation/automation.ts";
 import type { AcceptedEvent } from "../event/event.ts";
+import { runKeyOf } from "../event/trigger.ts";
 import { judge } from "../event/verdict.ts";
 import { setOwn, sizeOf } from "../json.ts";
 import { LIMITS } from "../limits.ts";
 import type { Awaiting } from "../steps/step.ts";
-import { checkedInstant } from "../time/timestamp.ts";
 import type { Instant } from "../time/units.ts";
-import type { Interpreter } from "./interpreter.ts";
+import { HOUR } from "../time/units.ts";
+import type { Interpreter, RunContext } from "./interpreter.ts";
 import type { ListRef, TimedItem } from "./lists.ts";
 import type { Collection, Collector, Inbox, Run, StepRecord } from "./run.ts";
 import { isActive } from "./run.ts";
@@ -38,9 +39,15 @@ export function isCollecting(run: Run, type: string): boolean {
   return isActive(run) && run.progress.inbox?.collector?.types.includes(type) === true;
 }
 
-/** Under a mapped key, it is the trigger that says which run an event is for. */
-export function isKeyedByTrigger(trigger: Trigger, type: string): boolean {
-  return trigger.type === "event" && trigger.key !== undefined && trigger.event.includes(type);
+/** The key of the run that is to collect an event. A trigger that maps its key says which that is. */
+export function collectingKeyOf(event: AcceptedEvent, { automation: { trigger }, vars }: RunContext): string | null {
+  return trigger.type === "event" && trigger.event.includes(event.type) ? runKeyOf(trigger, event, vars) : event.key;
+}
+
+/** Whether the run has more events of its trigger's type than the one that started it. */
+export function hasCollectedMore({ trigger: { event }, progress: { inbox } }: Run): boolean {
+  if (event === undefined || inbox === undefined) return false;
+  return Math.max(upToOf(inbox, event.type), inbox.collector?.lastSeq ?? 0) > event.seq;
 }
 
 /** The caller has matched the key. */
@@ -56,7 +63,7 @@ export function offerToCollector(interpreter: Interpreter, event: AcceptedEvent)
   interpreter.verdicts.push({ event, step: step.id, verdict, isCollecting: true });
   collector = { ...collector, heardUpTo: Math.max(collector.heardUpTo, event.seq) };
   if (verdict.outcome === "passed") collector = { ...collector, ...withEvent(interpreter, collector, event) };
-  run.progress.inbox = { ...inbox, collector: isFull(step, collector) ? { ...collector, types: [] } : collector };
+  run.progress.inbox = { ...inbox, collector: isFull(step, collector.list) ? { ...collector, types: [] } : collector };
   if (isAtStep && verdict.outcome === "passed") noteCollection(interpreter, collector, event.acceptedAt);
 }
 
@@ -75,7 +82,9 @@ export function isTooLate({ wakeAt, startedAt, collecting }: StepRecord, { accep
 export function beginCollecting(interpreter: Interpreter, endsAt: Instant | null, quietMs?: number): boolean {
   const { run, record, now } = interpreter;
   const collector = collectorAt(run, record.id);
-  record.collecting = { endsAt, quietMs, lastSeq: 0 };
+  // Without a time of its own, it must still end while the run can do something with the events.
+  const latest = run.deadline - Math.min(HOUR, Math.floor((run.deadline - now) / 2));
+  record.collecting = { endsAt: endsAt ?? latest, quietMs, lastSeq: 0 };
   interpreter.setStatus("waiting");
   noteCollection(interpreter, collector ?? { list: emptyList(record.position), lastSeq: 0 }, now);
   if (collector && run.progress.step === record && record.wakeAt === now) finishCollecting(interpreter);
@@ -115,7 +124,7 @@ function emptyList(position: number): ListRef {
   return { position, field: "events", count: 0, size: 0 };
 }
 
-export function isFull({ collects }: Step, { list }: Collection): boolean {
+export function isFull({ collects }: Step, list: ListRef): boolean {
   return list.count >= (collects?.max ?? 0) || list.size > FULL_SIZE;
 }
 
@@ -141,7 +150,6 @@ function noteCollection(interpreter: Interpreter, collection: Collection, at: In
   record.list = list;
   record.output = { count: list.count };
   // A replayed event can be older than the last one, and must not shorten the quiet.
-  const quietAt = quietMs === undefined ? null : Math.max(checkedInstant(at + quietMs), record.wakeAt ?? at);
-  record.wakeAt = quietAt === null ? endsAt : Math.min(quietAt, endsAt ?? quietAt);
-  if (isFull(step, collection)) finishCollecting(interpreter);
+  record.wakeAt = quietMs === undefined ? endsAt : Math.min(endsAt, Math.max(at + quietMs, record.wakeAt ?? at));
+  if (isFull(step, list)) finishCollecting(interpreter);
 }

@@ -4,6 +4,7 @@ import { formatInstant } from "../time/timestamp.ts";
 import type { Instant } from "../time/units.ts";
 import { quote } from "../wording.ts";
 import { awaitChildren } from "./children.ts";
+import { hasCollectedMore } from "./collecting.ts";
 import type { Interpreter } from "./interpreter.ts";
 import { failedToStart } from "./opening.ts";
 import { resolveAnew } from "./resolving-anew.ts";
@@ -65,6 +66,7 @@ export function retryRun(interpreter: Interpreter): void {
   const record = progress.step;
   if (record === null) return;
 
+  if (record.resolvedOn !== undefined && run.leaseUntil === null && resolveAnew(interpreter)) return;
   if (record.calling) {
     Object.assign(record, { error: null, output: null, finishedAt: null });
     awaitChildren(interpreter, record.calling.timeoutMs);
@@ -76,7 +78,6 @@ export function retryRun(interpreter: Interpreter): void {
     interpreter.setStatus("waiting");
     return;
   }
-  if (record.resolvedOn !== undefined && run.leaseUntil === null && resolveAnew(interpreter)) return;
   const keepsItsInput = record.input !== null && (record.wakeAt !== null || interpreter.step.action !== undefined);
   if (!keepsItsInput) {
     progress.next = record.id;
@@ -100,6 +101,11 @@ export function assertRepeatable(run: Run): void {
   if (isActive(run))
     throw conflict("run_active", `Only a finished run can be started again. This one is ${run.status}.`);
   if (failedToStart(run)) throw conflict("not_repeatable", FAILED_AT_ONCE);
+  if (hasCollectedMore(run))
+    throw conflict(
+      "not_repeatable",
+      "A new run would lack the events that this one has collected. Retry it, or send them anew.",
+    );
 }
 
 export function conflict(code: string, message: string): Refusal {

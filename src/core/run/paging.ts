@@ -25,6 +25,8 @@ export interface Paging {
   next: NextPage;
   /** Digests of the latest URLs. */
   requested: string[];
+  /** An upgrade has changed how pages are read, so a retry by hand begins at the first. */
+  isOutdated?: true;
 }
 
 type Answer = Extract<ActionResult, { outcome: "succeeded" }>;
@@ -61,7 +63,7 @@ function takePage(interpreter: Interpreter, pages: Pages, { output, supposed }: 
     interpreter.finishStep({ count: BigInt(count), pages: BigInt(fetched) });
     return;
   }
-  record.paging = { fetched, count, size, ...following };
+  record.paging = { ...paging, fetched, count, size, ...following };
   forgetEarlierAttempts(record);
   if (isActive(run)) interpreter.setStatus("queued");
 }

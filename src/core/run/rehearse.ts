@@ -2,15 +2,14 @@ import type { Automation } from "../automation/automation.ts";
 import type { DayLists } from "../days/day-lists.ts";
 import type { AcceptedEvent, EventContent } from "../event/event.ts";
 import { occurredAfter, occurrenceOf } from "../event/order.ts";
-import type { EventTrigger } from "../event/trigger.ts";
-import { type Opening, offerTo, runKeyOf } from "../event/trigger.ts";
+import { type Opening, offerTo } from "../event/trigger.ts";
 import type { Json } from "../json.ts";
 import { LIMITS } from "../limits.ts";
 import type { ActionResult } from "../steps/action.ts";
 import type { CallItem, Calling } from "../steps/call.ts";
 import type { Instant } from "../time/units.ts";
 import type { Tally } from "./children.ts";
-import { isCollecting, isKeyedByTrigger } from "./collecting.ts";
+import { collectingKeyOf, isCollecting } from "./collecting.ts";
 import { isReplacedBy, judgeForCancel } from "./event-matching.ts";
 import type { RunContext } from "./interpreter.ts";
 import type { ListReader, ListRef } from "./lists.ts";
@@ -127,10 +126,6 @@ export function rehearse(automation: Automation, rehearsal: Rehearsal, descent?:
     const events = accepted.slice(heardUpTo).filter((event) => event.key === key && types.includes(event.type));
     apply({ type: "events", events, isAll: true });
   };
-  const keyFor = (event: AcceptedEvent): string | null =>
-    isKeyedByTrigger(automation.trigger, event.type)
-      ? runKeyOf(automation.trigger as EventTrigger, event, vars)
-      : event.key;
   const accept = (next: SupposedEvent): void => {
     const event = asAccepted(next, accepted.length + 1);
     accepted.push(event);
@@ -139,7 +134,7 @@ export function rehearse(automation: Automation, rehearsal: Rehearsal, descent?:
       apply({ type: "cancel", by: { reason: "event", id: event.id } });
       return;
     }
-    if (isCollecting(run, event.type) && keyFor(event) === run.key) apply({ type: "collect", event });
+    if (isCollecting(run, event.type) && collectingKeyOf(event, context) === run.key) apply({ type: "collect", event });
     if (listeningOf(run)) apply({ type: "timer" });
     if (isActive(run) && isReplacedBy(run, event, context))
       apply({ type: "cancel", by: { reason: "replaced", id: null } });

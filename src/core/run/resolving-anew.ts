@@ -1,9 +1,8 @@
-// After an upgrade, an action that has yet to be sent, or is retried by hand, takes the new version's fields.
+// After an upgrade, an action that has yet to be sent, or an action or a call that is retried by hand, takes the new version's fields.
 
 import { toJson } from "../expression/values.ts";
 import type { Json } from "../json.ts";
 import { stringifyJson } from "../json-text.ts";
-import type { ActionSettings } from "../steps/action.ts";
 import type { StepError } from "../steps/step.ts";
 import type { Interpreter } from "./interpreter.ts";
 import { idempotencyKeyOf } from "./run.ts";
@@ -26,7 +25,8 @@ export function resolveAnew(interpreter: Interpreter): boolean {
     interpreter.keepVars();
     return false;
   }
-  if (record.attempts.length === 0) progress.stepsEntered = record.position;
+  const hasBegun = record.attempts.length > 0 || record.calling !== undefined;
+  if (!hasBegun) progress.stepsEntered = record.position;
   else {
     // What was attempted stays in the history. A receiver may know its key, and must not take this for a repeat.
     interpreter.finished.push({ ...record, isSuperseded: true });
@@ -34,7 +34,7 @@ export function resolveAnew(interpreter: Interpreter): boolean {
   }
   interpreter.enter(step);
   const { wakeAt, heldUntil, heldSince, movedFrom, reasons } = record;
-  const isHeld = record.attempts.length === 0 && record.status === "waiting";
+  const isHeld = !hasBegun && record.status === "waiting";
   if (isHeld && progress.step?.position === record.position && run.status === "queued") {
     Object.assign(interpreter.record, { wakeAt, heldUntil, heldSince, movedFrom, reasons });
     interpreter.setStatus("waiting");
@@ -44,9 +44,9 @@ export function resolveAnew(interpreter: Interpreter): boolean {
 
 function hasSameContent(interpreter: Interpreter): boolean {
   const { run, record, step } = interpreter;
-  const { withSender, pages } = step.action as ActionSettings;
+  const withSender = step.action?.withSender;
   const { input, error } = inputAsResolvedNow(interpreter);
-  if (error || (record.paging && !pages)) return false;
+  if (error || record.paging?.isOutdated) return false;
   // The stored input has the connection's sender in it.
   const textOf = (each: Json): string =>
     stringifyJson(withSender ? withSender(each, idempotencyKeyOf(run, step.id), undefined) : each);

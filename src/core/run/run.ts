@@ -95,7 +95,7 @@ export interface StepRecord {
   /** Why a delay's or an attempt's time moved, or why no more attempts are made. */
   reasons?: string[];
   listening?: Listening;
-  collecting?: Omit<Collection, "list"> & { endsAt: Instant | null; quietMs?: number | undefined };
+  collecting?: Omit<Collection, "list"> & { endsAt: Instant; quietMs?: number | undefined };
   finishedAt: Instant | null;
   /** Null if the step's fields could not be resolved. */
   input: Json;
@@ -115,7 +115,7 @@ export interface StepRecord {
   reached?: number[];
   /** The variables as they were on entry, for an action whose expressions are evaluated later too. */
   vars?: Record<string, string>;
-  /** For an action of an upgraded run: the version that its input is from. Its attempts go on by that version. */
+  /** For an action or a single call of an upgraded run: the version that its input is from, and that its attempts follow. */
   resolvedOn?: number | undefined;
   /** An upgrade has changed its content, and the step was entered again. */
   isSuperseded?: true;

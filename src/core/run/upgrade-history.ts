@@ -58,33 +58,51 @@ export function carryOverHistory({ run, automation: to }: Interpreter, { from, h
 
   const wasRead = outputsRead(from, wasAhead);
   const goesOnAsBegun = isActive(run) && (progress.step?.attempts.length ?? 0) > 0;
-  for (const [id, fields] of reads) {
-    if (id === undefined || fields.size === 0) continue;
+  const outputs = new Map(progress.outputs);
+  for (const [id, chains] of reads) {
+    if (id === undefined || chains.length === 0) continue;
     const [before, after] = [from.steps.get(id), to.steps.get(id) as Step];
     const isFromBefore = kept.has(id) || (id === present && goesOnAsBegun);
-    const has = (field: string): boolean =>
-      ["", "error"].includes(field) || before?.outputFields.includes(field) === true;
+    const has = (chain: string[]): boolean => {
+      const [field = "error"] = chain;
+      if (field === "error") return true;
+      return after.type === "set" ? hasValueAt(outputs.get(id), chain) : before?.outputFields.includes(field) === true;
+    };
     // A step on another branch has no output in either version.
     const isThere = isFromBefore
-      ? before === undefined || (before.type === after.type && [...fields].every(has))
+      ? before === undefined || (before.type === after.type && chains.every(has))
       : !finished.has(id) && (ahead.has(id) || (wasRead.has(id) && !wasAhead.has(id)));
     if (!isThere)
       throw conflict("output_missing", `The live version reads an output of ${quote(id)} that this run does not have.`);
   }
 }
 
-/** By step, the fields that some steps and the result need. "" is the whole output, and no id stands for any step. */
-function outputsRead({ steps, result }: Automation, readers: Set<string>): Map<string | undefined, Set<string>> {
-  const placed = [...readers].flatMap((id) => steps.get(id)?.expressions ?? []).concat(result?.expressions ?? []);
-  const probes = placed.flatMap(({ expression }) => expression.probes).filter(([variable]) => variable === "steps");
-  const read = new Map<string | undefined, Set<string>>();
-  for (const [variable, id, field = ""] of placed.flatMap(({ expression }) => expression.reads)) {
-    if (variable !== "steps") continue;
-    const fields = read.get(id) ?? new Set();
-    if (!probes.some(([, probed, ...rest]) => probed === id && rest.length <= 1)) fields.add(field);
-    read.set(id, fields);
+/**
+ * By step, the fields that some steps and the result cannot do without. No id stands for any step. What a step asks
+ * about, as with `has()`, may be missing in that step, and in all if it is a branch.
+ */
+function outputsRead({ steps, result }: Automation, ids: Set<string>): Map<string | undefined, string[][]> {
+  const readers = [...ids].flatMap((id) => steps.get(id) ?? []);
+  const probesOf = ({ expressions }: Pick<Step, "expressions">): string[][] =>
+    expressions.flatMap(({ expression }) => expression.probes);
+  const ofBranches = readers.filter(({ type }) => type === "branch").flatMap(probesOf);
+  const read = new Map<string | undefined, string[][]>();
+  for (const reader of result ? [...readers, result] : readers) {
+    const probes = [...ofBranches, ...probesOf(reader)];
+    for (const chain of reader.expressions.flatMap(({ expression }) => expression.reads)) {
+      const [variable, id, ...fields] = chain;
+      if (variable !== "steps") continue;
+      const isProbed = probes.some((probe) => probe.every((name, index) => name === (chain[index] ?? name)));
+      read.set(id, [...(read.get(id) ?? []), ...(isProbed ? [] : [fields])]);
+    }
   }
   return read;
+}
+
+/** In a packed output. Of what is no map, nothing is known. */
+function hasValueAt(packed: Json | undefined, [name, ...rest]: string[]): boolean {
+  if (name === undefined || !isObject(packed) || !isObject(packed.map)) return true;
+  return Object.hasOwn(packed.map, name) && hasValueAt(packed.map[name], rest);
 }
 
 /** Where a step could have gone several ways, it would have to run again to tell which. */

@@ -8,8 +8,9 @@ import { END } from "../steps/step.ts";
 import { formatInstant } from "../time/timestamp.ts";
 import type { Instant } from "../time/units.ts";
 import { quote } from "../wording.ts";
-import { isFull } from "./collecting.ts";
+import { finishCollecting, isFull } from "./collecting.ts";
 import type { Interpreter } from "./interpreter.ts";
+import type { ListRef } from "./lists.ts";
 import { failedToStart } from "./opening.ts";
 import { conflict } from "./operator.ts";
 import { inputAsResolvedNow, resolveAnew } from "./resolving-anew.ts";
@@ -48,7 +49,8 @@ export function upgradeRun(interpreter: Interpreter, order: UpgradeOrder): void 
 
 /** The version by which the run's action goes on, if that is not the run's own. */
 export function versionOfAction(run: Pick<Run, "status" | "leaseUntil" | "progress">): number | undefined {
-  return isActive(run) || run.leaseUntil !== null ? run.progress.step?.resolvedOn : undefined;
+  const { step } = run.progress;
+  return step?.attempts.length && (isActive(run) || run.leaseUntil !== null) ? step.resolvedOn : undefined;
 }
 
 /** The action has the fields of the version that it began on, and the paths of the run's. */
@@ -90,7 +92,7 @@ function carryOverInbox({ run, automation }: Interpreter, order: UpgradeOrder): 
     throw conflict("step_changed", `${message} An upgrade could lose some, or send them twice.`);
   }
   if (collector && step && collector.types.length > 0)
-    collector = { ...collector, types: isFull(step, collector) ? [] : (step.awaits as Awaiting).types };
+    collector = { ...collector, types: isFull(step, collector.list) ? [] : (step.awaits as Awaiting).types };
   if (listensTo === undefined && progress.inbox === undefined) return;
   const inbox = progress.inbox ?? { after: order.afterEvent(), used: [] };
   progress.inbox = { ...inbox, cancelOn: [], awaited: [], ...listensTo, collector };
@@ -100,11 +102,14 @@ function carryOverStep(interpreter: Interpreter, before: Step, version: number):
   const { run, record, step } = interpreter;
   if (step.action) {
     record.resolvedOn ??= version;
+    if (record.paging && pagingOf(before) !== pagingOf(step)) record.paging = { ...record.paging, isOutdated: true };
     if (isActive(run) && record.attempts.length === 0) resolveAnew(interpreter);
-  } else if (step.collects) {
+  } else if (step.calls?.hasEach === false) record.resolvedOn ??= version;
+  else if (step.collects) {
     const { types } = step.awaits as Awaiting;
     record.input = { ...(record.input as JsonObject), event: types, max: step.collects.max };
     record.listening &&= { ...record.listening, types };
+    if (isActive(run) && isFull(step, record.list as ListRef)) finishCollecting(interpreter);
   } else if (step.awaits) listenAnew(interpreter, before);
   else if (step.type === "delay") {
     // Its time stays, and its window and its last instant are the new version's.
@@ -112,6 +117,12 @@ function carryOverStep(interpreter: Interpreter, before: Step, version: number):
     const { window, not_after } = step.limits ? (inputOnEntry(interpreter) as JsonObject) : ({} as JsonObject);
     record.input = { ...time, ...(window && { window }), ...(not_after && { not_after }) };
   }
+}
+
+function pagingOf({ expressions }: Step): string {
+  return stringifyJson(
+    expressions.filter(({ path }) => path[0] === "pages").map(({ expression }) => expression.source),
+  );
 }
 
 /** Its timeout stays. Events that it has passed over are looked at again, if it now waits for others. */

@@ -33,7 +33,7 @@ export const collect = defineStep({
   behaviour: (fields) => ({
     outputFields: ["events", "count"],
     awaits: { types: fields.event, where: fields.where, onTimeout: undefined, fixedTimeoutMs: undefined },
-    collects: { max: fields.max ?? USUAL_MAX, endsByTime: hasTime(fields) || fields.quiet !== undefined },
+    collects: { max: fields.max ?? USUAL_MAX },
     fixedWaitMs: fields.quiet ? undefined : fields.for?.fixed,
     fixedWakeAt: fields.quiet ? undefined : fixedTimeOf(fields),
     enter(context): Entry {

@@ -82,7 +82,7 @@ export interface Behaviour {
   fixedWakeAt?: Instant | undefined;
   awaits?: Awaiting;
   /** For a step that takes all the events that it awaits, and not just the first. */
-  collects?: { max: number; endsByTime: boolean };
+  collects?: { max: number };
   calls?: Calling;
   action?: ActionSettings & {
     /** The result that a preview goes on with, from the output that the user supposes, if any. */

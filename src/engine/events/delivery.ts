@@ -61,12 +61,13 @@ function spreadToRuns(batch: Batch, delivery: Delivery, event: StoredEvent): voi
   if (last) batch.backlog.add({ ...delivery, after: last });
 }
 
-function reach(batch: Batch, { runId, key, upTo, kind }: Delivery, event: StoredEvent | undefined): void {
+function reach(batch: Batch, delivery: Delivery, event: StoredEvent | undefined): void {
+  const { runId, key, upTo, kind } = delivery;
   let run = batch.runs.find(runId);
   if (run === undefined || !isActive(run)) return;
   assertMayMove(batch, run);
   if (event && cancelIfMeant(batch, run, event)) return;
-  if (event) run = collectIfMeant(batch, run, event);
+  if (event) run = collectIfMeant(batch, run, event, delivery);
   const listening = listeningOf(run);
   const isAwaited = event === undefined || listening?.types.includes(event.type);
   if (listening?.key === key && listening.heardUpTo < upTo && isAwaited) {

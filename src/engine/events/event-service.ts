@@ -61,7 +61,9 @@ export class EventService {
       if (takers[0] && active.length === 0) assertTakesRuns(takers[0]);
       if (active.length === 0) {
         const who = named ? `The automation ${named.name}` : "Every automation with this type of event";
-        throw nothingToReplay(`${who} has had its run from it already. For another, start that run again.`);
+        throw nothingToReplay(
+          `${who} has had its run from it already. For another, start that run again, or send the event anew.`,
+        );
       }
       const effects = active.map((automation) => replayTo(batch, automation, event));
       if (audit) batch.audit((transaction) => audit(transaction, effects));

@@ -53,7 +53,7 @@ function startRun(batch: Batch, automation: StoredAutomation, event: StoredEvent
   const { key } = opening;
   const isOwnAlert = isOwnType(event.type) && event.lineage.includes(automation.name);
   if (context.automation.collector && key !== null && (isReplay || trigger.key) && !isOwnAlert) {
-    const runId = collectInLine(batch, { workspaceId, automationId, key }, event);
+    const runId = collectInLine(batch, { workspaceId, automationId, key }, event, isReplay);
     if (runId !== undefined) return { outcome: "collected", runId };
   }
   if (verdict.outcome === "filtered") return { outcome: "filtered", detail: verdict.detail ?? null };

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { HOUR } from "../../../src/core/time/units.ts";
 import { msOf, passes, runKeyOf } from "../definitions.ts";
 import { isActive, shown, standingOf } from "../history.ts";
 import { demand } from "./demand.ts";
@@ -43,9 +44,7 @@ export class Collects {
     const { definition, state } = run;
     const step = stepOf(run);
     const key = definition.trigger.event?.includes(event.type) ? runKeyOf(definition.trigger, event) : event.key;
-    // The live trigger says which line a replayed or mapped event is offered to.
-    const keys = [key, event.key, event.data.about];
-    const isMeant = step.event.includes(event.type) && passes(step, event) && keys.includes(state.key);
+    const isMeant = step.event.includes(event.type) && passes(step, event) && key === state.key;
     demand(isMeant, () => `${run.id} collected event ${event.seq}, which is not for it.`);
     const collection = this.#collections.get(run);
     const { record } = collection;
@@ -93,9 +92,12 @@ export class Collects {
   #endOf(run) {
     const { record, lastAt } = this.#collections.get(run);
     const step = stepOf(run);
+    const { deadline } = run.state;
     const last = Math.max(record.startedAt, lastAt);
     return Math.min(
-      step.for ? record.startedAt + msOf(step.for) : Infinity,
+      step.for
+        ? record.startedAt + msOf(step.for)
+        : deadline - Math.min(HOUR, Math.floor((deadline - record.startedAt) / 2)),
       step.quiet ? last + msOf(step.quiet) : Infinity,
     );
   }

@@ -56,6 +56,10 @@ class TextWriter {
   #breaks = 0;
   #gap = "";
   #bullet = "";
+  /** The borders between the last word and the next cell with text. They take the place of any break. */
+  #borders = "";
+  /** How much was written when the present row began. */
+  #rowFrom = Infinity;
   #hiddenBy: string | undefined;
   #isPreformatted = false;
   #link: { address: string; from: number } | undefined;
@@ -74,7 +78,8 @@ class TextWriter {
     if (HIDDEN.has(tag)) this.#hiddenBy ??= tag;
     this.#breakFor(tag);
     if (tag === "br") this.#breaks = Math.min(2, this.#breaks + 1);
-    else if (tag === "td" || tag === "th") this.#gap = " | ";
+    else if (tag === "tr") this.#rowFrom = this.written.length;
+    else if (tag === "td" || tag === "th") this.#borders += this.written.length > this.#rowFrom ? " |" : "";
     else if (tag === "img") this.text(attributes.get("alt") ?? "");
     else if (tag === "pre") this.#isPreformatted = true;
     else if (tag === "a") this.#link = { address: attributes.get("href")?.trim() ?? "", from: this.written.length };
@@ -106,11 +111,13 @@ class TextWriter {
 
   #breakFor(tag: string): void {
     this.#breaks = Math.max(this.#breaks, BREAKS.get(tag) ?? 0);
+    if (tag !== "tr" && tag !== "table") return;
+    [this.#borders, this.#rowFrom] = ["", Infinity];
   }
 
   #write(word: string): void {
-    const before = this.written.length === 0 ? "" : "\n".repeat(this.#breaks) || this.#gap;
-    this.written.push(before + this.#bullet + word);
-    [this.#breaks, this.#gap, this.#bullet] = [0, "", ""];
+    const gap = this.#borders ? `${this.#borders} ` : "\n".repeat(this.#breaks) || this.#gap;
+    this.written.push((this.written.length === 0 ? "" : gap) + this.#bullet + word);
+    [this.#breaks, this.#gap, this.#bullet, this.#borders] = [0, "", "", ""];
   }
 }

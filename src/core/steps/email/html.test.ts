@@ -75,6 +75,7 @@ test.each([
     "Hi\n\na bc & <d€\ne",
   ],
   ["<table><tr><th>A<th>B<tr><td>1</td> <td>2</td></table>End", "A | B\n1 | 2\n\nEnd"],
+  ["<table><tr><td><p>Tea</p></td><td></td><td><div>2</div></td><td></td></tr></table>End", "Tea | | 2\n\nEnd"],
   ["<ol><li>a<li>b</ol><ul><li>c</ul>", "1. a\n2. b\n\n- c"],
   [
     '<a href="https://a.test/?a&amp;b">Pay</a>. <a href="mailto:a@b.test">a@b.test</a> <a href="#top">Up</a>',
