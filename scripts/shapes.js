@@ -21,6 +21,7 @@ export async function writeShapes(load) {
     Publication: (await load("contract/automations")).publishView.shape.automations.element,
     Receipt: (await load("contract/events")).receiptView,
     Schedule: (await load("contract/schedules")).scheduleView,
+    OptOut: (await load("contract/topics")).optOutView,
     Backfill: (await load("contract/ticks")).backfillView,
     Upcoming: (await load("contract/upcoming")).upcomingView,
   };

@@ -147,7 +147,9 @@ describe("runs", () => {
     const greeting = (word) => reminder("fixed").replace("Hello", word);
     await publish(greeting("Helo"));
     const { id } = await client.startRun("fixed", {});
-    expect(await publish(greeting("Hello"), "--upgrade-runs", "--dry-run")).toContain("Would try to upgrade 1 run of fixed.");
+    expect(await publish(greeting("Hello"), "--upgrade-runs", "--dry-run")).toContain(
+      "Would try to upgrade 1 run of fixed.",
+    );
     expect(await publish(greeting("Hello"), "--upgrade-runs")).toContain("Upgraded 1 of 1 run of fixed.");
     await publish(greeting("Hi").replace("id: wait", "id: pause"));
     expect(await said("runs", "upgrade", "--automation", "fixed", "--dry-run")).toContain(
@@ -155,7 +157,9 @@ describe("runs", () => {
     );
     await publish(greeting("Hi"));
     expect(await said("runs", "upgrade", id)).toContain(`Version 4 now runs ${id}`);
-    expect(await said("runs", "show", id)).toMatch(/\(upgrade\) +from version 1 to 2\n.*\(upgrade\) +from version 2 to 4/);
+    expect(await said("runs", "show", id)).toMatch(
+      /\(upgrade\) +from version 1 to 2\n.*\(upgrade\) +from version 2 to 4/,
+    );
     await client.cancelRun(id);
   });
 

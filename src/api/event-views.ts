@@ -36,7 +36,9 @@ export async function viewEvents(read: Reads, events: StoredEvent[], mostEffects
   return views;
 }
 
-function whyNothing({ key }: StoredEvent): string {
+function whyNothing({ key, source }: StoredEvent): string {
+  if (source.type === "link")
+    return "No published automation started on this type, and the link's run was not waiting for it. If that run has yet to reach such a wait, it will still take it.";
   const runs =
     key === null
       ? "without a key it can wake or cancel no run."

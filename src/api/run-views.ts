@@ -62,7 +62,7 @@ async function viewSteps(
   const views: StepView[] = [];
   let characters = 0;
   for (const stored of records) {
-    const record = stored.list || stored.calling ? await completed(read, runId, stored) : stored;
+    const record = stored.list || stored.calling || stored.addresses ? await completed(read, runId, stored) : stored;
     // The run's credentials were gathered without its lists.
     views.push(viewStep(record, stored.list ? credentials.and([Credentials.in(record.output)]) : credentials));
     if (views.length === records.length) break;
@@ -74,12 +74,13 @@ async function viewSteps(
   return views;
 }
 
-/** With what is stored beside the run: the first of its list's items, and how its children stand. */
-async function completed({ lists, calls }: Reads, runId: string, record: StepRecord): Promise<StepRecord> {
+/** With what is stored beside the run: the first of its list's items, how its children stand, and its links' answer. */
+async function completed({ lists, calls, links }: Reads, runId: string, record: StepRecord): Promise<StepRecord> {
   const { list, calling, position } = record;
   const [call] = calling ? await calls.findEach([{ runId, position }]) : [];
+  const [answer] = record.addresses?.links.length ? await links.answers([{ runId, step: record.id }]) : [];
   const whole = list ? withItems(record, await lists.read(runId, list, LIMITS.stepValueCharacters)) : record;
-  return call ? { ...whole, tally: call.tally } : whole;
+  return { ...whole, ...(call && { tally: call.tally }), answer };
 }
 
 /** One after the other, so that only one run's history is in memory at a time. */

@@ -1,16 +1,16 @@
-import { withSupposingFlags } from "./command-kinds.ts";
 // The commands and their flags. A command's code is imported only when it runs, so that each starts quickly.
 
 import { Command, Option } from "commander";
 import { DEFAULT_DATA_DIR, DEFAULT_PORT } from "../server/data-files.ts";
 import { LOG_LEVELS } from "../server/settings.ts";
 import { addCalendarCommands, withCalendars } from "./calendar-commands.ts";
-import { collect, lazily, local, paged, remote, reporting } from "./command-kinds.ts";
+import { collect, lazily, local, paged, remote, reporting, withSupposingFlags } from "./command-kinds.ts";
 import { addDraftCommands } from "./draft-commands.ts";
 import { addEventCommands, addSourceCommands } from "./event-commands.ts";
 import { toTerminal } from "./output.ts";
 import { addRunCommands } from "./run-commands.ts";
 import { addScheduleCommands } from "./schedule-commands.ts";
+import { addTopicCommands } from "./topic-commands.ts";
 
 export function buildProgram(): Command {
   const program = new Command("belfry")
@@ -37,6 +37,7 @@ export function buildProgram(): Command {
     program.command("connections").description("list, set, test or delete mail, SMS and HTTP connections"),
   );
   addCalendarCommands(program.command("calendars").description("list, show, import or delete calendars"));
+  addTopicCommands(program.command("topics").description("manage the topics of messages, and their opt-outs"));
   addAccessCommands(program.commandsGroup("Access, against a server:"));
   return program.commandsGroup("Help:").helpCommand(true);
 }

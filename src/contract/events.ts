@@ -40,11 +40,14 @@ export const eventView = z.object({
   accepted_at: instantView,
   occurred_at: instantView.nullable().describe("As it was sent, but never after `accepted_at`."),
   source: z.object({
-    type: z.enum(["api", "person", "webhook", "run", "belfry"]),
+    type: z.enum(["api", "person", "webhook", "run", "link", "belfry"]),
     name: z
       .string()
       .nullable()
-      .describe("The person's email address, the webhook source's name, or the id of the run that emitted it."),
+      .describe(
+        "The person's email address, the webhook source's name, or the id of the run that emitted it or sent its link.",
+      ),
+    step: z.string().optional().describe("For a link: the step that sent it."),
   }),
   is_delivered: z.boolean().describe("False while it waits in an automation's backlog."),
   effects: z.array(effectView).describe("The first 10 in a list, and the first 1,000 of a single event."),

@@ -3,6 +3,7 @@
 import { EFFECTS, type EffectOutcome } from "../core/event/effect.ts";
 import { formatCount } from "../core/limits.ts";
 import { RUN_STATUSES } from "../core/run/run.ts";
+import { durationInWords, parseDuration } from "../core/time/duration.ts";
 import { listWords, plural } from "../core/wording.ts";
 import type { ActorView } from "./access.ts";
 import type { AutomationView } from "./automations.ts";
@@ -10,6 +11,7 @@ import type { BulkJobView } from "./bulk.ts";
 import type { EventView, ReplayedView } from "./events.ts";
 import type { CountView } from "./filter.ts";
 import type { BackfillView } from "./ticks.ts";
+import type { TopicView } from "./topics.ts";
 
 export type BulkAction = BulkJobView["action"];
 
@@ -66,10 +68,11 @@ export function matchesInWords({ count, is_exact }: CountView, noun: string): st
   return `${plural(count, noun)} ${count === 1 ? "matches" : "match"}`;
 }
 
-export function sourceInWords({ source: { type, name } }: EventView): string {
+export function sourceInWords({ source: { type, name, step } }: EventView): string {
   if (type === "webhook") return `From the webhook source ${name}`;
   if (type === "person") return `Sent by ${name} in the web app`;
   if (type === "run") return `Emitted by ${name}`;
+  if (type === "link") return `Made by a link from the step ${step} of ${name}`;
   return type === "api" ? "Sent through the API" : "Emitted by Belfry";
 }
 
@@ -118,4 +121,10 @@ export function dueInWords({ ticks, wakes, expiring }: Record<"ticks" | "wakes" 
     ...counted(wakes, "run that wakes", "runs that wake"),
     ...counted(expiring, "run that expires", "runs that expire"),
   ]);
+}
+
+export function capInWords(cap: TopicView["cap"]): string {
+  return cap === null
+    ? "No cap"
+    : `At most ${plural(cap.limit, "message")} in ${durationInWords(parseDuration(cap.per))}`;
 }

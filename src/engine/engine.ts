@@ -28,6 +28,7 @@ import type { Environment } from "./environment.ts";
 import { BacklogWorker } from "./events/backlog-worker.ts";
 import { EventService } from "./events/event-service.ts";
 import { HistorySearches } from "./events/history-searches.ts";
+import { LinkService } from "./links/link-service.ts";
 import { Loop } from "./loop.ts";
 import { ClockWatch, WatchedClock } from "./maintenance/clock-watch.ts";
 import { Pruner } from "./maintenance/pruner.ts";
@@ -49,6 +50,7 @@ import { BackfillWorker } from "./schedules/backfill-worker.ts";
 import { KeyedScheduler } from "./schedules/keyed-scheduler.ts";
 import { ScheduleService } from "./schedules/schedule-service.ts";
 import { Scheduler } from "./schedules/scheduler.ts";
+import { TopicService } from "./topics/topic-service.ts";
 
 /** Joins the parts that change automations and runs, and tells each loop when it has work. */
 export class Engine {
@@ -68,6 +70,8 @@ export class Engine {
   readonly connections: Connections;
   readonly authorizer: Authorizer;
   readonly calendars: Calendars;
+  readonly links: LinkService;
+  readonly topics: TopicService;
   readonly #environment: Environment;
   readonly #slots = new Slots();
   readonly #writer: BatchWriter;
@@ -117,7 +121,8 @@ export class Engine {
       this.#slots.turns.endRest(limitsOf(queueOf(run)));
       this.#wakeClaimer();
     });
-    this.stepTrials = new StepTrials(environment, sender, this.#trialLimits);
+    this.topics = new TopicService(environment, writer);
+    this.stepTrials = new StepTrials(environment, sender, this.#trialLimits, this.topics);
     this.bulk = new BulkService(environment, writer, () => this.#loops.bulk.wakeBy(environment.clock.now()));
     this.#dispatcher = new Dispatcher(environment, writer, this.#worker, this.#slots);
     this.#scheduler = new Scheduler(environment, writer);
@@ -150,6 +155,7 @@ export class Engine {
     this.calendars = new Calendars(environment, versions, onPlanned);
     this.runs = new RunService(writer, environment.store.read);
     this.events = new EventService(writer);
+    this.links = new LinkService(environment, writer);
     this.sources = new Sources(environment);
     this.posts = new KeptPosts(environment);
   }
@@ -163,7 +169,7 @@ export class Engine {
   }
 
   inventoryOf(workspaceId: number): Promise<Inventory> {
-    return inventoryOf(this.#environment.store.read, workspaceId, this.#environment.keyring);
+    return inventoryOf(this.#environment.store.read, workspaceId, this.#environment);
   }
 
   tryConnection(workspaceId: number, name: string, to: string, audit?: TrialAudit): Promise<ActionResult> {

@@ -35,4 +35,6 @@ export interface Environment {
   stopwatch?: (() => number) | undefined;
   /** Encrypts secrets and credentials. */
   keyring: Keyring;
+  /** Where links lead. */
+  publicUrl?: string | undefined;
 }

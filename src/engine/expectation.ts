@@ -10,6 +10,7 @@ const KINDS = {
   secret: { one: "a secret", edited: "secret" },
   variable: { one: "a variable", edited: "variable" },
   connection: { one: "a connection", edited: "connection" },
+  topic: { one: "a topic", edited: "topic" },
   source: { one: "a source", edited: "source" },
 };
 

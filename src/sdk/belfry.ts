@@ -4,6 +4,8 @@ import { parseHttpUrl } from "../core/http-url.ts";
 import { errorAt } from "../core/problem.ts";
 import { isActive } from "../core/run/run.ts";
 import { asSent, definitionOf, refusal } from "./input.ts";
+import { optOutsBy } from "./opt-out-calls.ts";
+import type { OptOuts } from "./opt-outs.ts";
 import { LONGEST_TIMER_MS, REAL_TIMER, withRetries } from "./retry.ts";
 import { backfillsBy, type Caller, itemsOf, PAGE_SIZE, schedulesBy } from "./schedule-calls.ts";
 import type { Backfills, Schedules } from "./schedules.ts";
@@ -90,6 +92,7 @@ export interface RunFilter {
 export class Belfry {
   readonly schedules: Schedules;
   readonly backfills: Backfills;
+  readonly optOuts: OptOuts;
   readonly #call: Caller;
 
   constructor({ url, apiKey, timeoutMs = DEFAULT_TIMEOUT_MS, retryForMs = DEFAULT_RETRY_FOR_MS }: BelfryOptions) {
@@ -105,6 +108,7 @@ export class Belfry {
     };
     this.schedules = schedulesBy(this.#call);
     this.backfills = backfillsBy(this.#call);
+    this.optOuts = optOutsBy(this.#call);
   }
 
   /** Saves and publishes all, or none. A string is the text of an automation's file, in YAML or JSON. */

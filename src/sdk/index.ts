@@ -6,6 +6,7 @@ export type {
   Automation,
   Backfill,
   Forecast,
+  OptOut,
   Preview,
   Problem,
   Publication,

@@ -335,6 +335,10 @@ export type Step =
         /** The longest wait. Default 10m, or 1h with `attempts`. */
         max_backoff?: string;
       };
+      /** The topic whose opt-outs and cap it keeps to. */
+      topic?: string;
+      /** Where to go if the recipient has opted out, or is over the cap. */
+      on_skipped?: string;
       /** The step that follows, or `end`. Default: the next in the list. */
       next?: string;
       /** Where to go if the step fails for good. Default: the run fails. */
@@ -365,6 +369,10 @@ export type Step =
         /** The longest wait. Default 10m, or 1h with `attempts`. */
         max_backoff?: string;
       };
+      /** The topic whose opt-outs and cap it keeps to. */
+      topic?: string;
+      /** Where to go if the recipient has opted out, or is over the cap. */
+      on_skipped?: string;
       /** The step that follows, or `end`. Default: the next in the list. */
       next?: string;
       /** Where to go if the step fails for good. Default: the run fails. */
@@ -735,6 +743,20 @@ export interface Run {
       failed: number;
       skipped: number;
     };
+    /** The links that it sends. `input` has them by number, with no token. */
+    links?: Array<{
+      event: string;
+      data: unknown;
+      label: string;
+    }>;
+    /** The link that was used. */
+    answer?: {
+      label: string;
+      at: string;
+      event_id: string;
+      /** True if nothing took the event. */
+      is_late: boolean;
+    };
     error: {
       code: string;
       message: string;
@@ -854,6 +876,20 @@ export interface Preview {
       succeeded: number;
       failed: number;
       skipped: number;
+    };
+    /** The links that it sends. `input` has them by number, with no token. */
+    links?: Array<{
+      event: string;
+      data: unknown;
+      label: string;
+    }>;
+    /** The link that was used. */
+    answer?: {
+      label: string;
+      at: string;
+      event_id: string;
+      /** True if nothing took the event. */
+      is_late: boolean;
     };
     error: {
       code: string;
@@ -975,6 +1011,20 @@ export interface Preview {
         succeeded: number;
         failed: number;
         skipped: number;
+      };
+      /** The links that it sends. `input` has them by number, with no token. */
+      links?: Array<{
+        event: string;
+        data: unknown;
+        label: string;
+      }>;
+      /** The link that was used. */
+      answer?: {
+        label: string;
+        at: string;
+        event_id: string;
+        /** True if nothing took the event. */
+        is_late: boolean;
       };
       error: {
         code: string;
@@ -1119,6 +1169,14 @@ export interface Schedule {
   problems: Array<Problem>;
   created_at: string;
   updated_at: string;
+}
+
+export interface OptOut {
+  /** A hash of the topic and the address. The audit log has it in place of the address. */
+  id: string;
+  /** In lower case. Null if it has been erased, and the opt-out holds all the same. */
+  address: string | null;
+  opted_out_at: string;
 }
 
 export interface Backfill {

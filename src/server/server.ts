@@ -94,6 +94,7 @@ export async function startServer(settings: ServerSettings, givenClock?: Clock):
       log,
       retentionMs,
       keyring,
+      publicUrl,
     });
     const provider = settings.oidc && new IdentityProvider(settings.oidc, { clock, log, perform: actions.perform });
     const access = createAccess({ store, clock, apiKey, keyring, provider, arePasswordsOff: settings.arePasswordsOff });

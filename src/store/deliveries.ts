@@ -1,4 +1,6 @@
 // What accepted events have yet to do.
+
+import { lookupKeyOf } from "../core/event/event.ts";
 import type { Instant } from "../core/time/units.ts";
 import type { StoredEvent } from "./events.ts";
 import type { ListenerCursor } from "./listeners.ts";
@@ -43,13 +45,14 @@ export interface Delivery extends Lane, Position {
 
 export function deliveryTo(
   automationId: number,
-  { workspaceId, key, seq, acceptedAt: at }: Pick<StoredEvent, "workspaceId" | "key" | "seq" | "acceptedAt">,
+  event: Pick<StoredEvent, "workspaceId" | "key" | "source" | "seq" | "acceptedAt">,
   kind: Position["kind"],
 ): Delivery {
+  const { workspaceId, seq, acceptedAt: at } = event;
   return {
     workspaceId,
     automationId,
-    key: key ?? NO_KEY,
+    key: lookupKeyOf(event) ?? NO_KEY,
     seq,
     kind,
     at,

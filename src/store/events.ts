@@ -1,11 +1,11 @@
 import type { EffectOutcome } from "../core/event/effect.ts";
-import type { AcceptedEvent } from "../core/event/event.ts";
+import type { AcceptedEvent, EventSource } from "../core/event/event.ts";
 import type { Instant } from "../core/time/units.ts";
 import type { Page, PageRequest, Period } from "./page.ts";
 
 export interface StoredEvent extends AcceptedEvent {
   workspaceId: number;
-  source: { type: "api" | "person" | "webhook" | "run" | "belfry"; name: string | null };
+  source: EventSource;
 }
 
 /** What an event did to a run or an automation, or why it did nothing there. */

@@ -2,8 +2,8 @@ import type { Json } from "../core/json.ts";
 import type { Instant } from "../core/time/units.ts";
 import type { Page, PageRequest } from "./page.ts";
 
-/** A grant has the OAuth tokens of the connection with its name. */
-export type ResourceKind = "secret" | "variable" | "connection" | "calendar" | "grant";
+/** A grant has the OAuth tokens of the connection with its name. A workspace has one `link_key`. */
+export type ResourceKind = "secret" | "variable" | "connection" | "calendar" | "topic" | "grant" | "link_key";
 
 /** What a workspace keeps under a name for its automations to use. */
 export interface StoredResource {

@@ -131,5 +131,5 @@ export interface RunWrites {
   takeDue(queries: DueQuery[]): Promise<DuePage[]>;
   save(changes: RunChange[]): Promise<void>;
   /** Removes runs that ended before an instant and await no result and no child, with their history. Gives how many. */
-  prune(finishedBefore: Instant, limit: number): Promise<number>;
+  prune(finishedBefore: Instant, limit: number, now?: Instant): Promise<number>;
 }

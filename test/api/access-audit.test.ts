@@ -14,6 +14,8 @@ const UNAUDITED = [
   "POST /v1/forecast",
   "POST /v1/links/inspect",
   "POST /v1/hooks/{token}",
+  "POST /l/{token}",
+  "POST /u/{token}",
   "POST /v1/sources/{name}/posts/{id}/preview",
   "POST /v1/session",
   "POST /v1/sso/begin",
@@ -139,6 +141,10 @@ async function changeResources(change) {
   await change("secret.deleted", "DELETE /v1/secrets/{name}", "a");
   await change("variable.set", "PUT /v1/vars/{name}", "a", { value: "a value" });
   await change("variable.deleted", "DELETE /v1/vars/{name}", "a");
+  await change("topic.set", "PUT /v1/topics/{name}", "a", { title: "News" });
+  await change("topic.opted_out", "PUT /v1/topics/{name}/opt-outs/{address}", ["a", "ada@example.com"]);
+  await change("topic.opted_in", "DELETE /v1/topics/{name}/opt-outs/{address}", ["a", "ada@example.com"]);
+  await change("topic.deleted", "DELETE /v1/topics/{name}", "a");
   await change("calendar.set", "PUT /v1/calendars/{name}", "a", { days: [] });
   await change("calendar.deleted", "DELETE /v1/calendars/{name}", "a");
   await change("connection.set", "PUT /v1/connections/{name}", "a", smtp);

@@ -15,6 +15,10 @@ const RULES = [
   [/^(GET|POST|DELETE) \/v1\/session$/, ANYONE],
   [/^POST \/v1\/links\/(inspect|setup|invite|reset)$/, ANYONE],
   [/^(GET|POST) \/v1\/hooks\/\{token\}$/, ANYONE],
+  [/^(GET|POST) \/[lu]\/\{token\}$/, ANYONE],
+  [/^GET \/v1\/topics\b/, holders(...MEMBER_ROLES)],
+  [/^(PUT|DELETE) \/v1\/topics\/\{name\}$/, holders("admin")],
+  [/^(PUT|DELETE) \/v1\/topics\/\{name\}\/opt-outs\b/, holders("operator", "editor", "admin")],
   [/^POST \/v1\/sso\/(begin|finish|password)$/, ANYONE],
   [/^(POST \/v1\/session\/password|DELETE \/v1\/session\/sso)$/, MEMBER_ROLES.map((role) => `${role} member`)],
   [/^POST \/v1\/(password-resets|secrets\/rekey)$/, ["server"]],
@@ -90,6 +94,9 @@ it("shows and changes nothing of another workspace", async () => {
   await rig.succeed("PUT", "/v1/secrets/job", { value: "private" });
   await rig.succeed("PUT", "/v1/calendars/job", { days: [{ date: "2027-12-24", name: "private" }] });
   await rig.succeed("PUT", "/v1/vars/job", { value: "private" });
+  await rig.succeed("PUT", "/v1/topics/job", { title: "private" });
+  await rig.succeed("PUT", "/v1/topics/job/opt-outs/private@example.com");
+  await rig.succeed("PUT", "/v1/topics/job/opt-outs/both@example.com");
   await rig.succeed("PUT", "/v1/connections/job", {
     type: "smtp",
     url: "smtp://example.com",
@@ -144,7 +151,7 @@ it("shows and changes nothing of another workspace", async () => {
   const routes = (await routesOf(rig)).filter(({ label }) => label !== "DELETE /v1/session");
   for (const route of routes.toSorted((a, b) => creates(a) - creates(b))) {
     const { method, path, label, allowed } = route;
-    const values = { name: "job", id: ids[path.split("/")[2]] };
+    const values = { name: "job", address: "both@example.com", id: ids[path.split("/")[2]] };
     const url = path.replace(/\{(\w+)\}/g, (_all, name) => values[name] ?? "1");
     for (const outsider of [otherKey, otherMember]) {
       const { status, body } = await outsider.request(method, url, bodies[label]);

@@ -246,3 +246,17 @@ test("a long number is sent from a bigint or an answer, and is never rounded", a
   ]);
   expect(String(await nextOf(next))).toBe("9123456789012345680");
 });
+
+test("opts an address out of a topic, and in again", async () => {
+  const { optOuts } = belfry;
+  await createClient({ url: server.url, apiKey: server.key }).setTopic("news", {});
+  await optOuts.set("news", "Ada+a/b@example.com");
+  expect((await optOuts.list("news").next()).value).toMatchObject({ address: "ada+a/b@example.com" });
+  expect([await optOuts.has("news", "ada+a/b@example.com"), await optOuts.has("news", "bo@example.com")]).toEqual([
+    true,
+    false,
+  ]);
+  await expect(optOuts.has("news", "")).rejects.toMatchObject({ code: "invalid_input" });
+  await optOuts.delete("news", "ada+a/b@example.com");
+  expect(await optOuts.has("news", "ada+a/b@example.com")).toBe(false);
+});

@@ -2,6 +2,7 @@
 
 import { DAY, HOUR, MINUTE, SECOND } from "../../src/core/time/units.ts";
 import { RESULT, randomListSteps } from "./lists.ts";
+import { addMessageSteps } from "./messages.ts";
 import { randomDefaults, randomSchedule, randomWindow } from "./schedules.ts";
 
 export const NAMES = ["first", "second", "third"];
@@ -42,16 +43,18 @@ export function randomDefinition(name, dice, world) {
     ...STEPS[dice.weighted(STEP_WEIGHTS)](dice, span, name),
   }));
   if (world.hasLists) addListSteps(steps, name, dice, span);
+  if (world.hasMessages) addMessageSteps(steps, dice, (kind) => STEPS[kind](dice, span));
   const trigger = randomTrigger(name, dice, world);
   // A loop, which ends at the limit of a chain.
   if (trigger.event?.[0] === "relayed" && steps.every(({ event }) => event !== "relayed") && dice.chance(0.5)) {
     trigger.event.push("ordered");
-    steps[0] = { id: "step0", type: "emit", event: "relayed", data: { n: 1, about: "a" } };
+    steps[0] = { id: steps[0].id, type: "emit", event: "relayed", data: { n: 1, about: "a" } };
   }
   for (const [index, step] of steps.entries()) {
     const later = () => dice.pick([...steps.slice(index + 1).map(({ id }) => id), "end"]);
     if (dice.chance(0.2)) step.on_error = later();
     if (["wait", "call"].includes(step.type) && step.timeout && dice.chance(0.6)) step.on_timeout = later();
+    if (step.topic && dice.chance(0.4)) step.on_skipped = later();
     if (step.type !== "delay") continue;
     if (dice.chance(0.4)) step.on_past = later();
     if (dice.chance(periodMs < HOUR ? 0.05 : 0.4)) step.window = randomWindow(dice, world);
@@ -105,6 +108,7 @@ function addCollectStep(steps, trigger, dice, span) {
   });
   for (const step of isDigest ? steps.slice(0, index) : []) {
     step.on_error &&= "batch";
+    step.on_skipped &&= "batch";
     if (step.type === "wait" && step.timeout) step.on_timeout = "batch";
     if (step.on_past || step.not_after) step.on_past = "batch";
   }

@@ -107,7 +107,14 @@ export class History {
             (each) => each.kind === "offer" && each.seq === entry.event.seq && each.automationId === id,
           );
         for (const each of standings.keys()) if (each.publishedIn >= began && !isOffered(each)) standings.delete(each);
-        this.events.set(entry.event.seq, { ...entry.event, born, began, standings, pending: new Set(), collectedIn: new Set() });
+        this.events.set(entry.event.seq, {
+          ...entry.event,
+          born,
+          began,
+          standings,
+          pending: new Set(),
+          collectedIn: new Set(),
+        });
         break;
       }
       case "delivery":

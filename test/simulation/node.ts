@@ -3,6 +3,7 @@ import { Engine } from "../../src/engine/engine.ts";
 import { LOCKED_RETRY_MS } from "../../src/engine/postponements.ts";
 import { Keyring } from "../../src/store/keyring.ts";
 import { StoreUnavailable } from "../../src/store/store.ts";
+import { PUBLIC_URL } from "./messages.ts";
 
 const MOST_READINGS_AT_ONE_INSTANT = 20_000;
 
@@ -72,6 +73,7 @@ export class Node {
         error: (details, message) => this.#logged(details, message),
       },
       retentionMs: world.retentionMs,
+      publicUrl: PUBLIC_URL,
       keyring: new Keyring("a-secret-key-for-the-simulation-0123"),
     });
     this.engine.start();

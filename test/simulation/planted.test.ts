@@ -1,8 +1,10 @@
-// Faults in calls, pages and a connection's limits, each of which its oracle must find.
+// Faults in calls, pages, a connection's limits, links and caps, each of which its oracle must find.
 
 import { afterAll, afterEach, expect, test, vi } from "vitest";
 import { Sender } from "../../src/engine/attempts/sender.ts";
 import { CallSet } from "../../src/engine/calls/call-set.ts";
+import { LinkSet } from "../../src/engine/links/link-set.ts";
+import { RecipientSet } from "../../src/engine/topics/recipient-set.ts";
 import { SqlLists } from "../../src/store/sql/lists.ts";
 import { SqlQueues } from "../../src/store/sql/queues.ts";
 import { SqlWatches } from "../../src/store/sql/watches.ts";
@@ -83,14 +85,31 @@ const IN_LIMITS = [
   ],
 ];
 
-test.runIf(!process.env.SEEDS).each([...IN_LISTS, ...IN_LIMITS])(
+const IN_MESSAGES = [
+  [
+    "two answers at once both count",
+    4,
+    /has a second answer/,
+    () => vi.spyOn(LinkSet.prototype, "answerTo").mockReturnValue(),
+  ],
+  [
+    "a message is not counted",
+    4,
+    /one too many for the cap/,
+    () => vi.spyOn(RecipientSet.prototype, "count").mockReturnValue(),
+  ],
+];
+
+test.runIf(!process.env.SEEDS).each([...IN_LISTS, ...IN_LIMITS, ...IN_MESSAGES])(
   "finds the planted fault that %s",
   PATIENT,
   async (fault, from, finding, plant) => {
     plant();
     const needsLists = IN_LISTS.some(([each]) => each === fault);
+    const needsMessages = IN_MESSAGES.some(([each]) => each === fault);
     const isFoundBy = (seed) =>
       (!needsLists || new World(seed, database).hasLists) &&
+      (!needsMessages || new World(seed, database).hasMessages) &&
       simulate(seed, database).then(
         () => false,
         ({ cause }) => finding.test(cause.message),

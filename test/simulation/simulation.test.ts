@@ -47,6 +47,8 @@ if (!process.env.SEEDS) {
         "call ended with on_timeout",
       ],
       ["event collected", "event collected before the step", "collection full", "collection ended by time"],
+      ["link answered its run", "link answered a run without a key", "link used too late", "link withdrawn"],
+      ["message opted_out", "message capped", "retry at the cap"],
       ["waiting run upgraded", "run upgraded during an attempt", "action sent anew after an upgrade"],
       ["call left to itself", "call fed by pages", "results read", "last page taken", "later page tried again"],
       [

@@ -3,6 +3,7 @@ import { DAY, SECOND } from "../../src/core/time/units.ts";
 import { StoreUnavailable, FIRST_WORKSPACE_ID as WORKSPACE } from "../../src/store/store.ts";
 import { CONNECTIONS, corrected, KEYED, KEYS, NAMES, randomData, randomDefinition } from "./definitions.ts";
 import { isActive } from "./history.ts";
+import { MESSAGE_CALLS, recipientRequests } from "./messages.ts";
 import { CALENDAR, randomDates, randomOwnFields } from "./schedules.ts";
 
 const MOVES = [12, 24, 24, 48];
@@ -39,6 +40,7 @@ export class Workload {
       ...(world.hasLists && { family: 20 }),
       ...(world.hasCollects && { send: 30 }),
       ...(world.hasUpgrades && { correct: 6 }),
+      ...(world.hasMessages && { respond: 25, topic: 1 }),
     };
     this.#weights = dice.skewed({ ...WEIGHTS, ...more }, [0.2, 1, 1, 5]);
   }
@@ -46,7 +48,8 @@ export class Workload {
   begin() {
     this.#editCalendar();
     for (const name of new Set(CONNECTIONS)) this.#setConnection(name);
-    const { timeline, hasLists } = this.#world;
+    const { timeline, hasLists, hasMessages, cap } = this.#world;
+    if (hasMessages) this.#ask({ type: "topic", cap });
     // One that is called has to be there first.
     const rounds = hasLists ? NAMES.toReversed().map((name) => [name]) : [NAMES];
     for (const [index, names] of rounds.entries()) {
@@ -166,6 +169,12 @@ export class Workload {
         break;
       case "connection":
         this.#setConnection(dice.pick(CONNECTIONS));
+        break;
+      case "topic":
+        this.#ask({ type: "topic", cap: this.#world.cap });
+        break;
+      case "respond":
+        for (const request of recipientRequests(dice, this.#world.links.mails)) this.#ask(request);
         break;
       case "fault":
         faults.strike();
@@ -295,7 +304,7 @@ function isFairRefusal(error) {
   // A fault can keep the calendar or a connection from being made, and random bounds can leave no occurrence.
   const isFair = ({ severity, code, path }) =>
     severity !== "error" ||
-    ["unknown_calendar", "unknown_connection", "never_occurs", "beyond_retention"].includes(code) ||
+    ["unknown_calendar", "unknown_connection", "unknown_topic", "never_occurs", "beyond_retention"].includes(code) ||
     // What it calls may be gone, or need keys.
     ["unknown_automation", "missing_key"].includes(code) ||
     // The trigger can change between the choice of a backfill and its turn.
@@ -304,6 +313,7 @@ function isFairRefusal(error) {
 }
 
 const CALLS = {
+  ...MESSAGE_CALLS,
   calendar: ({ calendars }, { dates }) =>
     calendars.set(
       WORKSPACE,

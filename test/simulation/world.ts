@@ -16,6 +16,7 @@ import { Durability } from "./oracles/durability.ts";
 import { Emits } from "./oracles/emits.ts";
 import { Events } from "./oracles/events.ts";
 import { KeyedTicks } from "./oracles/keyed-ticks.ts";
+import { Links } from "./oracles/links.ts";
 import { Metrics } from "./oracles/metrics.ts";
 import { Overlap } from "./oracles/overlap.ts";
 import { Pages } from "./oracles/pages.ts";
@@ -27,6 +28,7 @@ import { Steps } from "./oracles/steps.ts";
 import { Throttles } from "./oracles/throttles.ts";
 import { Ticks } from "./oracles/ticks.ts";
 import { Timing } from "./oracles/timing.ts";
+import { Topics } from "./oracles/topics.ts";
 import { Upgrades } from "./oracles/upgrades.ts";
 import { LANDMARKS } from "./schedules.ts";
 import { Timeline } from "./timeline.ts";
@@ -69,6 +71,9 @@ export class World {
     /** Its authors correct automations, and upgrade their runs. */
     this.hasUpgrades = seed % 3 === 2;
     this.hasRetirements = seed % 7 === 5;
+    /** Its mails have links and a topic. */
+    this.hasMessages = seed % 5 === 4;
+    this.cap = { limit: 1 + (seed % 4), perMs: this.pace.periodMs };
     this.engineDice = new Dice(seed, 1);
     this.faults = new Faults(this, new Dice(seed, 2));
     this.endpoints = new Endpoints(this, new Dice(seed, 3));
@@ -94,9 +99,12 @@ export class World {
       Collects,
       Upgrades,
       Emits,
+      Topics,
       Metrics,
     ].map((Oracle) => new Oracle(this));
+    this.links = new Links(this);
     this.#oracles = [
+      this.links,
       attempts,
       ticks,
       keyedTicks,

@@ -121,6 +121,7 @@ class Rig {
       retentionMs,
       stopwatch: () => (workedMs += this.hasSlowTasks ? 1000 : 0),
       keyring,
+      publicUrl: this.site.publicUrl,
     });
     const { oidc, arePasswordsOff } = this.site;
     const provider = oidc && new IdentityProvider(oidc, { clock, log, perform });

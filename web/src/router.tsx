@@ -92,6 +92,17 @@ const settingsRoutes = settings.addChildren([
   }),
   createRoute({
     ...inSettings,
+    path: "topics",
+    component: lazy(() => import("./settings/topics/topics-page.tsx"), "TopicsPage"),
+  }),
+  createRoute({
+    ...inSettings,
+    path: "topics/$name",
+    validateSearch: searchText("cursor"),
+    component: lazy(() => import("./settings/topics/opt-outs-page.tsx"), "OptOutsPage"),
+  }),
+  createRoute({
+    ...inSettings,
     path: "sources",
     component: lazy(() => import("./settings/sources/sources-page.tsx"), "SourcesPage"),
   }),

@@ -29,7 +29,10 @@ export function composeMessage(
     subject: mail.subject,
     text: mail.text ?? textOfHtml(mail.html ?? ""),
     html: mail.html,
-    headers: Object.entries(mail.headers ?? {}).map(([key, value]) => ({ key, value: withPhraseEncoded(value) })),
+    headers: Object.entries({ ...mail.headers, ...unsubscribeHeaders(mail) }).map(([key, value]) => ({
+      key,
+      value: withPhraseEncoded(value),
+    })),
     ...composeAttachments(mail, attachments, { organizer: from, attendees: [mail.to, mail.cc].flatMap(mailboxesOf) }),
     messageId: mail.message_id,
     date: new Date(mail.date),
@@ -43,6 +46,12 @@ export function composeMessage(
 function withPhraseEncoded(value: string): string {
   const at = value.lastIndexOf(" <");
   return at > 0 && value.endsWith(">") ? encodeWords(value.slice(0, at), "Q", 52, true) + value.slice(at) : value;
+}
+
+/** RFC 8058: a mail program unsubscribes with one POST to the address. */
+function unsubscribeHeaders({ unsubscribe_url }: Mail): Record<string, string> {
+  if (unsubscribe_url === undefined) return {};
+  return { "List-Unsubscribe": `<${unsubscribe_url}>`, "List-Unsubscribe-Post": "List-Unsubscribe=One-Click" };
 }
 
 function mailboxesOf(addresses: string | string[] | undefined): Mailbox[] {

@@ -15,6 +15,7 @@ export function foresightHandlers({
   engine,
   clock,
   tasks,
+  publicUrl,
   store: { read },
 }: Services): Handlers<typeof FORESIGHT_ROUTES> {
   async function questionOf(workspaceId: number, request: unknown): Promise<TaskInput<"next">> {
@@ -30,6 +31,10 @@ export function foresightHandlers({
     const given = isObject(question) ? (question.vars ?? {}) : undefined;
     if (!isObject(question) || !isObject(given)) return question;
     return { ...question, vars: { ...(await varsOf(read, workspaceId)), ...given } };
+  }
+
+  function withPublicUrl(question: unknown): unknown {
+    return isObject(question) && publicUrl !== undefined ? { public_url: publicUrl, ...question } : question;
   }
 
   async function withLiveCalled(workspaceId: number, question: unknown): Promise<unknown> {
@@ -53,12 +58,12 @@ export function foresightHandlers({
       tasksOf(tasks, { caller })("next", await questionOf(workspaceId, wrapped(body))),
 
     preview: async ({ workspaceId, caller, body }) => {
-      const question = await withLiveCalled(workspaceId, await withVars(workspaceId, wrapped(body)));
+      const question = await withLiveCalled(workspaceId, await withVars(workspaceId, withPublicUrl(wrapped(body))));
       return tasksOf(tasks, { caller })("preview", await questionOf(workspaceId, question));
     },
 
     testStep: async ({ workspaceId, caller, body, audit }) => {
-      const question = await withLiveCalled(workspaceId, await withVars(workspaceId, body));
+      const question = await withLiveCalled(workspaceId, await withVars(workspaceId, withPublicUrl(body)));
       const asked = { ...(await questionOf(workspaceId, question)), id: engine.stepTrials.newId() };
       const trial = (await tasksOf(tasks, { caller })("prepareStepTrial", asked)).parse();
       return engine.stepTrials.send(workspaceId, trial, auditOfStepTrial(audit, trial));

@@ -22,6 +22,7 @@ import { historyHandlers } from "./history.ts";
 import { hookHandlers } from "./hooks.ts";
 import { metricsHandlers } from "./metrics.ts";
 import { postHandlers } from "./posts.ts";
+import { publicPageHandlers } from "./public-pages.ts";
 import { publishingHandlers } from "./publishing.ts";
 import { revisionHandlers } from "./revisions.ts";
 import { runHandlers } from "./runs.ts";
@@ -29,6 +30,7 @@ import { scheduleHandlers } from "./schedules.ts";
 import { secretHandlers } from "./secrets.ts";
 import { serviceHandlers } from "./service.ts";
 import { sourceHandlers } from "./sources.ts";
+import { topicHandlers } from "./topics.ts";
 import { upcomingHandlers } from "./upcoming.ts";
 import { variableHandlers } from "./variables.ts";
 
@@ -63,6 +65,8 @@ export function allHandlers(services: Services): Handlers<Routes> {
     ...connectionHandlers(services),
     ...calendarHandlers(services),
     ...calendarFileHandlers(services),
+    ...topicHandlers(services),
+    ...publicPageHandlers(services),
     ...serviceHandlers(services),
   };
 }

@@ -2,6 +2,7 @@
 
 import type { Json } from "../../core/json.ts";
 import { isObject } from "../../core/json.ts";
+import { answerInWords, linkInWords } from "../../core/links/wording.ts";
 import type { StepView } from "../../core/run/view.ts";
 import type { ActionType, Sending } from "../../core/steps/action-type.ts";
 import { shorten } from "../../core/wording.ts";
@@ -21,6 +22,11 @@ export function sendingLines({ what, fields, content, attachments = [] }: Sendin
     ...(text ? valueLines(text) : []),
   ]);
   return [`${isPreview ? "would send" : "sends"} ${what}`, ...fieldLines(fields), ...contentLines, ...attachmentLines];
+}
+
+export function linkLines({ links = [], answer }: StepView): Span[] {
+  const lines = links.map((link, index) => styled("dim", `  link-${index + 1}: ${linkInWords(link)}`));
+  return answer ? [...lines, `  ${answerInWords(answer)}, as the event ${answer.event_id}`] : lines;
 }
 
 export function attemptLines(action: ActionType, attempt: Attempt, step: StepView, isPreview: boolean): Span[] {

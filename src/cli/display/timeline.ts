@@ -9,9 +9,10 @@ import { askedTimeOf } from "../../core/run/asked-time.ts";
 import type { RunView, StepView } from "../../core/run/view.ts";
 import { collectionInWords } from "../../core/steps/collect.ts";
 import { findStepType } from "../../core/steps/step-types.ts";
+import { whySkipped } from "../../core/topics/skipping.ts";
 import { listWords, plural, shorten } from "../../core/wording.ts";
 import { type Line, type Span, styled } from "../output.ts";
-import { attemptLines, sendingLines } from "./action-lines.ts";
+import { attemptLines, linkLines, sendingLines } from "./action-lines.ts";
 import { callLines, outcomeOfCall } from "./call-lines.ts";
 import { cancellation } from "./run-state.ts";
 import { statusSpan } from "./status.ts";
@@ -141,7 +142,11 @@ function momentsOf(step: StepView, run: RunView, telling: Telling): Moment[] {
     add(started_at, ...callLines(step));
     if (output !== null) add(finished_at ?? started_at, ...outcomeOfCall(step));
   } else if (action && input !== null) {
-    add(started_at, ...sendingLines(action.describe(input as Json), telling.isPreview || step.attempts.length === 0));
+    add(
+      started_at,
+      ...sendingLines(action.describe(input as Json), telling.isPreview || step.attempts.length === 0),
+      ...linkLines(step),
+    );
     const dropped = (step.attempts[0]?.number ?? 1) - 1;
     if (dropped > 0) add(started_at, styled("dim", `… ${plural(dropped, "earlier attempt")}`));
     for (const attempt of step.attempts) {
@@ -152,6 +157,8 @@ function momentsOf(step: StepView, run: RunView, telling: Telling): Moment[] {
         .at(-1)
         ?.lines.push(`has ${plural(step.fetched.items, "item")} from ${plural(step.fetched.pages, "page")}`);
     const reasons = (step.reasons ?? []).map((reason) => styled("dim", `  ${reason}`));
+    const skipped = whySkipped(step);
+    if (skipped) add(finished_at ?? started_at, styled("yellow", `is skipped, because ${skipped}`));
     if (step.is_past) add(finished_at ?? started_at, styled("yellow", "is given up as too late"), ...reasons);
     else moments.at(-1)?.lines.push(...reasons);
     if (step.status === "waiting" && step.held_until) {

@@ -43,7 +43,7 @@ export interface Automation extends Settings {
   /** If false, its runs need none of the workspace's variables. */
   mayReadVars: boolean;
   /** The types of event that can concern a run, if there are any. */
-  listensTo: Pick<Inbox, "cancelOn" | "awaited"> | undefined;
+  listensTo: Pick<Inbox, "cancelOn" | "awaited" | "linked"> | undefined;
   /** The step that collects a type of event on which the automation starts. */
   collector: Step | undefined;
 }
@@ -78,5 +78,7 @@ export function linkSteps({ order }: Flow, result: RunResult | undefined): Map<s
 export function typesListenedTo({ cancelOn: rules }: Settings, steps: Map<string, Step>): Automation["listensTo"] {
   const cancelOn = [...new Set(rules.flatMap(({ event }) => event))];
   const awaited = [...new Set([...steps.values()].flatMap(({ awaits }) => awaits?.types ?? []))];
-  return cancelOn.length + awaited.length > 0 ? { cancelOn, awaited } : undefined;
+  const made = new Set([...steps.values()].flatMap(({ linkTypes }) => linkTypes));
+  const linked = [...made].filter((type) => cancelOn.includes(type) || awaited.includes(type));
+  return cancelOn.length + awaited.length > 0 ? { cancelOn, awaited, ...(linked.length > 0 && { linked }) } : undefined;
 }

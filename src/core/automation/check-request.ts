@@ -12,7 +12,7 @@ export interface PlainDayLists extends Pick<DayLists, "calendarNames" | "howToAd
   calendars: [name: string, days: [WallTime, string][]][];
 }
 
-export interface PlainInventory extends Pick<Inventory, "secrets" | "variables"> {
+export interface PlainInventory extends Pick<Inventory, "secrets" | "variables" | "topics" | "hasPublicUrl"> {
   /** The secrets whose value has not the form for a signature. */
   unfitToSign: string[];
   connections: [string, ConnectionType][];
@@ -42,9 +42,9 @@ export async function dayListsFrom({ calendars, ...rest }: PlainDayLists, uses: 
 }
 
 export function plainInventory(inventory: Inventory): PlainInventory {
-  const { secrets, variables, connections } = inventory;
+  const { secrets, variables, topics, hasPublicUrl, connections } = inventory;
   const unfitToSign = secrets.filter((name) => inventory.signingWarning?.(name) !== undefined);
-  return { secrets, variables, unfitToSign, connections: [...connections] };
+  return { secrets, variables, topics, hasPublicUrl, unfitToSign, connections: [...connections] };
 }
 
 export async function answerCheck({ definition, now, inventory, dayLists }: CheckRequest): Promise<CheckResult> {

@@ -5,6 +5,7 @@ import { anyValue, expressionsIn, type PlacedExpression } from "../expression/fi
 import { assertWithinLimits, isContainer, isObject, type Json, type JsonObject } from "../json.ts";
 import { stringifyJson } from "../json-text.ts";
 import { formatCount, LIMITS } from "../limits.ts";
+import { checkLinks } from "../links/check.ts";
 import { capProblems, errorAt, InvalidInput, InvalidValue, isError, type Path, type Problem } from "../problem.ts";
 import { checkUses, type Inventory, type ResourceUse, usesIn } from "../resources/uses.ts";
 import { checkSchedule } from "../schedule/check.ts";
@@ -109,6 +110,7 @@ export function checkAutomation(
     ...checkReferences(flow, parts.result?.expressions ?? []),
     ...checkCollectSteps(flow, trigger, settings, written.steps as JsonObject[]),
     ...(inventory ? checkUses(parts.uses, inventory) : []),
+    ...checkLinks(flow, written, inventory?.hasPublicUrl),
     ...checkExpectedValues(allExpressions(parts), { trigger, variables: inventory?.variables }),
     ...(settings === undefined ? [] : checkTimeBudget(flow, settings.timeLimitMs)),
     ...(settings === undefined ? [] : checkFixedTimes(flow, settings.timeLimitMs, firstStart)),

@@ -24,7 +24,17 @@ export interface EventContent {
   occurredAt?: Instant | undefined;
 }
 
+export interface EventSource {
+  type: "api" | "person" | "webhook" | "run" | "link" | "belfry";
+  /** For a link: the id of the run that sent it. */
+  name: string | null;
+  /** Only for a link. */
+  step?: string;
+}
+
 export interface AcceptedEvent extends EventContent {
+  /** A preview's events have none. */
+  source?: EventSource;
   /** Rises in the order of acceptance, which instants cannot tell within a millisecond. */
   seq: number;
   id: string;
@@ -40,7 +50,19 @@ export const OWN_EVENTS = {
   overdue: "belfry.automation.overdue",
   eventFailed: "belfry.event.failed",
   connectionFailed: "belfry.connection.failed",
+  optedOut: "belfry.topic.opted_out",
+  optedIn: "belfry.topic.opted_in",
 } as const;
+
+/** A link's event wakes and cancels only the run that sent the link. */
+export function mayConcern({ source }: AcceptedEvent, runId: string): boolean {
+  return source?.type !== "link" || source.name === runId;
+}
+
+/** The key by which waits find the event. For a link of a run without a key, that is the run's id. */
+export function lookupKeyOf({ key, source }: Pick<AcceptedEvent, "key" | "source">): string | null {
+  return key ?? (source?.type === "link" ? source.name : null);
+}
 
 export function isOwnType(type: string): boolean {
   return /^belfry\./i.test(type);

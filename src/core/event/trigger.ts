@@ -67,8 +67,9 @@ function chainTooLong({ type, lineage }: AcceptedEvent): StepError | undefined {
   return { code: "chain_too_long", message };
 }
 
-function triggerOf({ type, id, seq, data, acceptedAt, occurredAt, lineage }: AcceptedEvent): RunTrigger {
-  const event = occurredAt === undefined ? { type, id, seq } : { type, id, seq, occurredAt };
+function triggerOf({ type, id, seq, data, acceptedAt, occurredAt, lineage, source }: AcceptedEvent): RunTrigger {
+  const event: RunTrigger["event"] = occurredAt === undefined ? { type, id, seq } : { type, id, seq, occurredAt };
+  if (source?.type === "link") event.isOfLink = true;
   const trigger = { type: "event" as const, data, scheduledAt: acceptedAt, event };
   return lineage.length > 0 ? { ...trigger, lineage } : trigger;
 }

@@ -51,6 +51,7 @@ export const CATALOGUE: CatalogueEntry[] = [
     "sha256(text)": "Hash",
     "hmac_sha256(secrets.KEY, text)": "Sign",
     'phone(text, "US")': "Add a country code",
+    'link("order.confirmed", {"ok": true}, text)': "Make a link that sends an event",
   }),
   ...entries("Time", "time", {
     'add_calendar(time, "1 month", "UTC")': "Add days or months",

@@ -11,6 +11,8 @@ import { DAY, type Instant, SECOND } from "../time/units.ts";
 import { findZone, type Zone } from "../time/zone.ts";
 import { addConversions } from "./conversions.ts";
 import { addCounters } from "./counters.ts";
+import type { LinkMaker } from "./link-function.ts";
+import { addLinkFunction, LINK_CALL } from "./link-function.ts";
 import { addListFunctions } from "./list-functions.ts";
 import type { Meter } from "./meter.ts";
 import { parsePresent } from "./missing.ts";
@@ -28,6 +30,8 @@ export const LOCAL_VARIABLES = new Map([
   ["event", 'in a "where". The event that started the run is in trigger.data, and that of a wait in steps.ID'],
   ["item", 'in an emit or call step that has "each"'],
   ["secrets", 'in what an http, email or sms step sends, outside "poll" and "pages". For a plain setting, use vars'],
+  [LINK_CALL, 'in what an http, email or sms step sends, outside "poll" and "pages"'],
+  ["unsubscribe_url", 'in an email or sms step that has a "topic"'],
   ["response", 'in "poll" and "pages". An earlier answer is in steps.ID'],
   ["page", 'in "pages"'],
   ["body", "in a webhook source"],
@@ -42,7 +46,12 @@ const ZONE_LOOKUP_COST = 50;
 const TRANSLATION_COST = 20;
 
 // Evaluation is synchronous and never nested, and the library hands functions no context.
-let current: { meter: Meter; loopItems: Value[] | undefined; language: string | undefined };
+let current: {
+  meter: Meter;
+  loopItems: Value[] | undefined;
+  language: string | undefined;
+  makeLink: LinkMaker | undefined;
+};
 
 export function evaluateWith(context: typeof current): void {
   current = context;
@@ -79,13 +88,14 @@ function createEnvironment(): Environment {
     limits: { maxDepth: 400 },
   });
   for (const name of VARIABLES) cel.registerVariable(name, name === "now" ? TIMESTAMP : "map");
-  for (const name of LOCAL_VARIABLES.keys()) cel.registerVariable(name, "dyn");
+  for (const name of LOCAL_VARIABLES.keys()) if (name !== LINK_CALL) cel.registerVariable(name, "dyn");
   addNumbers(cel, OWN_PREFIX);
   addTimeFunctions(cel);
   addTextFunctions(cel, OWN_PREFIX, meter);
   addConversions(cel, meter);
   addNumberFunctions(cel, meter, () => current.language ?? "en");
   addListFunctions(cel, OWN_PREFIX, meter);
+  addLinkFunction(cel, () => current);
   addCounters(cel, OWN_PREFIX, meter);
   cel.registerFunction(`${OWN_PREFIX}_item(int): dyn`, (depth: bigint) => current.loopItems?.[Number(depth)], SYNC);
   return cel;

@@ -6,6 +6,8 @@ import { placeholderFor } from "../resources/names.ts";
 import { shorten } from "../wording.ts";
 import { environment, evaluateWith } from "./environment.ts";
 import { type CelError, explainDiscreetly, explainFailure, explainRefusal, plainWords } from "./explain.ts";
+import type { LinkMaker } from "./link-function.ts";
+import { linksMade } from "./link-function.ts";
 import { checkLiterals } from "./literal-checks.ts";
 import type { Meter } from "./meter.ts";
 import { isAboutMissingValue, MissingValue } from "./missing.ts";
@@ -23,6 +25,8 @@ export interface Scope {
   loopItems?: Value[];
   /** That of the message being written, which formatting functions default to. */
   language?: string | undefined;
+  /** Gives the address of a link, in an action. */
+  makeLink?: LinkMaker | undefined;
   /** A stored input is being made again, to put its secrets in. A null or empty value that it holds is not refused. */
   isRepeat?: boolean;
   /** Is told what each expression that reads a secret gives. */
@@ -65,7 +69,7 @@ export class Expression {
       }
       const parsed = environment().parse(this.source);
       checkLiterals(parsed.ast);
-      this.reads = chainsRead(parsed.ast, loopNames);
+      this.reads = [...chainsRead(parsed.ast, loopNames), ...linksMade(parsed.ast)];
       this.probes = chainsProbed(parsed.ast);
       this.secrets = secretsIn(this.reads);
       const rewritten = withLoopItems(rewrite(parsed.ast), parsed.ast, loopNames);
@@ -90,10 +94,10 @@ export class Expression {
   }
 
   /** Where the scope has no secrets, an expression that reads one gives a placeholder. */
-  evaluate({ variables, meter, loopItems, language, onSecretRead }: Scope): Value {
+  evaluate({ variables, meter, loopItems, language, makeLink, onSecretRead }: Scope): Value {
     const secret = this.secrets[0];
     if (secret !== undefined && variables.secrets === undefined) return placeholderFor(secret);
-    evaluateWith({ meter, loopItems, language });
+    evaluateWith({ meter, loopItems, language, makeLink });
     try {
       const value: Value = this.#run(variables);
       // "||", "&&" and exists() can swallow an error, the meter's too.

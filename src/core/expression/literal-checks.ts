@@ -10,6 +10,7 @@ import { numberFor } from "./arguments.ts";
 import { catalogued } from "./catalogue.ts";
 import { knownCountry, readJson } from "./conversions.ts";
 import { instantOf, OWN_PREFIX, ZONED_METHODS } from "./environment.ts";
+import { checkedLabel } from "./link-function.ts";
 import { positionInList } from "./list-functions.ts";
 import { knownCurrency } from "./number-format.ts";
 import { digitsToRound, digitsToWrite } from "./number-functions.ts";
@@ -51,6 +52,7 @@ const ARGUMENT_CHECKS = new Map<string, Check[]>([
   ["replace", [anything, text(checkedOldText)]],
   ["parse_json", [text(readJson)]],
   ["phone", [anything, text(knownCountry)]],
+  ["link", [anything, anything, text(checkedLabel)]],
   ["slice", [anything, positionInList, positionInList]],
   ...["floor", "ceil", "abs"].map((name) => numberFirst(name)),
   numberFirst("round", digitsToRound),

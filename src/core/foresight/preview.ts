@@ -51,6 +51,10 @@ export const previewRequest = z.strictObject({
     .optional()
     .describe("Events that come while the run is active, or before it."),
   vars: varsField.optional(),
+  public_url: z
+    .url({ protocol: /^https?$/ })
+    .optional()
+    .describe("What links begin with. Default: the server's --public-url."),
   called: z
     .array(automationField)
     .max(LIMITS.automationsPerPublish, `Give at most ${formatCount(LIMITS.automationsPerPublish)} automations.`)
@@ -85,6 +89,7 @@ export function readPreview<Options extends z.output<typeof previewRequest>>(
     key: options.key ?? undefined,
     subject: options.subject ?? undefined,
     occurredAt: options.occurred_at,
+    publicUrl: options.public_url && new URL(options.public_url).origin,
     at,
     dayLists,
     called,

@@ -11,8 +11,11 @@ export class RunCredentials {
   #isIncomplete = false;
 
   /** Gives about how many characters it has searched. */
-  addStep({ input, output, error, attempts }: StepRecord): number {
-    return this.#search(this.#sent, input) + this.#search(this.#received, [output, error, attempts]);
+  addStep({ input, output, error, attempts, addresses }: StepRecord): number {
+    return (
+      this.#search(this.#sent, addresses ? [input, addresses.links] : input) +
+      this.#search(this.#received, [output, error, attempts])
+    );
   }
 
   addAll(other: RunCredentials): void {

@@ -1,9 +1,10 @@
-// Which secrets, connections and other automations an automation names, and whether a workspace has them.
+// Which secrets, connections, topics and other automations an automation names, and whether a workspace has them.
 
 import { AUTOMATION_NAME } from "../automation/name.ts";
 import type { PlacedExpression } from "../expression/fields.ts";
 import { isObject, type Json } from "../json.ts";
 import { LIMITS } from "../limits.ts";
+import { NEEDS_PUBLIC_URL } from "../links/addresses.ts";
 import { errorAt, type Path, type Problem, warningAt } from "../problem.ts";
 import type { StepType } from "../steps/step.ts";
 import { nearest, quote, suggest } from "../wording.ts";
@@ -11,7 +12,7 @@ import { type ConnectionType, STEP_TYPE_OF } from "./connection.ts";
 import { RESOURCE_NAME } from "./names.ts";
 
 export interface ResourceUse {
-  kind: "secret" | "connection" | "automation";
+  kind: "secret" | "connection" | "topic" | "automation";
   name: string;
   /** The secret is a key for signatures. */
   isSigning?: true;
@@ -25,6 +26,9 @@ export interface Inventory {
   /** Why this secret will not do for a signature, if so. */
   signingWarning?(name: string): string | undefined;
   variables: string[];
+  topics: string[];
+  /** Whether the server has an address for links to lead to. */
+  hasPublicUrl: boolean;
   connections: Map<string, ConnectionType>;
 }
 
@@ -63,11 +67,19 @@ export function usesIn(steps: WrittenStep[]): ResourceUse[] {
 
 /** Leaves automations to `checkCalls`. */
 export function checkUses(uses: ResourceUse[], inventory: Inventory): Problem[] {
-  const { secrets, connections } = inventory;
+  const { secrets, connections, topics } = inventory;
   const problems: Problem[] = [];
   for (const { kind, name, isSigning, stepType, path } of uses) {
     if (problems.length > LIMITS.problems) break;
     if (kind === "automation") continue;
+    if (kind === "topic") {
+      if (!inventory.hasPublicUrl) problems.push(errorAt(path, "no_public_url", `A topic ${NEEDS_PUBLIC_URL}`));
+      if (!topics.includes(name))
+        problems.push(
+          errorAt(path, "unknown_topic", `There is no topic ${quote(name)}. ${fixFor(kind, name, topics)}`),
+        );
+      continue;
+    }
     if (kind === "secret") {
       const warning = isSigning && inventory.signingWarning?.(name);
       if (warning) problems.push(warningAt(path, "invalid_secret", warning));

@@ -1,6 +1,8 @@
 // An action's life: claimed under a lease, then settled by its result or by the lease running out.
+
+import type { JsonObject } from "../json.ts";
 import { LIMITS } from "../limits.ts";
-import type { ActionFailure, ActionResult, ActionSettings } from "../steps/action.ts";
+import type { ActionFailure, ActionResult, ActionSettings, SkipReason } from "../steps/action.ts";
 import type { StepDefinition } from "../steps/step.ts";
 import { SECOND } from "../time/units.ts";
 import { forgetEarlierAttempts } from "./answers.ts";
@@ -15,15 +17,20 @@ export const LEASE_MS = 10 * SECOND;
 
 const INTERRUPTION = { code: "interrupted", message: "The server stopped before it had stored a result." };
 
-/** A step that polls, pages or reads secrets evaluates expressions after its entry, and must then see the same variables. */
+/** A step that polls, pages, reads secrets or has links evaluates expressions after its entry, and must then see the same variables. */
 export function keepVars(record: StepRecord, { action, secrets, expressions }: StepDefinition, vars: Vars): void {
-  if (secrets.length === 0 && (action?.poll ?? action?.pages) === undefined) return;
+  if (secrets.length === 0 && (action?.poll ?? action?.pages ?? record.addresses) === undefined) return;
   const chains = expressions.flatMap(({ expression }) => expression.reads).filter(([variable]) => variable === "vars");
   const isRead = (name: string): boolean => chains.some(([, read = name]) => read === name);
   record.vars = Object.fromEntries(Object.entries(vars).filter(([name]) => isRead(name)));
 }
 
-export function claimAction(interpreter: Interpreter): void {
+/** With `skipped`, the step is a message that is not to be sent. */
+export function claimAction(interpreter: Interpreter, skipped?: SkipReason): void {
+  if (skipped) {
+    interpreter.finishAction({ message_id: null, skipped }, interpreter.step.onSkipped);
+    return;
+  }
   const { run, record, now } = interpreter;
   const poll = interpreter.step.action?.poll;
   if (poll) record.pollEndsAt ??= now + poll.timeoutMs;
@@ -38,7 +45,7 @@ export function claimAction(interpreter: Interpreter): void {
 
 export function settleAttempt(interpreter: Interpreter, result: ActionResult, random: number): void {
   const { run, record, now } = interpreter;
-  const { poll, pages } = interpreter.step.action as ActionSettings;
+  const { poll, pages, topic } = interpreter.step.action as ActionSettings;
   const answer = poll && answerToJudge(poll, result);
   const status = answer === undefined ? result.outcome : "succeeded";
   const error = status === "succeeded" ? null : result.outcome === "failed" ? result.error : INTERRUPTION;
@@ -57,7 +64,7 @@ export function settleAttempt(interpreter: Interpreter, result: ActionResult, ra
   // A success counts even after the run has ended, so that a retry does not repeat it.
   if (result.outcome === "succeeded") {
     if (pages) settlePage(interpreter, pages, result);
-    else interpreter.finishAction(result.output);
+    else interpreter.finishAction(topic ? { ...(result.output as JsonObject), skipped: null } : result.output);
     return;
   }
   if (!isActive(run)) {

@@ -1,5 +1,6 @@
 // How a run takes events. It is handed them in order, and a timeout counts only once it has heard all.
 import type { AcceptedEvent } from "../event/event.ts";
+import { mayConcern } from "../event/event.ts";
 import { byOccurrence, occurredAfter } from "../event/order.ts";
 import { offerTo } from "../event/trigger.ts";
 import { judge, type Verdict } from "../event/verdict.ts";
@@ -29,7 +30,7 @@ export function offerEvents(interpreter: Interpreter, events: AcceptedEvent[], i
   const { record } = interpreter;
   const inbox = run.progress.inbox as Inbox;
   record.listening = { ...listening, heardUpTo: events.at(-1)?.seq ?? listening.heardUpTo };
-  const unused = events.filter((event) => !isUsed(inbox, event));
+  const unused = events.filter((event) => !isUsed(inbox, event) && mayConcern(event, run.id));
   for (const [index, event] of unused.entries()) {
     if (event.seq <= inbox.after && !follows(event, run)) continue;
     const verdict = judgeForWait(interpreter, event);
@@ -69,6 +70,7 @@ function judgeForWait(interpreter: Interpreter, event: AcceptedEvent): Verdict {
 
 /** Whether the event is one that the run's version cancels on. The caller has matched the key. */
 export function judgeForCancel(run: Run, event: AcceptedEvent, { automation, vars, now }: RunContext): Verdict {
+  if (!mayConcern(event, run.id)) return { outcome: "filtered" };
   if (!follows(event, run)) return { outcome: "outdated" };
   const verdicts = automation.cancelOn
     .filter((rule) => rule.event.includes(event.type))

@@ -8,6 +8,7 @@ import { Meter } from "../expression/meter.ts";
 import { assertStepValueFits, pack, packJson, toJson, unpack, type Value } from "../expression/values.ts";
 import { assertWithinLimits, isObject, type Json } from "../json.ts";
 import { LIMITS } from "../limits.ts";
+import { eventKeyOf } from "../links/event-key.ts";
 import { InvalidValue } from "../problem.ts";
 import { delayOutput } from "../steps/delay.ts";
 import { timingOnWaking } from "../steps/delay-timing.ts";
@@ -42,6 +43,8 @@ export interface RunContext {
   /** Needed if the automation names holidays or calendars. */
   dayLists?: DayLists | undefined;
   now: Instant;
+  /** Needed if the automation has links or topics. */
+  publicUrl?: string | undefined;
   /** After so much work, a run stops between two steps and is due again at once. Default: it never does. */
   workPerTurn?: number;
   /** Needed if the run has a stored list. */
@@ -185,10 +188,10 @@ export class Interpreter<R extends Run = Run> {
     }
   }
 
-  finishAction(output: Json): void {
+  finishAction(output: Json, next = this.step.next): void {
     this.record.status = "succeeded";
     this.record.output = output;
-    this.#leave(() => packOutput(output), this.step.next);
+    this.#leave(() => packOutput(output), next);
   }
 
   /** Gives up an action that is too late. Later steps find no output of it. */
@@ -223,9 +226,10 @@ export class Interpreter<R extends Run = Run> {
       variables: this.scopeFor(step.expressions, meter, seen).variables,
       meter,
       now,
-      key: run.key,
+      key: step.awaits?.types.some((type) => run.progress.inbox?.linked?.includes(type)) ? eventKeyOf(run) : run.key,
       idempotencyKey: idempotencyKeyOf(run, step.id),
       dayLists: this.#context.dayLists,
+      publicUrl: this.#context.publicUrl,
     });
   }
 
@@ -297,13 +301,14 @@ export class Interpreter<R extends Run = Run> {
         break;
       case "collect":
         this.explain(entry.reasons);
-        if (beginCollecting(this, entry.endsAt, entry.quietMs)) this.listen(this.run.key as string);
+        if (beginCollecting(this, entry.endsAt, entry.quietMs)) this.listen(eventKeyOf(this.run) as string);
         break;
       case "call":
         for (const part of inParts(this.record.position, [...entry.items])) this.parts.push(part);
         awaitChildren(this, entry.timeoutMs);
         break;
       case "act":
+        if (entry.addresses) this.record.addresses = entry.addresses;
         this.keepVars();
         this.setStatus("queued");
     }

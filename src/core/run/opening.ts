@@ -17,8 +17,8 @@ export function newRun(order: RunOrder, { automation, now }: RunContext): Run {
   const error = order.error ?? keyMissing(order, automation.overlap);
   const progress: Progress = { step: null, next: automation.firstStep, stepsEntered: 0, outputs: [], workSpent: 0 };
   if (automation.listensTo) {
-    const { cancelOn, awaited } = automation.listensTo;
-    progress.inbox = { cancelOn, awaited, after: afterEvent, keepsAfter, used: [] };
+    const { cancelOn, awaited, linked } = automation.listensTo;
+    progress.inbox = { cancelOn, awaited, linked, after: afterEvent, keepsAfter, used: [] };
     if (automation.collector && key !== null) progress.inbox.collector = newCollector(automation.collector, afterEvent);
   }
   return {

@@ -5,8 +5,11 @@ import { occurredAfter, occurrenceOf } from "../event/order.ts";
 import { type Opening, offerTo } from "../event/trigger.ts";
 import type { Json } from "../json.ts";
 import { LIMITS } from "../limits.ts";
+import { SAMPLE_PUBLIC_URL } from "../links/addresses.ts";
+import { eventKeyOf } from "../links/event-key.ts";
 import type { ActionResult } from "../steps/action.ts";
 import type { CallItem, Calling } from "../steps/call.ts";
+import { END } from "../steps/step.ts";
 import type { Instant } from "../time/units.ts";
 import type { Tally } from "./children.ts";
 import { collectingKeyOf, isCollecting } from "./collecting.ts";
@@ -36,6 +39,7 @@ export interface Rehearsal {
   subject?: string | undefined;
   vars?: Vars | undefined;
   dayLists?: DayLists | undefined;
+  publicUrl?: string | undefined;
   /** What actions are supposed to give, by step id. */
   results?: Map<string, Json> | undefined;
   /** One at the run's own start counts as after it. */
@@ -72,7 +76,7 @@ export interface Rehearsed {
 
 /** Takes a run to its end on a simulated clock. Actions take no time, and back-offs have no jitter. */
 export function rehearse(automation: Automation, rehearsal: Rehearsal, descent?: Descent): Rehearsed {
-  const { at, vars = {}, results, dayLists } = rehearsal;
+  const { at, vars = {}, results, dayLists, publicUrl = SAMPLE_PUBLIC_URL } = rehearsal;
   const supposed = withoutRepeats(rehearsal.events ?? []);
   const coming = supposed.filter((event) => event.at >= at);
   const accepted = supposed.filter((event) => event.at < at).map((event, index) => asAccepted(event, index + 1));
@@ -82,7 +86,7 @@ export function rehearse(automation: Automation, rehearsal: Rehearsal, descent?:
   const lists = new Map<number, Json[]>();
   const tallies = new Map<number, Tally>();
   const readList: ListReader = (_runId, { position }) => lists.get(position) ?? [];
-  const context: RunContext = { automation, vars, dayLists, now: at, readList };
+  const context: RunContext = { automation, vars, dayLists, now: at, readList, publicUrl };
   const first = supposedEvent(automation, rehearsal, accepted.length + 1);
   const opening: Opening = descent
     ? { key: first.key, trigger: { type: "call", data: first.data, scheduledAt: at, parent: descent.parent } }
@@ -98,8 +102,12 @@ export function rehearse(automation: Automation, rehearsal: Rehearsal, descent?:
     context,
   );
 
+  // An event without a key can only have reached a run through one of its links.
+  const keyOf = ({ key, type }: AcceptedEvent): string | null =>
+    key ?? (run.progress.inbox?.linked?.includes(type) ? eventKeyOf(run) : null);
+  const resultOf = (id: string): Json | undefined => results?.get(descent ? `${automation.name}.${id}` : id);
   const cancels = (event: AcceptedEvent): boolean => {
-    if (event.key !== run.key || run.key === null) return false;
+    if (keyOf(event) !== eventKeyOf(run) || keyOf(event) === null) return false;
     const verdict = judgeForCancel(run, event, context);
     if (verdict.outcome === "error") errors.push({ event, detail: verdict.detail });
     return verdict.outcome === "passed";
@@ -123,7 +131,7 @@ export function rehearse(automation: Automation, rehearsal: Rehearsal, descent?:
     const listening = listeningOf(run);
     if (listening === undefined || (input.type === "events" && changed.finished.length === 0)) return;
     const { types, key, heardUpTo } = listening;
-    const events = accepted.slice(heardUpTo).filter((event) => event.key === key && types.includes(event.type));
+    const events = accepted.slice(heardUpTo).filter((event) => keyOf(event) === key && types.includes(event.type));
     apply({ type: "events", events, isAll: true });
   };
   const accept = (next: SupposedEvent): void => {
@@ -180,16 +188,16 @@ export function rehearse(automation: Automation, rehearsal: Rehearsal, descent?:
     if (attempt) {
       const record = run.progress.step as StepRecord;
       const { id, pollEndsAt } = record;
-      const result = automation.steps
-        .get(id)
-        ?.action?.suppose(results?.get(descent ? `${automation.name}.${id}` : id), context.now, record) as ActionResult;
+      const result = automation.steps.get(id)?.action?.suppose(resultOf(id), context.now, record) as ActionResult;
       apply({ type: "result", of: attempt, result, random: 0 });
       // A long poll skips to its last request, so that a preview stays quick.
       const { step } = run.progress;
       if (attempt.attempt >= LIMITS.pollsPreviewed && pollEndsAt !== undefined && step?.id === id && isActive(run))
         step.wakeAt = pollEndsAt;
-    } else if (run.status === "queued") apply({ type: "claim" });
-    else if (event && event.at < Math.min(dueAtOf(run) as Instant, callEndsAt ?? Infinity))
+    } else if (run.status === "queued") {
+      const id = run.progress.step?.id ?? END;
+      apply({ type: "claim", skipped: automation.steps.get(id)?.action?.topic?.supposedSkip(resultOf(id)) });
+    } else if (event && event.at < Math.min(dueAtOf(run) as Instant, callEndsAt ?? Infinity))
       accept(coming.shift() as SupposedEvent);
     else if (call && (callEndsAt as Instant) < (dueAtOf(run) as Instant)) {
       context.now = callEndsAt as Instant;

@@ -3,17 +3,25 @@
 import { toJson } from "../expression/values.ts";
 import type { Json } from "../json.ts";
 import { stringifyJson } from "../json-text.ts";
+import type { Link } from "../links/addresses.ts";
 import type { StepError } from "../steps/step.ts";
 import type { Interpreter } from "./interpreter.ts";
 import { idempotencyKeyOf } from "./run.ts";
 
 /** The present step's input by the run's version, as of the moment when the step was entered. */
-export function inputAsResolvedNow(interpreter: Interpreter): { input: Json; error: StepError | undefined } {
+export function inputAsResolvedNow(interpreter: Interpreter): {
+  input: Json;
+  links: Link[];
+  error: StepError | undefined;
+} {
   let input: Json = null;
+  let links: Link[] = [];
   const error = interpreter.metered((meter) => {
-    input = toJson(interpreter.resolve(interpreter.step, meter, interpreter.record.startedAt).input, meter);
+    const entry = interpreter.resolve(interpreter.step, meter, interpreter.record.startedAt);
+    input = toJson(entry.input, meter);
+    if (entry.kind === "act") links = entry.addresses?.links ?? [];
   });
-  return { input, error };
+  return { input, links, error };
 }
 
 /** Enters the step again if its content has changed, and tells whether it has. */
@@ -45,8 +53,10 @@ export function resolveAnew(interpreter: Interpreter): boolean {
 function hasSameContent(interpreter: Interpreter): boolean {
   const { run, record, step } = interpreter;
   const withSender = step.action?.withSender;
-  const { input, error } = inputAsResolvedNow(interpreter);
+  const { input, links, error } = inputAsResolvedNow(interpreter);
   if (error || record.paging?.isOutdated) return false;
+  // An input has only the numbers of its links.
+  if (stringifyJson(links) !== stringifyJson(record.addresses?.links ?? [])) return false;
   // The stored input has the connection's sender in it.
   const textOf = (each: Json): string =>
     stringifyJson(withSender ? withSender(each, idempotencyKeyOf(run, step.id), undefined) : each);

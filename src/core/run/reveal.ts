@@ -1,10 +1,12 @@
-// A stored input has placeholders for secrets. The real one is made again for each attempt, and is never stored.
+// A stored input has placeholders for secrets and for the tokens of links. The real one is made again for each attempt, and is never stored.
 import type { Scope } from "../expression/expression.ts";
 import { Meter } from "../expression/meter.ts";
 import { toJson } from "../expression/values.ts";
 import { isContainer, type Json, type JsonObject, mapValues } from "../json.ts";
 import { stringifyJson } from "../json-text.ts";
 import { LIMITS } from "../limits.ts";
+import type { Tokens } from "../links/addresses.ts";
+import { placeholdersOf } from "../links/addresses.ts";
 import { InvalidValue } from "../problem.ts";
 import { placeholderFor } from "../resources/names.ts";
 import type { StepDefinition } from "../steps/step.ts";
@@ -28,8 +30,9 @@ export function revealInput(
   step: StepDefinition,
   secrets: Map<string, string>,
   lists = new Map<number, Json[]>(),
+  tokens?: Tokens,
 ): Revealed {
-  const { startedAt, vars = {}, input: stored } = run.progress.step as StepRecord;
+  const { startedAt, vars = {}, input: stored, addresses } = run.progress.step as StepRecord;
   const meter = new Meter(LIMITS.workPerStep);
   const derived: Revealed["derived"] = new Map();
   let shown: Set<string> | undefined;
@@ -52,13 +55,15 @@ export function revealInput(
   };
   try {
     const facts = { now: startedAt, key: run.key, idempotencyKey: idempotencyKeyOf(run, step.id) };
-    const inputIn = (each: Scope): Json => toJson(step.enter({ ...each, ...facts }).input, each.meter);
-    const revealed = inputIn(scope);
+    const inputIn = (each: Scope, given?: Tokens): Json =>
+      toJson(step.enter({ ...each, ...facts, publicUrl: addresses?.publicUrl, tokens: given }).input, each.meter);
+    const revealed = inputIn(scope, tokens);
     const concealed = inputIn(plain);
-    return { input: withSecrets(stored, concealed, revealed, [...secrets.keys()].map(placeholderFor)), derived };
+    const placeholders = [...[...secrets.keys()].map(placeholderFor), ...placeholdersOf(addresses)];
+    return { input: withSecrets(stored, concealed, revealed, placeholders), derived };
   } catch (error) {
     // Other messages quote the value that they refuse.
-    if (!(error instanceof InvalidValue) || error.code === "expression_failed") throw error;
+    if (!(error instanceof InvalidValue) || error.code === "expression_failed" || secrets.size === 0) throw error;
     const names = listWords([...secrets.keys()], "or");
     throw new InvalidValue(
       error.code,

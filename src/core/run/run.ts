@@ -1,4 +1,5 @@
 import type { Json } from "../json.ts";
+import type { Addresses, LinkAnswer } from "../links/addresses.ts";
 import type { Redirect } from "../steps/action.ts";
 import type { StepError } from "../steps/step.ts";
 import type { Instant } from "../time/units.ts";
@@ -44,6 +45,8 @@ export interface Inbox {
   used: number[];
   cancelOn: string[];
   awaited: string[];
+  /** Those of the two lists above that its own links make. */
+  linked?: string[] | undefined;
   /** By type: the last event that a finished collect step took. Later steps see none up to it. */
   collectedUpTo?: Record<string, number>;
   collector?: Collector | undefined;
@@ -119,6 +122,10 @@ export interface StepRecord {
   resolvedOn?: number | undefined;
   /** An upgrade has changed its content, and the step was entered again. */
   isSuperseded?: true;
+  /** For an action with links or a topic. */
+  addresses?: Addresses | undefined;
+  /** The link that was used. It is not stored here, but added for a view. */
+  answer?: LinkAnswer | undefined;
   paging?: Paging | undefined;
   calling?: { timeoutMs?: number | undefined; isTimedOut?: boolean };
   /** The part of its output that is stored beside the run. */
@@ -189,7 +196,7 @@ export interface RunTrigger {
   type: "schedule" | "manual" | "event" | "call";
   data: Json;
   scheduledAt: Instant;
-  event?: { type: string; id: string; seq: number; occurredAt?: Instant };
+  event?: { type: string; id: string; seq: number; occurredAt?: Instant; isOfLink?: true };
   /** The automations whose runs led to this one through events and calls, the first first. */
   lineage?: string[];
   /** The run that was started again. The rest of the trigger is that run's, but for the type. */

@@ -1,6 +1,6 @@
 // The one way in which a run changes. It is pure, and the server and the preview both call it.
 import type { AcceptedEvent, EventContent } from "../event/event.ts";
-import type { ActionResult } from "../steps/action.ts";
+import type { ActionResult, SkipReason } from "../steps/action.ts";
 import type { StepError } from "../steps/step.ts";
 import { durationInWords } from "../time/duration.ts";
 import type { Instant } from "../time/units.ts";
@@ -32,7 +32,7 @@ export type RunInput =
   | { type: "start" }
   /** Its wake time, the end of its lease or its deadline has come. */
   | { type: "timer" }
-  | { type: "claim" }
+  | { type: "claim"; skipped?: SkipReason | undefined }
   | { type: "renew"; of: AttemptRef }
   | { type: "result"; of: AttemptRef; result: ActionResult; random: number }
   | { type: "events"; events: AcceptedEvent[]; isAll: boolean }
@@ -98,7 +98,7 @@ function apply(interpreter: Interpreter, input: RunInput): void {
       break;
     case "claim":
       if (run.status === "queued" && run.progress.step !== null && keepQuietHours(interpreter))
-        claimAction(interpreter);
+        claimAction(interpreter, input.skipped);
       break;
     case "renew":
       if (isInFlight(run, input.of)) run.leaseUntil = now + LEASE_MS;

@@ -55,8 +55,8 @@ export function versionOfAction(run: Pick<Run, "status" | "leaseUntil" | "progre
 
 /** The action has the fields of the version that it began on, and the paths of the run's. */
 export function withActionOf(automation: Automation, earlier: Automation, id: string): Automation {
-  const { next, onError, exits, rank, lastReadAt } = automation.steps.get(id) as Step;
-  const step = { ...(earlier.steps.get(id) as Step), next, onError, exits, rank, lastReadAt };
+  const { next, onError, onSkipped, exits, rank, lastReadAt } = automation.steps.get(id) as Step;
+  const step = { ...(earlier.steps.get(id) as Step), next, onError, onSkipped, exits, rank, lastReadAt };
   return { ...automation, steps: new Map(automation.steps).set(id, step) };
 }
 

@@ -46,6 +46,19 @@ export const stepView = z.object({
     .object({ count: z.int(), active: z.int(), succeeded: z.int(), failed: z.int(), skipped: z.int() })
     .optional()
     .describe("What has become of a call's items. The rest of `count` has yet to start."),
+  links: z
+    .array(z.object({ event: z.string(), data: z.unknown(), label: z.string() }))
+    .optional()
+    .describe("The links that it sends. `input` has them by number, with no token."),
+  answer: z
+    .object({
+      label: z.string(),
+      at: instantView,
+      event_id: z.string(),
+      is_late: z.boolean().describe("True if nothing took the event."),
+    })
+    .optional()
+    .describe("The link that was used."),
   error: errorView.nullable(),
   attempts: z.array(
     z.object({
@@ -209,6 +222,7 @@ export function viewStep(record: StepRecord, credentials: Credentials): StepView
     input: shown(record.input),
     output: shown(record.output),
     ...viewLists(record),
+    ...viewLinks(record, credentials),
     error: credentials.mask(record.error),
     attempts: record.attempts.map(({ status, startedAt, finishedAt, error, isOutcomeUnknown, redirects }, index) => ({
       number: (record.attemptsDropped ?? 0) + index + 1,
@@ -219,6 +233,17 @@ export function viewStep(record: StepRecord, credentials: Credentials): StepView
       ...(isOutcomeUnknown && { is_outcome_unknown: true }),
       ...(redirects && { redirects: credentials.mask(redirects) }),
     })),
+  };
+}
+
+function viewLinks({ addresses, answer }: StepRecord, credentials: Credentials): Pick<StepView, "links" | "answer"> {
+  if (!addresses?.links.length) return {};
+  const links = credentials.mask(addresses.links.map(({ type, data, label }) => ({ event: type, data, label })));
+  if (answer === undefined) return { links };
+  const { link, at, eventId, isLate } = answer;
+  return {
+    links,
+    answer: { label: credentials.mask(link.label), at: formatInstant(at), event_id: eventId, is_late: isLate },
   };
 }
 

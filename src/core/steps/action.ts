@@ -35,8 +35,21 @@ export interface ActionSettings {
   withDate?(input: Json, now: Instant): Json;
   /** The name of the secret that signs it. */
   signedWith?: string | undefined;
+  topic?: MessageTopic | undefined;
   poll?: Poll | undefined;
   pages?: Pages | undefined;
+}
+
+/** Why a message with a topic is not sent. */
+export const SKIP_REASONS = ["opted_out", "capped"] as const;
+export type SkipReason = (typeof SKIP_REASONS)[number];
+
+export interface MessageTopic {
+  name: string;
+  /** From the step's stored input, in the one spelling that opt-outs and caps go by. */
+  addressOf(input: Json): string;
+  /** Whether the result that a preview's user supposes is that the message is skipped. */
+  supposedSkip(output: Json | undefined): SkipReason | undefined;
 }
 
 export interface Poll {

@@ -10,8 +10,9 @@ import { asField } from "../schema/readers.ts";
 import { quote } from "../wording.ts";
 import { actionSettings, retryField, timeoutField } from "./action.ts";
 import type { Sending } from "./action-type.ts";
+import { defineMessage } from "./message.ts";
 import { lengthInSegments } from "./sms-segments.ts";
-import { defineStep, type Entry } from "./step.ts";
+import type { Entry } from "./step.ts";
 import { MESSAGE, supposeSent } from "./supposed-message.ts";
 import { checkTranslations, languageField, translate, translationsField } from "./translations.ts";
 
@@ -65,7 +66,7 @@ function checkedField(
   });
 }
 
-export const sms = defineStep({
+export const sms = defineMessage(parsePhoneNumber, {
   type: "sms",
   summary: "Sends a text message.",
   fields: {

@@ -3,8 +3,11 @@ import type { DayLists } from "../days/day-lists.ts";
 import type { EventContent } from "../event/event.ts";
 import type { Expression, Scope } from "../expression/expression.ts";
 import { expressionsIn, type PlacedExpression } from "../expression/fields.ts";
+import { LINK_CALL, linkTypesIn } from "../expression/link-function.ts";
 import type { Value } from "../expression/values.ts";
 import type { Json, JsonObject } from "../json.ts";
+import type { Addresses, Tokens } from "../links/addresses.ts";
+import { withAddresses } from "../links/addresses.ts";
 import type { Path } from "../problem.ts";
 import type { StepRecord } from "../run/run.ts";
 import { choice, field, type Report, withRules } from "../schema/fields.ts";
@@ -31,6 +34,10 @@ export interface StepContext extends Scope {
   /** The same for every attempt of this step in this run, and for no other. */
   idempotencyKey: string;
   dayLists?: DayLists | undefined;
+  /** Where links lead. */
+  publicUrl?: string | undefined;
+  /** Without them, addresses have placeholders. */
+  tokens?: Tokens | undefined;
 }
 
 /** What happens on entering a step. `input` is its fields with every expression resolved. */
@@ -51,7 +58,7 @@ export type Entry =
   | { kind: "collect"; input: Value; endsAt: Instant | null; quietMs: number | undefined; reasons: string[] }
   /** Going through `items` resolves them, and may throw as `enter` does. */
   | { kind: "call"; input: Value; items: Iterable<CallItem>; timeoutMs: number | undefined }
-  | { kind: "act"; input: Value };
+  | { kind: "act"; input: Value; addresses?: Addresses };
 
 export interface Awaiting {
   types: string[];
@@ -80,6 +87,8 @@ export interface Behaviour {
   fixedWaitMs?: number | undefined;
   /** The time that it waits for, if that is known at publishing. */
   fixedWakeAt?: Instant | undefined;
+  /** Where a run goes whose message is held back by its topic. */
+  onSkipped?: string | undefined;
   awaits?: Awaiting;
   /** For a step that takes all the events that it awaits, and not just the first. */
   collects?: { max: number };
@@ -96,6 +105,8 @@ export interface StepDefinition extends Behaviour {
   expressions: PlacedExpression[];
   /** The names of the secrets that its expressions read. */
   secrets: string[];
+  /** The types of the events that its links make. */
+  linkTypes: string[];
 }
 
 /** A field that names the step to go to. */
@@ -104,13 +115,15 @@ export interface NamedPath {
   label: string;
   /** What a run does where the field is not set. */
   unset: string;
+  /** The field without which the path is never taken. */
+  needs?: string;
 }
 
 /** Every step has this path, and `next`. */
 export const ON_ERROR: NamedPath = { field: "on_error", label: "If it fails", unset: "The run fails" };
 
 /** What a field can name in the workspace. Publishing checks that it is there, and each attempt is given it. */
-export type ResourceKind = "connection" | "signingSecret" | "automation";
+export type ResourceKind = "connection" | "signingSecret" | "automation" | "topic";
 
 /** A connection that is named within one of a step's fields. It is one for steps of the type `stepType`. */
 export interface InnerConnection {
@@ -164,7 +177,11 @@ export function defineStep<Shape extends z.ZodRawShape>(spec: {
   behaviour: (fields: z.output<z.ZodObject<Shape>>) => Behaviour;
 }): StepType {
   const { type, summary, fields, rules, behaviour, action, paths = [], continues = true } = spec;
-  const { provides = (): string[] => (action ? ["secrets"] : []) } = spec;
+  const provides: StepType["provides"] = (field, written) => {
+    const names = spec.provides?.(field, written) ?? (action ? ["secrets"] : []);
+    // Both are put in as an attempt leaves.
+    return names.includes("secrets") ? [...names, LINK_CALL] : names;
+  };
   const resources: StepType["resources"] = spec.resources ?? {};
   const object = z.strictObject({
     id: stepId,
@@ -177,7 +194,15 @@ export function defineStep<Shape extends z.ZodRawShape>(spec: {
     const own = given as z.output<z.ZodObject<Shape>> & { id: string };
     const expressions = expressionsIn(given);
     const secrets = [...new Set(expressions.flatMap(({ expression }) => expression.secrets))];
-    const definition = { id: own.id, type, expressions, secrets, ...behaviour(own) };
+    const definition = {
+      id: own.id,
+      type,
+      expressions,
+      secrets,
+      linkTypes: linkTypesIn(expressions),
+      ...behaviour(own),
+    };
+    if (definition.linkTypes.length > 0 || definition.action?.topic) definition.enter = withAddresses(definition.enter);
     const named = (kind: ResourceKind): string | undefined => {
       const name = Object.keys(resources).find((each) => resources[each] === kind);
       return name && (given as Record<string, string | undefined>)[name];

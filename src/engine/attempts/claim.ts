@@ -6,6 +6,7 @@ import { queueOf } from "../../store/queues.ts";
 import type { StoredRun } from "../../store/runs.ts";
 import type { Batch } from "../commit/batch.ts";
 import { advance, expectToMove } from "../runs/move.ts";
+import { topicMessageOf } from "../topics/recipient-set.ts";
 import { limitsOf } from "./queue-turns.ts";
 
 /** An attempt that holds a slot, to be performed once its lease is stored. */
@@ -32,14 +33,18 @@ export function claim(batch: Batch, queued: StoredRun): boolean {
   const queue = queueOf(queued);
   expectToMove(batch, queued);
   if (limits.allowance(queue).count === 0) return false;
-  // It can find the action too late or outside a window, and take the run elsewhere.
-  const run = advance(batch, queued, { type: "claim" });
+  const message = topicMessageOf(batch, queued);
+  const skipped = message && batch.recipients.whySkipped(message);
+  // It can find the action skipped, too late or outside a window, and take the run elsewhere.
+  const run = advance(batch, queued, { type: "claim", skipped });
   if (run.status !== "running") return true;
   const record = run.progress.step as StepRecord;
   const step = batch.catalog.contextOf(run).automation.steps.get(record.id) as Step;
   const { withSender } = step.action as ActionSettings;
   if (withSender && record.attempts.length === 1)
     record.input = withSender(record.input, idempotencyKeyOf(run, step.id), senderOf(limits.settingsOf(queue)));
+  if (message) batch.recipients.count(message);
+  if (record.addresses) batch.links.add(run, record);
   const ref = attemptInFlight(run) as AttemptRef;
   limits.take({ runId: run.id, automationId: run.automationId, ref, run, step });
   return true;

@@ -12,6 +12,7 @@ import { quote } from "../../core/wording.ts";
 import type { StoredRun } from "../../store/runs.ts";
 import type { ConnectionSender } from "../connections/connection-sender.ts";
 import type { Environment } from "../environment.ts";
+import { tokensFor } from "../links/attempt-tokens.ts";
 import type { Secrets } from "../resources/secrets.ts";
 import { Attachments } from "./attachments.ts";
 import { Mask } from "./mask.ts";
@@ -37,7 +38,8 @@ export class Sender {
   /** Never rejects. */
   send(run: StoredRun, step: Step, signal: Signal): Promise<ActionResult> {
     const { connection, signedWith, timeoutMs } = step.action as ActionSettings;
-    const isAsStored = step.secrets.length === 0 && run.progress.step?.paging === undefined;
+    const { paging, addresses } = run.progress.step as StepRecord;
+    const isAsStored = step.secrets.length === 0 && paging === undefined && addresses === undefined;
     if (isAsStored && connection === undefined && signedWith === undefined) {
       const { input } = run.progress.step as StepRecord;
       return this.#environment.perform(step.type, input, signal, { timeoutMs, automationId: run.automationId });
@@ -59,9 +61,14 @@ export class Sender {
 
     const secrets = new Map<string, string>();
     for (const name of step.secrets) secrets.set(name, await reveal(name));
+    // A test has no stored run, and its links keep their placeholders.
+    const tokens =
+      record.addresses && run.automationId !== NO_AUTOMATION
+        ? await tokensFor(this.#environment, run, step, mask)
+        : undefined;
     const { input: first, derived } =
-      secrets.size > 0
-        ? revealInput(run, step, secrets, await this.#listsOf(run, step))
+      secrets.size > 0 || tokens
+        ? revealInput(run, step, secrets, await this.#listsOf(run, step), tokens)
         : { input: record.input, derived: [] };
     const complete = (input: Json): Json => (record.paging ? requestOfPage(input, record.paging, secrets) : input);
     for (const [value, name] of derived) mask.addDerived(name, value);

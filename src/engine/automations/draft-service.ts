@@ -43,9 +43,9 @@ export class DraftService {
     given: Given,
     { actor, expected, audit, check }: Asked,
   ): Promise<Saved> {
-    const { store, clock, keyring } = this.#environment;
+    const { store, clock } = this.#environment;
     const definition = storable(name, given.value);
-    const inventory = await inventoryOf(store.read, workspaceId, keyring);
+    const inventory = await inventoryOf(store.read, workspaceId, this.#environment);
     const { problems } = await new Checker(store.read, workspaceId, inventory, check).check(definition, clock.now());
     const automation = await retryIfDraftMoved(async () => {
       const textAfter = await prepareText(given, definition, async () => {

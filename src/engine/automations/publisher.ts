@@ -90,11 +90,16 @@ export class Publisher {
     name: string,
     { actor, expected, audit, check }: Asked<Published>,
   ): Promise<Published> {
-    const { store, clock, keyring } = this.#environment;
+    const { store, clock } = this.#environment;
     const published = await retryIfDraftMoved(async () => {
       const seen = existingAutomation(await store.read.automations.findDrafted(workspaceId, name), name);
       assertExpectedDraft(seen, expected);
-      const checker = new Checker(store.read, workspaceId, await inventoryOf(store.read, workspaceId, keyring), check);
+      const checker = new Checker(
+        store.read,
+        workspaceId,
+        await inventoryOf(store.read, workspaceId, this.#environment),
+        check,
+      );
       const checked = await checker.check(seen.draft.definition, clock.now());
       const { problems } = checked;
       if (problems.some(isError)) throw new InvalidInput(problems);
@@ -104,7 +109,11 @@ export class Publisher {
         assertExpectedDraft(found, expected);
         if (found.draftDigest !== seen.draftDigest) throw new DraftMoved();
         const calendarNames = await transaction.resources.names(workspaceId, "calendar");
-        const missing = missingFor(checked, await inventoryOf(transaction, workspaceId, keyring), calendarNames);
+        const missing = missingFor(
+          checked,
+          await inventoryOf(transaction, workspaceId, this.#environment),
+          calendarNames,
+        );
         missing.push(...(await problemsOfCalls(transaction, workspaceId, [draft.definition])).flat());
         if (missing.some(isError)) throw new InvalidInput(missing);
         const versions = this.#versions.within(transaction.automations);
@@ -125,8 +134,8 @@ export class Publisher {
     options: PublishOptions = {},
     asked: Asked<Deployed> = {},
   ): Promise<Deployed> {
-    const { store, keyring } = this.#environment;
-    const inventory = await inventoryOf(store.read, workspaceId, keyring);
+    const { store } = this.#environment;
+    const inventory = await inventoryOf(store.read, workspaceId, this.#environment);
     const checked = await this.#checkAll(files, new Checker(store.read, workspaceId, inventory, asked.check));
     return retryIfDraftMoved(async () => {
       const prepared: PreparedFile[] = [];
@@ -156,7 +165,7 @@ export class Publisher {
     options: PublishOptions,
     { actor, audit }: Asked<Deployed>,
   ): Promise<Deployed> {
-    const { store, clock, keyring } = this.#environment;
+    const { store, clock } = this.#environment;
     const { owner, prune, isDryRun } = options;
     const names = files.map(({ name }) => name);
     const pruning = prune && owner !== undefined ? new Pruning(workspaceId, owner, names) : undefined;
@@ -170,7 +179,12 @@ export class Publisher {
         const ofOthers = await problemsOfCalls(transaction, workspaceId, definitions);
         for (const [index, name] of owner === undefined ? [] : names.entries())
           ofOthers[index]?.push(...problemsOfOwner(await transaction.automations.find(workspaceId, name), options));
-        assertStillThere(files, await inventoryOf(transaction, workspaceId, keyring), calendarNames, ofOthers);
+        assertStillThere(
+          files,
+          await inventoryOf(transaction, workspaceId, this.#environment),
+          calendarNames,
+          ofOthers,
+        );
         const published: Published[] = [];
         for (const file of files)
           published.push(await publishFile(transaction, workspaceId, file, options, versions, stamp));

@@ -16,10 +16,12 @@ import type { HistorySearches } from "../events/history-searches.ts";
 import { Listeners } from "../events/listeners.ts";
 import { Numbering } from "../events/numbering.ts";
 import { newId } from "../ids.ts";
+import { LinkSet } from "../links/link-set.ts";
 import { Lines } from "../runs/lines.ts";
 import { ListSet } from "../runs/list-set.ts";
 import { RunSet } from "../runs/run-set.ts";
 import { ScheduleSet } from "../schedules/schedule-set.ts";
+import { RecipientSet } from "../topics/recipient-set.ts";
 import { Catalog, type Hints } from "./catalog.ts";
 import { Journal } from "./journal.ts";
 import { Locks } from "./locks.ts";
@@ -72,6 +74,8 @@ export class Batch {
   #schedules: ScheduleSet | undefined;
   #calls: CallSet | undefined;
   #lists: ListSet | undefined;
+  #links: LinkSet | undefined;
+  #recipients: RecipientSet | undefined;
   #open: Task[] = [];
   #spawned: Task[] = [];
   #task: Task | undefined;
@@ -99,7 +103,7 @@ export class Batch {
     this.limits = new Limits(this, slots);
   }
 
-  /** Few batches need these three. */
+  /** Few batches need these. */
   get schedules(): ScheduleSet {
     this.#schedules ??= new ScheduleSet(this);
     return this.#schedules;
@@ -113,6 +117,16 @@ export class Batch {
   get lists(): ListSet {
     this.#lists ??= new ListSet(this);
     return this.#lists;
+  }
+
+  get links(): LinkSet {
+    this.#links ??= new LinkSet(this);
+    return this.#links;
+  }
+
+  get recipients(): RecipientSet {
+    this.#recipients ??= new RecipientSet(this);
+    return this.#recipients;
   }
 
   get hasChangedCalls(): boolean {
@@ -197,6 +211,8 @@ export class Batch {
     await this.runs.write(transaction);
     await this.#schedules?.write(transaction);
     await this.#lists?.write(transaction);
+    await this.#links?.write(transaction);
+    await this.#recipients?.write(transaction);
     await this.#calls?.write(transaction);
     await this.backlog.write(transaction);
     await this.limits.write(transaction);

@@ -154,6 +154,7 @@ export class Catalog {
       vars,
       dayLists,
       now,
+      publicUrl: this.#batch.environment.publicUrl,
       workPerTurn: WORK_PER_TURN,
       readList: this.#readList,
       enterSlowly: this.#enterSlowly,

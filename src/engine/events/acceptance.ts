@@ -1,6 +1,9 @@
 // Accepting an event gives it its number, and notes a delivery for each run and each automation that it concerns.
+
+import { lookupKeyOf } from "../../core/event/event.ts";
 import { occurrenceOf } from "../../core/event/order.ts";
 import { Unreadable } from "../../core/problem.ts";
+import { isActive } from "../../core/run/run.ts";
 import type { LiveAutomation } from "../../store/automations.ts";
 import { ANY_KEY, type Delivery, deliveryTo, NO_KEY } from "../../store/deliveries.ts";
 import type { StoredEvent } from "../../store/events.ts";
@@ -73,7 +76,7 @@ function planFor(batch: Batch, outgoing: Outgoing): Plan {
     data,
   };
   const starts = automations.map((automation) => startOf(batch, automation, event));
-  const keys = new Set([key ?? NO_KEY, ...starts.map((start) => start.key)]);
+  const keys = new Set([lookupKeyOf(event) ?? NO_KEY, ...starts.map((start) => start.key)]);
   const locks = [...keys]
     .filter((each) => each !== NO_KEY && each !== ANY_KEY)
     .map((each) => keyLock(workspaceId, each));
@@ -99,7 +102,10 @@ function accept(batch: Batch, { event, mayRepeat, starts, locks }: Plan): Receip
   if (mayRepeat && batch.events.isTaken(event)) return { id: event.id, isDuplicate: true };
   event.seq = batch.numbering.take();
   batch.events.add(event, locks);
-  if (event.key !== null) {
+  if (event.source.type === "link") {
+    const run = batch.runs.find(event.source.name as string);
+    if (run && isActive(run)) backlog.add({ ...deliveryTo(run.automationId, event, "run"), runId: run.id });
+  } else if (event.key !== null) {
     const { runs, automationIds } = batch.listeners.of(event as Topic);
     for (const { automationId, runId } of runs) backlog.add({ ...deliveryTo(automationId, event, "run"), runId });
     for (const automationId of automationIds) backlog.add(deliveryTo(automationId, event, "runs"));

@@ -1,11 +1,13 @@
 // Gives an event to at most one run of an automation that collects its own trigger's type: the oldest that takes it.
 
+import { mayConcern } from "../../core/event/event.ts";
 import { collectingKeyOf, isCollecting } from "../../core/run/collecting.ts";
 import type { Delivery, Lane } from "../../store/deliveries.ts";
 import type { StoredEvent } from "../../store/events.ts";
 import type { StoredRun } from "../../store/runs.ts";
 import type { Batch } from "../commit/batch.ts";
 import { advance } from "../runs/move.ts";
+
 /** For an event that has reached a run as its listener. Listeners are reached in their order, unless they catch up. */
 export function collectIfMeant(batch: Batch, run: StoredRun, event: StoredEvent, delivery: Delivery): StoredRun {
   if (!isOpenTo(batch, run, event, false) || run.key !== delivery.key) return run;
@@ -29,7 +31,7 @@ export function collectInLine(batch: Batch, line: Lane, event: StoredEvent, isRe
 }
 
 function isOpenTo({ catalog }: Batch, run: StoredRun, event: StoredEvent, isReplay: boolean): boolean {
-  if (!isCollecting(run, event.type)) return false;
+  if (!isCollecting(run, event.type) || !mayConcern(event, run.id)) return false;
   const isNew = isReplay || event.seq > (run.progress.inbox?.collector?.heardUpTo as number);
   return isNew && collectingKeyOf(event, catalog.contextOf(run)) === run.key;
 }

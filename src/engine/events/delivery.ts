@@ -1,4 +1,5 @@
 // Carries out deliveries: an event cancels and wakes an automation's runs or is collected, and then may start one.
+import { mayConcern } from "../../core/event/event.ts";
 import { judgeForCancel } from "../../core/run/event-matching.ts";
 import { isActive, listeningOf } from "../../core/run/run.ts";
 import { type Delivery, deliveryTo, type Lane } from "../../store/deliveries.ts";
@@ -81,7 +82,7 @@ function reach(batch: Batch, delivery: Delivery, event: StoredEvent | undefined)
 function cancelIfMeant(batch: Batch, run: StoredRun, event: StoredEvent): boolean {
   const { inbox } = run.progress;
   const isCandidate = run.key === event.key && inbox?.cancelOn.includes(event.type) && event.seq > inbox.after;
-  if (!isCandidate || run.deadline <= batch.now) return false;
+  if (!isCandidate || !mayConcern(event, run.id) || run.deadline <= batch.now) return false;
   try {
     return batch.journal.atomically(() => {
       const verdict = judgeForCancel(run, event, batch.catalog.contextOf(run));

@@ -1,3 +1,4 @@
+import { lookupKeyOf } from "../../core/event/event.ts";
 import { sizeOf } from "../../core/json.ts";
 import type { Instant } from "../../core/time/units.ts";
 import type { EventId, EventRange, StoredEvent } from "../../store/events.ts";
@@ -71,7 +72,8 @@ export class EventLog {
     journal.push(this.#accepted, event);
     journal.set(this.#bySeq, event.seq, event);
     journal.set(this.#byId, eventId(event), event);
-    if (event.key !== null) journal.append(this.#byKey, keyLock(event.workspaceId, event.key), event);
+    const found = lookupKeyOf(event);
+    if (found !== null) journal.append(this.#byKey, keyLock(event.workspaceId, found), event);
     for (const key of keys) if (!this.#storedUpTo.has(key)) this.#storedUpTo.set(key, event.seq - 1);
     this.#batch.charge(BYTES_PER_EVENT + sizeOf(event.data));
   }

@@ -10,7 +10,7 @@ export interface Outgoing extends EventContent, Pick<StoredEvent, "workspaceId" 
   id?: string | undefined;
 }
 
-const BELFRY = { type: "belfry", name: null } as const;
+export const BELFRY = { type: "belfry", name: null } as const;
 
 export function emittedBy(run: StoredRun, event: EventContent): Outgoing {
   const { workspaceId, subject } = run;

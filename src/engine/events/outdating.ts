@@ -1,5 +1,7 @@
 // A late or replayed event must not bring back a booking that has been cancelled, nor put an old one in place of a new one.
+
 import { occurredAfter } from "../../core/event/order.ts";
+import { eventKeyOf } from "../../core/links/event-key.ts";
 import { isReplacedBy, judgeForCancel } from "../../core/run/event-matching.ts";
 import type { RunContext } from "../../core/run/interpreter.ts";
 import { failedToStart } from "../../core/run/opening.ts";
@@ -42,7 +44,8 @@ export function outdatingEventId(
 
 /** The first event since the run's trigger that its version cancels on. */
 export function cancellingEventSince(batch: Batch, run: StoredRun, context: RunContext): StoredEvent | undefined {
-  const { workspaceId, key } = run;
+  const { workspaceId } = run;
+  const key = eventKeyOf(run);
   if (key === null) return undefined;
   for (const event of eventsSince(
     batch,

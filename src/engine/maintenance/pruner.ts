@@ -29,7 +29,7 @@ export class Pruner implements LoopTask {
     this.#rows = Math.ceil(rows / 4);
     const removed = await store.write(
       async ({ runs, ticks, metrics, automations, bulkJobs, backfills, schedules, posts, access }) => [
-        await runs.prune(now - retentionMs, rows),
+        await runs.prune(now - retentionMs, rows, now),
         await ticks.prune(now - retentionMs, rows),
         await metrics.pruneBuckets(now - Math.max(retentionMs, SERIES_KEPT_MS), rows),
         await bulkJobs.prune(now - retentionMs, rows),

@@ -7,15 +7,19 @@ import { signingWarning } from "../../core/resources/signing-secret.ts";
 import type { Inventory } from "../../core/resources/uses.ts";
 import type { Instant } from "../../core/time/units.ts";
 import { quote } from "../../core/wording.ts";
-import type { Keyring } from "../../store/keyring.ts";
 import type { ResourceKind, StoredResource } from "../../store/resources.ts";
 import { sealId } from "../../store/secret-cipher.ts";
 import type { Audit, Reads, Store, Transaction } from "../../store/store.ts";
 import { digestOf } from "../digest.ts";
+import type { Environment } from "../environment.ts";
 import { assertExpected, type Expectation } from "../expectation.ts";
 import { assertUnneeded, assertUnused, type ResourceId } from "./resource-users.ts";
 
-export async function inventoryOf({ resources }: Reads, workspaceId: number, keyring: Keyring): Promise<Inventory> {
+export async function inventoryOf(
+  { resources }: Reads,
+  workspaceId: number,
+  { keyring, publicUrl }: Environment,
+): Promise<Inventory> {
   const connections = await resources.all(workspaceId, "connection");
   const secrets = await resources.all(workspaceId, "secret");
   return {
@@ -25,6 +29,8 @@ export async function inventoryOf({ resources }: Reads, workspaceId: number, key
       return secret && signingWarning(name, keyring.open(secret, secret.sealed as string));
     },
     variables: await resources.names(workspaceId, "variable"),
+    topics: await resources.names(workspaceId, "topic"),
+    hasPublicUrl: publicUrl !== undefined,
     connections: new Map(connections.map(({ name, plain }) => [name, (plain as ConnectionSettings).type])),
   };
 }
@@ -46,7 +52,7 @@ export function digestOfResource({ kind, plain, sealed }: StoredResource): strin
 
 export async function saveResource(
   { resources }: Transaction,
-  content: Omit<StoredResource, "createdAt" | "updatedAt"> & { kind: Exclude<ResourceKind, "grant"> },
+  content: Omit<StoredResource, "createdAt" | "updatedAt"> & { kind: Exclude<ResourceKind, "grant" | "link_key"> },
   now: Instant,
   expected?: Expectation,
 ): Promise<StoredResource> {

@@ -89,7 +89,7 @@ export class CredentialTrail {
       eventIds.push(...earlier.eventIds);
     }
     await search.add(history, this.#pacer);
-    if (event && lineage.length > 0) eventIds.unshift(event.id);
+    if (event && (lineage.length > 0 || event.isOfLink)) eventIds.unshift(event.id);
     const origins = parent ? [parent.runId] : [];
     for (const id of eventIds) {
       const taken = await this.#reads.events.find(run.workspaceId, id);
@@ -99,8 +99,9 @@ export class CredentialTrail {
   }
 }
 
-/** The run that emitted an event, or that an alert is about. */
+/** The run that emitted an event or sent its link, or that an alert is about. */
 function originOf({ source, data }: EventFacts): string[] {
-  const id = source.type === "run" ? source.name : source.type === "belfry" && isObject(data) ? data.run_id : null;
+  const isOfRun = source.type === "run" || source.type === "link";
+  const id = isOfRun ? source.name : source.type === "belfry" && isObject(data) ? data.run_id : null;
   return typeof id === "string" ? [id] : [];
 }

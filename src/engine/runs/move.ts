@@ -1,4 +1,5 @@
 // Gives inputs to runs, and notes in the batch all that follows from each transition.
+import { eventKeyOf } from "../../core/links/event-key.ts";
 import { Refusal, Unreadable } from "../../core/problem.ts";
 import type { RunContext } from "../../core/run/interpreter.ts";
 import { newRun, type RunOrder, withHold } from "../../core/run/opening.ts";
@@ -145,6 +146,7 @@ function noteEnd(batch: Batch, run: StoredRun, wasStarted = true): void {
 
 function keysOf(run: StoredRun): string[] {
   const awaited = listeningOf(run)?.key;
-  const keys = run.key === null ? [] : [run.key];
-  return awaited === undefined || awaited === run.key ? keys : [...keys, awaited];
+  const own = eventKeyOf(run);
+  const keys = own === null ? [] : [own];
+  return awaited === undefined || awaited === own ? keys : [...keys, awaited];
 }

@@ -13,6 +13,7 @@ import { NO_AUTOMATION, type Sender } from "../attempts/sender.ts";
 import type { TrialLimits } from "../attempts/trial-limits.ts";
 import type { Environment } from "../environment.ts";
 import { newId } from "../ids.ts";
+import type { TopicService } from "../topics/topic-service.ts";
 
 /** The caller waits for the answer. */
 const LONGEST_MS = 30 * SECOND;
@@ -28,11 +29,13 @@ export class StepTrials {
   readonly #environment: Environment;
   readonly #sender: Sender;
   readonly #limits: TrialLimits;
+  readonly #topics: TopicService;
 
-  constructor(environment: Environment, sender: Sender, limits: TrialLimits) {
+  constructor(environment: Environment, sender: Sender, limits: TrialLimits, topics: TopicService) {
     this.#environment = environment;
     this.#sender = sender;
     this.#limits = limits;
+    this.#topics = topics;
   }
 
   newId(): string {
@@ -43,6 +46,9 @@ export class StepTrials {
     const { store } = this.#environment;
     const record = trial.run.progress.step as StepRecord;
     const step = loadAutomation(trial.definition).steps.get(record.id) as Step;
+    const { topic } = step.action as ActionSettings;
+    if (topic)
+      await this.#topics.assertSubscribed({ workspaceId, topic: topic.name, address: topic.addressOf(record.input) });
     record.input = await this.#completeInput(workspaceId, trial.run, step);
     const run = { ...trial.run, workspaceId, automationId: NO_AUTOMATION, version: 0, revision: 0, idempotency: null };
     const signal = new Signal();

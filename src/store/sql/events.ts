@@ -1,3 +1,5 @@
+import type { EventSource } from "../../core/event/event.ts";
+import { lookupKeyOf } from "../../core/event/event.ts";
 import { parseJson, stringifyJson } from "../../core/json-text.ts";
 import { LIMITS } from "../../core/limits.ts";
 import type { Instant } from "../../core/time/units.ts";
@@ -31,14 +33,19 @@ const SELECT = sql`SELECT ${EVENT_COLUMNS} FROM events`;
 const EVENTS: RowReader<EventRow, StoredEvent> = {
   cursorOf: ({ seq }) => seq,
   large: ["data"],
-  read: (row) => ({
-    ...row,
-    occurredAt: row.occurredAt ?? undefined,
-    subject: row.subject ?? undefined,
-    source: JSON.parse(row.source),
-    lineage: JSON.parse(row.lineage),
-    data: parseJson(row.data),
-  }),
+  read(row) {
+    const source: EventSource = JSON.parse(row.source);
+    return {
+      ...row,
+      // The column has `lookupKeyOf` the event.
+      key: source.type === "link" && row.key === source.name ? null : row.key,
+      occurredAt: row.occurredAt ?? undefined,
+      subject: row.subject ?? undefined,
+      source,
+      lineage: JSON.parse(row.lineage),
+      data: parseJson(row.data),
+    };
+  },
 };
 
 const NEW_EVENTS = {
@@ -232,7 +239,7 @@ export class SqlEvents implements EventReads, EventWrites {
           workspaceId,
           id,
           type,
-          key,
+          lookupKeyOf({ key, source }),
           subject,
           acceptedAt,
           occurredAt,

@@ -49,7 +49,7 @@ const NEW_RUNS = {
 };
 const UPGRADED_RUNS = { table: "runs", columns: ["version", "id"] };
 const STEPS = { table: "run_steps", columns: ["run_id", "position", "workspace_id", "record"] };
-const PARTS_OF_RUNS = ["run_steps", "list_parts", "calls", "call_outcomes"];
+const PARTS_OF_RUNS = ["run_steps", "list_parts", "calls", "call_outcomes", "run_links"];
 /** Attachments go with their runs, and deleting much more at once would hold up the timers. */
 const ATTACHED_BYTES_PRUNED = 16 * 1024 * 1024;
 const EPOCH = "(SELECT epoch FROM workspaces WHERE workspaces.id = workspace_id)";
@@ -240,11 +240,12 @@ export class SqlRuns implements RunReads, RunWrites {
     await values.write(this.#db);
   }
 
-  async prune(finishedBefore: Instant, limit: number): Promise<number> {
+  async prune(finishedBefore: Instant, limit: number, now = finishedBefore): Promise<number> {
     const query = sql`
       SELECT id, CAST(coalesce((SELECT sum(size) FROM attachments WHERE run_id = runs.id), 0) AS BIGINT) AS attached FROM runs
       WHERE finished_at < ${finishedBefore} AND lease_until IS NULL
         AND NOT EXISTS (SELECT 1 FROM calls WHERE run_id = runs.id AND is_open = 1)
+        AND NOT EXISTS (SELECT 1 FROM run_links WHERE run_id = runs.id AND expires_at > ${now})
       ORDER BY finished_at LIMIT ${limit} ${FOR_UPDATE} ${SKIP_LOCKED}`;
     const ids: string[] = [];
     let bytes = 0;

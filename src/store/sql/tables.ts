@@ -8,11 +8,13 @@ import { SqlCalls } from "./calls.ts";
 import type { Coordination } from "./coordination.ts";
 import { SqlDeliveries } from "./deliveries.ts";
 import { SqlEvents } from "./events.ts";
+import { SqlRunLinks } from "./links.ts";
 import { SqlListeners } from "./listeners.ts";
 import { SqlLists } from "./lists.ts";
 import { SqlMetrics } from "./metrics.ts";
 import { SqlPosts } from "./posts.ts";
 import { SqlQueues } from "./queues.ts";
+import { SqlRecipients } from "./recipients.ts";
 import { SqlResources } from "./resources.ts";
 import { SqlRevisions } from "./revisions.ts";
 import { SqlRuns } from "./runs.ts";
@@ -36,6 +38,8 @@ export function tablesOn(db: Sql, coordination: Coordination): Transaction {
     calls: new SqlCalls(db),
     lists: new SqlLists(db),
     attachments: new SqlAttachments(db),
+    links: new SqlRunLinks(db),
+    recipients: new SqlRecipients(db),
     queues: new SqlQueues(db),
     ticks: new SqlTicks(db),
     schedules: new SqlSchedules(db),

@@ -13,7 +13,8 @@ export async function inspect(page: Page, name: string): Promise<void> {
   const folder = process.env.BELFRY_SCREENSHOTS;
   for (const theme of ["dark", "light"] as const) {
     await page.emulateMedia({ colorScheme: theme });
-    await page.locator(`html[data-mantine-color-scheme=${theme}]`).waitFor();
+    // The pages of links have no script, and follow the theme at once.
+    await page.locator(`html[data-mantine-color-scheme=${theme}], html:not(:has(script))`).waitFor();
     const faults = await accessibilityFaults(page, theme === "dark" ? COLOUR_RULES : undefined);
     if (folder) await page.screenshot({ path: join(folder, `${name}-${theme}.png`) });
     expect.soft(faults, `${name}, ${theme}`).toEqual([]);

@@ -1,4 +1,5 @@
 import { keyOf, stepKeyOf } from "../endpoints.ts";
+import { withoutTokens } from "../messages.ts";
 import { demand } from "./demand.ts";
 
 /**
@@ -28,7 +29,8 @@ export class Attempts {
     for (const { record } of records) {
       if (record.attempts.length === 0) continue;
       const key = stepKeyOf(record.input);
-      if (!this.#steps.has(key)) this.#steps.set(key, { content: JSON.stringify(record.input), claims: [] });
+      if (!this.#steps.has(key))
+        this.#steps.set(key, { content: withoutTokens(JSON.stringify(record.input)), claims: [] });
       const { claims } = this.#steps.get(key);
       for (const [index, attempt] of record.attempts.entries()) {
         const number = index + (record.attemptsDropped ?? 0);
@@ -45,7 +47,7 @@ export class Attempts {
     demand(claim && claim.request === undefined, () => `${node.name} sent ${key} without a committed attempt.`);
     // Later pages differ from the first, and have their own oracle.
     demand(
-      key !== keyOf(input) || JSON.stringify(input) === step.content,
+      key !== keyOf(input) || withoutTokens(JSON.stringify(input)) === step.content,
       () => `${claim.name} has other content than the first.`,
     );
     claim.request = request;

@@ -3,7 +3,7 @@ import { HOUR } from "../../../src/core/time/units.ts";
 import { msOf, passes, runKeyOf } from "../definitions.ts";
 import { isActive, shown, standingOf } from "../history.ts";
 import { demand } from "./demand.ts";
-import { occurredAfter } from "./event-order.ts";
+import { occurredAfter, reaches } from "./event-order.ts";
 
 const stepOf = ({ definition }) => definition.steps.find(({ type }) => type === "collect");
 const isDigest = (run) => stepOf(run)?.event.some((type) => run.definition.trigger.event?.includes(type));
@@ -44,7 +44,8 @@ export class Collects {
     const { definition, state } = run;
     const step = stepOf(run);
     const key = definition.trigger.event?.includes(event.type) ? runKeyOf(definition.trigger, event) : event.key;
-    const isMeant = step.event.includes(event.type) && passes(step, event) && key === state.key;
+    const isForIt = key === state.key && (event.source.type !== "link" || event.source.name === run.id);
+    const isMeant = step.event.includes(event.type) && passes(step, event) && isForIt;
     demand(isMeant, () => `${run.id} collected event ${event.seq}, which is not for it.`);
     const collection = this.#collections.get(run);
     const { record } = collection;
@@ -108,6 +109,7 @@ export class Collects {
     for (const run of this.#world.history.activeRunsOf(automation)) {
       if (run === started || run.definition !== definition || run.state.key !== state.key || state.key === null)
         continue;
+      if (event.source.type === "link" && event.source.name !== run.id) continue;
       if (!isDigest(run) || event.born <= run.retriedIn || moment.now >= run.state.deadline) continue;
       const [step, { events, record, isFinished }] = [stepOf(run), this.#collections.get(run)];
       const isOpen = !isFinished && events.length < (step.max ?? 1000) && !(event.acceptedAt >= record?.wakeAt);
@@ -121,7 +123,7 @@ export class Collects {
     const missed = [...this.#world.history.events.values()].find(
       (event) =>
         step.event.includes(event.type) &&
-        event.key === run.state.key &&
+        reaches(event, run.id, run.state.key) &&
         passes(step, event) &&
         event.began > run.born &&
         (delivering ? event.seq <= delivering.seq : event.born < number) &&

@@ -25,3 +25,9 @@ export function isReplayed(run, events) {
   const event = events.get(run.state.trigger.event?.seq);
   return event !== undefined && event.standings.get(run.automation)?.state === "paused";
 }
+
+/** Whether an event reaches a run that listens with a key. A link's reaches only its own run, which needs none. */
+export function reaches(event, runId, key) {
+  if (event.source.type === "link") return event.source.name === runId && event.key === key;
+  return key !== null && event.key === key;
+}

@@ -1,7 +1,7 @@
 import { passes } from "../definitions.ts";
 import { isActive } from "../history.ts";
 import { demand } from "./demand.ts";
-import { isReplayed, occurredAfter, startBy } from "./event-order.ts";
+import { isReplayed, occurredAfter, reaches, startBy } from "./event-order.ts";
 
 /** An event cancels, replaces and wakes just the runs that it is meant for. From its acceptance on, nothing overtakes it. */
 export class Events {
@@ -94,19 +94,19 @@ export class Events {
 
   #cancelling({ definition, state }) {
     const [rule] = definition.settings.cancel_on ?? [];
-    return rule ? this.#matching(rule, state.key) : [];
+    return rule ? this.#matching(rule, state.id, state.key) : [];
   }
 
   #awaited({ state, steps }, step, { position, wakeAt }) {
     const used = steps.slice(0, position).map(({ output }) => output?.id);
-    return this.#matching(step, step.key ?? state.key).filter(
+    return this.#matching(step, state.id, step.key ?? state.key).filter(
       ({ id, acceptedAt }) => !used.includes(id) && acceptedAt < (wakeAt ?? Number.POSITIVE_INFINITY),
     );
   }
 
-  #matching(rule, key) {
+  #matching(rule, runId, key) {
     return this.#all().filter(
-      (event) => key !== null && event.key === key && event.type === rule.event && passes(rule, event),
+      (event) => reaches(event, runId, key) && event.type === rule.event && passes(rule, event),
     );
   }
 

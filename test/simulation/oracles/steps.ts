@@ -47,6 +47,7 @@ export class Steps {
 
 function pathFrom(step, record, lastDelay) {
   if (record.status === "failed") return step.on_error;
+  if (record.output?.skipped && step.topic) return step.on_skipped;
   if (step.type === "wait" && record.output === null) return step.on_timeout ?? "end";
   if (step.type === "call" && step.timeout && (record.output.failed > 0 || record.output.reason === "stopped"))
     return step.on_timeout;

@@ -28,6 +28,8 @@ export const keys = {
   missedEvents: (name: string): QueryKey => ["events", "missed", name],
   secrets: ["secrets"],
   variables: ["vars"],
+  topics: ["topics"],
+  optOuts: (topic: string): QueryKey => ["opt-outs", topic],
   connections: ["connections"],
   sources: ["sources"],
   posts: (source: string): QueryKey => ["posts", source],

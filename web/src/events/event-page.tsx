@@ -136,9 +136,10 @@ function factsOf(event: EventView): Record<string, ReactNode> {
     ...(occurred_at !== null && { Occurred: <Time at={occurred_at} relative="below" /> }),
     Accepted: <Time at={accepted_at} relative="below" />,
     Origin:
-      source.type === "run" && source.name !== null ? (
+      (source.type === "run" || source.type === "link") && source.name !== null ? (
         <>
-          Emitted by <RunLink id={source.name} />
+          {source.type === "run" ? "Emitted by" : `Made by a link from the step ${source.step} of`}{" "}
+          <RunLink id={source.name} />
         </>
       ) : (
         sourceInWords(event)

@@ -3,7 +3,7 @@ import { findStepType } from "../../../src/core/steps/step-types.ts";
 import { Form } from "./fields/form.tsx";
 import type { FormProps } from "./form-props.ts";
 import { Offering } from "./mapping/field-picker.tsx";
-import { offer, offersForStep } from "./mapping/offers.ts";
+import { linkOffers, offer, offersForStep } from "./mapping/offers.ts";
 import { findStepKind } from "./step-kinds.ts";
 import { useSecretNames, useVariableOffers } from "./workspace-names.ts";
 import { asObject, valueAt } from "./written.ts";
@@ -22,7 +22,7 @@ export function StepForm({ index, results, ...props }: StepFormProps): ReactNode
   const leaves = ["id", "next", "on_error", ...(type?.paths.map(({ field }) => field) ?? [])].map((name) => [name]);
   const variables = useVariableOffers();
   const secrets = useSecretNames().map((name) => offer("Secrets", ["secrets", name], name, "Never shown in a run"));
-  const named = type?.action ? [...variables, ...secrets] : variables;
+  const named = type?.action ? [...linkOffers(step), ...variables, ...secrets] : variables;
   return (
     <Form key={`${index} ${kind?.type}`} {...props} path={["steps", index]} leaves={leaves}>
       <Offering first={() => offersForStep(props.definition, index, results)} last={named}>

@@ -42,3 +42,9 @@ export function useConnectionNames(stepType: string): string[] | undefined {
   });
   return data?.data.filter(({ type }) => STEP_TYPE_OF[type] === stepType).map(({ name }) => name);
 }
+
+/** Undefined until they are known. */
+export function useTopicNames(): string[] | undefined {
+  const { data } = useQuery({ queryKey: [...keys.topics, "offered"], queryFn: () => api.listTopics(ALL), staleTime });
+  return data?.data.map(({ name }) => name);
+}

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import type { Json } from "../../../src/core/json.ts";
 import { isObject } from "../../../src/core/json.ts";
 import { formatCount } from "../../../src/core/limits.ts";
+import { answerInWords, linkInWords } from "../../../src/core/links/wording.ts";
 import type { StepView } from "../../../src/core/run/view.ts";
 import { findStepType } from "../../../src/core/steps/step-types.ts";
 import { plural } from "../../../src/core/wording.ts";
@@ -50,6 +51,21 @@ export function StepDetails({ step }: { step: StepView }): ReactNode {
             <Text inherit c="dimmed">
               {step.reasons.join(" ")}
             </Text>
+          )}
+        </Part>
+      )}
+      {step.links && (
+        <Part title="Links">
+          {step.links.map((link, index) => (
+            <div key={linkInWords(link)}>
+              link-{index + 1}: {linkInWords(link)}
+            </div>
+          ))}
+          {step.answer && (
+            <Box mt={4}>
+              <EventLink id={step.answer.event_id}>{answerInWords(step.answer)}</EventLink>,{" "}
+              <Time at={step.answer.at} relative="none" />
+            </Box>
           )}
         </Part>
       )}

@@ -1,10 +1,12 @@
 import type { ReactNode } from "react";
 import { isObject, type JsonObject } from "../../../src/core/json.ts";
 import { stringifyJson } from "../../../src/core/json-text.ts";
+import { answerInWords } from "../../../src/core/links/wording.ts";
 import { askedTimeOf } from "../../../src/core/run/asked-time.ts";
 import type { StepView } from "../../../src/core/run/view.ts";
 import { collectionInWords } from "../../../src/core/steps/collect.ts";
 import { findStepType } from "../../../src/core/steps/step-types.ts";
+import { whySkipped } from "../../../src/core/topics/skipping.ts";
 import { listWords, plural, shorten } from "../../../src/core/wording.ts";
 import { hasTimedOut } from "../editor/preview/path-taken.ts";
 import { Time } from "../time/time.tsx";
@@ -92,13 +94,16 @@ function actionSummary(step: StepView): string | undefined {
   if (action === undefined || !isObject(input)) return undefined;
   const { what, brief = what } = action.describe(input);
   const answer = isObject(output) ? action.describeResult(output).answer : undefined;
+  const skipped = whySkipped(step);
+  if (skipped) return `Skipped ${brief}, because ${skipped}`;
   if (fetched) return `${brief}: ${fetchedInWords(fetched)}${finished_at === null ? " so far" : ""}`;
   if (pagesTaken(step) !== undefined) return `${brief} answered ${answer}`;
   if (!action.isMessage) return `${brief}${answer ? ` answered ${answer}` : ""}${attemptsInWords(attempts)}`;
   const last = attempts.at(-1)?.status;
   const isSending = finished_at === null || last === "running";
   const verb = last === "succeeded" ? "Sent" : isSending ? "Sending" : "Was about to send";
-  return `${verb} ${brief}${attemptsInWords(attempts)}`;
+  const reply = step.answer ? `. ${answerInWords(step.answer)}` : "";
+  return `${verb} ${brief}${attemptsInWords(attempts)}${reply}`;
 }
 
 /** A long poll keeps only its last attempts, so their number is the last one's. */

@@ -5,6 +5,7 @@ import {
   IconHistory,
   IconKey,
   IconLock,
+  IconMailOff,
   IconPlugConnected,
   IconUserCircle,
   IconUsers,
@@ -23,6 +24,7 @@ const SECTIONS: { to: LinkProps["to"]; label: string; icon: Icon }[] = [
   { to: "/settings/connections", label: "Connections", icon: IconPlugConnected },
   { to: "/settings/secrets", label: "Secrets", icon: IconLock },
   { to: "/settings/variables", label: "Variables", icon: IconVariable },
+  { to: "/settings/topics", label: "Topics", icon: IconMailOff },
   { to: "/settings/sources", label: "Webhook sources", icon: IconWebhook },
   { to: "/settings/audit", label: "Audit log", icon: IconHistory },
   { to: "/settings/account", label: "Your account", icon: IconUserCircle },
@@ -34,7 +36,7 @@ export function SettingsLayout(): ReactNode {
       <div className={classes.layout}>
         <nav aria-label="Settings" className={classes.sections}>
           {SECTIONS.map(({ to, label, icon: Picture }) => (
-            <Link key={to} to={to} activeOptions={{ exact: true }}>
+            <Link key={to} to={to} activeOptions={{ exact: to === "/settings" }}>
               <Picture size={17} />
               {label}
             </Link>

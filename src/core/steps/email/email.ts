@@ -6,9 +6,11 @@ import { InvalidValue } from "../../problem.ts";
 import { resourceName } from "../../resources/names.ts";
 import { formatInstant } from "../../time/timestamp.ts";
 import { MINUTE } from "../../time/units.ts";
+import { standardEmailAddress } from "../../topics/address.ts";
 import { actionSettings, retryField, timeoutField } from "../action.ts";
 import type { ConnectionTest, Sending } from "../action-type.ts";
-import { defineStep, type Entry, type StepContext } from "../step.ts";
+import { defineMessage } from "../message.ts";
+import type { Entry, StepContext } from "../step.ts";
 import { MESSAGE, supposeSent } from "../supposed-message.ts";
 import { checkTranslations, languageField, translate, translationsField } from "../translations.ts";
 import {
@@ -42,6 +44,8 @@ export type Mail = {
   html?: string;
   headers?: Record<string, string>;
   attachments?: Attachment[];
+  /** Set if it has a topic. */
+  unsubscribe_url?: string;
   message_id: string;
   date: string;
 };
@@ -51,7 +55,7 @@ const ADDRESS_FIELDS = ["from", "to", "cc", "bcc", "reply_to"] as const;
 /** RFC 5321, 4.5.3.2.6: a client that gives up sooner on the reply to the end of the data delivers copies. */
 const REPLY_TIMEOUT_MS = 10 * MINUTE;
 
-export const email = defineStep({
+export const email = defineMessage(standardEmailAddress, {
   type: "email",
   summary: "Sends an email.",
   fields: {

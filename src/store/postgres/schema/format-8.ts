@@ -3,6 +3,7 @@ import { ATTACHMENTS } from "./format-8/attachments.ts";
 import { DRAFTS } from "./format-8/automations.ts";
 import { COUNTERS, LOCKS, REQUESTS, TURNS } from "./format-8/coordination.ts";
 import { DELIVERIES, LISTENERS, LISTENING, OCCURRENCE, REJECTIONS, SOURCE_POSTS } from "./format-8/events.ts";
+import { LINKS, TOPICS } from "./format-8/messages.ts";
 import { OWNERS } from "./format-8/owners.ts";
 import { BULK_JOBS, CALLS, CONNECTIONS, FAILED_ATTEMPTS, LARGE_VALUES, QUEUES, SEARCH } from "./format-8/runs.ts";
 import { BACKFILLS, SCHEDULES, TICKS, UPCOMING } from "./format-8/schedules.ts";
@@ -40,4 +41,6 @@ export const FORMAT_8 = [
   SOURCE_POSTS,
   CALLS,
   SUBJECTS,
+  LINKS,
+  TOPICS,
 ].join("");

@@ -16,9 +16,9 @@ export interface NamedOutlet {
 export function outletsOf(step: Json | undefined): NamedOutlet[] {
   if (!isObject(step)) return [];
   const cases = Array.isArray(step.cases) ? step.cases : [];
-  const named = (findStepType(typeOf(step))?.paths ?? []).map(
-    (path): NamedOutlet => ({ ...path, field: [path.field] }),
-  );
+  const named = (findStepType(typeOf(step))?.paths ?? [])
+    .filter(({ field, needs }) => needs === undefined || (step[needs] ?? step[field]) !== undefined)
+    .map((path): NamedOutlet => ({ ...path, field: [path.field] }));
   // A path that this type of step lacks is an error, but must still be seen and be removable.
   for (const [[field]] of writtenPaths(step)) {
     const name = String(field);

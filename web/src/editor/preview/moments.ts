@@ -1,12 +1,14 @@
 // A previewed run in words, as a list of what happens when.
 
 import { isObject, type Json, type JsonObject } from "../../../../src/core/json.ts";
+import { linkInWords } from "../../../../src/core/links/wording.ts";
 import { askedTimeOf } from "../../../../src/core/run/asked-time.ts";
 import type { RunView, StepView } from "../../../../src/core/run/view.ts";
 import type { ActionType, Sending } from "../../../../src/core/steps/action-type.ts";
 import { collectionInWords } from "../../../../src/core/steps/collect.ts";
 import { findStepType } from "../../../../src/core/steps/step-types.ts";
 import { durationInWords } from "../../../../src/core/time/duration.ts";
+import { whySkipped } from "../../../../src/core/topics/skipping.ts";
 import { listWords, plural } from "../../../../src/core/wording.ts";
 import { asList, asObject, asText } from "../../forms/written.ts";
 import { callInWords, countsInWords } from "../../runs/calls.ts";
@@ -88,6 +90,8 @@ function entryOf(step: StepView, input: JsonObject, run: RunView): Telling {
 function deedOf(step: StepView, input: JsonObject, run: RunView): Telling {
   const { type, output } = step;
   const action = findStepType(type)?.action;
+  const skipped = whySkipped(step);
+  if (skipped) return { words: [`Is skipped, because ${skipped}`], tone: "warning" };
   if (action) return actionEntry(action, step, input);
   if (type === "delay") return delayEntry(step, input, run);
   if (type === "wait") {
@@ -105,11 +109,16 @@ function deedOf(step: StepView, input: JsonObject, run: RunView): Telling {
   return { words: ["Runs with"], details: input };
 }
 
-function actionEntry(action: ActionType, { output, error }: StepView, input: JsonObject): Telling {
+function actionEntry(action: ActionType, { output, error, links = [] }: StepView, input: JsonObject): Telling {
   const sending = action.describe(input);
   const { what, fields, content } = sending;
   const answer = output !== null && error === null ? action.describeResult(output as Json).answer : undefined;
-  const details = Object.entries({ ...fields, ...(content.html === undefined && content), "supposed answer": answer });
+  const details = Object.entries({
+    ...fields,
+    ...(content.html === undefined && content),
+    ...Object.fromEntries(links.map((link, index) => [`link-${index + 1}`, linkInWords(link)])),
+    "supposed answer": answer,
+  });
   return {
     words: [`Would send ${what}`],
     sending,

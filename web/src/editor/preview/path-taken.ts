@@ -1,6 +1,7 @@
 import type { Json } from "../../../../src/core/json.ts";
 import { isObject, type JsonObject } from "../../../../src/core/json.ts";
 import type { RunView, StepView } from "../../../../src/core/run/view.ts";
+import { whySkipped } from "../../../../src/core/topics/skipping.ts";
 import { asObject, valueAt } from "../../forms/written.ts";
 import { type Exit, exitsOf, indexById, isNext, keyOf, stepsOf } from "../draft/paths.ts";
 
@@ -47,6 +48,7 @@ export function isTooLate({ type, is_past }: StepView): boolean {
 function isCalledFor({ field }: Exit, step: StepView, written: JsonObject): boolean {
   if (step.error !== null) return field[0] === "on_error";
   if (field[0] === "on_past") return step.is_past === true;
+  if (field[0] === "on_skipped") return whySkipped(step) !== undefined;
   if (field[0] === "on_timeout") return hasTimedOut(step);
   if (field[0] !== "cases" || !isObject(step.input)) return false;
   const when = String(valueAt(written, [...field.slice(0, 2), "when"]));

@@ -84,6 +84,7 @@ export function previewWith(
     key: supposed.key || undefined,
     results: Object.fromEntries(results.filter(([, result]) => result !== undefined)),
     vars: supposed.vars,
+    public_url: globalThis.location?.origin,
   };
   const events = supposed.events.map(({ type, after, occurred = "", key, data }, index) => ({
     type,

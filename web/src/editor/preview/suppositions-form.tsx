@@ -9,6 +9,7 @@ import { formatTime } from "../../../../src/core/time/format.ts";
 import { asList, asObject, asText, asWord, valueAt } from "../../forms/written.ts";
 import { idOf, stepsOf, typeOf } from "../draft/paths.ts";
 import { useEditing } from "../editor-context.ts";
+import { LinkChoice } from "./link-choice.tsx";
 import { type SupposedEvent, type Suppositions, sampleOf, variablesIn } from "./suppose.ts";
 import type { Previewing } from "./use-preview.ts";
 
@@ -93,6 +94,9 @@ export function SuppositionsForm({ preview, problems }: { preview: Previewing; p
           <Variables {...part} usual={workspaceVars} />
           <Results {...part} />
           <Events {...part} />
+          {outcome?.run && (
+            <LinkChoice run={outcome.run} onChoose={(event) => change({ events: [...supposed.events, event] })} />
+          )}
         </Stack>
       )}
     </Stack>
@@ -139,7 +143,8 @@ function Results({ definition, called, supposed: { results }, change, errorAt }:
   const unsupposed = [...actions.keys()].filter((id) => !Object.hasOwn(results, id));
   const add = (id: string): void => {
     const step = actions.get(id);
-    const sample = findStepType(typeOf(step))?.action?.sampleResult ?? "";
+    const usual = findStepType(typeOf(step))?.action?.sampleResult ?? "";
+    const sample = step?.topic === undefined ? usual : "skipped: opted_out # or capped";
     const text = step?.pages === undefined ? sample : `- ${sample.replaceAll("\n", "\n  ")}`;
     change({ results: { ...results, [id]: text } });
   };

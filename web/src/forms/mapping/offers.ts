@@ -24,6 +24,8 @@ export interface Offer {
   sample?: Json | undefined;
   /** In a block, the tags that follow the one in `expression`. */
   closing?: string[];
+  /** A dialog asks for the arguments of a link. */
+  isLink?: true;
 }
 
 const MOST_SAMPLE_FIELDS = 200;
@@ -34,6 +36,7 @@ const OUTPUT_HINTS: Record<string, string> = {
   headers: "The answer's headers",
   body: "The answer's content",
   message: "The text that was logged",
+  skipped: "opted_out or capped if it was not sent, or else null",
   message_id: "The id of the message sent",
   count: "How many events were sent",
   type: "The event's type",
@@ -141,15 +144,24 @@ function stepOffers(definition: JsonObject, index: number, results: JsonObject):
   });
 }
 
-export const FUNCTION_OFFERS: Offer[] = CATALOGUE.map(({ name, topic, purpose, usage, subject }) => ({
-  group: `${topic} functions`,
-  label: purpose,
-  expression: usage,
-  hint: usage,
-  isTime: false,
-  subject,
-  keywords: `${topic} functions ${name}`,
-}));
+export const FUNCTION_OFFERS: Offer[] = CATALOGUE.filter(({ name }) => name !== "link").map(
+  ({ name, topic, purpose, usage, subject }) => ({
+    group: `${topic} functions`,
+    label: purpose,
+    expression: usage,
+    hint: usage,
+    isTime: false,
+    subject,
+    keywords: `${topic} functions ${name}`,
+  }),
+);
+
+/** For what an action sends. */
+export function linkOffers({ topic }: JsonObject): Offer[] {
+  const link = offer("Links", ["link"], "Link that sends an event", "Such as to approve or to confirm");
+  const unsubscribe = offer("Links", ["unsubscribe_url"], "Unsubscribe link", "Opts the recipient out of the topic");
+  return [{ ...link, isLink: true }, ...(topic === undefined ? [] : [unsubscribe])];
+}
 
 export const NOW_OFFER: Offer = offer("Run", ["now"], "Now", "The time at which this is worked out", true);
 

@@ -1,5 +1,5 @@
 import { Textarea, type TextareaProps } from "@mantine/core";
-import { type ReactNode, useRef } from "react";
+import { type ReactNode, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import classes from "../fields/fields.module.css";
 import { useField } from "../fields/form.tsx";
@@ -9,6 +9,7 @@ import { offersAt } from "./blocks.ts";
 import { FieldPicker } from "./field-picker.tsx";
 import type { Selected } from "./insertion.ts";
 import { withPick } from "./insertion.ts";
+import { LinkDialog } from "./link-dialog.tsx";
 import type { Offer } from "./offers.ts";
 
 interface Manner {
@@ -35,6 +36,7 @@ export function TemplateInput(props: InputProps): ReactNode {
   const { rows, single, bare, literal, prefersTimes, value, onChange, ...shown } = props;
   const input = useRef<HTMLTextAreaElement>(null);
   const hasCaret = useRef(false);
+  const [link, setLink] = useState<Offer>();
   const selection = (): Selected => {
     const area = input.current as HTMLTextAreaElement;
     const [start, end] = hasCaret.current ? [area.selectionStart, area.selectionEnd] : [value.length, value.length];
@@ -50,27 +52,44 @@ export function TemplateInput(props: InputProps): ReactNode {
     area.setSelectionRange(picked.start, picked.end);
   };
   const target = shown.label ?? shown["aria-label"] ?? "";
+  const insertLink = (expression: string): void => {
+    flushSync(() => setLink(undefined));
+    insert({ ...(link as Offer), expression });
+  };
+  const closeLink = (): void => {
+    flushSync(() => setLink(undefined));
+    input.current?.focus();
+  };
   return (
-    <Textarea
-      {...shown}
-      ref={input}
-      autosize
-      minRows={rows ?? 1}
-      maxRows={16}
-      spellCheck={rows !== undefined && !bare}
-      classNames={{ input: bare || single ? classes.code : undefined }}
-      value={value}
-      onChange={(event) => onChange(event.target.value)}
-      onFocus={() => {
-        hasCaret.current = true;
-      }}
-      onKeyDown={(event) => event.key === "Enter" && rows === undefined && event.preventDefault()}
-      rightSectionPointerEvents="all"
-      rightSectionProps={{ style: { alignItems: "flex-start", paddingTop: 3 } }}
-      rightSection={
-        !literal && !shown.readOnly && <FieldPicker {...{ target, prefersTimes, atCaret }} onPick={insert} />
-      }
-    />
+    <>
+      {link && <LinkDialog onInsert={insertLink} onClose={closeLink} />}
+      <Textarea
+        {...shown}
+        ref={input}
+        autosize
+        minRows={rows ?? 1}
+        maxRows={16}
+        spellCheck={rows !== undefined && !bare}
+        classNames={{ input: bare || single ? classes.code : undefined }}
+        value={value}
+        onChange={(event) => onChange(event.target.value)}
+        onFocus={() => {
+          hasCaret.current = true;
+        }}
+        onKeyDown={(event) => event.key === "Enter" && rows === undefined && event.preventDefault()}
+        rightSectionPointerEvents="all"
+        rightSectionProps={{ style: { alignItems: "flex-start", paddingTop: 3 } }}
+        rightSection={
+          !literal &&
+          !shown.readOnly && (
+            <FieldPicker
+              {...{ target, prefersTimes, atCaret }}
+              onPick={(offer) => (offer.isLink ? setLink(offer) : insert(offer))}
+            />
+          )
+        }
+      />
+    </>
   );
 }
 

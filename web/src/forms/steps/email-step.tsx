@@ -13,6 +13,7 @@ import { asList, asText } from "../written.ts";
 import { AttachmentFields } from "./attachment-fields.tsx";
 import { ConnectionField } from "./connection-field.tsx";
 import { RetryFields } from "./retry-fields.tsx";
+import { TopicField } from "./topic-field.tsx";
 import { LanguageFields } from "./translation-fields.tsx";
 
 export const kind: StepKind = {
@@ -51,6 +52,7 @@ function EmailFields(): ReactNode {
         <AddressesField name="from" label="From" />
         <AddressesField name="reply_to" label="Reply to" />
       </Section>
+      <TopicField />
       <Section title="Headers" hint="None" names={["headers"]}>
         <NamedValuesField name="headers" label="Headers" noun="header" textOnly />
       </Section>

@@ -5,6 +5,7 @@ import type { StepKind } from "../step-kind.ts";
 import { recipientSummary } from "../summaries.ts";
 import { ConnectionField } from "./connection-field.tsx";
 import { RetryFields } from "./retry-fields.tsx";
+import { TopicField } from "./topic-field.tsx";
 import { LanguageFields } from "./translation-fields.tsx";
 
 export const kind: StepKind = {
@@ -25,6 +26,7 @@ function SmsFields(): ReactNode {
       <TemplateField name="text" label="Text" rows={4} />
       <TemplateField name="from" label="From" placeholder="The connection's sender" />
       <LanguageFields fields={(language) => <TemplateField name="text" label={`Text in ${language}`} rows={3} />} />
+      <TopicField />
       <RetryFields />
     </>
   );
