@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { mail, startMessageRig, urlsIn, visit } from "../support/messages.ts";
 import { at, CALL, manual, NOTE, onEvent, pause, startRig } from "../support/rig.ts";
 
 const say = (text, more = {}) => ({ ...CALL, json: { text }, ...more });
@@ -254,4 +255,24 @@ test("a bulk job takes the runs on older versions, also those that are held or h
   expect(await rig.get(`/v1/bulk/${id}`)).toMatchObject({ status: "finished", done: 3, refused: {} });
   await rig.skipFor("3h");
   expect(texts(rig).sort()).toEqual(["first", "first", "new", "new", "new", "new"]);
+});
+
+test("a mail that waits for its turn gets the new version's links, and they work", async () => {
+  const rig = await startMessageRig();
+  const asking = (label) =>
+    manual(
+      [mail({ text: `{{ link("answered", {}, "${label}") }}` }), { id: "wait", type: "wait", event: "answered" }],
+      {
+        settings: { rate: { limit: 1, per: "1h" } },
+      },
+    );
+  await rig.publish(asking("Aprove"));
+  await rig.start({});
+  const { id } = await rig.start({});
+  await rig.publish(asking("Approve"));
+  expect((await upgrade(rig, id)).status).toBe(200);
+  await rig.skipFor("2h");
+  const [url] = urlsIn(rig.sent[1].input.text);
+  expect((await visit(rig, "POST", url)).text).toContain("recorded. Approve");
+  expect((await rig.run(id)).status).toBe("succeeded");
 });
