@@ -23,6 +23,8 @@ export async function writeShapes(load) {
     Schedule: (await load("contract/schedules")).scheduleView,
     Backfill: (await load("contract/ticks")).backfillView,
     Upcoming: (await load("contract/upcoming")).upcomingView,
+    Subject: (await load("contract/subjects")).subjectView,
+    Erasure: (await load("contract/subjects")).erasureView,
   };
   const { trigger, settings, steps } = automation.properties;
   const written = {

@@ -68,7 +68,8 @@ export class KeyedRequest {
     const now = clock.now();
     const sealedFingerprint = await keyring.seal(transaction, this.#ownerOf("fingerprint"), this.#fingerprint);
     const [keyHash, attempt] = [this.#keyHash, this.#attempt];
-    await requests.add({ keyHash, attempt, sealedFingerprint, expiresAt: now + KEPT_MS }, now);
+    const { workspaceId } = this.#ownerOf("fingerprint");
+    await requests.add({ keyHash, workspaceId, attempt, sealedFingerprint, expiresAt: now + KEPT_MS }, now);
     if ((await requests.find(keyHash, now))?.attempt !== attempt) throw answerMissing();
     this.#isClaimed = true;
   }

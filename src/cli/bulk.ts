@@ -1,5 +1,4 @@
 // Cancels, retries, wakes or upgrades every run that a filter matches.
-import { createInterface } from "node:readline/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
 import { newIdempotencyKey } from "../client/transport.ts";
@@ -8,7 +7,7 @@ import { BULK_WORDS, type BulkAction, bulkNoun, refusalsInWords, runsHandled } f
 import { formatCount } from "../core/limits.ts";
 import { plural } from "../core/wording.ts";
 import { callServer } from "./call-server.ts";
-import { Failure } from "./failure.ts";
+import { confirm } from "./confirm.ts";
 import type { ServerFlags } from "./find-server.ts";
 import { print, report } from "./output.ts";
 import { filterOf, filterOrigins, isFiltered, type RunFilterFlags } from "./run-filter.ts";
@@ -64,16 +63,6 @@ export async function actInBulk(action: BulkAction, flags: BulkFlags): Promise<v
     ...(job.status === "stopped" ? ["The job was stopped before its end."] : []),
   ]);
   if (job.status === "stopped") process.exitCode = 1;
-}
-
-async function confirm(count: string, question: string): Promise<void> {
-  if (!process.stdin.isTTY || !process.stderr.isTTY) {
-    throw new Failure("not_confirmed", `${count} Nothing was changed: add --yes to go ahead.`);
-  }
-  const lines = createInterface({ input: process.stdin, output: process.stderr });
-  const answer = await lines.question(`${count} ${question} [y/N] `).catch(() => "");
-  lines.close();
-  if (!/^y(es)?$/i.test(answer.trim())) throw new Failure("not_confirmed", "Nothing was changed.");
 }
 
 /** Waits for the job's end. Ctrl-C stops the job too, which would otherwise go on in the server. */

@@ -10,7 +10,7 @@ export function addEventCommands(program: Command): void {
     .option("--data <file>", "the event's data, or - for standard input")
     .action(lazily(async () => (await import("./commands/send.ts")).send));
 
-  const events = program.command("events").description("list, show or replay events");
+  const events = program.command("events").description("list, show, replay or delete events");
   filtered(paged(events, "list", "list events, newest first")).action(
     lazily(async () => (await import("./commands/events.ts")).listEvents),
   );
@@ -22,6 +22,9 @@ export function addEventCommands(program: Command): void {
   );
   paged(events, "effects <id>", "list all that an event did, oldest first").action(
     lazily(async () => (await import("./commands/events.ts")).listEffects),
+  );
+  remote(events, "delete <id>", "delete an event").action(
+    lazily(async () => (await import("./commands/subjects.ts")).deleteEvent),
   );
   remote(events, "replay [id]", "offer an event again to the automations that it started no run of")
     .option("--automation <name>", "only to this automation")

@@ -11,6 +11,7 @@ import { addEventCommands, addSourceCommands } from "./event-commands.ts";
 import { toTerminal } from "./output.ts";
 import { addRunCommands } from "./run-commands.ts";
 import { addScheduleCommands } from "./schedule-commands.ts";
+import { addSubjectCommands } from "./subject-commands.ts";
 
 export function buildProgram(): Command {
   const program = new Command("belfry")
@@ -30,6 +31,7 @@ export function buildProgram(): Command {
   );
   addRunCommands(program.command("runs").description("list, show, export, cancel, retry or wake runs"));
   addEventCommands(program);
+  addSubjectCommands(program.command("subjects").description("show or erase all that is about one person"));
   addSourceCommands(program.command("sources").description("manage webhook sources, and see their posts"));
   addSecretCommands(program.command("secrets").description("list, set or delete secrets, or change their key"));
   addVariableCommands(program.command("vars").description("list, set or delete variables"));
@@ -211,7 +213,7 @@ function addAccessCommands(program: Command): void {
     lazily(async () => (await import("./commands/invitations.ts")).revokeInvitation),
   );
 
-  const workspaces = program.command("workspaces").description("create or rename a workspace");
+  const workspaces = program.command("workspaces").description("create, rename or delete a workspace");
   remote(workspaces, "create <name>", "create a workspace, and show its first key once").action(
     lazily(async () => (await import("./commands/workspaces.ts")).createWorkspace),
   );
@@ -219,6 +221,9 @@ function addAccessCommands(program: Command): void {
     lazily(async () => (await import("./commands/workspaces.ts")).renameWorkspace),
   );
 
+  remote(workspaces, "delete <name>", "delete the key's workspace with all that is in it, given its name").action(
+    lazily(async () => (await import("./commands/workspaces.ts")).deleteWorkspace),
+  );
   remote(program, "reset-password <email>", "print a link that sets a new password").action(
     lazily(async () => (await import("./commands/reset-password.ts")).resetPassword),
   );

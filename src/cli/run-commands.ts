@@ -20,6 +20,9 @@ export function addRunCommands(runs: Command): void {
   remote(runs, "start-again <id>", "start a new run of the live version, with a finished run's data and key")
     .option("--idempotency-key <text>", "a repeat with the same text gives the same new run")
     .action(lazily(async () => (await import("./commands/start.ts")).startAgain));
+  remote(runs, "delete <id>", "delete a finished run with its history").action(
+    lazily(async () => (await import("./commands/subjects.ts")).deleteRun),
+  );
   oneOrMany(remote(runs, "cancel [id]", "cancel an active run, or many")).action(
     lazily(async () => (await import("./commands/runs-cancel.ts")).cancelRun),
   );

@@ -51,6 +51,7 @@ export const LIMITS = {
   credentialCharacters: 2 * MIB,
   credentialCharactersSpelled: 16 * KIB,
   runsTraced: 20,
+  holdersNamed: 1000,
   secretCharacters: 16_384,
   variableCharacters: 8192,
   resourcesOfAKind: 500,

@@ -32,6 +32,7 @@ import { Loop } from "./loop.ts";
 import { ClockWatch, WatchedClock } from "./maintenance/clock-watch.ts";
 import { Pruner } from "./maintenance/pruner.ts";
 import { Watchdog } from "./maintenance/watchdog.ts";
+import { WorkspaceRemover } from "./maintenance/workspace-remover.ts";
 import { Calendars } from "./resources/calendars.ts";
 import { type TrialAudit, tryConnection } from "./resources/connection-trial.ts";
 import { KeptPosts } from "./resources/kept-posts.ts";
@@ -49,6 +50,7 @@ import { BackfillWorker } from "./schedules/backfill-worker.ts";
 import { KeyedScheduler } from "./schedules/keyed-scheduler.ts";
 import { ScheduleService } from "./schedules/schedule-service.ts";
 import { Scheduler } from "./schedules/scheduler.ts";
+import { Eraser } from "./subjects/eraser.ts";
 
 /** Joins the parts that change automations and runs, and tells each loop when it has work. */
 export class Engine {
@@ -62,6 +64,8 @@ export class Engine {
   readonly schedules: ScheduleService;
   readonly backfills: BackfillService;
   readonly runs: RunService;
+  readonly eraser: Eraser;
+  readonly workspaces: WorkspaceRemover;
   readonly stepTrials: StepTrials;
   readonly secrets: Secrets;
   readonly variables: Variables;
@@ -90,6 +94,7 @@ export class Engine {
     | "watchdog"
     | "bulk"
     | "pruner"
+    | "workspaces"
     | "clock",
     Loop
   >;
@@ -122,6 +127,15 @@ export class Engine {
     this.#dispatcher = new Dispatcher(environment, writer, this.#worker, this.#slots);
     this.#scheduler = new Scheduler(environment, writer);
     this.#keyedScheduler = new KeyedScheduler(environment, writer);
+    const onPlanned = ({ tickDueAt, keyed }: StoredAutomation): void => {
+      this.#loops.scheduler.wakeBy(tickDueAt ?? Infinity);
+      if (keyed?.isOn) this.#loops.keys.wakeBy(clock.now());
+    };
+    this.lifecycle = new Lifecycle(environment, writer, versions, onPlanned);
+    this.eraser = new Eraser(environment, writer, versions);
+    this.workspaces = new WorkspaceRemover(environment, writer, this.lifecycle, () =>
+      this.#loops.workspaces.wakeBy(clock.now()),
+    );
     this.#loops = {
       dispatcher: new Loop(this.#dispatcher, environment),
       claimer: new Loop(new Claimer(environment, writer, this.#slots), environment),
@@ -133,12 +147,9 @@ export class Engine {
       backlog: new Loop(new BacklogWorker(environment, writer), environment),
       watchdog: new Loop(new Watchdog(environment, writer), environment),
       bulk: new Loop(new BulkWorker(environment, writer), environment),
+      workspaces: new Loop(this.workspaces, environment),
       pruner: new Loop(new Pruner(environment), environment),
       clock: new Loop(new ClockWatch(environment, clock, writer, versions), environment),
-    };
-    const onPlanned = ({ tickDueAt, keyed }: StoredAutomation): void => {
-      this.#loops.scheduler.wakeBy(tickDueAt ?? Infinity);
-      if (keyed?.isOn) this.#loops.keys.wakeBy(clock.now());
     };
     this.schedules = new ScheduleService(environment, writer, versions, (dueAt) =>
       this.#loops.keys.wakeBy(dueAt ?? Infinity),
@@ -146,7 +157,6 @@ export class Engine {
     this.backfills = new BackfillService(environment, this.schedules, () => this.#loops.backfills.wakeBy(clock.now()));
     this.drafter = new DraftService(environment);
     this.publisher = new Publisher(environment, versions, onPlanned);
-    this.lifecycle = new Lifecycle(environment, writer, versions, onPlanned);
     this.calendars = new Calendars(environment, versions, onPlanned);
     this.runs = new RunService(writer, environment.store.read);
     this.events = new EventService(writer);

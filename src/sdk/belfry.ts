@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { createClient } from "../client/client.ts";
+import { wholeSubject } from "../contract/timeline.ts";
 import { parseHttpUrl } from "../core/http-url.ts";
 import { errorAt } from "../core/problem.ts";
 import { isActive } from "../core/run/run.ts";
@@ -7,7 +8,17 @@ import { asSent, definitionOf, refusal } from "./input.ts";
 import { LONGEST_TIMER_MS, REAL_TIMER, withRetries } from "./retry.ts";
 import { backfillsBy, type Caller, itemsOf, PAGE_SIZE, schedulesBy } from "./schedule-calls.ts";
 import type { Backfills, Schedules } from "./schedules.ts";
-import type { Automation, Publication, Receipt, Run, RunStatus, RunSummary, Upcoming } from "./shapes.ts";
+import type {
+  Automation,
+  Erasure,
+  Publication,
+  Receipt,
+  Run,
+  RunStatus,
+  RunSummary,
+  Subject,
+  Upcoming,
+} from "./shapes.ts";
 
 const DEFAULT_TIMEOUT_MS = 30_000;
 const DEFAULT_RETRY_FOR_MS = 30_000;
@@ -175,6 +186,16 @@ export class Belfry {
       if (!isActive(run)) return run;
       await REAL_TIMER.sleep(pauseMs, options.signal);
     }
+  }
+
+  /** All that is stored about a subject, and what is planned for it. */
+  getSubject(subject: string, { signal }: CallOptions = {}): Promise<Subject> {
+    return wholeSubject((query) => this.#call((client) => client.getSubject(subject, query), signal));
+  }
+
+  /** Cancels its runs, and removes all that is stored about it. It takes an admin's key, and cannot be undone. */
+  eraseSubject(subject: string, { signal }: CallOptions = {}): Promise<Erasure> {
+    return this.#call((client) => client.eraseSubject(subject), signal);
   }
 
   /** The ticks and the waking runs of the next hours or days. `within` is a duration, by default "24h". */

@@ -5,6 +5,7 @@ export { forecast, preview } from "./foresight.ts";
 export type {
   Automation,
   Backfill,
+  Erasure,
   Forecast,
   Preview,
   Problem,
@@ -17,6 +18,7 @@ export type {
   ScheduleFields,
   Settings,
   Step,
+  Subject,
   Trigger,
   Upcoming,
 } from "./shapes.ts";

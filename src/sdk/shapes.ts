@@ -631,7 +631,7 @@ export interface RunSummary {
   /** True while it is queued behind another run with its key. */
   is_held: boolean;
   cancelled_by: {
-    reason: "operator" | "event" | "replaced" | "parent";
+    reason: "operator" | "event" | "replaced" | "parent" | "erased";
     /** Of the event, of the newer run, or of the parent. */
     id: string | null;
   } | null;
@@ -688,7 +688,7 @@ export interface Run {
   /** True while it is queued behind another run with its key. */
   is_held: boolean;
   cancelled_by: {
-    reason: "operator" | "event" | "replaced" | "parent";
+    reason: "operator" | "event" | "replaced" | "parent" | "erased";
     /** Of the event, of the newer run, or of the parent. */
     id: string | null;
   } | null;
@@ -808,7 +808,7 @@ export interface Preview {
   /** True while it is queued behind another run with its key. */
   is_held: boolean;
   cancelled_by: {
-    reason: "operator" | "event" | "replaced" | "parent";
+    reason: "operator" | "event" | "replaced" | "parent" | "erased";
     /** Of the event, of the newer run, or of the parent. */
     id: string | null;
   } | null;
@@ -929,7 +929,7 @@ export interface Preview {
     /** True while it is queued behind another run with its key. */
     is_held: boolean;
     cancelled_by: {
-      reason: "operator" | "event" | "replaced" | "parent";
+      reason: "operator" | "event" | "replaced" | "parent" | "erased";
       /** Of the event, of the newer run, or of the parent. */
       id: string | null;
     } | null;
@@ -1170,4 +1170,98 @@ export interface Upcoming {
       is_burst: boolean;
     }>;
   }>;
+}
+
+export interface Subject {
+  subject: string;
+  /** Oldest first, and then what is planned. */
+  timeline: Array<{
+    /** An entry that is on two pages has the same on both. */
+    id: string;
+    at: string;
+    /** A message is a mail or a text message. A start and an end are a run's, and a tick is a schedule's next. */
+    kind: "event" | "start" | "message" | "request" | "end" | "tick";
+    status: "done" | "sending" | "failed" | "planned";
+    summary: string;
+    /** Why it has failed, or what a plan depends on. */
+    note: string | null;
+    automation: string | null;
+    /** For a planned child: the run that is going to call it. */
+    run_id: string | null;
+    step: string | null;
+    event_id: string | null;
+    /** Short values, such as recipients or an event's key. */
+    fields: Record<string, unknown>;
+    /** Long values, such as a mail's `text` or an event's `data`. */
+    content: Record<string, unknown>;
+  }>;
+  /** Newest first, with their steps. */
+  runs: Array<Run>;
+  schedules: Array<{
+    key: string;
+    subject: string | null;
+    /** Its own. Pausing the automation stops it too. */
+    state: "active" | "paused";
+    /** Those that were given. The others are the trigger's. */
+    fields: Record<string, unknown>;
+    data: unknown;
+    description: string | null;
+    timezone: string | null;
+    next_occurrence: string | null;
+    last_tick: {
+      at: string;
+      /** That of a keyed schedule. */
+      key: string | null;
+      outcome: "started" | "caught_up" | "missed" | "overlap" | "backfilled" | "paused" | "day_off" | "clock_change";
+      run_id: string | null;
+      /** For an overlap: the run that was active. */
+      blocked_by: string | null;
+      /** The last of a stretch of missed ticks, or the end of a pause that is over. */
+      until: string | null;
+      /** Which day off or clock change it was, or where a moved tick came from. */
+      reason: string | null;
+      /** Who paused it. */
+      by: {
+        type: "person" | "key";
+        id: string;
+        /** A person's email address or a key's name, as it was then. */
+        name: string;
+      } | null;
+      decided_at: string;
+    } | null;
+    /** Warnings when it is set. An error if newer defaults no longer fit its fields. */
+    problems: Array<Problem>;
+    created_at: string;
+    updated_at: string;
+    automation: string;
+  }>;
+  /** Set if it has older runs or events. Their page has a timeline of its own. */
+  next_cursor: string | null;
+}
+
+export interface Erasure {
+  /** Stands for this erasure in the audit log, which does not name the subject. */
+  id: string;
+  /** How many of its runs were active. */
+  cancelled: number;
+  removed: {
+    runs: number;
+    events: number;
+    schedules: number;
+    posts: number;
+  };
+  /** Runs that called its runs or emitted its events. Their lists may still hold its data. */
+  parent_runs: Array<{
+    id: string;
+    automation: string;
+  }>;
+  /** Runs of other subjects, or of none, that took its events or were called by its runs. */
+  other_runs: Array<{
+    id: string;
+    automation: string;
+  }>;
+  /** The ids of events that its runs used, and that stay because others need them. */
+  shared_events: Array<string>;
+  /** Set if the database's files could not be overwritten. */
+  warning: string | null;
 }

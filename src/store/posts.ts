@@ -10,6 +10,8 @@ export interface PostResult {
   eventIds: string[];
   /** If all of its events have the same. Only erasure reads it back. */
   subject?: string | undefined;
+  /** The ids of its events that had come before. They are not stored. */
+  repeatedIds?: string[] | undefined;
 }
 
 export interface KeptPost extends PostResult {

@@ -3,6 +3,7 @@ import type { Instant } from "../core/time/units.ts";
 /** A request with an idempotency key that has made its change. */
 export interface StoredRequest {
   keyHash: string;
+  workspaceId: number;
   /** Tells the request that made the change from its repeats. */
   attempt: string;
   /** Tells a repeat from a request with other content. */

@@ -98,7 +98,7 @@ export interface RunReads {
   findEach(ids: string[]): Promise<(StoredRun | undefined)[]>;
   /** Both parts are from one moment. The history is the last finished steps, as many as fill a page. */
   findWithHistory(id: string): Promise<{ run: StoredRun; history: StepRecord[] } | undefined>;
-  /** The id of the run that each key has started, if any. */
+  /** The id of the run that each key has started, if any. It is `ERASED_RUN` for one that was erased. */
   startedBy(keys: StartKey[]): Promise<(string | undefined)[]>;
   list(filter: RunFilter, page: PageRequest): Promise<Page<StoredRun>>;
   /** Of the runs that a run or a backfill has started. */

@@ -1,5 +1,7 @@
 // What the engine needs of a database. SQLite and PostgreSQL give the same.
 
+import type { ErasureReads, ErasureWrites } from "./erasure.ts";
+import type { WorkspaceRowReads, WorkspaceRowWrites } from "./workspace-rows.ts";
 import type { AccessReads, AccessTransaction } from "./access.ts";
 import type { AttachmentReads, AttachmentWrites } from "./attachments.ts";
 import type { AutomationReads, AutomationWrites } from "./automations.ts";
@@ -26,8 +28,7 @@ import type { TickReads, TickWrites } from "./ticks.ts";
 import type { UpcomingReads } from "./upcoming.ts";
 import type { WatchReads, WatchWrites } from "./watches.ts";
 
-/** Every store is created with this workspace. */
-export const FIRST_WORKSPACE_ID = 1;
+export { FIRST_WORKSPACE_ID } from "../core/workspace.ts";
 
 export interface Reads {
   access: AccessReads;
@@ -54,6 +55,8 @@ export interface Reads {
   resources: ResourceReads;
   sealed: SealedReads;
   state: StateReads;
+  erasure: ErasureReads;
+  workspaceRows: WorkspaceRowReads;
 }
 
 /** Its reads see its own writes, and all that others have committed. Calls that are not awaited go out in their order. */
@@ -83,6 +86,8 @@ export interface Transaction {
   resources: ResourceReads & ResourceWrites;
   sealed: SealedReads & SealedWrites;
   state: StateReads & StateWrites;
+  erasure: ErasureReads & ErasureWrites;
+  workspaceRows: WorkspaceRowReads & WorkspaceRowWrites;
 }
 
 /** Is awaited before each batch. The jobs that come meanwhile share it. */
@@ -105,6 +110,8 @@ export interface Store {
   batch(work: (transaction: Transaction) => Promise<void>): Promise<void>;
   /** Resolves once every batch that has begun, on any node, has ended. */
   awaitBatches(): Promise<void>;
+  /** Leaves no copy of what has been deleted in files that are Belfry's own. False if another program keeps it from that. */
+  overwriteDeleted(): Promise<boolean>;
   /** Rejects with `StoreUnavailable` if writes fail at present. */
   checkHealth(): Promise<void>;
   close(): Promise<void>;

@@ -30,6 +30,7 @@ const TASKS = {
     return ({ id, ...asked }: Question & { id: string }) =>
       question((request, now, dayLists) => prepareStepTrial(request, id, now, dayLists))(asked);
   },
+  planRun: async () => (await import("../core/foresight/plan.ts")).answerPlan,
   planSchedules: async () => (await import("../core/schedule/requests.ts")).answerPlans,
   listOccurrences: async () => (await import("../core/schedule/requests.ts")).answerOccurrences,
   countOccurrences: async () => (await import("../core/schedule/requests.ts")).answerCounts,

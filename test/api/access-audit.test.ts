@@ -2,7 +2,7 @@
 // It is then repeated under its idempotency key, which must change nothing.
 import { expect, it } from "vitest";
 import { isOnPostgres } from "../support/database.ts";
-import { PASSWORD, tokenOf, Visitor } from "../support/people.ts";
+import { addWorkspace, PASSWORD, tokenOf, Visitor } from "../support/people.ts";
 import { at, manual, NOTE, onEvent, pause, scheduled, startRig } from "../support/rig.ts";
 
 /** A new route that is not a GET fails the test until it is here, or makes its change below. */
@@ -226,6 +226,22 @@ async function changeSchedules(rig, change) {
   await change("schedule.deleted", `DELETE ${job}/schedules/{key}`, named);
 }
 
+async function erase(rig, change, tried) {
+  await rig.publish(manual([NOTE], { name: "brief" }));
+  await change("run.deleted", "DELETE /v1/runs/{id}", (await rig.start({}, "brief")).id);
+  await change("event.deleted", "DELETE /v1/events/{id}", (await rig.post("/v1/events", { type: "noted" })).id);
+  await rig.start({ subject: "ada" }, "brief");
+  await change(["subject.erasure_started", "subject.erased"], "DELETE /v1/subjects/{subject}", "ada");
+
+  // Its log goes with it, and its key cannot repeat the request.
+  const other = await addWorkspace(rig, "Doomed");
+  await rig.sql.run(FULL_LOG[0]);
+  expect((await other.request("DELETE", "/v1/workspace?name=Doomed")).status).toBe(500);
+  await rig.sql.run(FULL_LOG[1]);
+  await other.get("/v1/automations");
+  tried.add("DELETE /v1/workspace");
+}
+
 it("stores no change without its audit entry, on any route", async () => {
   const { rig, change, tried } = await startAudited();
   const ada = await changeAccess(rig, change);
@@ -239,6 +255,7 @@ it("stores no change without its audit entry, on any route", async () => {
   rig.secretKeys.unshift("a-new-secret-key-for-tests-0123456789");
   await rig.restartAt(rig.now);
   await change(rig, ["secrets.rekey_started", "secrets.rekeyed"], "POST /v1/secrets/rekey");
+  await erase(rig, changeAsAda, tried);
 
   const routes = Object.entries((await rig.get("/openapi.json")).paths).flatMap(([path, operations]) =>
     Object.keys(operations).map((method) => `${method.toUpperCase()} ${path}`),

@@ -19,6 +19,8 @@ const RULES = [
   [/^(POST \/v1\/session\/password|DELETE \/v1\/session\/sso)$/, MEMBER_ROLES.map((role) => `${role} member`)],
   [/^POST \/v1\/(password-resets|secrets\/rekey)$/, ["server"]],
   [/ \/v1\/(keys|groups|members|invitations|workspaces?|audit|sources)\b/, holders("admin")],
+  [/^DELETE \/v1\/(subjects|runs|events)\b/, holders("admin")],
+  [/^GET \/v1\/subjects\b/, holders(...MEMBER_ROLES)],
   [/^(PUT|POST|DELETE) \/v1\/(secrets|vars|connections)\b/, holders("admin")],
   [/^GET \/v1\/runs\/\{id\}\/wake-warnings$/, holders("operator", "editor", "admin")],
   [/^GET \/v1\/(run|event)-count$/, holders(...MEMBER_ROLES)],
@@ -101,9 +103,9 @@ it("shows and changes nothing of another workspace", async () => {
   const ids = {
     automations: (await rig.post("/v1/automations/job/backfills", backfill)).id,
     sources: (await rig.get("/v1/sources/job/posts")).data[0].id,
-    events: (await rig.post("/v1/events", { type: "private", key: "private" })).id,
+    events: (await rig.post("/v1/events", { type: "private", key: "private", subject: "1" })).id,
     bulk: (await rig.post("/v1/bulk", { action: "retry", filter: { key: "private" } })).id,
-    runs: (await rig.start({ key: "private", data: { note: "private" } })).id,
+    runs: (await rig.start({ key: "private", subject: "1", data: { note: "private" } })).id,
     members: (await addMember(rig, "editor", "private@example.com")).id,
     keys: (await rig.post("/v1/keys", { name: "private", role: "admin" })).id,
     invitations: (await rig.post("/v1/invitations", { email: "both@example.com", role: "admin" })).id,
@@ -152,7 +154,8 @@ it("shows and changes nothing of another workspace", async () => {
       if (label.match(/^GET \/v1\/(groups|secrets|vars|calendars|connections|automations|runs|sources)$/))
         expect(body.data, label).toEqual([]);
       if (label === "GET /v1/upcoming") expect(body.automations, label).toEqual([]);
-      if (url !== path && !creates(route)) expect(status, label).toBe(404);
+      // Any text is a subject, whether or not anything has it.
+      if (url !== path && !creates(route) && !path.includes("{subject}")) expect(status, label).toBe(404);
       if (allowed === ANYONE || path.startsWith("/v1/session/")) continue;
       const asked = await outsider.request(method, url, bodies[label], { "belfry-workspace": "1" });
       expect(asked.body.code, label).toBe("not_a_member");

@@ -43,6 +43,7 @@ export class Node {
         write: transact("write"),
         batch: transact("batch"),
         awaitBatches: () => database.awaitBatches(this),
+        overwriteDeleted: async () => true,
       },
       clock: {
         now: () => this.#readClock(),

@@ -170,6 +170,12 @@ const routeTree = root.addChildren([
     }),
     createRoute({
       ...inShell,
+      path: "subjects",
+      validateSearch: searchText("subject"),
+      component: lazy(() => import("./subjects/subject-page.tsx"), "SubjectPage"),
+    }),
+    createRoute({
+      ...inShell,
       path: "calendars",
       component: lazy(() => import("./calendars/calendars-page.tsx"), "CalendarsPage"),
     }),

@@ -24,6 +24,7 @@ export function resultOf(reading: Reading, receipts: Receipt[]): PostResult {
     reason: null,
     eventCount: events.length,
     eventIds: events.slice(0, LIMITS.postEventsShown).map(({ id }) => id),
+    repeatedIds: receipts.filter(({ isDuplicate }) => isDuplicate).map(({ id }) => id),
   };
   return others.length > 0 ? counted : { ...counted, subject };
 }

@@ -29,6 +29,7 @@ import { scheduleHandlers } from "./schedules.ts";
 import { secretHandlers } from "./secrets.ts";
 import { serviceHandlers } from "./service.ts";
 import { sourceHandlers } from "./sources.ts";
+import { subjectHandlers } from "./subjects.ts";
 import { upcomingHandlers } from "./upcoming.ts";
 import { variableHandlers } from "./variables.ts";
 
@@ -45,6 +46,7 @@ export function allHandlers(services: Services): Handlers<Routes> {
     ...runHandlers(services),
     ...bulkHandlers(services),
     ...eventHandlers(services),
+    ...subjectHandlers(services),
     ...sourceHandlers(services),
     ...postHandlers(services),
     ...hookHandlers(services),

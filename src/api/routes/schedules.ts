@@ -90,7 +90,7 @@ export function scheduleHandlers({
   };
 }
 
-function viewSchedule(
+export function viewSchedule(
   { stored, isRunning, description, timezone, problems }: ShownSchedule,
   last?: StoredTick,
 ): ScheduleView {

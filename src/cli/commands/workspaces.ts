@@ -16,3 +16,8 @@ export async function renameWorkspace(name: string, flags: ServerFlags): Promise
   const workspace = await callServer(flags, (client) => client.renameWorkspace({ name }), ORIGINS);
   report(flags, workspace, () => [`The workspace is now called ${workspace.name}.`]);
 }
+
+export async function deleteWorkspace(name: string, flags: ServerFlags): Promise<void> {
+  await callServer(flags, (client) => client.deleteWorkspace({ name }), ORIGINS);
+  report(flags, { name, deleted: true }, () => [`Deleted ${name}. Its keys work no more.`]);
+}

@@ -39,6 +39,7 @@ export function runChanged(what: string, run: RunSummaryView): Line {
 
 export function cancellation({ reason, id }: NonNullable<RunSummaryView["cancelled_by"]>): string {
   if (reason === "operator") return "by an operator";
+  if (reason === "erased") return "as its subject is being erased";
   if (reason === "parent") return `by its parent ${id}`;
   return reason === "event" ? `by the event ${id}` : `replaced by ${id ?? "a newer run"}`;
 }

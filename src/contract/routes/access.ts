@@ -37,6 +37,16 @@ export const WORKSPACE_ROUTES = routesOf("workspaces", {
     body: workspaceRequest,
     response: { 200: workspaceView },
   },
+  deleteWorkspace: {
+    method: "DELETE",
+    path: "/v1/workspace",
+    summary: "Delete the caller's workspace, with all that is in it",
+    description: "Its runs are cancelled and its keys stop at once. The first workspace cannot be deleted.",
+    permission: "administer",
+    audit: "workspace.deletion_started",
+    query: z.strictObject({ name: z.string().describe("The workspace's name, to confirm that this one is meant.") }),
+    response: { 204: z.null().describe("It is deleted. Its rows are removed in the background.") },
+  },
 });
 
 export const AUDIT_ROUTES = routesOf("workspaces", {

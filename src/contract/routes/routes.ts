@@ -13,6 +13,7 @@ import { BULK_ROUTES, RUN_ROUTES } from "./runs.ts";
 import { BACKFILL_ROUTES, SCHEDULE_ROUTES, UPCOMING_ROUTES } from "./schedules.ts";
 import { SERVICE_ROUTES } from "./service.ts";
 import { LINK_ROUTES, SESSION_ROUTES } from "./session.ts";
+import { SUBJECT_ROUTES } from "./subjects.ts";
 
 /** By name, which is also the client's method and OpenAPI's `operationId`. */
 export const ROUTES = {
@@ -27,6 +28,7 @@ export const ROUTES = {
   ...RUN_ROUTES,
   ...BULK_ROUTES,
   ...EVENT_ROUTES,
+  ...SUBJECT_ROUTES,
   ...SOURCE_ROUTES,
   ...POST_ROUTES,
   ...HOOK_ROUTES,

@@ -19,3 +19,15 @@ export const EFFECTS = {
 export const FAILED_START = "started a run that failed before its first step";
 
 export type EffectOutcome = keyof typeof EFFECTS;
+
+/** The outcomes by which an event has to do with the run that they name. By the others, the run has only passed over it. */
+export const USES: EffectOutcome[] = [
+  "started",
+  "too_deep",
+  "woke",
+  "collected",
+  "cancelled",
+  "replaced",
+  "overlap",
+  "too_late",
+];

@@ -21,7 +21,7 @@ export type Outcome = {
   status: RunStatus | "skipped";
   result: Json;
   /** Why it was skipped or has no run. It is `stopped` if its parent gave it up. */
-  reason?: "overlap" | "cancelled_by_event" | "replaced" | "paused" | "retired" | "deleted" | "broken" | "stopped";
+  reason?: "overlap" | "cancelled_by_event" | "replaced" | "erased" | "paused" | "retired" | "deleted" | "broken" | "stopped";
 };
 
 /** The items that are in none of these have yet to start. */
@@ -50,8 +50,12 @@ export function emptyTally(count: number): Tally {
   return { count, active: 0, succeeded: 0, skipped: 0, failed: 0, stopped: 0 };
 }
 
+/** It counts as skipped, so that it neither fails its parent nor is started anew by a retry. */
+export const ERASED_OUTCOME: Outcome = { key: null, status: "skipped", result: null, reason: "erased" };
+
 export function outcomeOf({ key, status, progress }: Run): Outcome {
   const by = progress.cancelledBy?.reason;
+  if (by === "erased") return ERASED_OUTCOME;
   if (by === "event" || by === "replaced")
     return { key, status: "skipped", result: null, reason: by === "event" ? "cancelled_by_event" : by };
   return by === "parent" ? stoppedOutcome(key) : { key, status, result: progress.result ?? null };

@@ -22,6 +22,8 @@ import { withOwnSubject } from "./subject.ts";
 import { type RunInput, transition } from "./transition.ts";
 import type { Vars } from "./variables.ts";
 
+const BEYOND_ALL_EVENTS = 2 ** 52;
+
 export interface SupposedEvent extends EventContent {
   at: Instant;
   id?: string | undefined;
@@ -44,6 +46,19 @@ export interface Rehearsal {
   called?: Map<string, Automation> | undefined;
   /** For a test: the run has this id, and is left active once its attempt at this step has begun. */
   stop?: { step: string; runId: string } | undefined;
+  /** A real run to go on with, in place of a new one. */
+  from?: Standing | undefined;
+}
+
+/** An active run, with what is stored beside it. */
+export interface Standing {
+  run: Run;
+  /** The stored events that its waits may take, in their order. */
+  events: AcceptedEvent[];
+  /** By position. */
+  lists: [number, Json[]][];
+  /** For a call that is under way: how many items have had their turn, and how the children end that are known. */
+  called?: { count: number; children: Run[] } | undefined;
 }
 
 /** A child, or a child's child. */
@@ -72,14 +87,14 @@ export interface Rehearsed {
 
 /** Takes a run to its end on a simulated clock. Actions take no time, and back-offs have no jitter. */
 export function rehearse(automation: Automation, rehearsal: Rehearsal, descent?: Descent): Rehearsed {
-  const { at, vars = {}, results, dayLists } = rehearsal;
+  const { at, vars = {}, results, dayLists, from: standing } = rehearsal;
   const supposed = withoutRepeats(rehearsal.events ?? []);
   const coming = supposed.filter((event) => event.at >= at);
   const accepted = supposed.filter((event) => event.at < at).map((event, index) => asAccepted(event, index + 1));
   const history: StepRecord[] = [];
   const errors: Rehearsed["errors"] = [];
   const children = descent?.children ?? [];
-  const lists = new Map<number, Json[]>();
+  const lists = new Map<number, Json[]>(standing?.lists);
   const tallies = new Map<number, Tally>();
   const readList: ListReader = (_runId, { position }) => lists.get(position) ?? [];
   const context: RunContext = { automation, vars, dayLists, now: at, readList };
@@ -88,15 +103,17 @@ export function rehearse(automation: Automation, rehearsal: Rehearsal, descent?:
     ? { key: first.key, trigger: { type: "call", data: first.data, scheduledAt: at, parent: descent.parent } }
     : supposedOpening(automation, first, vars);
   let call: SupposedCall | undefined;
-  let run = newRun(
-    {
-      id: descent?.id ?? rehearsal.stop?.runId ?? "run_preview",
-      version: null,
-      ...withOwnSubject({ ...opening, subject: rehearsal.subject }, context),
-      afterEvent: first.seq,
-    },
-    context,
-  );
+  let run =
+    standing?.run ??
+    newRun(
+      {
+        id: descent?.id ?? rehearsal.stop?.runId ?? "run_preview",
+        version: null,
+        ...withOwnSubject({ ...opening, subject: rehearsal.subject }, context),
+        afterEvent: first.seq,
+      },
+      context,
+    );
 
   const cancels = (event: AcceptedEvent): boolean => {
     if (event.key !== run.key || run.key === null) return false;
@@ -107,7 +124,9 @@ export function rehearse(automation: Automation, rehearsal: Rehearsal, descent?:
   const outdatedBy = accepted.find(
     (event) => occurredAfter(event, run.trigger.event) && (cancels(event) || isReplacedBy(run, event, context)),
   );
-  accepted.push(first);
+  accepted.push(...(standing?.events ?? [first]));
+  // A real run has heard of events that are not given, and what it emits comes after those too.
+  let lastSeq = standing ? BEYOND_ALL_EVENTS : first.seq;
   const apply = (input: RunInput): void => {
     const changed = transition(run, input, context);
     run = changed.run;
@@ -123,11 +142,11 @@ export function rehearse(automation: Automation, rehearsal: Rehearsal, descent?:
     const listening = listeningOf(run);
     if (listening === undefined || (input.type === "events" && changed.finished.length === 0)) return;
     const { types, key, heardUpTo } = listening;
-    const events = accepted.slice(heardUpTo).filter((event) => event.key === key && types.includes(event.type));
+    const events = accepted.filter((event) => event.seq > heardUpTo && event.key === key && types.includes(event.type));
     apply({ type: "events", events, isAll: true });
   };
   const accept = (next: SupposedEvent): void => {
-    const event = asAccepted(next, accepted.length + 1);
+    const event = asAccepted(next, ++lastSeq);
     accepted.push(event);
     context.now = event.acceptedAt;
     if (cancels(event)) {
@@ -145,6 +164,8 @@ export function rehearse(automation: Automation, rehearsal: Rehearsal, descent?:
     const called = rehearsal.called?.get(calling.automation);
     const items = readList(run.id, { position } as ListRef) as CallItem[];
     return new SupposedCall({ runId: run.id, position }, calling, items, context.now, ({ key, data }, parent, from) => {
+      if (standing?.called && position === standing.run.progress.step?.position && parent.index < standing.called.count)
+        return standing.called.children.find(({ trigger }) => trigger.parent?.index === parent.index);
       if (called === undefined || children.length >= LIMITS.childrenPreviewed) return undefined;
       const child = { step } as RehearsedChild;
       const id = `run_preview_${children.push(child)}`;
@@ -152,6 +173,7 @@ export function rehearse(automation: Automation, rehearsal: Rehearsal, descent?:
       const own = {
         ...rehearsal,
         at: from,
+        from: undefined,
         occurredAt: undefined,
         key: key ?? undefined,
         subject: run.subject,
@@ -170,7 +192,11 @@ export function rehearse(automation: Automation, rehearsal: Rehearsal, descent?:
     apply({ type: "children", report });
   };
 
-  apply(outdatedBy ? { type: "cancel", by: { reason: "event", id: outdatedBy.id } } : { type: "start" });
+  apply(
+    outdatedBy
+      ? { type: "cancel", by: { reason: "event", id: outdatedBy.id } }
+      : { type: standing ? "timer" : "start" },
+  );
   while (isActive(run)) {
     const attempt = attemptInFlight(run);
     if (attempt && !descent && run.progress.step?.id === rehearsal.stop?.step) break;

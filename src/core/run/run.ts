@@ -71,7 +71,7 @@ export interface Collector extends Collection {
 }
 
 export interface Cancellation {
-  reason: "operator" | "event" | "replaced" | "parent";
+  reason: "operator" | "event" | "replaced" | "parent" | "erased";
   /** Of the event, of the newer run, or of the parent. */
   id: string | null;
 }

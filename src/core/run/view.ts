@@ -102,7 +102,7 @@ export const runSummaryView = z.object({
   is_held: z.boolean().describe("True while it is queued behind another run with its key."),
   cancelled_by: z
     .object({
-      reason: z.enum(["operator", "event", "replaced", "parent"]),
+      reason: z.enum(["operator", "event", "replaced", "parent", "erased"]),
       id: z.string().nullable().describe("Of the event, of the newer run, or of the parent."),
     })
     .nullable(),

@@ -28,7 +28,7 @@ export class Pruner implements LoopTask {
     // Deleting takes room too, so after a pass that has failed on a full disk, a smaller one may succeed.
     this.#rows = Math.ceil(rows / 4);
     const removed = await store.write(
-      async ({ runs, ticks, metrics, automations, bulkJobs, backfills, schedules, posts, access }) => [
+      async ({ runs, ticks, metrics, automations, bulkJobs, backfills, schedules, posts, erasure, access }) => [
         await runs.prune(now - retentionMs, rows),
         await ticks.prune(now - retentionMs, rows),
         await metrics.pruneBuckets(now - Math.max(retentionMs, SERIES_KEPT_MS), rows),
@@ -36,6 +36,7 @@ export class Pruner implements LoopTask {
         await backfills.prune(now - retentionMs, rows),
         await schedules.pruneDeleted(rows),
         await posts.prune(now - Math.min(retentionMs, LIMITS.postDaysKept * DAY), rows),
+        await erasure.prune(now - retentionMs, rows),
         await access.failures.prune(now, rows),
         await automations.purgeDeleted(AUTOMATIONS_PER_PASS),
       ],

@@ -83,11 +83,14 @@ export class KeptPosts {
   }
 
   async #store(transaction: Transaction, line: OpenPost[]): Promise<void> {
-    const { sources, posts } = transaction;
+    const { sources, posts, erasure } = transaction;
     const { workspaceId, source: name } = (line[0] as OpenPost).post;
     const source = await sources.find(workspaceId, name);
     if (!source) return;
     for (const { post, arrival } of line) {
+      // A sender's retry must not bring back what was erased.
+      const repeated = post.repeatedIds?.map((id) => ({ workspaceId, id })) ?? [];
+      if (repeated.length > 0 && (await erasure.isAnyErased(repeated))) continue;
       const text = JSON.stringify({ ...arrival, body: arrival.body?.toString("base64") ?? null });
       await posts.add({ ...post, sealed: await this.#environment.keyring.seal(transaction, ownerOf(post), text) });
     }

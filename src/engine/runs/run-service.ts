@@ -5,6 +5,7 @@ import type { RunTrigger } from "../../core/run/run.ts";
 import { wakeWarnings } from "../../core/run/wake-warnings.ts";
 import type { Instant } from "../../core/time/units.ts";
 import { quote } from "../../core/wording.ts";
+import { ERASED_RUN } from "../../store/erasure.ts";
 import type { StoredRun } from "../../store/runs.ts";
 import type { Audit, Reads } from "../../store/store.ts";
 import { assertTakesRuns, existingAutomation } from "../automations/refusals.ts";
@@ -122,6 +123,8 @@ function startOnce(
   }
   const automation = existingAutomation(catalog.named(start), name);
   const earlierId = idempotency && runs.startedBy({ automationId: automation.id, key: idempotency.key });
+  if (earlierId === ERASED_RUN)
+    throw new Refusal("conflict", "run_erased", "This idempotency key has started a run, which was erased since.");
   if (earlierId) return { id: earlierId };
   assertTakesRuns(automation);
   const { run, blocker } = admit(batch, automation, { key, subject, trigger: start.triggerAt(batch.now), idempotency });

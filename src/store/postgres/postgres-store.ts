@@ -87,6 +87,11 @@ export class PostgresStore implements Store {
     for (const half of AWAIT_WRITERS) await transactions.run(() => db.run(raw(half)));
   }
 
+  /** The files are the database server's, whose vacuum reuses their space. */
+  async overwriteDeleted(): Promise<boolean> {
+    return true;
+  }
+
   checkHealth(): Promise<void> {
     return this.write(async () => undefined);
   }

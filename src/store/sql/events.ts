@@ -15,6 +15,7 @@ import type { Page, PageRequest } from "../page.ts";
 import { inPeriod, type Stretch, stretchOf } from "./blocks.ts";
 import type { Coordination } from "./coordination.ts";
 import { indexedBy, inList } from "./dialects.ts";
+import { digestOfEvent, orIfErased } from "./erased-ids.ts";
 import { toColumn } from "./json-column.ts";
 import { readCount, readEach, readItems, readPage, readPages, readValue } from "./paging.ts";
 import type { RowReader, Sql } from "./sql.ts";
@@ -117,7 +118,9 @@ export class SqlEvents implements EventReads, EventWrites {
 
   async areTaken(ids: EventId[]): Promise<boolean[]> {
     const queries = ids.map(
-      ({ workspaceId, id }) => sql`SELECT seq FROM events WHERE workspace_id = ${workspaceId} AND id = ${id} LIMIT 1`,
+      ({ workspaceId, id }) => sql`
+        SELECT seq FROM events WHERE workspace_id = ${workspaceId} AND id = ${id}
+        ${orIfErased(sql`0`, digestOfEvent({ workspaceId, id }))} LIMIT 1`,
     );
     return (await this.#db.rowsForEach(queries)).map((rows) => rows.length > 0);
   }

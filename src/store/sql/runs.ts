@@ -1,5 +1,6 @@
 import { dueAtOf, type RunStatus, type StepRecord, stepsFinished } from "../../core/run/run.ts";
 import type { Instant } from "../../core/time/units.ts";
+import { ERASED_RUN } from "../erasure.ts";
 import type { Page, PageRequest } from "../page.ts";
 import { connectionOf } from "../queues.ts";
 import type {
@@ -19,6 +20,7 @@ import type {
 import type { Stretch } from "./blocks.ts";
 import { FOR_UPDATE, indexedBy, inList, limitTo, newestOf, SKIP_LOCKED, TAKE } from "./dialects.ts";
 import { scanDue, takeDue } from "./due-runs.ts";
+import { digestOfStart, orIfErased } from "./erased-ids.ts";
 import { toColumn } from "./json-column.ts";
 import { LargeValueWriter, loadRunValues, releaseValues } from "./large-values.ts";
 import { readEach, readItems, readValue } from "./paging.ts";
@@ -49,7 +51,7 @@ const NEW_RUNS = {
 };
 const UPGRADED_RUNS = { table: "runs", columns: ["version", "id"] };
 const STEPS = { table: "run_steps", columns: ["run_id", "position", "workspace_id", "record"] };
-const PARTS_OF_RUNS = ["run_steps", "list_parts", "calls", "call_outcomes"];
+const PARTS_OF_RUNS = ["run_steps", "list_parts", "calls", "call_outcomes", "erasure_holders"];
 /** Attachments go with their runs, and deleting much more at once would hold up the timers. */
 const ATTACHED_BYTES_PRUNED = 16 * 1024 * 1024;
 const EPOCH = "(SELECT epoch FROM workspaces WHERE workspaces.id = workspace_id)";
@@ -99,7 +101,8 @@ export class SqlRuns implements RunReads, RunWrites {
     const queries = keys.map(
       ({ automationId, key }) => sql`
         SELECT id FROM runs ${indexedBy("runs_idempotent")}
-        WHERE automation_id = ${automationId} AND idempotency_key IS NOT NULL AND idempotency_key = ${key} LIMIT 1`,
+        WHERE automation_id = ${automationId} AND idempotency_key IS NOT NULL AND idempotency_key = ${key}
+        ${orIfErased(raw(`'${ERASED_RUN}'`), digestOfStart({ automationId, key }))} LIMIT 1`,
     );
     return (await this.#db.rowsForEach<{ id: string }>(queries)).map(([row]) => row?.id);
   }
@@ -252,9 +255,13 @@ export class SqlRuns implements RunReads, RunWrites {
       if (bytes < ATTACHED_BYTES_PRUNED) ids.push(id);
       bytes += attached;
     }
-    if (ids.length === 0) return 0;
-    for (const table of PARTS_OF_RUNS) await this.#db.send(sql`DELETE FROM ${raw(table)} WHERE run_id ${inList(ids)}`);
-    await releaseValues(this.#db, ids);
-    return this.#db.run(sql`DELETE FROM runs WHERE id ${inList(ids)}`);
+    return ids.length === 0 ? 0 : removeRuns(this.#db, ids);
   }
+}
+
+/** With all that goes with a run, for retention and for erasure alike. The runs must be locked. */
+export async function removeRuns(db: Sql, ids: string[]): Promise<number> {
+  for (const table of PARTS_OF_RUNS) await db.send(sql`DELETE FROM ${raw(table)} WHERE run_id ${inList(ids)}`);
+  await releaseValues(db, ids);
+  return db.run(sql`DELETE FROM runs WHERE id ${inList(ids)}`);
 }

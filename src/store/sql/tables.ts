@@ -7,6 +7,7 @@ import { SqlBulkJobs } from "./bulk-jobs.ts";
 import { SqlCalls } from "./calls.ts";
 import type { Coordination } from "./coordination.ts";
 import { SqlDeliveries } from "./deliveries.ts";
+import { SqlErasure } from "./erasure.ts";
 import { SqlEvents } from "./events.ts";
 import { SqlListeners } from "./listeners.ts";
 import { SqlLists } from "./lists.ts";
@@ -25,6 +26,7 @@ import { SqlSteps } from "./steps.ts";
 import { SqlTicks } from "./ticks.ts";
 import { SqlUpcoming } from "./upcoming.ts";
 import { SqlWatches } from "./watches.ts";
+import { SqlWorkspaceRows } from "./workspace-rows.ts";
 
 export function tablesOn(db: Sql, coordination: Coordination): Transaction {
   return {
@@ -53,5 +55,7 @@ export function tablesOn(db: Sql, coordination: Coordination): Transaction {
     sealed: new SqlSealed(db),
     steps: new SqlSteps(db),
     state: new SqlState(db),
+    erasure: new SqlErasure(db),
+    workspaceRows: new SqlWorkspaceRows(db),
   };
 }

@@ -14,6 +14,7 @@ import {
 } from "../store.ts";
 import { Connection } from "./connection.ts";
 import { SqliteCoordination } from "./coordination.ts";
+import { Leftovers } from "./leftovers.ts";
 import { lockDatabase } from "./lock.ts";
 import { formatOf, migrate } from "./migrate.ts";
 import { refuseIfMoved } from "./moved.ts";
@@ -37,6 +38,7 @@ export class SqliteStore implements Store {
   readonly #transaction: Transaction;
   readonly #transactions: TransactionQueue;
   readonly #gather: Gathering;
+  readonly #leftovers: Leftovers;
   #lastWrite: Promise<unknown> = Promise.resolve();
   readonly #opened: Database.Database[] = [];
 
@@ -61,6 +63,7 @@ export class SqliteStore implements Store {
     this.#transaction = tablesOn(new SqliteSql(this.writer), coordination);
     this.#transactions = new TransactionQueue(new SqliteSession(this.writer));
     this.#gather = gather;
+    this.#leftovers = new Leftovers(this.writer);
   }
 
   /** Only one at a time joins the queue, after a turn of the event loop. So no number of them holds up a batch. */
@@ -81,6 +84,10 @@ export class SqliteStore implements Store {
     return this.#transactions.settled();
   }
 
+  overwriteDeleted(): Promise<boolean> {
+    return this.#leftovers.overwrite();
+  }
+
   async checkHealth(): Promise<void> {
     if (!this.writer.isFailing) return;
     await this.write(async () => {
@@ -93,6 +100,7 @@ export class SqliteStore implements Store {
     await this.#lastWrite;
     await this.#transactions.settled();
     this.#closeAll();
+    this.#leftovers.close();
   }
 
   #connect(path: string): Connection {
@@ -124,6 +132,8 @@ export function prepareForWriting(database: Database.Database): void {
   // On macOS a plain fsync leaves the data in the drive's cache. Elsewhere this has no effect.
   database.pragma("fullfsync = ON");
   database.pragma("foreign_keys = ON");
+  // Erasure cannot find the earlier versions of a row, so each is overwritten as it goes.
+  database.pragma("secure_delete = ON");
   // A statement that changes many rows keeps its undo pages in a temporary file otherwise.
   database.pragma("temp_store = MEMORY");
   database.pragma(`journal_size_limit = ${WAL_BYTES_KEPT}`);

@@ -26,6 +26,7 @@ export const keys = {
   eventCount: ["events", "count"],
   event: (id: string): QueryKey => ["events", "one", id],
   missedEvents: (name: string): QueryKey => ["events", "missed", name],
+  subject: (subject: string): QueryKey => ["subjects", subject],
   secrets: ["secrets"],
   variables: ["vars"],
   connections: ["connections"],

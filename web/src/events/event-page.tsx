@@ -2,7 +2,7 @@ import { Breadcrumbs, Group, Modal, Stack, Title } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import { IconRefresh, IconSend } from "@tabler/icons-react";
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { useParams } from "@tanstack/react-router";
+import { useNavigate, useParams } from "@tanstack/react-router";
 import type { ReactNode } from "react";
 import type { EventView } from "../../../src/contract/events.ts";
 import { sourceInWords } from "../../../src/contract/words.ts";
@@ -13,8 +13,10 @@ import { queryClient } from "../api/query-client.ts";
 import { RunLink } from "../runs/run-link.tsx";
 import { PermittedButton } from "../session/permitted-button.tsx";
 import { NotFound } from "../shell/failure-pages.tsx";
+import { SubjectLink } from "../subjects/subject-link.tsx";
 import { Time } from "../time/time.tsx";
 import { CopyableId } from "../ui/copyable-id.tsx";
+import { DeleteButton } from "../ui/delete-button.tsx";
 import { Facts } from "../ui/facts.tsx";
 import { TextLink } from "../ui/link.tsx";
 import { notifyDone, notifyFailure } from "../ui/notify.ts";
@@ -78,6 +80,7 @@ function EventDetails({ event }: { event: EventView }): ReactNode {
 
 function EventActions({ event }: { event: EventView }): ReactNode {
   const { id, source } = event;
+  const navigate = useNavigate();
   const [isSending, { open, close }] = useDisclosure();
   const replay = useMutation({
     mutationFn: () => api.replayEvent(id),
@@ -107,6 +110,10 @@ function EventActions({ event }: { event: EventView }): ReactNode {
       >
         Replay
       </PermittedButton>
+      <DeleteButton noun="event" remove={() => api.deleteEvent(id)} onDone={() => navigate({ to: "/events" })}>
+        It is removed for good. The runs that have taken it keep their copies, and a repeat of its id still does
+        nothing.
+      </DeleteButton>
       <Modal opened={isSending} onClose={close} title="Send an event" size="lg">
         <SendEventForm like={event} onClose={close} />
       </Modal>
@@ -133,6 +140,7 @@ function factsOf(event: EventView): Record<string, ReactNode> {
           </Group>
         </>
       ),
+    Subject: event.subject !== null && <SubjectLink subject={event.subject} />,
     ...(occurred_at !== null && { Occurred: <Time at={occurred_at} relative="below" /> }),
     Accepted: <Time at={accepted_at} relative="below" />,
     Origin:

@@ -1,14 +1,17 @@
 import { Alert, Breadcrumbs, Group, Stack, Text, Title } from "@mantine/core";
 import { IconAlertTriangle, IconHourglass, IconInfoCircle } from "@tabler/icons-react";
-import { useParams } from "@tanstack/react-router";
+import { useNavigate, useParams } from "@tanstack/react-router";
 import type { ReactNode } from "react";
 import type { RunView } from "../../../src/core/run/view.ts";
+import { api } from "../api/client.ts";
 import { hasStatus } from "../api/failures.ts";
 import { EventLink } from "../events/event-link.tsx";
 import { NotInWorkspace } from "../shell/not-in-workspace.tsx";
+import { SubjectLink } from "../subjects/subject-link.tsx";
 import { Time } from "../time/time.tsx";
 import { timeBetween } from "../time/words.ts";
 import { CopyableId } from "../ui/copyable-id.tsx";
+import { DeleteButton } from "../ui/delete-button.tsx";
 import { Facts } from "../ui/facts.tsx";
 import { TextLink } from "../ui/link.tsx";
 import { MainAndSide, Page, Panel, usePageTitle } from "../ui/page.tsx";
@@ -35,6 +38,7 @@ export function RunPage(): ReactNode {
 }
 
 function RunDetails({ run }: { run: RunView }): ReactNode {
+  const navigate = useNavigate();
   const title = `Run ${shortRunId(run.id)}`;
   usePageTitle(`${title} · ${run.automation}`);
   return (
@@ -56,7 +60,15 @@ function RunDetails({ run }: { run: RunView }): ReactNode {
             </div>
           </Group>
         </Stack>
-        <RunActions run={run} />
+        <Group gap="xs">
+          <RunActions run={run} />
+          {run.finished_at !== null && (
+            <DeleteButton noun="run" remove={() => api.deleteRun(run.id)} onDone={() => navigate({ to: "/runs" })}>
+              It is removed for good, with its history. Its events and the runs that it has called stay, and the totals
+              still count it.
+            </DeleteButton>
+          )}
+        </Group>
       </Group>
       <Notice run={run} />
       <Advice run={run} />
@@ -173,6 +185,7 @@ function factsOf(run: RunView): Record<string, ReactNode> {
         {key}
       </TextLink>
     ),
+    Subject: run.subject !== null && <SubjectLink subject={run.subject} />,
     Occurrence: hasOccurrence && <Time at={trigger.scheduled_at} relative="none" />,
     Accepted: <Time at={accepted_at} relative="below" />,
     Ended: finished_at && (

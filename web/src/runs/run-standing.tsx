@@ -40,6 +40,7 @@ export function triggerInWords({ trigger }: RunSummaryView): string {
 
 export function Cancellation({ reason, id }: NonNullable<RunSummaryView["cancelled_by"]>): ReactNode {
   if (reason === "operator") return "Cancelled by an operator";
+  if (reason === "erased") return "Cancelled, as its subject is being erased";
   if (reason === "event") return <>Cancelled by {id === null ? "an event" : <EventLink id={id}>an event</EventLink>}</>;
   if (reason === "parent")
     return <>Cancelled, as {id === null ? "its caller" : <RunLink id={id} />} stopped waiting for it</>;

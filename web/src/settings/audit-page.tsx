@@ -92,7 +92,7 @@ function inWords(code: string): string {
 
 function targetOf({ action, target }: AuditEntryView): ReactNode {
   if (target === null) return null;
-  if (action.startsWith("run.") && target.startsWith("run_")) {
+  if (action.startsWith("run.") && action !== "run.deleted" && target.startsWith("run_")) {
     return (
       <TextLink underline="always" to="/runs/$id" params={{ id: target }}>
         {target}

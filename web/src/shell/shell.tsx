@@ -6,6 +6,7 @@ import {
   IconListDetails,
   IconSettings,
   IconTimeline,
+  IconUserSearch,
 } from "@tabler/icons-react";
 import { Link, type LinkProps, Outlet } from "@tanstack/react-router";
 import type { ReactNode } from "react";
@@ -21,6 +22,7 @@ const SECTIONS: { to: LinkProps["to"]; label: string; icon: Icon }[] = [
   { to: "/runs", label: "Runs", icon: IconListDetails },
   { to: "/upcoming", label: "Upcoming", icon: IconTimeline },
   { to: "/events", label: "Events", icon: IconBroadcast },
+  { to: "/subjects", label: "Subjects", icon: IconUserSearch },
   { to: "/calendars", label: "Calendars", icon: IconCalendar },
   { to: "/settings", label: "Settings", icon: IconSettings },
 ];

@@ -2,7 +2,7 @@ import type { WORKSPACE_ROUTES } from "../../../contract/routes/access.ts";
 import type { Handlers } from "../../handler.ts";
 import type { Services } from "../../services.ts";
 
-export function workspaceHandlers({ access }: Services): Handlers<typeof WORKSPACE_ROUTES> {
+export function workspaceHandlers({ access, engine }: Services): Handlers<typeof WORKSPACE_ROUTES> {
   return {
     createWorkspace: async ({ caller, body: { name }, audit }) => {
       // Its entry is in the log of the new workspace, and not in this one's.
@@ -22,5 +22,13 @@ export function workspaceHandlers({ access }: Services): Handlers<typeof WORKSPA
       );
       return { id, name, role: caller.role };
     },
+
+    deleteWorkspace: ({ workspaceId, caller, query: { name }, audit }) =>
+      engine.workspaces.delete(
+        workspaceId,
+        name,
+        caller.actor,
+        audit(() => [{ target: name }]),
+      ),
   };
 }

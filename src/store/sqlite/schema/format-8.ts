@@ -6,7 +6,7 @@ import { DELIVERIES, LISTENERS, LISTENING, OCCURRENCE, REJECTIONS, SOURCE_POSTS 
 import { OWNERS } from "./format-8/owners.ts";
 import { BULK_JOBS, CALLS, CONNECTIONS, FAILED_ATTEMPTS, LARGE_VALUES, QUEUES, SEARCH } from "./format-8/runs.ts";
 import { BACKFILLS, SCHEDULES, TICKS, UPCOMING } from "./format-8/schedules.ts";
-import { SUBJECTS } from "./format-8/subjects.ts";
+import { ERASURE, SUBJECTS } from "./format-8/subjects.ts";
 import { CONNECTION_TRIALS } from "./format-8/trials.ts";
 
 export const FORMAT_8 = [
@@ -37,4 +37,5 @@ export const FORMAT_8 = [
   SOURCE_POSTS,
   CALLS,
   SUBJECTS,
+  ERASURE,
 ].join("");

@@ -13,6 +13,7 @@ import { BULK_WORDS, type BulkAction, bulkNoun } from "../../../../src/contract/
 import { api } from "../../api/client.ts";
 import { PermittedButton } from "../../session/permitted-button.tsx";
 import { usePermission } from "../../session/session.ts";
+import { download } from "../../ui/download.ts";
 import { notifyFailure } from "../../ui/notify.ts";
 import { type BulkFilter, BulkForm } from "./bulk-form.tsx";
 
@@ -73,8 +74,8 @@ export function BulkActions({ filter }: { filter: BulkFilter }): ReactNode {
 
 /** A plain link could not say which workspace is meant: that goes in a header. */
 async function saveCsv(filter: BulkFilter): Promise<void> {
-  const href = URL.createObjectURL(await (await api.exportRuns(filter)).blob());
-  const download = filter.automation ? `${filter.automation}-runs.csv` : "runs.csv";
-  Object.assign(document.createElement("a"), { href, download }).click();
-  URL.revokeObjectURL(href);
+  download(
+    await (await api.exportRuns(filter)).blob(),
+    filter.automation ? `${filter.automation}-runs.csv` : "runs.csv",
+  );
 }

@@ -8,3 +8,23 @@ export const SUBJECTS = `
   CREATE INDEX schedules_of_subject ON schedules (workspace_id, subject) WHERE subject IS NOT NULL;
   ALTER TABLE source_posts ADD COLUMN subject TEXT;
 `;
+
+// See store/erasure.ts.
+export const ERASURE = `
+  CREATE TABLE erased_ids (
+    digest TEXT PRIMARY KEY,
+    workspace_id INTEGER NOT NULL,
+    erased_at INTEGER NOT NULL
+  ) STRICT, WITHOUT ROWID;
+  CREATE INDEX erased_ids_by_age ON erased_ids (erased_at);
+  CREATE TABLE erasure_holders (
+    run_id TEXT NOT NULL,
+    digest TEXT NOT NULL,
+    workspace_id INTEGER NOT NULL,
+    is_parent INTEGER NOT NULL,
+    PRIMARY KEY (run_id, digest)
+  ) STRICT, WITHOUT ROWID;
+  CREATE INDEX erasure_holders_of_subject ON erasure_holders (digest);
+  ALTER TABLE requests ADD COLUMN workspace_id INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE workspaces ADD COLUMN is_deleted INTEGER NOT NULL DEFAULT 0;
+`;

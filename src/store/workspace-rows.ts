@@ -1,0 +1,30 @@
+import type { Scalar } from "./sql/statement.ts";
+// A workspace's rows, in whatever tables there are. The database's own catalog tells which, so no list can miss one.
+
+export interface WorkspaceTable {
+  name: string;
+  /** The columns of its primary key. */
+  key: string[];
+  /** For a table without `workspace_id`: the table that has it, and the column of the key that holds an id there. */
+  owner?: { table: string; column: string } | undefined;
+}
+
+export interface WorkspaceRowReads {
+  /** Each comes before those that it refers to. */
+  tables(): Promise<WorkspaceTable[]>;
+  /** A workspace that has been deleted, and whose rows have yet to go. */
+  firstDeleted(): Promise<number | undefined>;
+}
+
+export interface WorkspaceRowWrites {
+  /** Marks it as deleted, and removes all that lets anyone in: members, keys, invitations and sources. */
+  close(workspaceId: number): Promise<void>;
+  /** Looks at a few rows after a key, and removes the workspace's. `next` is null at the table's end. */
+  removeSome(
+    workspaceId: number,
+    table: WorkspaceTable,
+    after: Scalar[] | undefined,
+  ): Promise<{ count: number; next: Scalar[] | null }>;
+  /** Its own row. */
+  remove(workspaceId: number): Promise<void>;
+}

@@ -1,0 +1,391 @@
+import { describe, expect, it } from "vitest";
+import { isOnPostgres } from "../support/database.ts";
+import { addMember, addWorkspace } from "../support/people.ts";
+import { at, CALL, manual, NOTE, onEvent, pause, scheduled, startRig } from "../support/rig.ts";
+import { allRows, booked, erase, mail, named, placesOf, REMINDER, startMailRig } from "../support/subjects.ts";
+
+const NAME = "zenobia";
+const SUBJECT = `customer-${NAME}`;
+const CHILD = named("child", [pause("1h")], {
+  settings: { subject: "customer-{{ trigger.data }}" },
+  result: "{{ trigger.data }}",
+});
+const callEach = (each, more = {}) => ({
+  id: "all",
+  type: "call",
+  automation: "child",
+  each,
+  key: "{{ item }}",
+  ...more,
+});
+
+/** Leaves the name wherever a customer's data can get to. `rig` may be a caller in another workspace. */
+async function leaveTraces(rig, admin, name) {
+  const subject = `customer-${name}`;
+  const put = (path, body) => admin.succeed("PUT", path, body);
+  await admin.post("/v1/events", booked(name), { "idempotency-key": name });
+  await admin.post("/v1/events", { type: "paid", key: `visit-of-${name}`, data: { payer: name } });
+  const [payment] = (await admin.get(`/v1/runs?automation=payment&subject=${subject}`)).data;
+  await admin.post("/v1/events", { type: "strange", key: payment.id });
+  const start = { subject, key: name, data: { names: [name, `${name}2`], long: name.repeat(2000) } };
+  await admin.post("/v1/automations/family/runs", start, { "idempotency-key": `start-${name}` });
+  await put(`/v1/automations/digest/schedules/of-${name}`, { subject, data: { name } });
+  await put(`/v1/automations/digest/schedules/former-${name}`, { subject });
+  await put(`/v1/automations/mapped/schedules/${name}`, {});
+  await admin.post("/v1/automations/digest/backfills", { key: `of-${name}`, from: at("01:00"), to: at("07:00") });
+  await rig.runFor("2h");
+  await admin.succeed("DELETE", `/v1/automations/digest/schedules/former-${name}`);
+  await admin.post(`/v1/automations/digest/schedules/of-${name}/pause`);
+  await admin.post("/v1/bulk", { action: "retry", filter: { subject } });
+  await admin.post("/v1/bulk", { action: "retry", filter: { key: `visit-of-${name}` } });
+  const { path } = await admin.get("/v1/sources/shop");
+  await rig.post(path, { id: `post-${name}`, customer: subject, type: "noted" });
+  await rig.request("POST", path, { id: "refused", customer: subject, type: `${name}*` });
+}
+
+async function setUp(admin) {
+  const wait = { id: "payment", type: "wait", event: "paid" };
+  const odd = {
+    id: "odd",
+    type: "wait",
+    event: "strange",
+    key: "{{ run.id }}",
+    where: "timestamp(trigger.data.name) > now",
+  };
+  const automations = [
+    REMINDER,
+    onEvent({ event: "booked" }, [wait, { id: "tell", type: "emit", event: "told", data: "{{ trigger.data }}" }, odd], {
+      name: "payment",
+    }),
+    named("child", [NOTE], { result: "{{ trigger.data }}" }),
+    named("family", [callEach("{{ trigger.data.names }}"), { id: "stop", type: "fail", message: "{{ run.key }}" }]),
+    onEvent({ event: "belfry.run.failed" }, [pause("1d")], { name: "alert" }),
+    scheduled({ keyed: true, repeat: "hour" }, [pause("1d")], { name: "digest" }),
+    scheduled({ keyed: true, repeat: "hour" }, [pause("1d")], {
+      name: "mapped",
+      settings: { subject: "customer-{{ run.key }}" },
+    }),
+  ];
+  await admin.succeed("PUT", "/v1/connections/mail", {
+    type: "smtp",
+    url: "smtp://example.com",
+    from: "desk@example.com",
+  });
+  await admin.post("/v1/publish", { automations });
+  await admin.succeed("PUT", "/v1/sources/shop", {
+    type: "{{ body.type }}",
+    id: "{{ body.id }}",
+    subject: "{{ body.customer }}",
+  });
+}
+
+async function startWithTraces() {
+  const rig = await startMailRig();
+  const admin = await addMember(rig, "admin");
+  await setUp(admin);
+  await leaveTraces(rig, admin, "bertram");
+  await leaveTraces(rig, admin, NAME);
+  return rig;
+}
+
+describe("erasing a subject", () => {
+  it("leaves its text in no table and no file, and leaves others and the totals alone", async () => {
+    const rig = await startWithTraces();
+    const tables = new Set((await placesOf(rig, NAME)).map((place) => place.split(".")[0]));
+    const reached = [
+      "audit_log",
+      "backfills",
+      "bulk_jobs",
+      "call_outcomes",
+      "calls",
+      "event_effects",
+      "events",
+      "large_values",
+    ];
+    reached.push("list_parts", "run_listeners", "run_steps", "runs", "schedules", "source_posts", "sources", "ticks");
+    expect([...tables]).toEqual(expect.arrayContaining(reached));
+    const bertram = await rig.get("/v1/subjects/customer-bertram");
+    const [totals, runs] = [await rig.totals("family"), await rig.runs(`subject=${SUBJECT}`)];
+
+    const erasure = await erase(rig, SUBJECT);
+    expect(erasure).toMatchObject({
+      cancelled: runs.filter(({ finished_at }) => finished_at === null).length,
+      removed: { runs: runs.length, schedules: 2, posts: 3 },
+      parent_runs: [],
+      other_runs: [],
+      shared_events: [],
+      warning: null,
+    });
+    expect(await placesOf(rig, NAME)).toEqual([]);
+    const { requests, source_posts: posts } = await allRows(rig);
+    expect(requests.map(({ sealed_answer }) => sealed_answer)).toEqual([null, null]);
+    expect(posts).toMatchObject([{ subject: "customer-bertram" }]);
+    expect(await rig.get("/v1/subjects/customer-bertram")).toEqual(bertram);
+    expect(await rig.totals("family")).toEqual(totals);
+    expect(await rig.totals("reminder")).toMatchObject({ waiting: 1, cancelled: 1 });
+    expect((await rig.get("/v1/audit")).data.slice(0, 2)).toMatchObject([
+      { action: "subject.erased", target: erasure.id, details: erasure.removed },
+      { action: "subject.erasure_started", target: erasure.id },
+    ]);
+
+    const sent = rig.sent.length;
+    await rig.runFor("1d");
+    expect(rig.sent.slice(sent).map(({ input }) => input.to)).toEqual([["bertram@example.com"]]);
+    expect(await placesOf(rig, NAME)).toEqual([]);
+    expect(JSON.stringify([rig.errors, rig.warnings])).toBe("[[],[]]");
+  });
+
+  it("is finished by asking again, wherever it was cut off", async () => {
+    const rig = await startWithTraces();
+    await rig.publish({ ...CHILD, name: "member" });
+    await rig.publish(named("campaign", [callEach("{{ trigger.data }}", { automation: "member" })]));
+    const campaign = await rig.start({ data: [NAME] }, "campaign");
+    const write = rig.store.write;
+    const contents = async () => JSON.stringify({ ...(await allRows(rig)), audit_log: null, sqlite_sequence: null });
+    let answer = { status: 0 };
+    // A try is allowed one more commit only if the last one changed nothing.
+    for (let allowed = 1; answer.status !== 200; ) {
+      let left = allowed;
+      const before = await contents();
+      rig.store.write = (...args) => (left-- > 0 ? write(...args) : Promise.reject(new Error("cut off")));
+      answer = await rig.request("DELETE", `/v1/subjects/${SUBJECT}`);
+      if (before === (await contents())) allowed++;
+    }
+    rig.store.write = write;
+    expect(rig.errors.length).toBeGreaterThan(8);
+    expect(answer.body.parent_runs).toEqual([{ id: campaign.id, automation: "campaign" }]);
+    await rig.succeed("DELETE", `/v1/runs/${campaign.id}`);
+    expect(await placesOf(rig, NAME)).toEqual([]);
+  });
+
+  it("lets a sender's retry start nothing, for as long as the retention", async () => {
+    const rig = await startWithTraces();
+    await erase(rig, SUBJECT);
+    expect((await rig.post("/v1/events", booked(NAME))).duplicate).toBe(true);
+    const { path } = await rig.get("/v1/sources/shop");
+    expect((await rig.post(path, { id: `post-${NAME}`, customer: SUBJECT, type: "noted" })).duplicate).toBe(true);
+    const start = await rig.request(
+      "POST",
+      "/v1/automations/family/runs",
+      { subject: SUBJECT },
+      { "idempotency-key": `start-${NAME}` },
+    );
+    expect([start.status, start.body.code]).toEqual([409, "run_erased"]);
+    expect(await placesOf(rig, NAME)).toEqual([]);
+    expect((await allRows(rig)).source_posts).toHaveLength(1);
+    await rig.skipTo("2027-06-04T08:00:00Z");
+    expect((await rig.post("/v1/events", booked(NAME))).duplicate).toBe(false);
+  });
+
+  it("names the parents, which go on and never start its child again", async () => {
+    const rig = await startRig();
+    await rig.publish({
+      ...CHILD,
+      steps: [pause("1h"), { ...CALL, json: "{{ trigger.data }}", retry: { attempts: 1 } }],
+    });
+    await rig.publish(named("campaign", [callEach("{{ trigger.data }}")]));
+    await rig.publish(named("top", [{ id: "one", type: "call", automation: "campaign", data: "{{ trigger.data }}" }]));
+    rig.onSend = (attempt) => attempt.answer(400);
+    const failed = await rig.start({ data: [NAME] }, "campaign");
+    await rig.runFor("1h");
+    rig.onSend = (attempt) => attempt.answer(200);
+    const top = await rig.start({ data: [NAME, "bertram"] }, "top");
+    const [middle] = await rig.runs(`parent=${top.id}`);
+    const { parent_runs } = await erase(rig, SUBJECT);
+    expect(parent_runs.map(({ id }) => id).sort()).toEqual([failed.id, top.id, middle.id].sort());
+    await rig.runFor("2s");
+    await rig.post(`/v1/runs/${failed.id}/retry`);
+    await rig.runFor("2h");
+    expect(rig.sent.map(({ input }) => input.json)).toEqual([NAME, "bertram"]);
+    expect((await rig.run(middle.id)).steps[0].output.results[0]).toEqual({
+      key: null,
+      status: "skipped",
+      result: null,
+      reason: "erased",
+    });
+    expect((await rig.runs("automation=campaign")).map(({ status }) => status)).toEqual(["succeeded", "succeeded"]);
+  });
+
+  it("stops its calls, and cancels only those children of others that it was waiting for", async () => {
+    const rig = await startRig();
+    await rig.publish(CHILD);
+    await rig.publish(named("waits", [callEach(["a", "b"])]));
+    await rig.publish(named("goes-on", [callEach(["c", "d"], { wait: false, concurrency: 1 })]));
+    for (const name of ["waits", "goes-on"]) await rig.start({ subject: SUBJECT }, name);
+    const { other_runs } = await erase(rig, SUBJECT);
+    await rig.runFor("3h");
+    expect((await rig.runs()).map(({ key, status }) => `${key} ${status}`).sort()).toEqual([
+      "a cancelled",
+      "b cancelled",
+      "c succeeded",
+    ]);
+    expect(other_runs).toHaveLength(3);
+    expect(await allRows(rig)).toMatchObject({ calls: [], call_outcomes: [], call_notices: [], list_parts: [] });
+  });
+
+  it("keeps the events that others have used or may yet wait for, and names them", async () => {
+    const rig = await startRig();
+    const wait = (event) => ({ id: event, type: "wait", event });
+    await rig.publish(manual([wait("shared"), wait("early"), wait("anothers"), wait("own")]));
+    await rig.publish(named("other", [wait("shared"), wait("personal"), pause("1h"), wait("early")]));
+    await rig.start({ key: "k", subject: SUBJECT });
+    const other = await rig.start({ key: "k" }, "other");
+    const subjects = { anothers: "doctor", personal: SUBJECT };
+    for (const type of ["shared", "personal", "early", "anothers", "own"])
+      await rig.send({ type, id: type, key: "k", subject: subjects[type] });
+    const erasure = await erase(rig, SUBJECT);
+    expect(erasure.shared_events.sort()).toEqual(["anothers", "early", "shared"]);
+    expect(erasure).toMatchObject({ removed: { events: 2 }, other_runs: [{ id: other.id }] });
+    await rig.runFor("1h");
+    expect((await rig.run(other.id)).status).toBe("succeeded");
+  });
+
+  it("delivers its events that wait in a backlog first", async () => {
+    const rig = await startRig({ hasSlowTasks: true });
+    await rig.publish(onEvent({ event: "booked" }, [pause("1d")], { settings: { cancel_on: "called_off" } }));
+    const other = await rig.start({ key: "k" });
+    const events = Array.from({ length: 12 }, (_, id) => booked(NAME, { id: `${NAME}${id}` }));
+    const batch = [...events, { type: "called_off", key: "k", subject: SUBJECT }].map((each) => ({
+      key: null,
+      data: {},
+      ...each,
+      workspaceId: 1,
+      source: { type: "api", name: null },
+      lineage: [],
+    }));
+    await rig.engine.stop();
+    await rig.engine.events.send(batch);
+    expect(await placesOf(rig, NAME)).toContain("deliveries.key");
+    await erase(rig, SUBJECT);
+    expect(await placesOf(rig, NAME)).toEqual([]);
+    expect(await rig.runs()).toMatchObject([{ id: other.id, status: "cancelled" }]);
+  });
+
+  it("stores nothing of an answer that comes afterwards", async () => {
+    const rig = await startRig();
+    await rig.publish(manual([CALL, { ...CALL, id: "next" }]));
+    rig.onSend = () => {};
+    await rig.start({ subject: SUBJECT });
+    await erase(rig, SUBJECT);
+    rig.sent[0].answer(200, {}, { name: NAME });
+    await rig.runFor("1m");
+    expect([await placesOf(rig, NAME), rig.sent.length, rig.errors]).toEqual([[], 1, []]);
+    expect(rig.engine.actionsInFlight).toBe(0);
+  });
+
+  it("touches no other workspace, and no audit entry that merely has a short subject in it", async () => {
+    const rig = await startMailRig();
+    const other = await addWorkspace(rig);
+    await other.post("/v1/events", { type: "a", id: "1", subject: "1" });
+    await rig.publish(named("1", [NOTE]));
+    const admin = await addMember(rig, "admin", "1@example.com");
+    await admin.post("/v1/events", { type: "a", id: "e1", subject: "10" });
+    await admin.post("/v1/automations/1/runs", { subject: "1" });
+    const before = (await rig.get("/v1/audit")).data;
+    expect((await erase(rig, "1")).removed).toEqual({ runs: 1, events: 0, schedules: 0, posts: 0 });
+    expect((await rig.get("/v1/audit")).data.slice(2)).toEqual(before);
+    expect((await other.get("/v1/events")).data).toHaveLength(1);
+  });
+
+  it("works in steps, between which other runs go on", async () => {
+    const rig = await startMailRig();
+    await rig.publish(named("brief", [NOTE]));
+    await rig.publish(onEvent({ event: "booked" }, [pause("1d"), mail("remind", "Hello")]));
+    await rig.post(
+      "/v1/events",
+      Array.from({ length: 600 }, (_, id) => booked(NAME, { id, key: id })),
+    );
+    const counts = new Set();
+    let isDone = false;
+    const erasing = rig.engine.eraser.erase({ workspaceId: 1, subject: SUBJECT }).finally(() => (isDone = true));
+    while (!isDone) {
+      await rig.engine.runs.start(1, "brief", {});
+      counts.add(await rig.store.read.runs.countUpTo({ workspaceId: 1, subject: SUBJECT }, 1000));
+    }
+    expect(await erasing).toMatchObject({ cancelled: 600, removed: { runs: 600, events: 600 } });
+    expect([...counts].filter((count) => count > 0 && count < 600)).not.toEqual([]);
+    expect(await placesOf(rig, NAME)).toEqual([]);
+  });
+});
+
+describe("deleting", () => {
+  it("takes a finished run, and leaves its event and the totals", async () => {
+    const rig = await startRig();
+    await rig.publish(onEvent({ event: "booked" }, [CALL, pause("1h")]));
+    rig.onSend = () => {};
+    await rig.send({ type: "booked" });
+    const [{ id }] = await rig.runs();
+    const remove = async () => (await rig.request("DELETE", `/v1/runs/${id}`)).body.detail;
+    expect(await remove()).toBe("The run is still active. Cancel it first.");
+    await rig.post(`/v1/runs/${id}/cancel`);
+    expect(await remove()).toMatch(/its last attempt/);
+    rig.sent[0].answer(200, {}, NAME.repeat(2000));
+    expect(await placesOf(rig, NAME)).not.toEqual([]);
+    expect(await remove()).toBeUndefined();
+    expect(await placesOf(rig, NAME)).toEqual([]);
+    expect(await remove()).toMatch(/^There is no run/);
+    expect([(await rig.totals()).cancelled, (await rig.get("/v1/events")).data.length]).toEqual([1, 1]);
+  });
+
+  it("takes an event with its post, and a repeat of it does nothing", async () => {
+    const rig = await startRig();
+    const { path } = await rig.succeed("PUT", "/v1/sources/shop", { type: "noted", id: "{{ body.id }}" });
+    const { id } = await rig.post(path, { id: NAME });
+    await rig.succeed("DELETE", `/v1/events/${id}`);
+    expect((await rig.post(path, { id: NAME })).duplicate).toBe(true);
+    expect(await placesOf(rig, NAME)).toEqual([]);
+  });
+
+  it("takes a workspace from every table, also across a restart, and nothing of another", async () => {
+    const rig = await startMailRig();
+    await setUp(rig);
+    await leaveTraces(rig, rig, "bertram");
+    const other = await addWorkspace(rig, `Shop of ${NAME}`);
+    const member = await addMember(rig, "admin", "both@example.com", other);
+    await setUp(other);
+    await leaveTraces(rig, member, NAME);
+    const remove = (caller, name) => caller.request("DELETE", `/v1/workspace?name=${encodeURIComponent(name)}`);
+    expect((await remove(rig, "Main")).body.code).toBe("first_workspace");
+    expect((await remove(other, "shop")).body.problems).toMatchObject([{ path: "name", code: "wrong_name" }]);
+    const isOthers = (row) => JSON.stringify(row).match(new RegExp(`"workspace_id":${other.workspaceId}\\b|${NAME}`));
+    const ownRows = async () =>
+      Object.values(await allRows(rig))
+        .flat()
+        .filter((row) => row.workspace_id === 1)
+        .map((row) => JSON.stringify(row))
+        .sort();
+    const [own, bertram] = [await ownRows(), await rig.get("/v1/subjects/customer-bertram")];
+    const { path } = await other.get("/v1/sources/shop");
+
+    await rig.engine.stop();
+    expect((await remove(other, `Shop of ${NAME}`)).status).toBe(204);
+    expect((await other.request("GET", "/v1/runs")).status).toBe(401);
+    expect((await member.request("GET", "/v1/runs")).status).toBe(403);
+    expect((await rig.request("POST", path, {})).status).toBe(404);
+    expect(await placesOf(rig, NAME)).toContain("runs.trigger");
+    await rig.restartAt(rig.now);
+    await expect.poll(() => placesOf(rig, NAME), { timeout: 20_000 }).toEqual([]);
+    const tables = await allRows(rig);
+    expect(Object.values(tables).flat().filter(isOthers)).toEqual([]);
+    const runIds = new Set(tables.runs.map(({ id }) => id));
+    expect(
+      Object.values(tables)
+        .flat()
+        .filter(({ run_id }) => run_id && !runIds.has(run_id)),
+    ).toEqual([]);
+    expect([await ownRows(), await rig.get("/v1/subjects/customer-bertram")]).toEqual([own, bertram]);
+    expect(rig.errors).toEqual([]);
+  });
+
+  it("finds every table that holds a workspace's rows", async () => {
+    const rig = await startRig();
+    const found = await rig.store.read.workspaceRows.tables();
+    const others = Object.keys(await allRows(rig)).filter((table) => !found.some(({ name }) => name === table));
+    const ofTheServer = ["failed_attempts", "people", "service_state", "sessions", "workspaces"];
+    // The call worker removes notices, and a hold is ended with the workspace's connections.
+    const removedOtherwise = ["call_notices", "connection_holds"];
+    const own = isOnPostgres ? ["belfry_format"] : ["health_probe", "sqlite_sequence"];
+    expect(others.filter((table) => ![...ofTheServer, ...removedOtherwise, ...own].includes(table))).toEqual([]);
+    expect(found.filter(({ key }) => key.length === 0)).toEqual([]);
+  });
+});
