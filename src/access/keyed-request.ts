@@ -30,6 +30,7 @@ export interface RequestIdentity {
 export class KeyedRequest {
   readonly #environment: AccessEnvironment;
   readonly #attempt = newId("attempt");
+  readonly #workspaceId: number;
   readonly #keyHash: string;
   readonly #fingerprint: string;
   readonly #cipher: SecretCipher;
@@ -40,6 +41,7 @@ export class KeyedRequest {
     const secret = JSON.stringify([workspaceId, actor.id, target, key]);
     const digest = (text: string): string => createHmac("sha256", secret).update(text).digest("hex");
     this.#environment = environment;
+    this.#workspaceId = caller.workspaceId;
     this.#keyHash = digest("key");
     this.#fingerprint = digest(`content ${content}`);
     this.#cipher = new SecretCipher(secret);
@@ -68,7 +70,7 @@ export class KeyedRequest {
     const now = clock.now();
     const sealedFingerprint = await keyring.seal(transaction, this.#ownerOf("fingerprint"), this.#fingerprint);
     const [keyHash, attempt] = [this.#keyHash, this.#attempt];
-    const { workspaceId } = this.#ownerOf("fingerprint");
+    const workspaceId = this.#workspaceId;
     await requests.add({ keyHash, workspaceId, attempt, sealedFingerprint, expiresAt: now + KEPT_MS }, now);
     if ((await requests.find(keyHash, now))?.attempt !== attempt) throw answerMissing();
     this.#isClaimed = true;

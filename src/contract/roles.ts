@@ -21,7 +21,7 @@ export const ROLE_DESCRIPTIONS: Record<Role, string> = {
   viewer: "Reads and previews.",
   operator: "Also starts, cancels, retries and wakes runs, sends events, pauses and resumes.",
   editor: "Also saves, publishes and deletes, and edits calendars.",
-  admin: "Also manages members, keys, secrets, variables, connections and webhook sources.",
+  admin: "Also manages members, keys, secrets, variables, connections and webhook sources, and erases data.",
   sender: "Only sends events, starts runs, and sets and deletes the schedules of keys.",
 };
 

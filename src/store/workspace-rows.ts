@@ -17,7 +17,7 @@ export interface WorkspaceRowReads {
 }
 
 export interface WorkspaceRowWrites {
-  /** Marks it as deleted, and removes all that lets anyone in: members, keys, invitations and sources. */
+  /** Marks it as deleted, and removes all that lets anyone in: members, groups, keys, invitations and sources. */
   close(workspaceId: number): Promise<void>;
   /** Looks at a few rows after a key, and removes the workspace's. `next` is null at the table's end. */
   removeSome(

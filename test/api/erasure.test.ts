@@ -381,7 +381,7 @@ describe("deleting", () => {
     const rig = await startRig();
     const found = await rig.store.read.workspaceRows.tables();
     const others = Object.keys(await allRows(rig)).filter((table) => !found.some(({ name }) => name === table));
-    const ofTheServer = ["failed_attempts", "people", "service_state", "sessions", "workspaces"];
+    const ofTheServer = ["failed_attempts", "identities", "people", "service_state", "sessions", "workspaces"];
     // The call worker removes notices, and a hold is ended with the workspace's connections.
     const removedOtherwise = ["call_notices", "connection_holds"];
     const own = isOnPostgres ? ["belfry_format"] : ["health_probe", "sqlite_sequence"];

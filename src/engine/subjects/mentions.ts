@@ -11,7 +11,7 @@ const ROWS_PER_READ = 250;
 /** A shorter subject, such as 17, is part of much that is not about it. */
 const DISTINCT_LENGTH = 6;
 /** These entries are about the workspace's own people, and stay as they are. */
-const ABOUT_ACCESS = /^(member|invitation|key|password|workspace)\./;
+const ABOUT_ACCESS = /^(account|group|member|invitation|key|password|workspace)\./;
 /** The target of these, and these details of any, are names that an author chose. A key can be the same text. */
 const ABOUT_A_NAME = /^(automation|schedule|step|calendar|connection|secret|source|variable)\./;
 const NAMING_DETAILS = ["automation", "step", "type", "action"];

@@ -7,7 +7,7 @@ import { EMPTY, join, raw, sql } from "./statement.ts";
 /** Few tables have an index by workspace, so all rows are looked at. */
 const ROWS_READ = 2000;
 const ROWS_REMOVED = 100;
-const WAYS_IN = ["members", "api_keys", "links", "sources"];
+const WAYS_IN = ["members", "group_roles", "api_keys", "links", "sources"];
 
 interface ColumnRow {
   name: string;
