@@ -66,8 +66,7 @@ export class Eraser {
     const removed = { runs: 0, events: 0, schedules: 0, posts: 0 };
     const erasure: Erasure = { removed, cancelled: 0, holders: [], sharedEvents: new Set(), isOverwritten: false };
     await store.write(async () => undefined, audit?.begun);
-    // First, since finding the schedules can take a while.
-    erasure.cancelled += await this.#stopper.cancel(subject, { reason: "erased", id: null });
+    // First, since a backfill would answer each cancelled run with its next.
     removed.schedules = await this.#removeSchedules(subject);
     for (let late = 0, count = 1; count > 0; ) {
       count = await this.#round(subject, erasure);
