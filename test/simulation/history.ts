@@ -77,6 +77,17 @@ export class History {
         this.events.get(entry.seq).collectedIn.add(this.runs.get(entry.runId).automation);
         this.#tell("eventCollected", this.runs.get(entry.runId), this.events.get(entry.seq), transaction);
         break;
+      case "run removed": {
+        const run = this.runs.get(entry.id);
+        this.#tell("runRemoved", run, transaction);
+        Object.assign(run, { isRemoved: true, state: { ...run.state, leaseUntil: null } });
+        this.open.delete(run);
+        break;
+      }
+      case "event removed":
+        this.#tell("eventRemoved", this.events.get(entry.seq), transaction);
+        this.events.get(entry.seq).isRemoved = true;
+        break;
       case "item":
         this.#tell("itemCounted", entry, transaction);
         break;
@@ -107,7 +118,14 @@ export class History {
             (each) => each.kind === "offer" && each.seq === entry.event.seq && each.automationId === id,
           );
         for (const each of standings.keys()) if (each.publishedIn >= began && !isOffered(each)) standings.delete(each);
-        this.events.set(entry.event.seq, { ...entry.event, born, began, standings, pending: new Set(), collectedIn: new Set() });
+        this.events.set(entry.event.seq, {
+          ...entry.event,
+          born,
+          began,
+          standings,
+          pending: new Set(),
+          collectedIn: new Set(),
+        });
         break;
       }
       case "delivery":

@@ -30,6 +30,10 @@ const TAPS = {
     create: (backfill) => ({ kind: "backfill", backfill }),
     save: (backfill) => ({ kind: "backfill", backfill }),
   },
+  erasure: {
+    removeRuns: (runs) => runs.map(({ id }) => ({ kind: "run removed", id })),
+    removeEvents: (_workspaceId, seqs) => seqs.map((seq) => ({ kind: "event removed", seq })),
+  },
   bulkJobs: { save: (job) => ({ kind: "job", job: { ...job } }) },
 };
 

@@ -14,8 +14,8 @@ export function seedRange(usual) {
   return [Number(from), Number(to)];
 }
 
-export async function simulate(seed, database) {
-  const world = new World(seed, database);
+export async function simulate(seed, database, options?) {
+  const world = new World(seed, database, options);
   try {
     await world.run();
     return world;

@@ -21,6 +21,7 @@ const WEIGHTS = {
   schedule: 5,
   backfill: 1,
 };
+const SUBJECTS = ["ada", "bob"];
 const DURING_A_BACKLOG = ["send", "send", "publish", "publish", "pause", "start", "operate", "bulk"];
 
 /** What callers, operators and authors do. A request is plain data, so that the oracles can read it. */
@@ -39,6 +40,7 @@ export class Workload {
       ...(world.hasLists && { family: 20 }),
       ...(world.hasCollects && { send: 30 }),
       ...(world.hasUpgrades && { correct: 6 }),
+      ...(world.hasErasures && { erase: 8 }),
     };
     this.#weights = dice.skewed({ ...WEIGHTS, ...more }, [0.2, 1, 1, 5]);
   }
@@ -98,7 +100,7 @@ export class Workload {
         for (let count = dice.pick([1, 1, 1, 3]) + Number(shared !== undefined); count > 0; count--) {
           const idempotencyKey = dice.chance(0.7) ? `start${++this.#serial}` : undefined;
           const key = shared === undefined ? dice.pick([...KEYS, null]) : shared;
-          this.#askRepeatably({ type: "start", name, key, idempotencyKey });
+          this.#askRepeatably({ type: "start", name, key, subject: this.#subject(), idempotencyKey });
         }
         break;
       }
@@ -124,6 +126,9 @@ export class Workload {
         if (isConcurrent) this.#ask({ ...order });
         break;
       }
+      case "erase":
+        this.#ask({ type: "erase", subject: dice.pick(SUBJECTS), after: history.transactions.length });
+        break;
       case "family":
         this.#operateOnFamily();
         break;
@@ -179,7 +184,7 @@ export class Workload {
     const runs = [...history.runs.values()].filter(({ state }) => !["succeeded", "expired"].includes(state.status));
     const parent = dice.pick(runs.filter(({ state }) => state.progress.step?.type === "call").slice(-4));
     if (parent === undefined || dice.chance(0.2))
-      return this.#ask({ type: "start", name: NAMES[0], key: dice.pick(KEYS) });
+      return this.#ask({ type: "start", name: NAMES[0], key: dice.pick(KEYS), subject: this.#subject() });
     const family = [parent, ...runs.filter(({ state }) => state.trigger.parent?.runId === parent.id)];
     const turn = (left) => {
       const { id, state } = dice.chance(0.7) ? parent : dice.pick(family);
@@ -260,7 +265,17 @@ export class Workload {
     const agoMs = dice.pick([0, -SECOND, dice.between(0, 3 * SECOND), dice.between(0, 2 * pace.periodMs)]);
     const occurredAt = hasOccurrences && dice.chance(0.8) ? timeline.now() - agoMs : undefined;
     const content = { id: `event${++this.#serial}`, type, key, occurredAt, data: randomData(dice, key) };
-    return { ...content, workspaceId: WORKSPACE, source: { type: "api", name: null }, lineage: [] };
+    return {
+      ...content,
+      subject: this.#subject(),
+      workspaceId: WORKSPACE,
+      source: { type: "api", name: null },
+      lineage: [],
+    };
+  }
+
+  #subject() {
+    return this.#world.hasErasures ? this.#dice.pick([...SUBJECTS, undefined]) : undefined;
   }
 
   #askRepeatably(request) {
@@ -326,7 +341,9 @@ const CALLS = {
   backfill: ({ backfills }, order) => backfills.begin({ ...order, workspaceId: WORKSPACE }),
   state: ({ lifecycle }, { name, state }) => lifecycle.setState(WORKSPACE, name, state),
   remove: ({ lifecycle }, { name, cancelRuns }) => lifecycle.delete(WORKSPACE, name, cancelRuns),
-  start: ({ runs }, { name, key, idempotencyKey }) => runs.start(WORKSPACE, name, { key, idempotencyKey }),
+  start: ({ runs }, { name, key, subject, idempotencyKey }) =>
+    runs.start(WORKSPACE, name, { key, subject, idempotencyKey }),
+  erase: ({ eraser }, { subject }) => eraser.erase({ workspaceId: WORKSPACE, subject }),
   operate: ({ runs }, { id, action, at, version }) => runs.operate(WORKSPACE, id, { type: action, at, version }),
   send: (engine, { events }) => engine.events.send(events),
   replay: ({ events }, { name }) => events.replayMissed(WORKSPACE, name),

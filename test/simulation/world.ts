@@ -14,6 +14,7 @@ import { Connections } from "./oracles/connections.ts";
 import { Delays } from "./oracles/delays.ts";
 import { Durability } from "./oracles/durability.ts";
 import { Emits } from "./oracles/emits.ts";
+import { Erasures } from "./oracles/erasures.ts";
 import { Events } from "./oracles/events.ts";
 import { KeyedTicks } from "./oracles/keyed-ticks.ts";
 import { Metrics } from "./oracles/metrics.ts";
@@ -48,7 +49,7 @@ export class World {
   #nodesStarted = 0;
   #oracles;
 
-  constructor(seed, database) {
+  constructor(seed, database, { hasErasures = false } = {}) {
     const dice = new Dice(seed, 0);
     this.seed = seed;
     this.pace = dice.pick(PACES);
@@ -69,6 +70,8 @@ export class World {
     /** Its authors correct automations, and upgrade their runs. */
     this.hasUpgrades = seed % 3 === 2;
     this.hasRetirements = seed % 7 === 5;
+    /** Its starts and events have subjects, which are erased. */
+    this.hasErasures = hasErasures;
     this.engineDice = new Dice(seed, 1);
     this.faults = new Faults(this, new Dice(seed, 2));
     this.endpoints = new Endpoints(this, new Dice(seed, 3));
@@ -108,6 +111,11 @@ export class World {
       ...others,
       this.progress,
     ];
+    if (hasErasures) {
+      // These expect each event and each child to stay.
+      const isLeftOut = (oracle) => [Calls, Events, Starts, Collects].some((Oracle) => oracle instanceof Oracle);
+      this.#oracles = [new Erasures(this), ...this.#oracles.filter((oracle) => !isLeftOut(oracle))];
+    }
   }
 
   get serving() {

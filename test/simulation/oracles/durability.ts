@@ -64,15 +64,17 @@ export class Durability {
   }
 
   async finish({ runs, events }) {
-    for (const { id, state, steps } of this.#world.history.runs.values()) {
+    const { history } = this.#world;
+    for (const { id, state, steps, isRemoved } of history.runs.values()) {
       const found = await runs.findWithHistory(id);
-      if (found === undefined) demand(this.#world.mayBePruned(state.finishedAt), () => `${id} is lost.`);
+      if (found === undefined) demand(isRemoved || this.#world.mayBePruned(state.finishedAt), () => `${id} is lost.`);
       else {
         const committed = asStored({ run: state, history: steps });
         demand(isDeepStrictEqual(found, committed), () => `${id} is not stored as it was committed.`);
       }
     }
-    for (const { id, acceptedAt } of this.#eventsById.values()) {
+    for (const { id, seq, acceptedAt } of this.#eventsById.values()) {
+      if (history.events.get(seq).isRemoved) continue;
       demand(
         this.#world.mayBePruned(acceptedAt) || (await events.find(FIRST_WORKSPACE_ID, id)),
         () => `${id} is lost.`,
