@@ -3,7 +3,7 @@ import type { Scalar } from "./sql/statement.ts";
 
 export interface WorkspaceTable {
   name: string;
-  /** The columns of its primary key. */
+  /** The columns of its primary key, or else of a unique one. */
   key: string[];
   /** For a table without `workspace_id`: the table that has it, and the column of the key that holds an id there. */
   owner?: { table: string; column: string } | undefined;

@@ -33,7 +33,7 @@ async function leaveTraces(rig, admin, name) {
   await put(`/v1/automations/digest/schedules/former-${name}`, { subject });
   await put(`/v1/automations/mapped/schedules/${name}`, {});
   await admin.post("/v1/automations/digest/backfills", { key: `of-${name}`, from: at("01:00"), to: at("07:00") });
-  await rig.runFor("2h");
+  await rig.skipFor("2h");
   await admin.succeed("DELETE", `/v1/automations/digest/schedules/former-${name}`);
   await admin.post(`/v1/automations/digest/schedules/of-${name}/pause`);
   await admin.post("/v1/bulk", { action: "retry", filter: { subject } });
@@ -129,8 +129,8 @@ describe("erasing a subject", () => {
     ]);
 
     const sent = rig.sent.length;
-    await rig.runFor("1d");
-    expect(rig.sent.slice(sent).map(({ input }) => input.to)).toEqual([["bertram@example.com"]]);
+    await rig.skipFor("1d", "6h");
+    expect(rig.sent.slice(sent).map(({ input }) => input.to)).toEqual(["bertram@example.com"]);
     expect(await placesOf(rig, NAME)).toEqual([]);
     expect(JSON.stringify([rig.errors, rig.warnings])).toBe("[[],[]]");
   });
@@ -187,7 +187,7 @@ describe("erasing a subject", () => {
     await rig.publish(named("top", [{ id: "one", type: "call", automation: "campaign", data: "{{ trigger.data }}" }]));
     rig.onSend = (attempt) => attempt.answer(400);
     const failed = await rig.start({ data: [NAME] }, "campaign");
-    await rig.runFor("1h");
+    await rig.skipFor("1h");
     rig.onSend = (attempt) => attempt.answer(200);
     const top = await rig.start({ data: [NAME, "bertram"] }, "top");
     const [middle] = await rig.runs(`parent=${top.id}`);
@@ -195,7 +195,7 @@ describe("erasing a subject", () => {
     expect(parent_runs.map(({ id }) => id).sort()).toEqual([failed.id, top.id, middle.id].sort());
     await rig.runFor("2s");
     await rig.post(`/v1/runs/${failed.id}/retry`);
-    await rig.runFor("2h");
+    await rig.skipFor("2h");
     expect(rig.sent.map(({ input }) => input.json)).toEqual([NAME, "bertram"]);
     expect((await rig.run(middle.id)).steps[0].output.results[0]).toEqual({
       key: null,
@@ -213,7 +213,7 @@ describe("erasing a subject", () => {
     await rig.publish(named("goes-on", [callEach(["c", "d"], { wait: false, concurrency: 1 })]));
     for (const name of ["waits", "goes-on"]) await rig.start({ subject: SUBJECT }, name);
     const { other_runs } = await erase(rig, SUBJECT);
-    await rig.runFor("3h");
+    await rig.skipFor("3h");
     expect((await rig.runs()).map(({ key, status }) => `${key} ${status}`).sort()).toEqual([
       "a cancelled",
       "b cancelled",
@@ -236,7 +236,7 @@ describe("erasing a subject", () => {
     const erasure = await erase(rig, SUBJECT);
     expect(erasure.shared_events.sort()).toEqual(["anothers", "early", "shared"]);
     expect(erasure).toMatchObject({ removed: { events: 2 }, other_runs: [{ id: other.id }] });
-    await rig.runFor("1h");
+    await rig.skipFor("1h");
     expect((await rig.run(other.id)).status).toBe("succeeded");
   });
 
@@ -364,7 +364,7 @@ describe("deleting", () => {
     expect((await rig.request("POST", path, {})).status).toBe(404);
     expect(await placesOf(rig, NAME)).toContain("runs.trigger");
     await rig.restartAt(rig.now);
-    await expect.poll(() => placesOf(rig, NAME), { timeout: 20_000 }).toEqual([]);
+    await expect.poll(async () => [rig.errors, await placesOf(rig, NAME)], { timeout: 20_000 }).toEqual([[], []]);
     const tables = await allRows(rig);
     expect(Object.values(tables).flat().filter(isOthers)).toEqual([]);
     const runIds = new Set(tables.runs.map(({ id }) => id));
@@ -381,10 +381,18 @@ describe("deleting", () => {
     const rig = await startRig();
     const found = await rig.store.read.workspaceRows.tables();
     const others = Object.keys(await allRows(rig)).filter((table) => !found.some(({ name }) => name === table));
-    const ofTheServer = ["failed_attempts", "identities", "people", "service_state", "sessions", "workspaces"];
+    const ofTheServer = [
+      "failed_attempts",
+      "health_probe",
+      "identities",
+      "people",
+      "service_state",
+      "sessions",
+      "workspaces",
+    ];
     // The call worker removes notices, and a hold is ended with the workspace's connections.
     const removedOtherwise = ["call_notices", "connection_holds"];
-    const own = isOnPostgres ? ["belfry_format"] : ["health_probe", "sqlite_sequence"];
+    const own = isOnPostgres ? ["belfry_format"] : ["sqlite_sequence"];
     expect(others.filter((table) => ![...ofTheServer, ...removedOtherwise, ...own].includes(table))).toEqual([]);
     expect(found.filter(({ key }) => key.length === 0)).toEqual([]);
   });

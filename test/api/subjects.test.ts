@@ -38,7 +38,7 @@ describe("a subject", () => {
     await rig.succeed("PUT", "/v1/automations/job/schedules/k", { subject: "first" });
     expect((await rig.succeed("PUT", "/v1/automations/job/schedules/k", { subject: "own" })).subject).toBe("own");
     await rig.post("/v1/automations/job/backfills", { key: "k", from: at("07:00"), to: at("07:30") });
-    await rig.runFor("1h");
+    await rig.skipFor("1h");
     expect(subjectsOf(await rig.runs())).toEqual(["job by hand", "job own", "job own"]);
     const { path } = await rig.succeed("PUT", "/v1/sources/shop", { type: "paid", subject: "c-{{ body.customer }}" });
     await rig.post(path, { customer: 7 });
@@ -115,7 +115,7 @@ describe("a subject's timeline", () => {
     });
     expect(JSON.stringify(before)).not.toContain("bob");
     expect(rig.sent).toHaveLength(2);
-    await rig.runFor("1d");
+    await rig.skipFor("1d", "6h");
     const { timeline } = await rig.get("/v1/subjects/customer-ada");
     expect(timeline[3]).toEqual({ ...planned, status: "done", note: null });
     expect(await rig.get("/v1/subjects/nobody")).toMatchObject({ timeline: [], runs: [], schedules: [] });
@@ -140,7 +140,7 @@ describe("a subject's timeline", () => {
     });
     await rig.send({ type: "paid", key: "visit-of-ada" });
     expect((await planOf(rig))[0]).toMatchObject({ step: "thank", at: at("09:00:30"), note: null });
-    await rig.runFor("1h");
+    await rig.skipFor("1h");
     const { timeline } = await rig.get("/v1/subjects/customer-ada");
     expect(timeline.filter(({ kind }) => kind === "event").map(({ summary }) => summary)).toEqual(["booked", "paid"]);
   });
@@ -167,7 +167,7 @@ describe("a subject's timeline", () => {
       "03T13:00 planned “From the child” to ada@example.com",
     ];
     expect(await messages()).toEqual(expected);
-    await rig.runFor("90m");
+    await rig.skipFor("90m");
     expect(await messages()).toEqual(expected);
   });
 
@@ -188,7 +188,7 @@ describe("a subject's timeline", () => {
     expect(await planOf(rig, "s")).toMatchObject([{ step: "use" }, { kind: "end" }]);
     expect(JSON.stringify(await rig.get("/v1/subjects/s"))).not.toContain("a-token-0123456789");
     rig.onSend = (attempt) => attempt.answer(404);
-    await rig.runFor("1h");
+    await rig.skipFor("1h");
     expect((await rig.get("/v1/subjects/s")).timeline).toContainEqual(
       expect.objectContaining({ step: "use", status: "failed" }),
     );

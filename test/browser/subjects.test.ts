@@ -20,6 +20,8 @@ const REMINDER = {
   ],
 };
 const EMAIL = "ada@example.com";
+/** A page can refresh itself between the deletion and its leaving. */
+const WHILE_LEAVING = { expectedFailures: [404] };
 const region = (page, name) => page.getByRole("region", { name });
 
 async function startWithVisit() {
@@ -41,7 +43,7 @@ test("a subject is found from its run, shows its plan, and is exported and erase
   const steps = [{ id: "invite", type: "emit", event: "visit.booked", key: "visit-18", data: { email: EMAIL } }];
   await app.publish({ name: "campaign", trigger: { type: "manual" }, steps });
   await app.api.startRun("campaign", {});
-  const page = await app.signIn("admin", `/runs?subject=${EMAIL}`);
+  const page = await app.signIn("admin", `/runs?subject=${EMAIL}`, WHILE_LEAVING);
   await page
     .getByRole("link", { name: /^reminder/ })
     .first()
@@ -77,7 +79,7 @@ test("a subject is found from its run, shows its plan, and is exported and erase
 
 test("the editor maps a subject, and an admin deletes an event and a workspace", async () => {
   const app = await startWithVisit();
-  const page = await app.signIn("admin", "/events/first");
+  const page = await app.signIn("admin", "/events/first", WHILE_LEAVING);
   await page.getByRole("link", { name: EMAIL }).waitFor();
   await button(page, "Delete").click();
   await button(page, "Delete the event").click();

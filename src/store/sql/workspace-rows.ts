@@ -12,7 +12,7 @@ const WAYS_IN = ["members", "group_roles", "api_keys", "links", "sources"];
 interface ColumnRow {
   name: string;
   field: string;
-  /** In the primary key, from 1. */
+  /** In the table's key, from 1. */
   place: number | null;
 }
 
@@ -22,7 +22,9 @@ const COLUMNS: Fragment = {
     WHERE t.type = 'table' ORDER BY 1, 3`,
   postgres: sql`
     SELECT relname AS name, attname AS field, array_position(conkey, attnum) AS place
-    FROM pg_class t JOIN pg_attribute ON attrelid = t.oid LEFT JOIN pg_constraint ON conrelid = t.oid AND contype = 'p'
+    FROM pg_class t JOIN pg_attribute ON attrelid = t.oid LEFT JOIN LATERAL (
+      SELECT conkey FROM pg_constraint WHERE conrelid = t.oid AND contype IN ('p', 'u') ORDER BY contype, conname LIMIT 1
+    ) AS identifying ON true
     WHERE relnamespace = current_schema()::regnamespace AND relkind = 'r' AND attnum > 0 AND NOT attisdropped ORDER BY 1, 3`,
 };
 
@@ -33,6 +35,11 @@ const REFERENCES: Fragment = {
     FROM pg_constraint JOIN pg_class t ON t.oid = conrelid JOIN pg_class k ON k.oid = confrelid
     WHERE connamespace = current_schema()::regnamespace AND contype = 'f'`,
 };
+
+/** As `run_id` names a row of `runs`. */
+function tableNamedBy(column: string): string {
+  return column.endsWith("_id") ? `${column.slice(0, -"_id".length)}s` : "";
+}
 
 export class SqlWorkspaceRows implements WorkspaceRowReads, WorkspaceRowWrites {
   readonly #db: Sql;
@@ -48,18 +55,19 @@ export class SqlWorkspaceRows implements WorkspaceRowReads, WorkspaceRowWrites {
     const tables = [...new Set(columns.map(({ name }) => name))].flatMap((name): WorkspaceTable[] => {
       const key = columns.filter((column) => column.name === name && column.place).map(({ field }) => field);
       if (direct.has(name)) return [{ name, key }];
-      // As `run_id` names a row of `runs`.
       const owner = key
-        .map((column) => ({ table: column.replace(/_id$/, "s"), column }))
+        .map((column) => ({ table: tableNamedBy(column), column }))
         .find(({ table }) => direct.has(table));
       return owner ? [{ name, key, owner }] : [];
     });
-    const ordered = new Set<WorkspaceTable>();
-    const refersTo = ({ name, owner }: WorkspaceTable, target: string): boolean =>
-      name !== target &&
-      (owner?.table === target || references.some((each) => each.name === name && each.target === target));
+    // Runs have no foreign key to their automation, and still need it.
+    references.push(...columns.map(({ name, field }) => ({ name, target: tableNamedBy(field) })));
+    const [seen, ordered] = [new Set<WorkspaceTable>(), new Set<WorkspaceTable>()];
     const add = (table: WorkspaceTable): void => {
-      for (const other of tables) if (refersTo(other, table.name)) add(other);
+      if (seen.has(table)) return;
+      seen.add(table);
+      const referring = references.filter(({ target }) => target === table.name).map(({ name }) => name);
+      for (const other of tables) if (referring.includes(other.name)) add(other);
       ordered.add(table);
     };
     for (const table of tables) add(table);

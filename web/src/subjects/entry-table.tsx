@@ -1,4 +1,4 @@
-import { Badge, Button, Group, Stack, Text } from "@mantine/core";
+import { Badge, Button, Code, Group, Stack, Text } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import type { ReactNode } from "react";
 import type { EntryView } from "../../../src/contract/subjects.ts";
@@ -67,8 +67,17 @@ function What({ summary, note, fields, content }: EntryView): ReactNode {
           facts={Object.fromEntries(Object.entries(fields).map(([name, value]) => [name, [value].flat().join(", ")]))}
         />
       )}
-      {isOpen && values.map(([name, value]) => <ValueView key={name} label={name} value={value} />)}
+      {isOpen && values.map(([name, value]) => <Content key={name} name={name} value={value} />)}
     </Stack>
+  );
+}
+
+function Content({ name, value }: { name: string; value: unknown }): ReactNode {
+  if (typeof value !== "string") return <ValueView label={name} value={value} />;
+  return (
+    <Code block style={{ whiteSpace: "pre-wrap", overflowWrap: "anywhere" }}>
+      {value}
+    </Code>
   );
 }
 

@@ -44,8 +44,8 @@ export function SubjectPage(): ReactNode {
         value={subject}
         onChange={(text) => void navigate({ to: "/subjects", search: { subject: text }, replace: true })}
       />
-      {subject?.trim() ? (
-        <Subject key={subject} subject={subject.trim()} />
+      {subject ? (
+        <Subject key={subject} subject={subject} />
       ) : (
         <Panel>
           <EmptyState title="Look up a subject" icon={IconUserSearch}>
