@@ -172,6 +172,7 @@ function sendingOf({
 }: StepView): Pick<EntryView, "kind" | "summary" | "step" | "fields" | "content"> | undefined {
   const action = findStepType(type)?.action;
   if (!action || input === null) return undefined;
-  const { what, brief = what, fields, content } = action.describe(input as Json);
+  const { what, brief = what, fields: own, content, attachments } = action.describe(input as Json);
+  const fields = attachments?.length ? { ...own, attachments: attachments.map(({ name }) => name) } : own;
   return { kind: action.isMessage ? "message" : "request", summary: brief, step, fields, content };
 }

@@ -16,8 +16,8 @@ export interface SubjectId {
 /** A run without its data. */
 export interface RunTrace extends Pick<StoredRun, "id" | "key"> {
   parentId: string | null;
-  /** It has calls or stored lists, which can be long. */
-  hasLists: boolean;
+  /** It has calls, stored lists or attachments, which can be large. */
+  hasParts: boolean;
 }
 
 /** An event without its data. */

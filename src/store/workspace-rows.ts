@@ -19,11 +19,12 @@ export interface WorkspaceRowReads {
 export interface WorkspaceRowWrites {
   /** Marks it as deleted, and removes all that lets anyone in: members, groups, keys, invitations and sources. */
   close(workspaceId: number): Promise<void>;
-  /** Looks at a few rows after a key, and removes the workspace's. `next` is null at the table's end. */
+  /** Looks at a few rows after a key, and removes up to `limit` of the workspace's. `next` is null at the table's end. */
   removeSome(
     workspaceId: number,
     table: WorkspaceTable,
     after: Scalar[] | undefined,
+    limit: number,
   ): Promise<{ count: number; next: Scalar[] | null }>;
   /** Its own row. */
   remove(workspaceId: number): Promise<void>;

@@ -52,8 +52,10 @@ async function setUp(admin) {
     key: "{{ run.id }}",
     where: "timestamp(trigger.data.name) > now",
   };
+  const bill = { name: "bill.txt", url: "https://example.com/{{ trigger.data.name }}" };
   const automations = [
     REMINDER,
+    onEvent({ event: "booked" }, [{ ...mail("bill", "Bill"), attachments: [bill] }], { name: "bill" }),
     onEvent({ event: "booked" }, [wait, { id: "tell", type: "emit", event: "told", data: "{{ trigger.data }}" }, odd], {
       name: "payment",
     }),
@@ -104,6 +106,8 @@ describe("erasing a subject", () => {
     ];
     reached.push("list_parts", "run_listeners", "run_steps", "runs", "schedules", "source_posts", "sources", "ticks");
     expect([...tables]).toEqual(expect.arrayContaining(reached));
+    const filesOf = async () => (await allRows(rig)).attachments.map(({ base64 }) => atob(base64));
+    expect(await filesOf()).toHaveLength(2);
     const bertram = await rig.get("/v1/subjects/customer-bertram");
     const [totals, runs] = [await rig.totals("family"), await rig.runs(`subject=${SUBJECT}`)];
 
@@ -117,6 +121,7 @@ describe("erasing a subject", () => {
       warning: null,
     });
     expect(await placesOf(rig, NAME)).toEqual([]);
+    expect(await filesOf()).toEqual(["https://example.com/bertram"]);
     const { requests, source_posts: posts } = await allRows(rig);
     expect(requests.map(({ sealed_answer }) => sealed_answer)).toEqual([null, null]);
     expect(posts).toMatchObject([{ subject: "customer-bertram" }]);

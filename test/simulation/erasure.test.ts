@@ -3,7 +3,7 @@ import { SqlErasureReads } from "../../src/store/sql/erasure-reads.ts";
 import { PATIENT, seedRange, simulate } from "./simulate.ts";
 import { SqliteDatabase } from "./sqlite-database.ts";
 
-const [first, last] = seedRange("1-45");
+const [first, last] = seedRange("1-24");
 const database = new SqliteDatabase();
 afterAll(() => database.remove());
 afterEach(() => vi.restoreAllMocks());
@@ -31,5 +31,5 @@ test.runIf(!process.env.SEEDS).each([
       () => false,
       ({ cause }) => /has outlasted/.test(cause.message),
     );
-  for (let seed = 1; !(await isFoundBy(seed)); seed++) expect(seed).toBeLessThan(45);
+  for (let seed = 1; !(await isFoundBy(seed)); seed++) expect(seed).toBeLessThan(24);
 });

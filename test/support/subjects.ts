@@ -56,7 +56,9 @@ export const booked = (name, more = {}) => ({
 
 export const named = (name, steps, more = {}) => manual(steps, { name, ...more });
 
-/** With a connection "mail", whose messages are all accepted. */
+const ANSWER = { outcome: "succeeded", output: { status: 200, headers: {}, body: null } };
+
+/** With a connection "mail", whose messages are all accepted. A fetched file holds its own address. */
 export async function startMailRig(options?) {
   const rig = await startRig(options);
   await rig.succeed("PUT", "/v1/connections/mail", {
@@ -67,7 +69,7 @@ export async function startMailRig(options?) {
   rig.onSend = (attempt) =>
     attempt.type === "email"
       ? attempt.resolve({ outcome: "succeeded", output: { message_id: "1" } })
-      : attempt.answer(200);
+      : attempt.resolve({ ...ANSWER, file: { type: "text/plain", base64: btoa(attempt.input.url) } });
   return rig;
 }
 

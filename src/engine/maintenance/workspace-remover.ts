@@ -6,12 +6,17 @@ import type { Actor } from "../../store/access.ts";
 import type { Scalar } from "../../store/sql/statement.ts";
 import type { Audit } from "../../store/store.ts";
 import { FIRST_WORKSPACE_ID } from "../../store/store.ts";
+import type { WorkspaceTable } from "../../store/workspace-rows.ts";
 import type { Lifecycle } from "../automations/lifecycle.ts";
 import type { BatchWriter } from "../commit/batch-writer.ts";
 import type { Environment } from "../environment.ts";
 import type { LoopTask } from "../loop.ts";
 import { pagesOf } from "../subjects/mentions.ts";
 import { Stopper } from "../subjects/stopping.ts";
+
+const STEP_MS = 50;
+const MOST_ROWS = 500;
+
 /** Deletes workspaces. A request stops all work and ends all access. The rows then go in small steps, over restarts too. */
 export class WorkspaceRemover implements LoopTask {
   readonly name = "removal of deleted workspaces";
@@ -84,16 +89,26 @@ export class WorkspaceRemover implements LoopTask {
     for (let removed = 1; removed > 0; ) {
       removed = 0;
       await store.awaitBatches();
-      for (const table of tables) {
-        for (let after: Scalar[] | null | undefined; after !== null; yield) {
-          const from: Scalar[] | undefined = after;
-          const step = await store.write(({ workspaceRows }) => workspaceRows.removeSome(workspaceId, table, from));
-          removed += step.count;
-          after = step.next;
-        }
-      }
+      for (const table of tables) removed += yield* this.#empty(workspaceId, table);
     }
     await store.write(({ workspaceRows }) => workspaceRows.remove(workspaceId));
     await store.overwriteDeleted();
+  }
+
+  /** A row can be bytes or megabytes, so each step takes more of them only if the last was quick. Gives how many. */
+  async *#empty(workspaceId: number, table: WorkspaceTable): AsyncGenerator<void, number> {
+    let [removed, limit] = [0, 1];
+    for (let after: Scalar[] | null | undefined; after !== null; yield) {
+      const from: Scalar[] | undefined = after;
+      const startedAt = performance.now();
+      const step = await this.#environment.store.write(({ workspaceRows }) =>
+        workspaceRows.removeSome(workspaceId, table, from, limit),
+      );
+      if (performance.now() - startedAt > STEP_MS) limit = Math.ceil(limit / 2);
+      else if (step.count === limit) limit = Math.min(2 * limit, MOST_ROWS);
+      removed += step.count;
+      after = step.next;
+    }
+    return removed;
   }
 }

@@ -56,8 +56,8 @@ export async function removeRunsOf(
   subject: SubjectId,
   traces: RunTrace[],
 ): Promise<number> {
-  const idsOf = (hasLists: boolean): string[] =>
-    traces.filter((each) => each.hasLists === hasLists).map(({ id }) => id);
+  const idsOf = (hasParts: boolean): string[] =>
+    traces.filter((each) => each.hasParts === hasParts).map(({ id }) => id);
   let count = 0;
   for (let ids of [...chunksOf(idsOf(false), ROWS_PER_STEP), ...chunksOf(idsOf(true), 1)]) {
     while (ids.length > 0) {

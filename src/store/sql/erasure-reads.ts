@@ -10,12 +10,15 @@ import { digestOfEvent, digestOfSubject } from "./erased-ids.ts";
 import { readValue } from "./paging.ts";
 import type { Sql } from "./sql.ts";
 import type { Fragment } from "./statement.ts";
-import { raw, sql } from "./statement.ts";
+import { join, raw, sql } from "./statement.ts";
 
 type EventRow = Omit<EventTrace, "source"> & { source: string };
 
 const EVENT_COLUMNS = sql`seq, id, type, key, subject, source`;
 const LANES = 100;
+const LARGE_PARTS = ["calls", "list_parts", "attachments"].map(
+  (table) => sql`(SELECT 1 FROM ${raw(table)} WHERE run_id = runs.id LIMIT 1)`,
+);
 
 /** For a row of `event_effects`. */
 export const IS_USE = sql`outcome ${inList(USES)}`;
@@ -41,11 +44,10 @@ export class SqlErasureReads implements ErasureReads {
   }
 
   async runsOf(subject: SubjectId, limit: number): Promise<RunTrace[]> {
-    const rows = await this.#db.rows<Omit<RunTrace, "hasLists"> & { hasLists: 1 | null }>(sql`
-      SELECT id, key, parent_id AS "parentId", coalesce(
-        (SELECT 1 FROM calls WHERE run_id = runs.id LIMIT 1), (SELECT 1 FROM list_parts WHERE run_id = runs.id LIMIT 1)
-      ) AS "hasLists" ${ofSubject("runs", subject, limit)}`);
-    return rows.map((row) => ({ ...row, hasLists: row.hasLists === 1 }));
+    const rows = await this.#db.rows<Omit<RunTrace, "hasParts"> & { hasParts: 1 | null }>(sql`
+      SELECT id, key, parent_id AS "parentId", coalesce(${join(LARGE_PARTS)}) AS "hasParts"
+      ${ofSubject("runs", subject, limit)}`);
+    return rows.map((row) => ({ ...row, hasParts: row.hasParts === 1 }));
   }
 
   async eventsOf(subject: SubjectId, limit: number): Promise<EventTrace[]> {

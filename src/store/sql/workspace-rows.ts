@@ -1,12 +1,12 @@
 import type { WorkspaceRowReads, WorkspaceRowWrites, WorkspaceTable } from "../workspace-rows.ts";
+import { limitTo } from "./dialects.ts";
 import { readValue } from "./paging.ts";
 import type { Sql } from "./sql.ts";
 import type { Fragment, Scalar } from "./statement.ts";
 import { EMPTY, join, raw, sql } from "./statement.ts";
 
 /** Few tables have an index by workspace, so all rows are looked at. */
-const ROWS_READ = 2000;
-const ROWS_REMOVED = 100;
+const ROWS_READ = 500;
 const WAYS_IN = ["members", "group_roles", "api_keys", "links", "sources"];
 
 interface ColumnRow {
@@ -88,19 +88,21 @@ export class SqlWorkspaceRows implements WorkspaceRowReads, WorkspaceRowWrites {
     workspaceId: number,
     { name, key, owner }: WorkspaceTable,
     after: Scalar[] | undefined,
+    limit: number,
   ): Promise<{ count: number; next: Scalar[] | null }> {
+    const room = Math.max(ROWS_READ, limit);
     const columns = raw(key.join(", "));
     const workspace = owner ? `(SELECT workspace_id FROM ${owner.table} WHERE id = ${owner.column})` : "workspace_id";
     const rows = await this.#db.rows<Record<string, Scalar>>(sql`
       SELECT ${columns}, ${raw(workspace)} AS workspace FROM ${raw(name)}
-      ${after ? sql`WHERE (${columns}) > (${join(after)})` : EMPTY} ORDER BY ${columns} LIMIT ${raw(ROWS_READ)}`);
+      ${after ? sql`WHERE (${columns}) > (${join(after)})` : EMPTY} ORDER BY ${columns} ${limitTo(room)}`);
     // A batch may have written a part of a run after its table's turn, and the run has gone since.
     const isOwn = (row: Record<string, Scalar>): boolean =>
       row.workspace === workspaceId || (!!owner && row.workspace === null);
     const keyOf = (row: Record<string, Scalar>): Scalar[] => key.map((column) => row[column] as Scalar);
-    const own = rows.filter(isOwn).slice(0, ROWS_REMOVED);
+    const own = rows.filter(isOwn).slice(0, limit);
     await this.#db.deleteMany({ table: name, columns: key }, own.map(keyOf));
-    const last = own[ROWS_REMOVED - 1] ?? rows[ROWS_READ - 1];
+    const last = own[limit - 1] ?? rows[room - 1];
     return { count: own.length, next: last ? keyOf(last) : null };
   }
 
