@@ -21,6 +21,10 @@ test(`seeds ${first} to ${last} keep every promise`, PATIENT, async () => {
   expect(database.counts.blocked).toBeGreaterThan(0);
 });
 
+test(`seeds ${first} to ${last} keep their promises while subjects are erased`, PATIENT, async () => {
+  for (let seed = first; seed <= last; seed++) await simulate(seed, database, { hasErasures: true });
+});
+
 /** Reports some locks as held without taking them. */
 function skipLocks(isSkipped, skipsAutomations = false) {
   const { tryToTake } = PostgresCoordination.prototype;

@@ -75,7 +75,7 @@ export class SqlWorkspaceRows implements WorkspaceRowReads, WorkspaceRowWrites {
   }
 
   firstDeleted(): Promise<number | undefined> {
-    return readValue(this.#db, sql`SELECT id FROM workspaces WHERE is_deleted = 1 ORDER BY id LIMIT 1`);
+    return readValue(this.#db, sql`SELECT id FROM workspaces WHERE is_deleted = 1 AND id > 0 ORDER BY id LIMIT 1`);
   }
 
   async close(workspaceId: number): Promise<void> {

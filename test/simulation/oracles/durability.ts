@@ -70,7 +70,7 @@ export class Durability {
       if (found === undefined) demand(isRemoved || this.#world.mayBePruned(state.finishedAt), () => `${id} is lost.`);
       else {
         const committed = asStored({ run: state, history: steps });
-        demand(isDeepStrictEqual(asStored(found), committed), () => `${id} is not stored as it was committed.`);
+        demand(isDeepStrictEqual(found, committed), () => `${id} is not stored as it was committed.`);
       }
     }
     for (const { id, seq, acceptedAt } of this.#eventsById.values()) {

@@ -25,4 +25,5 @@ export const ERASURE = `
   CREATE INDEX erasure_holders_of_subject ON erasure_holders (digest);
   ALTER TABLE requests ADD COLUMN workspace_id BIGINT NOT NULL DEFAULT 0;
   ALTER TABLE workspaces ADD COLUMN is_deleted BIGINT NOT NULL DEFAULT 0;
+  CREATE INDEX workspaces_deleted ON workspaces (id) WHERE is_deleted = 1;
 `;
