@@ -77,7 +77,9 @@ export class PostgresDatabase {
           (...values) =>
             new Promise((resolve, reject) => this.#reads.push(() => target[name](...values).then(resolve, reject))),
       });
-    return new Proxy(this.#ports[place].store.read, { get: (tables, name) => gated(tables[name]) });
+    const allGated = (group) =>
+      new Proxy(group, { get: (tables, name) => (name === "access" ? allGated : gated)(tables[name]) });
+    return allGated(this.#ports[place].store.read);
   }
 
   async transact(node, kind, work) {
