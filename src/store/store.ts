@@ -1,7 +1,5 @@
 // What the engine needs of a database. SQLite and PostgreSQL give the same.
 
-import type { ErasureReads, ErasureWrites } from "./erasure.ts";
-import type { WorkspaceRowReads, WorkspaceRowWrites } from "./workspace-rows.ts";
 import type { AccessReads, AccessTransaction } from "./access.ts";
 import type { AttachmentReads, AttachmentWrites } from "./attachments.ts";
 import type { AutomationReads, AutomationWrites } from "./automations.ts";
@@ -9,6 +7,7 @@ import type { BackfillReads, BackfillWrites } from "./backfills.ts";
 import type { BulkJobReads, BulkJobWrites } from "./bulk-jobs.ts";
 import type { CallReads, CallWrites } from "./calls.ts";
 import type { DeliveryReads, DeliveryWrites } from "./deliveries.ts";
+import type { ErasureReads, ErasureWrites } from "./erasure.ts";
 import type { EventReads, EventWrites } from "./events.ts";
 import type { ListenerReads, ListenerWrites } from "./listeners.ts";
 import type { ListReads, ListWrites } from "./lists.ts";
@@ -27,6 +26,7 @@ import type { StepReads } from "./steps.ts";
 import type { TickReads, TickWrites } from "./ticks.ts";
 import type { UpcomingReads } from "./upcoming.ts";
 import type { WatchReads, WatchWrites } from "./watches.ts";
+import type { WorkspaceRowReads, WorkspaceRowWrites } from "./workspace-rows.ts";
 
 export { FIRST_WORKSPACE_ID } from "../core/workspace.ts";
 

@@ -1,4 +1,3 @@
-import type { Scalar } from "./sql/statement.ts";
 // A workspace's rows, in whatever tables there are. The database's own catalog tells which, so no list can miss one.
 
 export interface WorkspaceTable {
@@ -23,9 +22,12 @@ export interface WorkspaceRowWrites {
   removeSome(
     workspaceId: number,
     table: WorkspaceTable,
-    after: Scalar[] | undefined,
+    after: KeyValues | undefined,
     limit: number,
-  ): Promise<{ count: number; next: Scalar[] | null }>;
+  ): Promise<{ count: number; next: KeyValues | null }>;
   /** Its own row. */
   remove(workspaceId: number): Promise<void>;
 }
+
+/** The values of a table's key in one row. */
+export type KeyValues = (string | number | null)[];

@@ -21,7 +21,16 @@ export type Outcome = {
   status: RunStatus | "skipped";
   result: Json;
   /** Why it was skipped or has no run. It is `stopped` if its parent gave it up. */
-  reason?: "overlap" | "cancelled_by_event" | "replaced" | "erased" | "paused" | "retired" | "deleted" | "broken" | "stopped";
+  reason?:
+    | "overlap"
+    | "cancelled_by_event"
+    | "replaced"
+    | "erased"
+    | "paused"
+    | "retired"
+    | "deleted"
+    | "broken"
+    | "stopped";
 };
 
 /** The items that are in none of these have yet to start. */

@@ -3,10 +3,9 @@ import { connectionId } from "../../core/resources/connection.ts";
 import type { Instant } from "../../core/time/units.ts";
 import { MINUTE } from "../../core/time/units.ts";
 import type { Actor } from "../../store/access.ts";
-import type { Scalar } from "../../store/sql/statement.ts";
 import type { Audit } from "../../store/store.ts";
 import { FIRST_WORKSPACE_ID } from "../../store/store.ts";
-import type { WorkspaceTable } from "../../store/workspace-rows.ts";
+import type { KeyValues, WorkspaceTable } from "../../store/workspace-rows.ts";
 import type { Lifecycle } from "../automations/lifecycle.ts";
 import type { BatchWriter } from "../commit/batch-writer.ts";
 import type { Environment } from "../environment.ts";
@@ -98,8 +97,8 @@ export class WorkspaceRemover implements LoopTask {
   /** A row can be bytes or megabytes, so each step takes more of them only if the last was quick. Gives how many. */
   async *#empty(workspaceId: number, table: WorkspaceTable): AsyncGenerator<void, number> {
     let [removed, limit] = [0, 1];
-    for (let after: Scalar[] | null | undefined; after !== null; yield) {
-      const from: Scalar[] | undefined = after;
+    for (let after: KeyValues | null | undefined; after !== null; yield) {
+      const from: KeyValues | undefined = after;
       const startedAt = performance.now();
       const step = await this.#environment.store.write(({ workspaceRows }) =>
         workspaceRows.removeSome(workspaceId, table, from, limit),

@@ -228,23 +228,11 @@ export class SqlEvents implements EventReads, EventWrites {
   }
 
   add(events: StoredEvent[]): Promise<void> {
-    const rows = events.map(
-      ({ seq, workspaceId, id, type, key, subject = null, acceptedAt, occurredAt = null, source, lineage, data }) => {
-        return [
-          seq,
-          workspaceId,
-          id,
-          type,
-          key,
-          subject,
-          acceptedAt,
-          occurredAt,
-          toColumn(source),
-          toColumn(lineage),
-          stringifyJson(data),
-        ];
-      },
-    );
+    const rows = events.map((event) => {
+      const { seq, workspaceId, id, type, key, subject = null, acceptedAt, occurredAt = null } = event;
+      const content = [toColumn(event.source), toColumn(event.lineage), stringifyJson(event.data)];
+      return [seq, workspaceId, id, type, key, subject, acceptedAt, occurredAt, ...content];
+    });
     return this.#db.insertMany(NEW_EVENTS, rows);
   }
 

@@ -62,7 +62,7 @@ export class Pages {
 
   async finish({ lists }) {
     for (const { key, run, record, items, isComplete } of this.#fetches.values()) {
-      if (!isComplete || this.#world.mayBePruned(run.state.finishedAt)) continue;
+      if (!isComplete || run.isRemoved || this.#world.mayBePruned(run.state.finishedAt)) continue;
       const stored = await lists.read(run.id, record.list);
       demand(isDeepStrictEqual(stored, items), () => `The list of ${key} is not the items of its pages.`);
     }
