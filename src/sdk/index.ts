@@ -7,6 +7,7 @@ export type {
   Backfill,
   Erasure,
   Forecast,
+  OptOut,
   Preview,
   Problem,
   Publication,

@@ -1,3 +1,5 @@
+import type { EventSource } from "../../core/event/event.ts";
+import { lookupKeyOf } from "../../core/event/event.ts";
 import { parseJson, stringifyJson } from "../../core/json-text.ts";
 import { LIMITS } from "../../core/limits.ts";
 import type { Instant } from "../../core/time/units.ts";
@@ -32,14 +34,19 @@ const SELECT = sql`SELECT ${EVENT_COLUMNS} FROM events`;
 const EVENTS: RowReader<EventRow, StoredEvent> = {
   cursorOf: ({ seq }) => seq,
   large: ["data"],
-  read: (row) => ({
-    ...row,
-    occurredAt: row.occurredAt ?? undefined,
-    subject: row.subject ?? undefined,
-    source: JSON.parse(row.source),
-    lineage: JSON.parse(row.lineage),
-    data: parseJson(row.data),
-  }),
+  read(row) {
+    const source: EventSource = JSON.parse(row.source);
+    return {
+      ...row,
+      // The column has `lookupKeyOf` the event.
+      key: source.type === "link" && row.key === source.name ? null : row.key,
+      occurredAt: row.occurredAt ?? undefined,
+      subject: row.subject ?? undefined,
+      source,
+      lineage: JSON.parse(row.lineage),
+      data: parseJson(row.data),
+    };
+  },
 };
 
 const NEW_EVENTS = {
@@ -229,9 +236,9 @@ export class SqlEvents implements EventReads, EventWrites {
 
   add(events: StoredEvent[]): Promise<void> {
     const rows = events.map((event) => {
-      const { seq, workspaceId, id, type, key, subject = null, acceptedAt, occurredAt = null } = event;
+      const { seq, workspaceId, id, type, subject = null, acceptedAt, occurredAt = null } = event;
       const content = [toColumn(event.source), toColumn(event.lineage), stringifyJson(event.data)];
-      return [seq, workspaceId, id, type, key, subject, acceptedAt, occurredAt, ...content];
+      return [seq, workspaceId, id, type, lookupKeyOf(event), subject, acceptedAt, occurredAt, ...content];
     });
     return this.#db.insertMany(NEW_EVENTS, rows);
   }

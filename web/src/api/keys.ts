@@ -29,6 +29,8 @@ export const keys = {
   subject: (subject: string): QueryKey => ["subjects", subject],
   secrets: ["secrets"],
   variables: ["vars"],
+  topics: ["topics"],
+  optOuts: (topic: string): QueryKey => ["opt-outs", topic],
   connections: ["connections"],
   sources: ["sources"],
   posts: (source: string): QueryKey => ["posts", source],
