@@ -5,6 +5,7 @@ import type { EntryView, SubjectView } from "../contract/subjects.ts";
 import type { Json } from "../core/json.ts";
 import type { RunSummaryView, RunView, StepView } from "../core/run/view.ts";
 import { findStepType } from "../core/steps/step-types.ts";
+import { whySkipped } from "../core/topics/skipping.ts";
 import { listWords } from "../core/wording.ts";
 import type { StoredRun } from "../store/runs.ts";
 
@@ -75,8 +76,20 @@ export function entriesOfRun(run: RunView, steps: StepView[]): EntryView[] {
   ];
   for (const step of steps) {
     const [sending, attempt] = [sendingOf(step), step.attempts.at(-1)];
+    const reason = whySkipped(step);
+    if (sending && reason)
+      entries.push(
+        entry({
+          id: `${id} ${step.id}`,
+          at: step.finished_at ?? step.started_at,
+          status: "skipped",
+          note: `Not sent, because ${reason}.`,
+          ...own,
+          ...sending,
+        }),
+      );
     // One that is to be tried again belongs to the plan.
-    if (!sending || !attempt || (step.finished_at === null && attempt.status !== "running")) continue;
+    if (!sending || reason || !attempt || (step.finished_at === null && attempt.status !== "running")) continue;
     const outcome = attempt.status === "succeeded" ? "done" : attempt.status === "running" ? "sending" : "failed";
     const doubt =
       attempt.status === "interrupted" || attempt.is_outcome_unknown ? "It may have arrived all the same." : "";

@@ -14,8 +14,11 @@ import { dueAtOf, isActive } from "../core/run/run.ts";
 import type { RunView, StepView } from "../core/run/view.ts";
 import { viewRunSummary, viewStep } from "../core/run/view.ts";
 import { formatInstant } from "../core/time/timestamp.ts";
+import type { Instant } from "../core/time/units.ts";
+import { whySkipped } from "../core/topics/skipping.ts";
 import type { RunWithHistory } from "../engine/runs/find-run.ts";
 import type { ShownSchedule } from "../engine/schedules/schedule-service.ts";
+import { topicAddressOf } from "../engine/subjects/addresses.ts";
 import { planRequestOf } from "../engine/subjects/standing.ts";
 import type { SubjectId } from "../store/erasure.ts";
 import type { StoredEvent } from "../store/events.ts";
@@ -142,17 +145,37 @@ class SubjectPage {
     for (let before: string | null | undefined; before !== null; ) {
       const page: PageView<StepView> = await viewStepPage(this.#read, found, pageRequest({ cursor: before }));
       // What is not sent can be large, and is in no entry.
-      steps.push(...page.data.map((step) => (step.type === "wait" ? step : { ...step, output: null })));
+      steps.push(
+        ...page.data.map((step) => (step.type === "wait" || whySkipped(step) ? step : { ...step, output: null })),
+      );
       before = page.next_cursor;
     }
     return steps;
+  }
+
+  /** A preview does not know who has opted out, and that can send a run another way. So it is told, until no more turn up. */
+  async #preview(run: StoredRun, now: Instant): Promise<PlannedRun[]> {
+    const { engine, publicUrl } = this.#services;
+    const request = { ...(await planRequestOf(this.#read, run, this.#planned, now)), publicUrl };
+    for (const optedOut = new Set<string>(); ; ) {
+      const plans = (await this.#runTask("planRun", { ...request, optedOut: [...optedOut] })).parse();
+      const known = optedOut.size;
+      for (const { run: planned, history } of plans) {
+        for (const record of history) {
+          const recipient = topicAddressOf(record);
+          if (recipient && (await engine.topics.findOptOut({ workspaceId: run.workspaceId, ...recipient })))
+            optedOut.add(planned.id === run.id ? record.id : `${planned.automation}.${record.id}`);
+        }
+      }
+      if (optedOut.size === known) return plans;
+    }
   }
 
   async #planOf({ run, history }: RunWithHistory): Promise<EntryView[]> {
     const now = this.#services.clock.now();
     let plans: PlannedRun[];
     try {
-      plans = (await this.#runTask("planRun", await planRequestOf(this.#read, run, this.#planned, now))).parse();
+      plans = await this.#preview(run, now);
     } catch (error) {
       if (!(error instanceof TooCostly || error instanceof Refusal)) throw error;
       return [entryOfNoPlan(run, formatInstant(Math.max(now, dueAtOf(run) ?? now)), error.message)];

@@ -17,9 +17,9 @@ export const entryView = z.object({
     .describe(
       "A message is a mail or a text message. A start and an end are a run's, and a tick is a schedule's next.",
     ),
-  status: z.enum(["done", "sending", "failed", "planned"]),
+  status: z.enum(["done", "sending", "failed", "skipped", "planned"]),
   summary: z.string(),
-  note: z.string().nullable().describe("Why it has failed, or what a plan depends on."),
+  note: z.string().nullable().describe("Why it has failed or was skipped, or what a plan depends on."),
   automation: z.string().nullable(),
   run_id: z.string().nullable().describe("For a planned child: the run that is going to call it."),
   step: z.string().nullable(),

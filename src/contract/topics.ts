@@ -1,15 +1,12 @@
 import { z } from "zod";
 import { countCharacters } from "../core/characters.ts";
 import { LIMITS } from "../core/limits.ts";
-import { InvalidValue } from "../core/problem.ts";
 import { instantView } from "../core/run/view.ts";
 import { duration, field, integer } from "../core/schema/fields.ts";
 import { invalidField } from "../core/schema/readers.ts";
 import { oneLine } from "../core/steps/email/address.ts";
-import { parsePhoneNumber } from "../core/steps/sms.ts";
 import { DAY } from "../core/time/units.ts";
-import { standardEmailAddress } from "../core/topics/address.ts";
-import { quote } from "../core/wording.ts";
+import { readAddress } from "../core/topics/address.ts";
 import { secretView } from "./resources.ts";
 
 const TITLE_CHARACTERS = 200;
@@ -40,15 +37,7 @@ export type TopicView = z.output<typeof topicView>;
 /** Gives the standard spelling. */
 export const recipientAddress = field<string, string>(
   { type: "string", examples: ["ada@example.com", "+14155550123"] },
-  (value) => {
-    const text = String(value);
-    if (text.includes("@")) return standardEmailAddress(text);
-    if (text.trim().startsWith("+")) return parsePhoneNumber(text);
-    throw new InvalidValue(
-      "invalid_address",
-      `${quote(value)} is neither an email address nor a phone number. Write it as in ada@example.com or +14155550123.`,
-    );
-  },
+  readAddress,
 );
 
 export const optOutView = z.object({

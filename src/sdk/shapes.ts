@@ -1239,9 +1239,9 @@ export interface Subject {
     at: string;
     /** A message is a mail or a text message. A start and an end are a run's, and a tick is a schedule's next. */
     kind: "event" | "start" | "message" | "request" | "end" | "tick";
-    status: "done" | "sending" | "failed" | "planned";
+    status: "done" | "sending" | "failed" | "skipped" | "planned";
     summary: string;
-    /** Why it has failed, or what a plan depends on. */
+    /** Why it has failed or was skipped, or what a plan depends on. */
     note: string | null;
     automation: string | null;
     /** For a planned child: the run that is going to call it. */

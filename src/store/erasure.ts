@@ -58,6 +58,11 @@ export interface ErasureReads {
   /** The schedules that have been deleted, and still have entries in the tick log under the key of one of the runs. */
   formerSchedules(runIds: string[]): Promise<ScheduleId[]>;
   holders(subject: SubjectId, limit: number): Promise<Holder[]>;
+  hasRecipients(workspaceId: number): Promise<boolean>;
+  /** Those whose last message with a topic was the subject's. */
+  addressesOf(subject: SubjectId): Promise<string[]>;
+  /** The events without a subject that tell of these addresses' opting out or in. */
+  optingEvents(workspaceId: number, addresses: string[]): Promise<EventTrace[]>;
   isAnyErased(ids: EventId[]): Promise<boolean>;
 }
 

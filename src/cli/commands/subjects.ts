@@ -16,6 +16,7 @@ const MARKS: Record<EntryView["status"], Span> = {
   done: "",
   sending: styled("cyan", "sending"),
   failed: styled("red", "failed"),
+  skipped: styled("dim", "skipped"),
   planned: styled("yellow", "planned"),
 };
 

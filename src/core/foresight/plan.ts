@@ -20,6 +20,9 @@ export interface PlanRequest {
   vars: Vars;
   dayLists: PlainDayLists;
   now: Instant;
+  publicUrl?: string | undefined;
+  /** The messages whose recipients have opted out, named as a preview's results are. */
+  optedOut?: string[];
 }
 
 export interface PlannedRun {
@@ -37,12 +40,16 @@ export async function answerPlan({
   vars,
   dayLists,
   now,
+  publicUrl,
+  optedOut = [],
 }: PlanRequest): Promise<PlannedRun[]> {
   const rehearsed = rehearse(loadAutomation(definition), {
     at: now,
     // When the run ahead of it ends is not known, so this is the earliest.
     from: { ...standing, run: withHold(standing.run, false) },
     vars,
+    publicUrl,
+    results: new Map(optedOut.map((step) => [step, { skipped: "opted_out" }])),
     dayLists: await dayListsFrom(dayLists, [definition, ...called].flatMap(dayUsesIn)),
     called: new Map(called.map(loadAutomation).map((automation) => [automation.name, automation])),
   });

@@ -10,6 +10,7 @@ import type { BatchWriter } from "../commit/batch-writer.ts";
 import type { Environment } from "../environment.ts";
 import { findEvent } from "../events/event-service.ts";
 import { assertOwn } from "../runs/find-run.ts";
+import { addressesOf } from "./addresses.ts";
 import { effectsOn, mappedSchedules, usedEvents } from "./finding.ts";
 import type { Rewrite } from "./mentions.ts";
 import { ERASED_TEXT, Mentions, removeMentions, rewritesFor } from "./mentions.ts";
@@ -146,6 +147,19 @@ export class Eraser {
     return count;
   }
 
+  /** Opt-outs and caps go by a hash, and so still hold. Gives how many events it has removed. */
+  async #removeAddresses(subject: SubjectId, runIds: string[]): Promise<number> {
+    const { store } = this.#environment;
+    const { workspaceId } = subject;
+    const addresses = await addressesOf(store.read, subject, runIds);
+    if (addresses.length === 0) return 0;
+    const events = await store.read.erasure.optingEvents(workspaceId, addresses);
+    await this.#stopper.deliver(events.map(({ seq }) => seq));
+    const count = await removeEventsOf(this.#environment, subject, events);
+    await store.write(({ recipients }) => recipients.erase(workspaceId, subject.subject, addresses));
+    return count;
+  }
+
   /** Removes some of the subject's runs and events with all that they lead to. Gives how many it has found. */
   async #round(subject: SubjectId, erasure: Erasure): Promise<number> {
     const { store } = this.#environment;
@@ -156,8 +170,9 @@ export class Eraser {
     await this.#stopper.deliver(own.map(({ seq }) => seq));
     erasure.cancelled += await this.#stopper.cancel(subject, { reason: "erased", id: null });
     const runs = await read.erasure.runsOf(subject, ROWS_PER_ROUND);
-    if (own.length + runs.length === 0) return 0;
     const runIds = runs.map(({ id }) => id);
+    removed.events += await this.#removeAddresses(subject, runIds);
+    if (own.length + runs.length === 0) return 0;
     await this.#stopper.endCalls(subject, [...new Set([...runIds, ...runs.flatMap(({ parentId }) => parentId ?? [])])]);
 
     const effects = await effectsOn(read, runIds);

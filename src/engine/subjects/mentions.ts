@@ -13,7 +13,7 @@ const DISTINCT_LENGTH = 6;
 /** These entries are about the workspace's own people, and stay as they are. */
 const ABOUT_ACCESS = /^(account|group|member|invitation|key|password|workspace)\./;
 /** The target of these, and these details of any, are names that an author chose. A key can be the same text. */
-const ABOUT_A_NAME = /^(automation|schedule|step|calendar|connection|secret|source|variable)\./;
+const ABOUT_A_NAME = /^(automation|schedule|step|calendar|connection|secret|source|topic|variable)\./;
 const NAMING_DETAILS = ["automation", "step", "type", "action"];
 
 export class Mentions {

@@ -2,6 +2,7 @@ import { dayUsesIn } from "../../core/days/day-lists.ts";
 import type { PlanRequest } from "../../core/foresight/plan.ts";
 import { isObject } from "../../core/json.ts";
 import { formatBytes, LIMITS } from "../../core/limits.ts";
+import { eventKeyOf } from "../../core/links/event-key.ts";
 import { Refusal } from "../../core/problem.ts";
 import type { ListRef } from "../../core/run/lists.ts";
 import type { Standing } from "../../core/run/rehearse.ts";
@@ -42,10 +43,8 @@ export async function planRequestOf(read: Reads, run: StoredRun, planned: Run[],
 }
 
 /** Those that have come early, for a wait that the run has yet to reach. */
-async function awaitedEvents(
-  { events }: Reads,
-  { workspaceId, key, progress: { inbox } }: StoredRun,
-): Promise<StoredEvent[]> {
+async function awaitedEvents({ events }: Reads, run: StoredRun): Promise<StoredEvent[]> {
+  const [{ workspaceId }, { inbox }, key] = [run, run.progress, eventKeyOf(run)];
   if (key === null || !inbox?.awaited.length) return [];
   const range = { workspaceId, key, types: inbox.awaited, after: inbox.keepsAfter ?? inbox.after, limit: EVENTS_READ };
   return (await events.following([range]))[0]?.items ?? [];

@@ -101,7 +101,7 @@ export class RecipientSet {
     const rows = this.#rowsOf(name);
     const earlier = rows.find(hasOptedOut);
     if (earlier) return { recipient: earlier, isChange: false };
-    return { recipient: this.#put({ ...rows[0], optedOutAt: this.#batch.now }), isChange: true };
+    return { recipient: this.#put({ ...rows[0], address: name.address, optedOutAt: this.#batch.now }), isChange: true };
   }
 
   optIn(name: RecipientName): { recipient: Recipient; isChange: boolean } {

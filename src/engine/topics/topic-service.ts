@@ -107,7 +107,8 @@ export class TopicService {
 
 function change(batch: Batch, name: RecipientName, isOptedOut: boolean, by: "link" | "api"): Recipient {
   const { recipient, isChange } = isOptedOut ? batch.recipients.optOut(name) : batch.recipients.optIn(name);
-  const { workspaceId, topic, address, subject } = recipient;
+  // The row of an erased address has none, but the caller may have named it.
+  const [{ workspaceId, topic, address }, { subject }] = [name, recipient];
   const type = isOptedOut ? OWN_EVENTS.optedOut : OWN_EVENTS.optedIn;
   // An address that is written with accents can be longer than a key once its domain is in ASCII.
   const key = address !== null && countCharacters(address) <= LIMITS.keyCharacters ? address : null;

@@ -1,4 +1,5 @@
 import { USES } from "../../core/event/effect.ts";
+import { OWN_EVENTS } from "../../core/event/event.ts";
 import type { CallRef } from "../../core/run/run.ts";
 import type { Lane } from "../deliveries.ts";
 import type { EffectTrace, ErasureReads, EventTrace, Holder, RunTrace, ScheduleTrace, SubjectId } from "../erasure.ts";
@@ -107,6 +108,26 @@ export class SqlErasureReads implements ErasureReads {
       SELECT id, automation, is_parent AS "isParent" FROM erasure_holders JOIN runs ON id = run_id
       WHERE digest = ${digestOfSubject(subject)} ORDER BY is_parent DESC, id ${limitTo(limit)}`);
     return rows.map((row) => ({ ...row, isParent: row.isParent === 1 }));
+  }
+
+  async hasRecipients(workspaceId: number): Promise<boolean> {
+    return (
+      (await this.#db.row(sql`SELECT 1 FROM topic_recipients WHERE workspace_id = ${workspaceId} LIMIT 1`)) !==
+      undefined
+    );
+  }
+
+  addressesOf({ workspaceId, subject }: SubjectId): Promise<string[]> {
+    return this.#db.column(sql`
+      SELECT address FROM topic_recipients WHERE workspace_id = ${workspaceId} AND subject = ${subject} AND address IS NOT NULL`);
+  }
+
+  async optingEvents(workspaceId: number, addresses: string[]): Promise<EventTrace[]> {
+    const rows = await this.#db.rows<EventRow>(sql`
+      SELECT ${EVENT_COLUMNS} FROM events ${indexedBy("events_of_key")}
+      WHERE workspace_id = ${workspaceId} AND key IS NOT NULL AND key ${inList(addresses)} AND subject IS NULL
+        AND type ${inList([OWN_EVENTS.optedOut, OWN_EVENTS.optedIn])}`);
+    return rows.map(traceOf);
   }
 
   async isAnyErased(ids: EventId[]): Promise<boolean> {

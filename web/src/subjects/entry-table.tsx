@@ -33,9 +33,10 @@ function Kind({ kind, status }: EntryView): ReactNode {
   const { label, color } = KINDS[kind];
   return (
     <>
-      <Badge color={status === "failed" ? "red" : color} px={7} fz={12} h={22}>
+      <Badge color={status === "failed" ? "red" : status === "skipped" ? "gray" : color} px={7} fz={12} h={22}>
         {label}
       </Badge>
+      {status === "skipped" && <Remark>Skipped</Remark>}
       {status === "sending" && <Remark>Being sent</Remark>}
       {status === "failed" && kind !== "end" && <Remark>Failed</Remark>}
     </>
