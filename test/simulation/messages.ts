@@ -36,14 +36,15 @@ export function addMessageSteps(steps, dice, newStep) {
 }
 
 /** What the people do who have got `mails`. Two of them often click at once. */
-export function recipientRequests(dice, mails) {
+export function recipientRequests(dice, mails, world) {
   const mail = dice.pick(mails.slice(dice.chance(0.8) ? -3 : 0));
   const links = mail ? linksIn(mail) : [];
   if (links.length > 0 && dice.chance(0.75))
     return Array.from({ length: dice.pick([1, 1, 2]) }, () => ({ type: "use", ...dice.pick(links) }));
   const token = mail?.unsubscribe_url?.split("/").at(-1);
   const address = addressOf(token ? mail.to : dice.pick(SPELLINGS));
-  return [{ type: "optOut", address, token, isOptedOut: dice.chance(0.5) }];
+  // The event of an erased address's link does not say whose it is, which the oracle needs to know.
+  return [{ type: "optOut", address, token: world.hasErasures ? undefined : token, isOptedOut: dice.chance(0.5) }];
 }
 
 export const MESSAGE_CALLS = {

@@ -179,7 +179,7 @@ export class Workload {
         this.#ask({ type: "topic", cap: this.#world.cap });
         break;
       case "respond":
-        for (const request of recipientRequests(dice, this.#world.links.mails)) this.#ask(request);
+        for (const request of recipientRequests(dice, this.#world.links.mails, this.#world)) this.#ask(request);
         break;
       case "fault":
         faults.strike();

@@ -62,6 +62,7 @@ export class Links {
   acknowledged({ type, token }, { state, answer } = {}) {
     if (type !== "use") return;
     const { name, runId, question } = this.#links.get(token);
+    if (this.#world.history.runs.get(runId).isRemoved) return;
     const [event, endsAt] = [this.#answers.get(question), this.#endsAt.get(question)];
     const hasEnded = this.#world.mayBePruned(endsAt - this.#world.retentionMs - 1);
     const isTrue = {

@@ -33,7 +33,9 @@ export class Topics {
 
   async finish({ recipients }) {
     const { items } = await recipients.optOuts(FIRST_WORKSPACE_ID, TOPIC, { limit: 10 });
-    const [stored, told] = [items.map(({ address }) => address), [...this.#optedOut]].map((all) => all.sort().join());
+    const readable = items.map(({ address }) => address);
+    const shown = (address) => (this.#world.hasErasures && !readable.includes(address) ? null : address);
+    const [stored, told] = [readable, [...this.#optedOut].map(shown)].map((all) => all.map(String).sort().join());
     demand(stored === told, () => `The opt-outs are ${stored}, and the events say ${told}.`);
   }
 
