@@ -24,6 +24,8 @@ export async function writeShapes(load) {
     OptOut: (await load("contract/topics")).optOutView,
     Backfill: (await load("contract/ticks")).backfillView,
     Upcoming: (await load("contract/upcoming")).upcomingView,
+    Subject: (await load("contract/subjects")).subjectView,
+    Erasure: (await load("contract/subjects")).erasureView,
   };
   const { trigger, settings, steps } = automation.properties;
   const written = {

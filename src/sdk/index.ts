@@ -5,6 +5,7 @@ export { forecast, preview } from "./foresight.ts";
 export type {
   Automation,
   Backfill,
+  Erasure,
   Forecast,
   OptOut,
   Preview,
@@ -18,6 +19,7 @@ export type {
   ScheduleFields,
   Settings,
   Step,
+  Subject,
   Trigger,
   Upcoming,
 } from "./shapes.ts";

@@ -7,6 +7,7 @@ import type { BackfillReads, BackfillWrites } from "./backfills.ts";
 import type { BulkJobReads, BulkJobWrites } from "./bulk-jobs.ts";
 import type { CallReads, CallWrites } from "./calls.ts";
 import type { DeliveryReads, DeliveryWrites } from "./deliveries.ts";
+import type { ErasureReads, ErasureWrites } from "./erasure.ts";
 import type { EventReads, EventWrites } from "./events.ts";
 import type { RunLinkReads, RunLinkWrites } from "./links.ts";
 import type { ListenerReads, ListenerWrites } from "./listeners.ts";
@@ -27,9 +28,9 @@ import type { StepReads } from "./steps.ts";
 import type { TickReads, TickWrites } from "./ticks.ts";
 import type { UpcomingReads } from "./upcoming.ts";
 import type { WatchReads, WatchWrites } from "./watches.ts";
+import type { WorkspaceRowReads, WorkspaceRowWrites } from "./workspace-rows.ts";
 
-/** Every store is created with this workspace. */
-export const FIRST_WORKSPACE_ID = 1;
+export { FIRST_WORKSPACE_ID } from "../core/workspace.ts";
 
 export interface Reads {
   access: AccessReads;
@@ -58,6 +59,8 @@ export interface Reads {
   resources: ResourceReads;
   sealed: SealedReads;
   state: StateReads;
+  erasure: ErasureReads;
+  workspaceRows: WorkspaceRowReads;
 }
 
 /** Its reads see its own writes, and all that others have committed. Calls that are not awaited go out in their order. */
@@ -89,6 +92,8 @@ export interface Transaction {
   resources: ResourceReads & ResourceWrites;
   sealed: SealedReads & SealedWrites;
   state: StateReads & StateWrites;
+  erasure: ErasureReads & ErasureWrites;
+  workspaceRows: WorkspaceRowReads & WorkspaceRowWrites;
 }
 
 /** Is awaited before each batch. The jobs that come meanwhile share it. */
@@ -111,6 +116,8 @@ export interface Store {
   batch(work: (transaction: Transaction) => Promise<void>): Promise<void>;
   /** Resolves once every batch that has begun, on any node, has ended. */
   awaitBatches(): Promise<void>;
+  /** Leaves no copy of what has been deleted in files that are Belfry's own. False if another program keeps it from that. */
+  overwriteDeleted(): Promise<boolean>;
   /** Rejects with `StoreUnavailable` if writes fail at present. */
   checkHealth(): Promise<void>;
   close(): Promise<void>;

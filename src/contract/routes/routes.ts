@@ -14,6 +14,7 @@ import { BACKFILL_ROUTES, SCHEDULE_ROUTES, UPCOMING_ROUTES } from "./schedules.t
 import { SERVICE_ROUTES } from "./service.ts";
 import { LINK_ROUTES, SESSION_ROUTES } from "./session.ts";
 import { GROUP_ROUTES, SSO_ROUTES } from "./single-sign-on.ts";
+import { SUBJECT_ROUTES } from "./subjects.ts";
 import { TOPIC_ROUTES } from "./topics.ts";
 
 /** By name, which is also the client's method and OpenAPI's `operationId`. */
@@ -29,6 +30,7 @@ export const ROUTES = {
   ...RUN_ROUTES,
   ...BULK_ROUTES,
   ...EVENT_ROUTES,
+  ...SUBJECT_ROUTES,
   ...SOURCE_ROUTES,
   ...POST_ROUTES,
   ...HOOK_ROUTES,

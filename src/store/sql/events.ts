@@ -17,6 +17,7 @@ import type { Page, PageRequest } from "../page.ts";
 import { inPeriod, type Stretch, stretchOf } from "./blocks.ts";
 import type { Coordination } from "./coordination.ts";
 import { indexedBy, inList } from "./dialects.ts";
+import { digestOfEvent, orIfErased } from "./erased-ids.ts";
 import { toColumn } from "./json-column.ts";
 import { readCount, readEach, readItems, readPage, readPages, readValue } from "./paging.ts";
 import type { RowReader, Sql } from "./sql.ts";
@@ -124,7 +125,9 @@ export class SqlEvents implements EventReads, EventWrites {
 
   async areTaken(ids: EventId[]): Promise<boolean[]> {
     const queries = ids.map(
-      ({ workspaceId, id }) => sql`SELECT seq FROM events WHERE workspace_id = ${workspaceId} AND id = ${id} LIMIT 1`,
+      ({ workspaceId, id }) => sql`
+        SELECT seq FROM events WHERE workspace_id = ${workspaceId} AND id = ${id}
+        ${orIfErased(sql`0`, digestOfEvent({ workspaceId, id }))} LIMIT 1`,
     );
     return (await this.#db.rowsForEach(queries)).map((rows) => rows.length > 0);
   }
@@ -232,23 +235,11 @@ export class SqlEvents implements EventReads, EventWrites {
   }
 
   add(events: StoredEvent[]): Promise<void> {
-    const rows = events.map(
-      ({ seq, workspaceId, id, type, key, subject = null, acceptedAt, occurredAt = null, source, lineage, data }) => {
-        return [
-          seq,
-          workspaceId,
-          id,
-          type,
-          lookupKeyOf({ key, source }),
-          subject,
-          acceptedAt,
-          occurredAt,
-          toColumn(source),
-          toColumn(lineage),
-          stringifyJson(data),
-        ];
-      },
-    );
+    const rows = events.map((event) => {
+      const { seq, workspaceId, id, type, subject = null, acceptedAt, occurredAt = null } = event;
+      const content = [toColumn(event.source), toColumn(event.lineage), stringifyJson(event.data)];
+      return [seq, workspaceId, id, type, lookupKeyOf(event), subject, acceptedAt, occurredAt, ...content];
+    });
     return this.#db.insertMany(NEW_EVENTS, rows);
   }
 

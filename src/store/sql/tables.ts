@@ -7,6 +7,7 @@ import { SqlBulkJobs } from "./bulk-jobs.ts";
 import { SqlCalls } from "./calls.ts";
 import type { Coordination } from "./coordination.ts";
 import { SqlDeliveries } from "./deliveries.ts";
+import { SqlErasure } from "./erasure.ts";
 import { SqlEvents } from "./events.ts";
 import { SqlRunLinks } from "./links.ts";
 import { SqlListeners } from "./listeners.ts";
@@ -27,6 +28,7 @@ import { SqlSteps } from "./steps.ts";
 import { SqlTicks } from "./ticks.ts";
 import { SqlUpcoming } from "./upcoming.ts";
 import { SqlWatches } from "./watches.ts";
+import { SqlWorkspaceRows } from "./workspace-rows.ts";
 
 export function tablesOn(db: Sql, coordination: Coordination): Transaction {
   return {
@@ -57,5 +59,7 @@ export function tablesOn(db: Sql, coordination: Coordination): Transaction {
     sealed: new SqlSealed(db),
     steps: new SqlSteps(db),
     state: new SqlState(db),
+    erasure: new SqlErasure(db),
+    workspaceRows: new SqlWorkspaceRows(db),
   };
 }

@@ -7,7 +7,7 @@ import { LINKS, TOPICS } from "./format-8/messages.ts";
 import { OWNERS } from "./format-8/owners.ts";
 import { BULK_JOBS, CALLS, CONNECTIONS, FAILED_ATTEMPTS, LARGE_VALUES, QUEUES, SEARCH } from "./format-8/runs.ts";
 import { BACKFILLS, SCHEDULES, TICKS, UPCOMING } from "./format-8/schedules.ts";
-import { SUBJECTS } from "./format-8/subjects.ts";
+import { ERASURE, SUBJECTS } from "./format-8/subjects.ts";
 import { CONNECTION_TRIALS } from "./format-8/trials.ts";
 
 // sqlite/schema/format-8 has the same parts, with their reasons.
@@ -41,6 +41,7 @@ export const FORMAT_8 = [
   SOURCE_POSTS,
   CALLS,
   SUBJECTS,
+  ERASURE,
   LINKS,
   TOPICS,
 ].join("");
