@@ -1,3 +1,5 @@
+// What it takes to find and remove all traces of a subject, a run or an event.
+
 import type { CallRef } from "../core/run/run.ts";
 import type { Instant } from "../core/time/units.ts";
 import type { AuditEntry } from "./access.ts";
@@ -6,7 +8,6 @@ import type { Effect, EventId, StoredEvent } from "./events.ts";
 import type { Page } from "./page.ts";
 import type { StoredRun } from "./runs.ts";
 import type { ScheduleId } from "./schedules.ts";
-// What it takes to find and remove all traces of a subject, a run or an event.
 
 export interface SubjectId {
   workspaceId: number;

@@ -1,5 +1,3 @@
-import { withoutSecretHeaders } from "./arrival.ts";
-import { secretsOf } from "./receiver.ts";
 // What a source makes of a request. Nothing here is stored, so a preview takes the same way.
 
 import { formatBytes, LIMITS } from "../../core/limits.ts";
@@ -14,9 +12,10 @@ import type { Outgoing } from "../../engine/events/outbox.ts";
 import type { Arrival } from "../../engine/resources/kept-posts.ts";
 import type { StoredSource } from "../../store/sources.ts";
 import { HttpFailure } from "../failures.ts";
-import { queryOf } from "./arrival.ts";
+import { queryOf, withoutSecretHeaders } from "./arrival.ts";
 import { readPost, unpackPost } from "./post-body.ts";
 import type { Receiver } from "./receiver.ts";
+import { secretsOf } from "./receiver.ts";
 import { tokenHeaderOf } from "./tokens.ts";
 import { verifyHandshake, verifyPost } from "./verification.ts";
 

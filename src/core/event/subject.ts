@@ -1,10 +1,11 @@
+// A subject names whom a run, an event or a schedule is about. A key names the thing, such as an order.
+
 import type { Scope } from "../expression/expression.ts";
 import type { Template } from "../expression/template.ts";
 import { LIMITS } from "../limits.ts";
 import type { Field } from "../schema/fields.ts";
 import { field, readKey } from "../schema/fields.ts";
 import { invalidField } from "../schema/readers.ts";
-// A subject names whom a run, an event or a schedule is about. A key names the thing, such as an order.
 
 export function readSubject(value: unknown): string {
   // No URL can name these, so such a subject could never be shown or erased.

@@ -1,9 +1,9 @@
-import { givenSubject } from "../event/subject.ts";
 // Work on schedules that a caller can make long, as plain JSON both ways, so that another thread can do it.
 
 import type { PlainDayLists } from "../automation/check-request.ts";
 import { dayListsFrom } from "../automation/check-request.ts";
 import { checkDayUses, dayUsesIn } from "../days/day-lists.ts";
+import { givenSubject } from "../event/subject.ts";
 import type { JsonObject } from "../json.ts";
 import { stringifyJson } from "../json-text.ts";
 import { formatCount, LIMITS } from "../limits.ts";

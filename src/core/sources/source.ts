@@ -1,11 +1,10 @@
-import { listFieldLike } from "../expression/fields.ts";
 // A webhook source, as an admin writes it.
 
 import { z } from "zod";
 import { checkSourceReferences } from "../automation/references.ts";
 import { mappedOccurrence } from "../event/event.ts";
 import type { PlacedExpression } from "../expression/fields.ts";
-import { anyValue, condition, expressionsIn, reportLostBraces, text } from "../expression/fields.ts";
+import { anyValue, condition, expressionsIn, listFieldLike, reportLostBraces, text } from "../expression/fields.ts";
 import { errorAt, InvalidInput } from "../problem.ts";
 import { choice, readStored, withRules } from "../schema/fields.ts";
 import { validOrThrow } from "../schema/validate.ts";

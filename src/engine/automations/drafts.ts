@@ -1,4 +1,3 @@
-import { logResume } from "../schedules/tick-log.ts";
 // Writes drafts and versions within a transaction.
 
 import type { AutomationHead } from "../../core/automation/automation.ts";
@@ -15,6 +14,7 @@ import { digestOf } from "../digest.ts";
 import { assertExpected, type Expectation } from "../expectation.ts";
 import { CalendarLoader } from "../resources/calendar-loader.ts";
 import { logDroppedTicks, plannedFrom, scheduleIn, summaryOf } from "../schedules/planning.ts";
+import { logResume } from "../schedules/tick-log.ts";
 import type { Check } from "./checker.ts";
 import type { Versions } from "./versions.ts";
 

@@ -1,7 +1,8 @@
+// An automation that is published under an owner stays that owner's, so that two deploys cannot undo each other.
+
 import type { Problem } from "../../core/problem.ts";
 import { errorAt } from "../../core/problem.ts";
 import type { StoredAutomation } from "../../store/automations.ts";
-// An automation that is published under an owner stays that owner's, so that two deploys cannot undo each other.
 
 export interface Ownership {
   owner?: string | undefined;

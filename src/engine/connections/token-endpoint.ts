@@ -1,7 +1,7 @@
-import { basicLogin } from "../../core/basic-login.ts";
 // Asks an authorization server for tokens. The requests go out as an action's do, and so pass the address guard.
 
 import type * as OAuth from "oauth4webapi";
+import { basicLogin } from "../../core/basic-login.ts";
 import type { JsonObject } from "../../core/json.ts";
 import { isObject } from "../../core/json.ts";
 import type { Connection, OAuthSettings } from "../../core/resources/connection.ts";

@@ -1,3 +1,6 @@
+// Whatever leads to something is removed after it. So an erasure that is cut off leaves all that remains to be found
+// again, and needs no record of how far it had come.
+
 import { LIMITS } from "../../core/limits.ts";
 import { Refusal } from "../../core/problem.ts";
 import { isActive } from "../../core/run/run.ts";
@@ -24,9 +27,6 @@ import {
   removeSchedule,
 } from "./removing.ts";
 import { Stopper } from "./stopping.ts";
-
-// Whatever leads to something is removed after it. So an erasure that is cut off leaves all that remains to be found
-// again, and needs no record of how far it had come.
 
 const ROWS_PER_ROUND = 5000;
 /** Rounds that find only what has come since the one before. */

@@ -1,3 +1,5 @@
+// Removes rows in steps, each a short transaction of its own.
+
 import { ERASED_OUTCOME, kindOfOutcome, outcomeOf } from "../../core/run/children.ts";
 import type { Instant } from "../../core/time/units.ts";
 import type { ItemOutcome } from "../../store/calls.ts";
@@ -9,8 +11,6 @@ import { callLock } from "../commit/locks.ts";
 import type { Environment } from "../environment.ts";
 import { chunksOf } from "./finding.ts";
 import { ERASED_TEXT, pagesOf } from "./mentions.ts";
-
-// Removes rows in steps, each a short transaction of its own.
 
 const ROWS_PER_STEP = 100;
 const TICKS_PER_STEP = 1000;

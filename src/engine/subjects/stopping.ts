@@ -1,3 +1,5 @@
+// Brings to an end what is still going on, so that it can be removed.
+
 import type { Cancellation } from "../../core/run/run.ts";
 import { ACTIVE_STATUSES, isActive } from "../../core/run/run.ts";
 import type { SubjectId } from "../../store/erasure.ts";
@@ -8,8 +10,6 @@ import type { Batch } from "../commit/batch.ts";
 import type { BatchWriter } from "../commit/batch-writer.ts";
 import { allSettled } from "../commit/reader.ts";
 import { cancelOrExpire } from "../runs/move.ts";
-
-// Brings to an end what is still going on, so that it can be removed.
 
 const CANCELS_PER_COMMIT = 250;
 const SOURCE = "erasure";
