@@ -14,8 +14,7 @@ test("the weekly digest reaches each user at their own time, until they unsubscr
   const { rig, read } = await startMailRig({ publicUrl: PUBLIC_URL });
   await rig.put("/v1/topics/digest", { title: "Weekly digest" });
   await rig.publish(EXAMPLE);
-  const comment = (key, text) =>
-    rig.send({ type: "comment.added", data: { author: "Grace", text, user: USERS[key] } });
+  const comment = (key, text) => rig.send({ type: "comment.added", data: { author: "Grace", text, user: USERS[key] } });
   const finish = async (key) => {
     const [{ id, wake_at }] = await rig.runs(`key=${key}`);
     await rig.skipTo(wake_at);
