@@ -49,22 +49,8 @@ const EVENTS: RowReader<EventRow, StoredEvent> = {
   },
 };
 
-const NEW_EVENTS = {
-  table: "events",
-  columns: [
-    "seq",
-    "workspace_id",
-    "id",
-    "type",
-    "key",
-    "subject",
-    "accepted_at",
-    "occurred_at",
-    "source",
-    "lineage",
-    "data",
-  ],
-};
+const HEAD = ["seq", "workspace_id", "id", "type", "key", "subject", "accepted_at", "occurred_at"];
+const NEW_EVENTS = { table: "events", columns: [...HEAD, "source", "lineage", "data"] };
 
 const EFFECTS = {
   table: "event_effects",
