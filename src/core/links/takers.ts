@@ -3,8 +3,8 @@
 import type { AcceptedEvent } from "../event/event.ts";
 import { judge } from "../event/verdict.ts";
 import type { Expression } from "../expression/expression.ts";
+import type { RunContext } from "../run/context.ts";
 import { judgeForCancel } from "../run/event-matching.ts";
-import type { RunContext } from "../run/interpreter.ts";
 import { Interpreter } from "../run/interpreter.ts";
 import type { Run } from "../run/run.ts";
 import { isActive, listeningOf } from "../run/run.ts";

@@ -9,7 +9,8 @@ import { fromJson } from "../expression/values.ts";
 import type { Awaiting } from "../steps/step.ts";
 import { END } from "../steps/step.ts";
 import { collectStored, finishCollecting, isTooLate, isUsed } from "./collecting.ts";
-import type { Interpreter, RunContext } from "./interpreter.ts";
+import type { RunContext } from "./context.ts";
+import type { Interpreter } from "./interpreter.ts";
 import { type Inbox, listeningOf, type Run } from "./run.ts";
 import { variablesOf } from "./variables.ts";
 

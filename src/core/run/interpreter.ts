@@ -5,53 +5,30 @@ import type { Scope } from "../expression/expression.ts";
 import type { PlacedExpression } from "../expression/fields.ts";
 import { render } from "../expression/fields.ts";
 import { Meter } from "../expression/meter.ts";
-import { assertStepValueFits, pack, packJson, toJson, unpack, type Value } from "../expression/values.ts";
+import { pack, packJson, toJson, unpack, type Value } from "../expression/values.ts";
 import { assertWithinLimits, isObject, type Json } from "../json.ts";
 import { LIMITS } from "../limits.ts";
 import { eventKeyOf } from "../links/event-key.ts";
 import { InvalidValue } from "../problem.ts";
 import { delayOutput } from "../steps/delay.ts";
 import { timingOnWaking } from "../steps/delay-timing.ts";
-import { type Awaiting, END, type Entry, type StepError } from "../steps/step.ts";
+import { END, type Entry, type StepError } from "../steps/step.ts";
 import type { Instant } from "../time/units.ts";
 import { keepVars } from "./attempts.ts";
-import { awaitChildren } from "./children.ts";
-import { beginCollecting, endCollecting } from "./collecting.ts";
+import { endCollecting } from "./collecting.ts";
+import type { RunContext } from "./context.ts";
+import { follow } from "./entries.ts";
 import type { EventVerdict } from "./event-matching.ts";
 import type { ListPart, ListReader } from "./lists.ts";
-import { inParts, listsReadBy, loadLists, withList } from "./lists.ts";
+import { listsReadBy, loadLists, withList } from "./lists.ts";
 import { packOutput } from "./outputs.ts";
 import { pastPathOf, quietHoursAfter } from "./quiet-hours.ts";
-import {
-  type FinalStatus,
-  type Inbox,
-  idempotencyKeyOf,
-  isActive,
-  type Run,
-  type RunStatus,
-  type StepRecord,
-} from "./run.ts";
-import { type Variables, type Vars, variablesOf } from "./variables.ts";
+import { type FinalStatus, idempotencyKeyOf, isActive, type Run, type RunStatus, type StepRecord } from "./run.ts";
+import { type Variables, variablesOf } from "./variables.ts";
 
 const REASONS_KEPT = 10;
 /** Resolving more children at once would make other runs late. */
 const LONG_LIST_ITEMS = 5000;
-
-export interface RunContext {
-  automation: Automation;
-  vars: Vars;
-  /** Needed if the automation names holidays or calendars. */
-  dayLists?: DayLists | undefined;
-  now: Instant;
-  /** Needed if the automation has links or topics. */
-  publicUrl?: string | undefined;
-  /** After so much work, a run stops between two steps and is due again at once. Default: it never does. */
-  workPerTurn?: number;
-  /** Needed if the run has a stored list. */
-  readList?: ListReader | undefined;
-  /** Enters a call over a long list, and may throw until it has had the time. Default: it is entered at once. */
-  enterSlowly?(id: string, enter: () => Entry): Entry;
-}
 
 /** Moves its own copy of a run from step to step, at one instant. */
 export class Interpreter<R extends Run = Run> {
@@ -255,8 +232,7 @@ export class Interpreter<R extends Run = Run> {
       const enter = (): Entry => this.resolve(step, meter, now);
       const slowly = this.#isLongCall(step.id) ? this.#context.enterSlowly : undefined;
       const entry = slowly ? slowly(`${run.id} ${record.position}`, enter) : enter();
-      record.input = toStored(entry.input, meter);
-      this.#follow(entry, meter);
+      follow(this, entry, meter);
     });
     if (error) this.failStep(error);
   }
@@ -278,51 +254,8 @@ export class Interpreter<R extends Run = Run> {
     else this.end("succeeded", null, this.now);
   }
 
-  #follow(entry: Entry, meter: Meter): void {
-    switch (entry.kind) {
-      case "finish":
-        this.record.wakeAt = entry.wakeAt ?? null;
-        this.explain(entry.reasons, entry.isPast);
-        this.finishStep(entry.output, entry.next, toStored(entry.output, meter));
-        for (const event of entry.events ?? []) this.emitted.push(event);
-        break;
-      case "fail":
-        this.failStep(entry.error);
-        break;
-      case "sleep":
-        this.explain(entry.reasons);
-        this.record.wakeAt = entry.wakeAt;
-        this.setStatus("waiting");
-        break;
-      case "listen":
-        this.listen(entry.key);
-        this.record.wakeAt = entry.wakeAt;
-        this.setStatus("waiting");
-        break;
-      case "collect":
-        this.explain(entry.reasons);
-        if (beginCollecting(this, entry.endsAt, entry.quietMs)) this.listen(eventKeyOf(this.run) as string);
-        break;
-      case "call":
-        for (const part of inParts(this.record.position, [...entry.items])) this.parts.push(part);
-        awaitChildren(this, entry.timeoutMs);
-        break;
-      case "act":
-        if (entry.addresses) this.record.addresses = entry.addresses;
-        this.keepVars();
-        this.setStatus("queued");
-    }
-  }
-
   keepVars(): void {
     keepVars(this.record, this.step, this.#context.vars);
-  }
-
-  listen(key: string): void {
-    const { types } = this.step.awaits as Awaiting;
-    // An event that arrived before the trigger may have occurred after it.
-    const heardUpTo = this.run.trigger.event?.occurredAt === undefined ? (this.run.progress.inbox as Inbox).after : 0;
-    this.record.listening = { types, key, heardUpTo };
   }
 
   #leave(packIt: () => Json, next: string): void {
@@ -353,12 +286,4 @@ export class Interpreter<R extends Run = Run> {
 /** For values whose size has a limit of its own. */
 function unlimited(): Meter {
   return new Meter(Number.POSITIVE_INFINITY);
-}
-
-function toStored(value: Value, meter: Meter): Json {
-  const before = meter.spent;
-  const json = toJson(value, meter);
-  // A unit of work writes at most a few dozen characters, so little work cannot have written too much.
-  if (meter.spent - before > 1000) assertStepValueFits(JSON.stringify(json).length);
-  return json;
 }

@@ -1,6 +1,6 @@
 import type { StepError } from "../steps/step.ts";
 import { newCollector } from "./collecting.ts";
-import type { RunContext } from "./interpreter.ts";
+import type { RunContext } from "./context.ts";
 import type { Progress, Run } from "./run.ts";
 
 export interface RunOrder extends Pick<Run, "id" | "version" | "key" | "subject" | "trigger"> {

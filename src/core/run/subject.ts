@@ -3,7 +3,7 @@ import { Meter } from "../expression/meter.ts";
 import { fromJson } from "../expression/values.ts";
 import { LIMITS } from "../limits.ts";
 import { InvalidValue } from "../problem.ts";
-import type { RunContext } from "./interpreter.ts";
+import type { RunContext } from "./context.ts";
 import type { RunOrder } from "./opening.ts";
 import { triggerValue } from "./variables.ts";
 

@@ -9,6 +9,7 @@ import { formatInstant } from "../time/timestamp.ts";
 import type { Instant } from "../time/units.ts";
 import { quote } from "../wording.ts";
 import { finishCollecting, isFull } from "./collecting.ts";
+import { listen } from "./entries.ts";
 import type { Interpreter } from "./interpreter.ts";
 import type { ListRef } from "./lists.ts";
 import { failedToStart } from "./opening.ts";
@@ -135,7 +136,7 @@ function listenAnew(interpreter: Interpreter, before: Step): void {
     stringifyJson([event, key, step.awaits?.where?.source]);
   if (isSame) return;
   record.input = { ...input, event, key };
-  interpreter.listen(key);
+  listen(interpreter, key);
 }
 
 function inputOnEntry(interpreter: Interpreter): Json {

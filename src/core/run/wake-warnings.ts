@@ -6,7 +6,8 @@ import type { Instant } from "../time/units.ts";
 import { findZone } from "../time/zone.ts";
 import { whyOutside } from "../window/reasons.ts";
 import { isInside } from "../window/window.ts";
-import { Interpreter, type RunContext } from "./interpreter.ts";
+import type { RunContext } from "./context.ts";
+import { Interpreter } from "./interpreter.ts";
 import { constraintsNow } from "./quiet-hours.ts";
 import type { Run } from "./run.ts";
 

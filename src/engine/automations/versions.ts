@@ -3,7 +3,7 @@ import type { Automation } from "../../core/automation/automation.ts";
 import { loadAutomation } from "../../core/automation/check.ts";
 import type { JsonObject } from "../../core/json.ts";
 import { Unreadable } from "../../core/problem.ts";
-import type { RunContext } from "../../core/run/interpreter.ts";
+import type { RunContext } from "../../core/run/context.ts";
 import type { Instant } from "../../core/time/units.ts";
 import type { AutomationReads } from "../../store/automations.ts";
 import type { Log } from "../environment.ts";

@@ -2,7 +2,7 @@ import { LRUCache } from "lru-cache";
 import type { Automation } from "../../core/automation/automation.ts";
 import type { DayLists, DayUse } from "../../core/days/day-lists.ts";
 import { Unreadable } from "../../core/problem.ts";
-import type { RunContext } from "../../core/run/interpreter.ts";
+import type { RunContext } from "../../core/run/context.ts";
 import type { ListReader } from "../../core/run/lists.ts";
 import type { StepRecord } from "../../core/run/run.ts";
 import { versionOfAction, withActionOf } from "../../core/run/upgrade.ts";

@@ -1,6 +1,7 @@
 // How a run finds the stored events that concern it.
+
+import type { RunContext } from "../../core/run/context.ts";
 import type { EventVerdict } from "../../core/run/event-matching.ts";
-import type { RunContext } from "../../core/run/interpreter.ts";
 import { listeningOf, type Run } from "../../core/run/run.ts";
 import { andThen, type Transition } from "../../core/run/transition.ts";
 import { deliveryTo } from "../../store/deliveries.ts";

@@ -2,8 +2,8 @@
 
 import { occurredAfter } from "../../core/event/order.ts";
 import { eventKeyOf } from "../../core/links/event-key.ts";
+import type { RunContext } from "../../core/run/context.ts";
 import { isReplacedBy, judgeForCancel } from "../../core/run/event-matching.ts";
-import type { RunContext } from "../../core/run/interpreter.ts";
 import { failedToStart } from "../../core/run/opening.ts";
 import type { Run, RunTrigger } from "../../core/run/run.ts";
 import type { StoredEvent } from "../../store/events.ts";

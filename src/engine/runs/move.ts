@@ -1,7 +1,7 @@
 // Gives inputs to runs, and notes in the batch all that follows from each transition.
 import { eventKeyOf } from "../../core/links/event-key.ts";
 import { Refusal, Unreadable } from "../../core/problem.ts";
-import type { RunContext } from "../../core/run/interpreter.ts";
+import type { RunContext } from "../../core/run/context.ts";
 import { newRun, type RunOrder, withHold } from "../../core/run/opening.ts";
 import { type Cancellation, type FinalStatus, isActive, listeningOf, wakeAtOf } from "../../core/run/run.ts";
 import { abandon, type RunInput, type Transition, transition } from "../../core/run/transition.ts";
