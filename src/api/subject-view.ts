@@ -9,8 +9,9 @@ import { isObject, sizeOf } from "../core/json.ts";
 import { LIMITS } from "../core/limits.ts";
 import { credentialsOf } from "../core/masking/run-credentials.ts";
 import { Refusal } from "../core/problem.ts";
-import type { Run } from "../core/run/run.ts";
-import { dueAtOf, isActive } from "../core/run/run.ts";
+import { messageName } from "../core/run/rehearse.ts";
+import type { Inbox, Run } from "../core/run/run.ts";
+import { ACTIVE_STATUSES, dueAtOf, isActive, waitsForChildren } from "../core/run/run.ts";
 import type { RunView, StepView } from "../core/run/view.ts";
 import { viewRunSummary, viewStep } from "../core/run/view.ts";
 import { formatInstant } from "../core/time/timestamp.ts";
@@ -37,6 +38,7 @@ import type { RunTask } from "./tasks.ts";
 const DEFAULT_LIMIT = 100;
 /** A run can fill a page by itself. */
 const RUNS_PER_READ = 5;
+const EFFECTS_READ = 50;
 
 /** Where the runs and the events go on. Null for those that have come to their end. */
 const cursorShape = z.tuple([z.int().nullable(), z.int().nullable()]);
@@ -138,6 +140,7 @@ class SubjectPage {
       const event = this.events.has(eventId) ? undefined : await this.#read.events.find(run.workspaceId, eventId);
       if (event) await this.addEvent(event);
     }
+    await this.#addCollected(found);
   }
 
   async #allSteps(found: RunWithHistory): Promise<StepView[]> {
@@ -156,19 +159,49 @@ class SubjectPage {
   /** A preview does not know who has opted out, and that can send a run another way. So it is told, until no more turn up. */
   async #preview(run: StoredRun, now: Instant): Promise<PlannedRun[]> {
     const { engine, publicUrl } = this.#services;
+    await this.#previewChildren(run, now);
     const request = { ...(await planRequestOf(this.#read, run, this.#planned, now)), publicUrl };
     for (const optedOut = new Set<string>(); ; ) {
       const plans = (await this.#runTask("planRun", { ...request, optedOut: [...optedOut] })).parse();
       const known = optedOut.size;
-      for (const { run: planned, history } of plans) {
+      for (const { history } of plans) {
         for (const record of history) {
           const recipient = topicAddressOf(record);
           if (recipient && (await engine.topics.findOptOut({ workspaceId: run.workspaceId, ...recipient })))
-            optedOut.add(planned.id === run.id ? record.id : `${planned.automation}.${record.id}`);
+            optedOut.add(messageName(record.input));
         }
       }
       if (optedOut.size === known) return plans;
     }
+  }
+
+  /** A parent goes on when its children end, and those may have other subjects. */
+  async #previewChildren(parent: StoredRun, now: Instant): Promise<void> {
+    if (!waitsForChildren(parent)) return;
+    const filter = { workspaceId: parent.workspaceId, parent: parent.id, statuses: ACTIVE_STATUSES };
+    for (const child of (await this.#read.runs.list(filter, { limit: LIMITS.itemsPreviewed })).items) {
+      if (this.#planned.some(({ id }) => id === child.id)) continue;
+      this.#planned.push(((await this.#preview(child, now))[0] as PlannedRun).run);
+    }
+  }
+
+  /** Those with the run's own key. A run has no ids of what it has collected, but each event says where it went. */
+  async #addCollected({ run, history }: RunWithHistory): Promise<void> {
+    const { events } = this.#read;
+    const { id, workspaceId, key, progress } = run;
+    const collections = [...history, progress.step].map((record) => record?.collecting);
+    const lastSeq = Math.max(...[...collections, progress.inbox?.collector].map((each) => each?.lastSeq ?? 0));
+    if (key === null || lastSeq === 0) return;
+    const { after, awaited: types } = progress.inbox as Inbox;
+    const [page] = await events.following([{ workspaceId, key, types, after, limit: LIMITS.pageSize }]);
+    const found = page?.items.filter(({ seq, id }) => seq <= lastSeq && !this.events.has(id)) ?? [];
+    const effects = await events.firstEffects(
+      found.map(({ seq }) => seq),
+      EFFECTS_READ,
+    );
+    for (const event of found)
+      if (effects.get(event.seq)?.some(({ runId, outcome }) => runId === id && outcome === "collected"))
+        await this.addEvent(event);
   }
 
   async #planOf({ run, history }: RunWithHistory): Promise<EntryView[]> {

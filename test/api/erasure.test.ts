@@ -402,3 +402,11 @@ describe("deleting", () => {
     expect(found.filter(({ key }) => key.length === 0)).toEqual([]);
   });
 });
+
+it("leaves the bulk job of a subject whose name begins with the erased one", async () => {
+  const rig = await startRig();
+  const jobOf = (subject) => rig.post("/v1/bulk", { action: "cancel", filter: { subject } });
+  const [, other] = [await jobOf("customer-8"), await jobOf("customer-80")];
+  await erase(rig, "customer-8");
+  expect((await rig.get("/v1/bulk")).data.map(({ id }) => id)).toEqual([other.id]);
+});

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { NOTE, onEvent, pause } from "../support/rig.ts";
+import { manual, NOTE, onEvent, pause } from "../support/rig.ts";
 import { allRows, booked, erase, mail, placesOf, startMailRig } from "../support/subjects.ts";
 
 const OFFER = {
@@ -58,4 +58,25 @@ it("plans no message for one who has opted out, and then tells why it was not se
   expect(await messages()).toEqual(["plain planned"]);
   await rig.skipFor("1h");
   expect(await messages()).toEqual(["offer skipped", "plain done"]);
+});
+
+it("erases an address that was only ever skipped, after its run is gone", async () => {
+  const rig = await startWithTopic([OFFER]);
+  await optOut(rig, "yolanda");
+  await rig.send(booked("yolanda"));
+  await rig.succeed("DELETE", `/v1/runs/${(await rig.runs())[0].id}`);
+  await erase(rig, "customer-yolanda");
+  expect(await placesOf(rig, "yolanda@")).toEqual([]);
+});
+
+it("plans the messages of the children whose recipients have not opted out", async () => {
+  const rig = await startWithTopic([NOTE]);
+  await rig.publish(manual([{ ...OFFER, text: "Hi", to: "{{ trigger.data }}@example.com" }], { name: "child" }));
+  await rig.publish(manual([pause("1h"), { id: "all", type: "call", automation: "child", each: ["ada", "bob"] }]));
+  await optOut(rig, "bob");
+  await rig.start({ subject: "campaign" });
+  const planned = (await rig.get("/v1/subjects/campaign")).timeline.filter(({ kind }) => kind === "message");
+  expect(planned.filter(({ status }) => status === "planned").map(({ fields }) => fields.to)).toEqual([
+    "ada@example.com",
+  ]);
 });

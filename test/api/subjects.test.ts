@@ -208,3 +208,20 @@ describe("a subject's timeline", () => {
     expect(whole).toEqual(await rig.get(path));
   });
 });
+
+it("shows the events that a digest has collected", async () => {
+  const rig = await startRig();
+  const batch = { id: "batch", type: "collect", event: "comment", for: "1h" };
+  await rig.publish(onEvent({ event: "comment" }, [batch], { settings: { subject: "{{ run.key }}" } }));
+  for (const key of ["ada", "ada", "bob", "ada"]) await rig.send({ type: "comment", key });
+  expect((await rig.get("/v1/subjects/ada")).timeline.filter(({ kind }) => kind === "event")).toHaveLength(3);
+});
+
+it("plans a parent's next step for when its children end, whatever their subjects", async () => {
+  const rig = await startRig();
+  await rig.publish(named("child", [pause("1h")], { settings: { subject: "{{ trigger.data }}" } }));
+  await rig.publish(manual([{ id: "all", type: "call", automation: "child", each: ["ada", "bob"] }, CALL]));
+  await rig.start({ subject: "campaign" });
+  const { timeline } = await rig.get("/v1/subjects/campaign");
+  expect(timeline.find(({ kind }) => kind === "request")).toMatchObject({ status: "planned", at: at("09:00:30") });
+});

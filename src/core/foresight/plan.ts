@@ -21,7 +21,7 @@ export interface PlanRequest {
   dayLists: PlainDayLists;
   now: Instant;
   publicUrl?: string | undefined;
-  /** The messages whose recipients have opted out, named as a preview's results are. */
+  /** The messages whose recipients have opted out, by `messageName`. */
   optedOut?: string[];
 }
 
@@ -41,7 +41,7 @@ export async function answerPlan({
   dayLists,
   now,
   publicUrl,
-  optedOut = [],
+  optedOut,
 }: PlanRequest): Promise<PlannedRun[]> {
   const rehearsed = rehearse(loadAutomation(definition), {
     at: now,
@@ -49,7 +49,7 @@ export async function answerPlan({
     from: { ...standing, run: withHold(standing.run, false) },
     vars,
     publicUrl,
-    results: new Map(optedOut.map((step) => [step, { skipped: "opted_out" }])),
+    optedOut,
     dayLists: await dayListsFrom(dayLists, [definition, ...called].flatMap(dayUsesIn)),
     called: new Map(called.map(loadAutomation).map((automation) => [automation.name, automation])),
   });

@@ -4,6 +4,8 @@ import type { AcceptedEvent, EventContent } from "../event/event.ts";
 import { occurredAfter, occurrenceOf } from "../event/order.ts";
 import { type Opening, offerTo } from "../event/trigger.ts";
 import type { Json } from "../json.ts";
+import { isObject } from "../json.ts";
+import { stringifyJson } from "../json-text.ts";
 import { LIMITS } from "../limits.ts";
 import { SAMPLE_PUBLIC_URL } from "../links/addresses.ts";
 import { eventKeyOf } from "../links/event-key.ts";
@@ -50,6 +52,8 @@ export interface Rehearsal {
   called?: Map<string, Automation> | undefined;
   /** For a test: the run has this id, and is left active once its attempt at this step has begun. */
   stop?: { step: string; runId: string } | undefined;
+  /** Messages that are skipped, each named by `messageName`. */
+  optedOut?: string[] | undefined;
   /** A real run to go on with, in place of a new one. */
   from?: Standing | undefined;
 }
@@ -175,7 +179,11 @@ export function rehearse(automation: Automation, rehearsal: Rehearsal, descent?:
     const items = readList(run.id, { position } as ListRef) as CallItem[];
     return new SupposedCall({ runId: run.id, position }, calling, items, context.now, ({ key, data }, parent, from) => {
       if (standing?.called && position === standing.run.progress.step?.position && parent.index < standing.called.count)
-        return standing.called.children.find(({ trigger }) => trigger.parent?.index === parent.index);
+        return (
+          standing.called.children.find(({ trigger }) => trigger.parent?.index === parent.index) ??
+          // Only a few items are gone into, and a later child that is still active says more of when the call ends.
+          standing.called.children[parent.index]
+        );
       if (called === undefined || children.length >= LIMITS.childrenPreviewed) return undefined;
       const child = { step } as RehearsedChild;
       const id = `run_preview_${children.push(child)}`;
@@ -223,8 +231,10 @@ export function rehearse(automation: Automation, rehearsal: Rehearsal, descent?:
       if (attempt.attempt >= LIMITS.pollsPreviewed && pollEndsAt !== undefined && step?.id === id && isActive(run))
         step.wakeAt = pollEndsAt;
     } else if (run.status === "queued") {
-      const id = run.progress.step?.id ?? END;
-      apply({ type: "claim", skipped: automation.steps.get(id)?.action?.topic?.supposedSkip(resultOf(id)) });
+      const { id = END, input = null } = run.progress.step ?? {};
+      const isOptedOut = rehearsal.optedOut?.includes(messageName(input));
+      const topic = automation.steps.get(id)?.action?.topic;
+      apply({ type: "claim", skipped: topic && isOptedOut ? "opted_out" : topic?.supposedSkip(resultOf(id)) });
     } else if (event && event.at < Math.min(dueAtOf(run) as Instant, callEndsAt ?? Infinity))
       accept(coming.shift() as SupposedEvent);
     else if (call && (callEndsAt as Instant) < (dueAtOf(run) as Instant)) {
@@ -243,6 +253,11 @@ export function rehearse(automation: Automation, rehearsal: Rehearsal, descent?:
   };
   run.progress.step &&= complete(run.progress.step);
   return { run, history: history.map(complete), outdatedBy, errors, children };
+}
+
+/** Its topic and its recipient, from a step's input. */
+export function messageName(input: Json): string {
+  return isObject(input) ? stringifyJson([input.topic ?? null, input.to ?? null]) : "";
 }
 
 /** The event that an event trigger is supposed to start the run with. */

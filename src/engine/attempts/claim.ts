@@ -35,6 +35,7 @@ export function claim(batch: Batch, queued: StoredRun): boolean {
   if (limits.allowance(queue).count === 0) return false;
   const message = topicMessageOf(batch, queued);
   const skipped = message && batch.recipients.whySkipped(message);
+  if (message && skipped) batch.recipients.noteSkipped(message);
   // It can find the action skipped, too late or outside a window, and take the run elsewhere.
   const run = advance(batch, queued, { type: "claim", skipped });
   if (run.status !== "running") return true;

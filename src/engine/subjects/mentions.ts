@@ -18,21 +18,21 @@ const NAMING_DETAILS = ["automation", "step", "type", "action"];
 
 export class Mentions {
   readonly #texts: Set<string | null>;
-  readonly #subject: string | undefined;
+  readonly subject: string | undefined;
+  readonly #pattern: RegExp | undefined;
 
   constructor(texts: (string | null)[], subject?: string) {
     this.#texts = new Set(texts);
-    this.#subject = subject;
-  }
-
-  isOfSubject(value: unknown): boolean {
-    const subject = this.#subject;
-    if (typeof value !== "string" || subject === undefined) return false;
-    return subject.length < DISTINCT_LENGTH ? value === subject : value.toLowerCase().includes(subject.toLowerCase());
+    this.subject = subject;
+    if (subject === undefined || subject.length < DISTINCT_LENGTH) return;
+    // As a whole word, since customer-8 is not customer-80.
+    const escaped = subject.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+    this.#pattern = new RegExp(`(?<![\\p{L}\\p{N}])${escaped}(?![\\p{L}\\p{N}])`, "iu");
   }
 
   has(value: unknown): boolean {
-    return typeof value === "string" && (this.#texts.has(value) || this.isOfSubject(value));
+    if (typeof value !== "string") return false;
+    return value === this.subject || this.#texts.has(value) || this.#pattern?.test(value) === true;
   }
 }
 
@@ -52,8 +52,9 @@ export async function* rewritesFor(
   for await (const jobs of pagesOf((page) => bulkJobs.list(workspaceId, page))) {
     for (const { id, status, idempotencyKey, filter } of jobs) {
       const texts = [filter.subject, filter.key, filter.search, idempotencyKey];
-      // A key can be shared, so a job that is at work on one may be about others too.
-      if (texts.some((text) => (status === "running" ? mentions.isOfSubject(text) : mentions.has(text))))
+      // A job that is at work may be about others too, unless it takes only this subject's runs.
+      const isOwn = mentions.subject !== undefined && [filter.subject, filter.key].includes(mentions.subject);
+      if (status === "running" ? isOwn : texts.some((text) => mentions.has(text)))
         yield ({ erasure }) => erasure.removeBulkJob(id);
     }
   }

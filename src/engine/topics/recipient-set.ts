@@ -96,6 +96,13 @@ export class RecipientSet {
     });
   }
 
+  /** So that erasing the subject finds the address, also once the run is gone. */
+  noteSkipped({ recipient, subject }: TopicMessage): void {
+    for (const row of subject === undefined ? [] : this.#rowsOf(recipient))
+      if (row.address !== null && row.subject === null && hasOptedOut(row))
+        this.#put({ ...row, subject: subject as string });
+  }
+
   /** Gives the row that has the opt-out, and whether it is new. */
   optOut(name: RecipientName): { recipient: Recipient; isChange: boolean } {
     const rows = this.#rowsOf(name);
