@@ -86,7 +86,12 @@ export class SingleSignOn {
     const person = await this.#environment.store.read.access.people.findByEmail(email);
     if (!(await isPasswordOf(person?.passwordHash, password)))
       refuseAt(["password"], "wrong_password", `This is not the password of ${email} in Belfry.`);
-    return this.#enter(identity, intent, (access) => assertUnchanged(access, email, person).then(() => person));
+    return this.#enter(identity, intent, async (access) => {
+      // A ticket that has been used would bring back the groups that the person had then.
+      if (await access.identities.find(this.#provider.issuer, identity.subject)) throw outdated();
+      await assertUnchanged(access, email, person);
+      return person;
+    });
   }
 
   unlink({ person, method }: Session): Promise<void> {

@@ -45,10 +45,19 @@ export class Workspaces {
   }
 
   /** The role is then their own, whatever becomes of their groups. Gives the member as they were. */
-  changeRole(id: number, personId: string, role: MemberRole, audit?: Audit<SteppedDown<Member>>): Promise<Member> {
+  changeRole(
+    { workspaceId: id, actor }: Caller,
+    personId: string,
+    role: MemberRole,
+    audit?: Audit<SteppedDown<Member>>,
+  ): Promise<Member> {
     const { store, clock } = this.#environment;
     return store.write(async ({ access }) => {
       const member = await existingMember(access, id, personId);
+      if (member.group !== null && actor.id === personId) {
+        const message = `Your role is from the group ${quote(member.group)}, and ends with it. Ask another admin to change it.`;
+        throw new Refusal("conflict", "role_from_group", message);
+      }
       const roles = rolesOf(role, await groupRolesIn(access, id, personId));
       if (roles.group !== null) {
         const message = `${member.email} has the ${roles.role} role from the group ${quote(roles.group)}. Take them out of that group, or give it a lower role.`;

@@ -29,7 +29,9 @@ export function buildProgram(): Command {
   addDraftCommands(
     program.command("drafts").description("list, compare or restore revisions; publish or discard a draft"),
   );
-  addRunCommands(program.command("runs").description("list, show, export, cancel, retry or wake runs"));
+  addRunCommands(
+    program.command("runs").description("list, show, export, cancel, retry, wake, upgrade or delete runs"),
+  );
   addEventCommands(program);
   addSubjectCommands(program.command("subjects").description("show or erase all that is about one person"));
   addSourceCommands(program.command("sources").description("manage webhook sources, and see their posts"));
@@ -103,7 +105,7 @@ function addServe(program: Command): void {
     .option("--database-url <url>", "use this PostgreSQL database, which any number of nodes may share")
     .addHelpText(
       "after",
-      "\nEach flag but --forget-secrets is also a variable, as in BELFRY_DATA_DIR.\nBELFRY_API_KEY sets the API key, and BELFRY_SECRET_KEY the key that encrypts secrets.\nBELFRY_OIDC_ISSUER, BELFRY_OIDC_CLIENT_ID and BELFRY_OIDC_CLIENT_SECRET set up single sign-on.",
+      "\nEach flag but --forget-secrets is also a variable, as in BELFRY_DATA_DIR.\nBELFRY_API_KEY sets the API key, and BELFRY_SECRET_KEY the key that encrypts secrets.\nBELFRY_OLD_SECRET_KEY holds the former one while that key is changed.\nBELFRY_OIDC_ISSUER, BELFRY_OIDC_CLIENT_ID and BELFRY_OIDC_CLIENT_SECRET set up single sign-on.\nBELFRY_PASSWORDS=off then turns passwords off.",
     )
     .action(lazily(async () => (await import("./commands/serve.ts")).serve));
 }

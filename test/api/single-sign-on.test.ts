@@ -87,6 +87,16 @@ describe("an existing account", () => {
     expect(refusalOf(await signOn(ADA))).toBe("409 already_linked");
   });
 
+  it("is linked by a ticket only once, so that it brings back no group", async () => {
+    const { rig, signOn } = await startSsoRig();
+    await addMember(rig, "viewer", EMAIL);
+    await setGroup(rig, "leads", "admin");
+    const answer = await signOn(inGroups("leads"));
+    await givePassword(answer, PASSWORD);
+    await signOn(inGroups());
+    expect(refusalOf(await givePassword(answer, PASSWORD))).toBe("409 invalid_state");
+  });
+
   it("allows few guesses at that password, and for a short time", async () => {
     const { rig, signOn } = await startSsoRig();
     await addMember(rig, "admin", EMAIL);
@@ -192,6 +202,14 @@ describe("groups", () => {
     expect(await rig.succeed("PATCH", member, { role: "operator" })).toMatchObject({ group: null });
     await rig.succeed("DELETE", "/v1/groups/staff");
     expect(await rolesOf(ada)).toEqual(["1 operator"]);
+  });
+
+  it("give no role that its holder can make their own", async () => {
+    const { rig, signOn } = await startSsoRig();
+    await setGroup(rig, "leads", "admin");
+    const { visitor, body } = await signOn(inGroups("leads"));
+    const answer = await visitor.request("PATCH", `/v1/members/${body.session.person.id}`, { role: "admin" });
+    expect(refusalOf(answer)).toBe("409 role_from_group");
   });
 
   it("are read from another claim, in the ID token too", async () => {

@@ -236,7 +236,7 @@ test("an unfinished draft is drawn, with the problems that only the server knows
   );
   await canvas(page).getByText("No “nowhere”").waitFor();
   const problems = page.getByRole("list", { name: "Problems" });
-  await problems.getByRole("button", { name: /secret "missing"/ }).waitFor();
+  await problems.getByRole("button", { name: /No secret has this name/ }).waitFor();
   await problems.getByRole("button", { name: /There is no step "nowhere"/ }).click();
   await field(page, "If it fails").and(page.locator(":focus")).waitFor();
   await inspect(page, "editor-unfinished");

@@ -106,7 +106,7 @@ test("a wake outside the window is warned of, a cancelled run's attempt is seen 
   await attempts.getByText("Running").waitFor();
   answers[0].end();
   await page.getByText("answered 200").waitFor({ timeout: 20_000 });
-  await shown(page, "A retry keeps version 1");
+  await shown(page, "A retry goes on by version 1");
   await inspect(page, "run-cancelled");
 
   await app.publish(manual([{ ...NOTE, message: "Hello {{ trigger.data.name }}" }]));

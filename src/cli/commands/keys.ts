@@ -29,7 +29,7 @@ export async function listKeys(flags: PageFlags): Promise<void> {
       key.expires_at ? fromNow(key.expires_at) : "never",
     ]);
     return [
-      ...table(rows, ["id", "name", "role", "ends in", "created", "by", "last used", "expires"]),
+      ...table(rows, ["id", "name", "role", "ending", "created", "by", "last used", "expires"]),
       ...nextPageHint(page),
     ];
   });

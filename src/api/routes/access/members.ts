@@ -19,7 +19,7 @@ export function memberHandlers({ access, store: { read } }: Services): Handlers<
           ? []
           : [{ target: was.email, details: { from: was.role, to: role } }, ...endedInvitations(was)],
       );
-      const was = await access.workspaces.changeRole(request.workspaceId, request.params.id, role, audit);
+      const was = await access.workspaces.changeRole(request.caller, request.params.id, role, audit);
       return viewMember({ ...was, role, group: null });
     },
 
