@@ -52,7 +52,9 @@ it("manages keys, members and workspaces, and resets a password", async () => {
   const { id } = JSON.parse(
     (await run("keys", "create", "shop", "--role", "sender", "--expires-in", "2h", "--json")).stdout,
   );
-  expect((await run("keys", "list")).stdout).toMatch(new RegExp(`${id} +shop +sender .* never +in 1 hour 59`));
+  expect((await run("keys", "list")).stdout).toMatch(
+    new RegExp(`${id} +shop +sender .* never +in (2 hours|1 hour 59)`),
+  );
   await run("keys", "revoke", id);
   expect((await run("audit", "--limit", "1")).stdout).toMatch(/Server key \(key\) +key\.revoked +shop/);
 });

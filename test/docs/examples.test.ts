@@ -27,6 +27,8 @@ const DATA = {
   phone: "+14155550123",
   starts_at: "2027-03-20T10:00Z",
   zone: "Europe/Berlin",
+  day: "sun",
+  hour: 18,
 };
 const GIVEN = { data: DATA, key: "apt-17", vars: { api: "https://example.com" } };
 const FETCH = { id: "fetch", type: "set", values: { body: { appointments: [{ id: 1, updated_at: hour(0) }] } } };

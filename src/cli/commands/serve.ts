@@ -17,7 +17,7 @@ const EXAMPLE = "examples/every-minute.yaml";
 const EXAMPLE_NEEDS =
   'The example posts to "node examples/receiver.js", and needs --allow-host 127.0.0.1:8080 on this server.';
 const REKEY_STAGES = {
-  due: 'is being changed: once every node has both keys, run "belfry secrets rekey"',
+  due: `is being changed: once every node has both keys, run "${invocation()} secrets rekey"`,
   done: "has been changed: BELFRY_OLD_SECRET_KEY can go",
 };
 // Under npm, one Ctrl-C arrives twice: from the terminal, and passed on by npm.
