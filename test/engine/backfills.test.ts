@@ -35,6 +35,15 @@ describe("a backfill", () => {
     expect(series.filter((point) => point.lateness_ms !== null)).toEqual([]);
   });
 
+  it("has its turn beside another, though a batch has time for only one", async () => {
+    const rig = await startRig({ hasSlowTasks: true });
+    const names = ["first", "second", "third"];
+    for (const name of names) await rig.publish(scheduled(HOURLY, [pause("1h")], { name }));
+    for (const name of names) await rig.post(`/v1/automations/${name}/backfills`, period("05:00", "08:00"));
+    await rig.runFor("1s");
+    expect((await rig.runs()).map(({ automation }) => automation).sort()).toEqual(names);
+  });
+
   it("takes only occurrences without a run that went well, however that was started", async () => {
     const rig = await startRig();
     await rig.publish(scheduled(HOURLY, [{ ...CALL, retry: { attempts: 1 } }]));

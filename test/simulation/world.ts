@@ -180,8 +180,6 @@ export class World {
   beforeCommit(recording) {
     const fault = this.faults.atCommit(recording.node);
     const isStored = !recording.node.isDead && fault !== "crashBefore" && fault !== "failBefore";
-    // Work is owed only while the store takes it.
-    if (fault === "failBefore") this.progress.disturbed();
     const finish = () => {
       if (isStored && recording.entries.length > 0) this.history.add(recording, this.timeline.now());
       this.faults.afterCommit(recording.node, fault);

@@ -6,6 +6,7 @@ import type { Backfill } from "../../store/backfills.ts";
 import type { Reads } from "../../store/store.ts";
 import type { Batch } from "../commit/batch.ts";
 import type { BatchWriter } from "../commit/batch-writer.ts";
+import { NOT_READ } from "../commit/obstacles.ts";
 import type { Task } from "../commit/task.ts";
 import type { Environment } from "../environment.ts";
 import type { LoopTask } from "../loop.ts";
@@ -22,6 +23,9 @@ export class BackfillWorker implements LoopTask {
   readonly longestSleepMs = 5 * SECOND;
   readonly #environment: Environment;
   readonly #writer: BatchWriter;
+  /** By backfill: the pass in which it last had its turn. A batch may have time for only its first. */
+  #turns = new Map<string, number>();
+  #passes = 0;
 
   constructor(environment: Environment, writer: BatchWriter) {
     this.#environment = environment;
@@ -31,15 +35,22 @@ export class BackfillWorker implements LoopTask {
   async pass(): Promise<Instant | null> {
     const { store, clock } = this.#environment;
     const running = await store.read.backfills.running();
+    const turns = new Map(running.map(({ id }) => [id, this.#turns.get(id) ?? 0]));
     const tasks: Task<boolean>[] = [];
+    this.#turns = turns;
+    this.#passes++;
     for (let start = 0; start < running.length; start += BACKFILLS_PER_PASS) {
       const ids = running.slice(start, start + BACKFILLS_PER_PASS).map(({ id }) => id);
       const some = await this.#writer.change("backfills", (batch) =>
         batch.reader
           .get("backfills", ({ backfills }) => backfills.takeEach(ids))
-          .map((each) => batch.spawn(() => goOn(batch, each))),
+          .toSorted((one, other) => (turns.get(one.id) as number) - (turns.get(other.id) as number))
+          .map((each) => ({ id: each.id, task: batch.spawn(() => goOn(batch, each)) })),
       );
-      tasks.push(...some);
+      for (const { id, task } of some) {
+        tasks.push(task);
+        if (task.error !== NOT_READ) turns.set(id, this.#passes);
+      }
     }
     if (tasks.some(({ result }) => result)) return clock.now();
     if (tasks.length < running.length || tasks.some(({ isOpen }) => isOpen)) return clock.now() + LOCKED_RETRY_MS;
