@@ -267,6 +267,21 @@ describe("a schedule for each key", () => {
     );
   });
 
+  it("logs no tick to come as missed, after a pause that began while the clock was ahead", async () => {
+    const rig = await keyedRig({ keyed: true, repeat: "hour" });
+    await rig.set("a");
+    // The scheduler must not come by before the pause.
+    rig.clock.setTo(Date.parse(at("20:00")));
+    await rig.engine.lifecycle.setState(1, "job", "paused");
+    await rig.restartAt(at("09:30"));
+    await rig.post("/v1/automations/job/resume");
+    await rig.runFor("2s");
+    const { data } = await rig.get("/v1/automations/job/ticks?key=a");
+    expect(data.filter(({ outcome, until }) => outcome === "missed" && until > rig.now)).toEqual([]);
+    await rig.skipTo(at("10:00"));
+    expect(await rig.started()).toEqual([`a ${at("10:00")}`]);
+  });
+
   it("rests while the live trigger is not keyed, and goes with its automation", async () => {
     const rig = await keyedRig(DAILY, [NOTE], { retention: "1h" });
     await rig.succeed("PUT", URL, [{ key: "a" }, { key: "b" }]);

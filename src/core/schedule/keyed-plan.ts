@@ -75,7 +75,9 @@ export function takeInChanges(
   state: KeyedState,
   now: Instant,
 ): { plan: Plan; dropped: TickStretch | null } {
-  const { pausedAt, resumedAt } = state;
+  const { resumedAt } = state;
+  // A pause that began while the clock was ahead has missed nothing that is yet to come.
+  const pausedAt = Math.min(state.pausedAt, state.isOn ? resumedAt : now, now);
   const [defaultsAt, daysAt] = [Math.min(state.defaultsAt, now), Math.min(state.daysAt, now)];
   if (plan !== null && isAhead(plan, now)) return { plan: planFrom(timetable, now), dropped: null };
   const next = plan?.next ?? Number.POSITIVE_INFINITY;

@@ -108,6 +108,6 @@ export function giveUpPlan(batch: Batch, automation: StoredAutomation, stored: S
   const schedule = scheduleInBatch(batch, automation, stored);
   const { plan, key } = updateInBatch(batch, automation, stored, schedule);
   if (schedule === undefined || plan?.next == null) return;
-  const dropped = ticksBefore(underPlan(schedule, plan), plan.next, isOn ? batch.now : pausedAt);
+  const dropped = ticksBefore(underPlan(schedule, plan), plan.next, isOn ? batch.now : Math.min(pausedAt, batch.now));
   if (dropped) batch.schedules.log(automation, [missedTicks(key, dropped, batch.now)]);
 }

@@ -18,7 +18,8 @@ export class Backfills {
       const isFree =
         this.#world.history.automations.get(job.automationId).state === "active" &&
         !runs.some(({ state }) => isActive(state));
-      if (job.status === "running" && isFree) yield { at: movedAt + POLL_MS, what: `The next step of ${job.id}` };
+      if (job.status === "running" && isFree)
+        yield { at: movedAt + POLL_MS, pollMs: POLL_MS, what: `The next step of ${job.id}` };
     }
   }
 

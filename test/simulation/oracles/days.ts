@@ -3,7 +3,9 @@ import moment from "moment-timezone";
 import { DAY, MINUTE } from "../../../src/core/time/units.ts";
 import { dateOf, WEEKDAYS } from "../schedules.ts";
 
-const EASTERS = ["2026-04-05", "2027-03-28", "2028-04-16", "2029-04-01", "2030-04-21", "2031-04-13", "2032-03-28"];
+/** As far as a clock that is years ahead can get. */
+const EASTERS = `2026-04-05 2027-03-28 2028-04-16 2029-04-01 2030-04-21 2031-04-13 2032-03-28 2033-04-17 2034-04-09
+  2035-03-25 2036-04-13 2037-04-05 2038-04-25 2039-04-10 2040-04-01`.split(/\s+/);
 /** Germany's national holidays, by the law and not by the library. */
 const FIXED_HOLIDAYS = ["01-01", "05-01", "10-03", "12-25", "12-26"];
 const MOVING_HOLIDAYS = new Set(

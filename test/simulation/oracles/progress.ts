@@ -31,10 +31,11 @@ export class Progress {
     return this.#items()[0]?.at ?? Number.POSITIVE_INFINITY;
   }
 
+  /** Timers stand still in skipped time, so what is found by a slow poll needs that long of real time. */
   get idleMs() {
     return this.#oracles.attempts.areUnderWay || this.#leftAhead().length > 0
       ? 0
-      : this.nextDueAt - this.#world.timeline.now();
+      : Math.min(...this.#items().map(({ at, pollMs = 0 }) => at - pollMs)) - this.#world.timeline.now();
   }
 
   committed(transaction) {
