@@ -29,8 +29,8 @@ export class Ticks {
   *marks() {
     for (const [{ name }, { from }] of this.#plans) yield { at: from, what: `The plan of ${name}` };
     for (const [{ name }, log] of this.#logs) {
-      const { last, runId } = log.at(-1) ?? {};
-      if (runId === null) yield { at: last, what: `A skipped tick of ${name}` };
+      const { last, runId, decidedAt } = log.at(-1) ?? {};
+      if (runId === null && !this.#world.mayBePruned(decidedAt)) yield { at: last, what: `A skipped tick of ${name}` };
     }
   }
 
