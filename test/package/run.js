@@ -9,7 +9,7 @@ import { after, before, describe, test } from "node:test";
 import { CHECKOUT, env, lendSqliteBinary, packTarball, removeScratch, run, SCRATCH, snapshotInGit } from "./sources.js";
 
 const WHAT_RUNS =
-  /^(package\.json|README\.md|LICENSE|automation\.schema\.json|dist\/(web\/(assets\/)?[^/]+|types\/\w+\.d\.ts|cli\/LICENSES\.md|.+\.js))$/;
+  /^(package\.json|README\.md|LICENSE|automation\.schema\.json|dist\/(web\/(assets\/)?[^/]+|types\/[\w-]+\.d\.ts|cli\/LICENSES\.md|.+\.js))$/;
 const NEVER = /\.test\.|\.map$|\.tsx$|\/\./;
 // Without --no, npx would run the registry's package of that name if the install had left no such command.
 const NPX = ["--no", "--", "belfry"];

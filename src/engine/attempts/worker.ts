@@ -1,3 +1,4 @@
+import { Unreadable } from "../../core/problem.ts";
 import { type AttemptRef, attemptInFlight, isInFlight } from "../../core/run/run.ts";
 import type { RunInput } from "../../core/run/transition.ts";
 import { ShortLivedMap } from "../../core/short-lived-map.ts";
@@ -116,7 +117,8 @@ export class Worker implements LoopTask {
       try {
         return await this.#tell(claim, { type: "result", of: ref, result, random: random() });
       } catch (error) {
-        if (this.#isStopping || !isTemporary(error)) {
+        // The run may have been upgraded to a version that only another node can read. That one then tries again.
+        if (this.#isStopping || !isTemporary(error) || error instanceof Unreadable) {
           return log.error(
             { err: error, run: runId },
             "An action's result was not stored, so the action will be tried again.",
