@@ -56,9 +56,15 @@ it("carries over everything, so that the old key can go at once", async () => {
   await (await addWorkspace(rig)).succeed("PUT", "/v1/secrets/OTHER", { value: "another value" });
   await rig.succeed("PUT", "/v1/connections/api", API);
   await rig.publish(manual([{ ...CALL, headers: { "x-token": "{{ secrets.TOKEN }}" } }, THROUGH_API]));
-  await rig.start();
+  // The token's request goes through a library whose work the rig cannot wait for.
+  const runToItsEnd = async () => {
+    const { id } = await rig.start();
+    await expect.poll(async () => (await rig.run(id)).status).toBe("succeeded");
+  };
+  await runToItsEnd();
   const { path } = await rig.succeed("PUT", "/v1/sources/shop", { type: "paid" });
   await rig.request("POST", path, { order: 17 });
+  await expect.poll(async () => (await rig.get("/v1/sources/shop/posts")).data).toHaveLength(1);
   const createKey = (name = "Shop") =>
     rig.request("POST", "/v1/keys", { name, role: "sender" }, { "idempotency-key": "1" });
   const { body: created } = await createKey();
@@ -76,7 +82,7 @@ it("carries over everything, so that the old key can go at once", async () => {
 
   await restartWith(rig, NEW_KEY);
   rig.sent.length = 0;
-  expect((await rig.run((await rig.start()).id)).status).toBe("succeeded");
+  await runToItsEnd();
   expect(rig.sent).toMatchObject([
     { input: { headers: { "x-token": "a value" } } },
     { options: { connection: { credentials: { password: "token-2" } } } },

@@ -29,10 +29,11 @@ test("on a new database, no index is read more the more rows there are", async (
   }
   // A connection reports its statistics as it ends.
   await rig.restartAt(rig.now);
-  const scans = "SELECT sum(idx_scan) AS count FROM pg_stat_user_indexes WHERE relname = 'events'";
+  const own = "FROM pg_stat_user_indexes WHERE schemaname = current_schema()";
+  const scans = `SELECT sum(idx_scan) AS count ${own} AND relname = 'events'`;
   await expect.poll(async () => Number((await rig.sql.rows(scans))[0].count)).toBeGreaterThan(3 * ROUNDS * SIZE);
   const wasteful = `
-    SELECT indexrelname, idx_scan, idx_tup_read FROM pg_stat_user_indexes
-    WHERE idx_scan >= ${ROUNDS * SIZE} AND idx_tup_read > 20 * idx_scan`;
+    SELECT indexrelname, idx_scan, idx_tup_read ${own}
+    AND idx_scan >= ${ROUNDS * SIZE} AND idx_tup_read > 20 * idx_scan`;
   expect(await rig.sql.rows(wasteful)).toEqual([]);
 });
