@@ -18,7 +18,9 @@ export async function judge({ database, cluster, sink, load, faults }) {
   const stored = (await readRuns(database)).map((run) => ({ ...run, path: pathOf(run) }));
   const runsAt = groupBy(stored, ({ path }) => path);
   const ticks = await database.query(
-    "SELECT name, at::float8, until::float8, run_id FROM ticks JOIN automations ON id = automation_id ORDER BY name, at",
+    // The log also has the pause with which the fault run ends, and that is no tick.
+    `SELECT name, at::float8, until::float8, run_id FROM ticks JOIN automations ON id = automation_id
+     WHERE outcome <> 'paused' ORDER BY name, at`,
   );
   const started = ticks.filter(({ run_id }) => run_id !== null);
   const promised = [
