@@ -1,11 +1,11 @@
-// A batch's plans are made while the tables are empty, when any index looks as good as another, and are then kept.
+// A batch's first plans are made while the tables are empty, when any index looks as good as another.
 import { expect, test } from "vitest";
 import { mail, startMessageRig } from "../support/messages.ts";
 import { CALL, manual, onEvent, pause } from "../support/rig.ts";
 
-const [ROUNDS, SIZE] = [12, 25];
+const [ROUNDS, SIZE] = [4, 25];
 
-test("on a new database, no index is read more the more rows there are", async () => {
+test("once a new database has a thousand keys, a lookup reads only its own rows", async () => {
   const rig = await startMessageRig();
   await rig.succeed("PUT", "/v1/topics/news", {});
   const ask = mail({ to: "{{ run.key }}@example.com", topic: "news", text: '{{ link("answered", {}, "Yes") }}' });
@@ -16,24 +16,38 @@ test("on a new database, no index is read more the more rows there are", async (
   );
   await rig.publish(onEvent({ event: "booked" }, [batch], { name: "digest" }));
   await rig.publish(manual([pause("1h"), CALL], { settings: { overlap: "queue" } }));
-  for (let round = 0; round < ROUNDS; round++) {
-    const keys = Array.from({ length: SIZE }, (_, index) => `k${round}-${index}`);
-    for (const type of ["booked", "booked", "paid"]) {
-      const id = (key) => `${key}-${crypto.randomUUID()}`;
-      await rig.post(
-        "/v1/events",
-        keys.map((key) => ({ type, key, id: id(key), subject: key, occurred_at: rig.now })),
-      );
-    }
+  let [keysMade, eventsSent] = [0, 0];
+  const send = (events) => {
+    eventsSent += events.length;
+    return rig.post("/v1/events", events);
+  };
+  const work = async (size) => {
+    const keys = Array.from({ length: size }, () => `k${keysMade++}`);
+    for (const type of ["booked", "booked", "paid"])
+      await send(keys.map((key) => ({ type, key, id: crypto.randomUUID(), subject: key, occurred_at: rig.now })));
     await Promise.all(keys.map((key) => rig.post("/v1/automations/job/runs", { key }, { "idempotency-key": key })));
-  }
-  // A connection reports its statistics as it ends.
-  await rig.restartAt(rig.now);
-  const own = "FROM pg_stat_user_indexes WHERE schemaname = current_schema()";
-  const scans = `SELECT sum(idx_scan) AS count ${own} AND relname = 'events'`;
-  await expect.poll(async () => Number((await rig.sql.rows(scans))[0].count)).toBeGreaterThan(3 * ROUNDS * SIZE);
-  const wasteful = `
-    SELECT indexrelname, idx_scan, idx_tup_read ${own}
-    AND idx_scan >= ${ROUNDS * SIZE} AND idx_tup_read > 20 * idx_scan`;
-  expect(await rig.sql.rows(wasteful)).toEqual([]);
+  };
+  const statistics = async () => {
+    // A connection reports them as a transaction ends, and at most once a second.
+    const [expected, own] = [eventsSent, "WHERE schemaname = current_schema()"];
+    const reported = async () => {
+      await send([{ type: "unheard" }]);
+      return (await rig.sql.column(`SELECT n_tup_ins FROM pg_stat_user_tables ${own} AND relname = 'events'`))[0];
+    };
+    await expect.poll(reported, { interval: 250 }).toBeGreaterThan(expected);
+    return rig.sql.rows(`SELECT indexrelname, idx_scan, idx_tup_read FROM pg_stat_user_indexes ${own} ORDER BY 1`);
+  };
+
+  for (const size of [1, 1, 25, 25, 25, 25, 25, 250, 250, 250, 125]) await work(size);
+  const before = await statistics();
+  for (let round = 0; round < ROUNDS; round++) await work(SIZE);
+  const used = (await statistics())
+    .map(({ indexrelname, idx_scan, idx_tup_read }, index) => ({
+      indexrelname,
+      scans: idx_scan - before[index].idx_scan,
+      read: idx_tup_read - before[index].idx_tup_read,
+    }))
+    .filter(({ scans }) => scans >= ROUNDS * SIZE);
+  expect(used.filter(({ scans, read }) => read > 20 * scans)).toEqual([]);
+  expect(used.map(({ indexrelname }) => indexrelname)).toContain("events_workspace_id_id_key");
 });

@@ -5,6 +5,7 @@ import { Conflict, StoreUnavailable } from "../store.ts";
 import { reaching } from "./connections.ts";
 import { DATABASE_TIME, type DatabaseClock } from "./database-clock.ts";
 import { LOCK_SETTINGS, TAKE_WRITER } from "./locks.ts";
+import { PlanAge } from "./plan-age.ts";
 import type { Query, Write } from "./postgres-sql.ts";
 import type { StatementNames } from "./statement-names.ts";
 
@@ -64,6 +65,7 @@ export class PostgresSession implements Session {
   readonly #clock: DatabaseClock;
   readonly #names: StatementNames;
   readonly #kind: keyof typeof BEGIN_AS;
+  readonly #planAge = new PlanAge();
   #client: pg.PoolClient | undefined;
   #isBroken = false;
   #begun: Promise<unknown> | undefined;
@@ -88,7 +90,9 @@ export class PostgresSession implements Session {
 
   /** Does not wait for the answer. The next query or the commit tells of a failure. */
   send: Write = async (config) => {
-    void this.#send(config);
+    void this.#send(config).then((result) => {
+      if (result?.command === "INSERT") this.#planAge.noteInserted(result.rowCount as number);
+    });
   };
 
   /** A batch only reads until it has had an answer, so it need not wait to hear that it has begun. */
@@ -99,7 +103,7 @@ export class PostgresSession implements Session {
     this.#begun = this.#clock
       .follow(async () => {
         const { opening, facts } = BEGIN_AS[this.#kind];
-        void this.#send({ text: opening });
+        void this.#send({ text: this.#planAge.takeIfOutgrown() ? `${opening}; DISCARD PLANS` : opening });
         const result = await this.#send({ text: facts, values: [] });
         if (result === undefined || this.#fault) throw this.#fault;
         const [{ now, format, writer, pid }] = result.rows;

@@ -110,12 +110,9 @@ export class SqlEvents implements EventReads, EventWrites {
   }
 
   async areTaken(ids: EventId[]): Promise<boolean[]> {
-    // With "=", a plan that PostgreSQL makes for an empty table may go through all of the workspace's events.
     const queries = ids.map(
       ({ workspaceId, id }) => sql`
-        SELECT * FROM (
-          SELECT seq FROM events WHERE workspace_id = ${workspaceId} AND id BETWEEN ${id} AND ${id} ORDER BY id LIMIT 1
-        ) AS stored
+        SELECT seq FROM events WHERE workspace_id = ${workspaceId} AND id = ${id}
         ${orIfErased(sql`0`, digestOfEvent({ workspaceId, id }))} LIMIT 1`,
     );
     return (await this.#db.rowsForEach(queries)).map((rows) => rows.length > 0);
