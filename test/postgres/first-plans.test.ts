@@ -1,12 +1,13 @@
 // A batch's first plans are made while the tables are empty, when any index looks as good as another.
 import { expect, test } from "vitest";
+import { newDatabase } from "../support/database.ts";
 import { mail, startMessageRig } from "../support/messages.ts";
 import { CALL, manual, onEvent, pause } from "../support/rig.ts";
 
 const [ROUNDS, SIZE] = [4, 25];
 
 test("once a new database has a thousand keys, a lookup reads only its own rows", async () => {
-  const rig = await startMessageRig();
+  const rig = await startMessageRig({ database: await newDatabase() });
   await rig.succeed("PUT", "/v1/topics/news", {});
   const ask = mail({ to: "{{ run.key }}@example.com", topic: "news", text: '{{ link("answered", {}, "Yes") }}' });
   const settings = { overlap: "replace", cancel_on: "cancelled" };

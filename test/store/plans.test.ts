@@ -2,7 +2,7 @@
 
 import pg from "pg";
 import { expect, it, vi } from "vitest";
-import { isOnPostgres, query } from "../support/database.ts";
+import { isOnPostgres, newDatabase, query } from "../support/database.ts";
 import { addKey } from "../support/people.ts";
 import { at, CALL, onEvent, pause, scheduled, startRig } from "../support/rig.ts";
 
@@ -199,7 +199,9 @@ async function plansOnSqlite(rig) {
 }
 
 it("scans no table that grows, and has every hot statement use its index without sorting", async () => {
-  const plans = await (isOnPostgres ? plansOnPostgres : plansOnSqlite)(await startRig({ hasSlowTasks: true }));
+  const plans = await (isOnPostgres ? plansOnPostgres : plansOnSqlite)(
+    await startRig({ hasSlowTasks: true, database: await newDatabase() }),
+  );
   expect(plans.length).toBeGreaterThan(50);
   // The first two indexes are partial, and of the third only the first entry is read. The other names are queries' own results.
   // `belfry_format` has one row.

@@ -13,8 +13,8 @@ import { Engine } from "../../src/engine/engine.ts";
 import { Keyring } from "../../src/store/keyring.ts";
 import { TaskQueue } from "../../src/tasks/queue.ts";
 import { performTask } from "../../src/tasks/tasks.ts";
-import { newDatabase } from "./database.ts";
 import { scratchFolder } from "./folder.ts";
+import { migratedDatabase } from "./migrated-database.ts";
 import { SimulatedClock } from "./simulated-clock.ts";
 
 export const API_KEY = "a-key-for-tests-0123456789-0123456789";
@@ -44,7 +44,7 @@ export async function startRig({
   hasSlowTasks = false,
   ...site
 } = {}) {
-  const rig = new Rig(database ?? (await newDatabase()), Date.parse(start), parseDuration(retention));
+  const rig = new Rig(database ?? (await migratedDatabase()), Date.parse(start), parseDuration(retention));
   rig.site = { webRoot: join(scratchFolder(), "web"), ...site };
   rig.hasSlowTasks = hasSlowTasks;
   await rig.boot();
