@@ -29,8 +29,18 @@ export async function settleKeyring(
     throw new StartFailure(`${origin} is the same as BELFRY_OLD_SECRET_KEY. Put the new key in BELFRY_SECRET_KEY.`);
   const keyring = new Keyring(key, oldSecretKey);
   if (forgetSecrets) return keyring;
-  assertCanFinishRekey(await store.read.state.get<KeyState>("secret_key"), keyring);
+  const state = await store.read.state.get<KeyState>("secret_key");
+  assertCanFinishRekey(state, keyring);
   if (stored.length === 0 || keyring.all.some((each) => opensAny(each, stored))) return keyring;
+  if (state?.rekey === null) {
+    const cause =
+      secretKey === undefined
+        ? `but BELFRY_SECRET_KEY is not set, and ${path} does not hold the new key`
+        : "and BELFRY_SECRET_KEY is not the new key";
+    throw new StartFailure(
+      `The secret key was changed with "belfry secrets rekey", ${cause}. Set BELFRY_SECRET_KEY to the new key. ${IF_LOST}`,
+    );
+  }
   throw new StartFailure(
     keyring.old
       ? `${origin} is not the key that the stored secrets were encrypted with, nor is BELFRY_OLD_SECRET_KEY. Set BELFRY_OLD_SECRET_KEY to that key. ${IF_LOST}`

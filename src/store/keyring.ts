@@ -25,6 +25,7 @@ export type KeyState = {
   at: Instant;
   /** Those that share the database, each with its BELFRY_SECRET_KEY. */
   nodes?: { id: string; name: string; fingerprint: string; at: Instant }[];
+  /** Null once a change of the key has finished. */
   rekey?: RekeyProgress | null;
 };
 

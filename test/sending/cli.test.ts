@@ -104,7 +104,10 @@ test("the key in the data directory is changed for one in a variable", async () 
   const { stdout } = await belfry(["secrets", "rekey", "--json"], { cwd });
   expect(JSON.parse(stdout)).toEqual({ done: true, reencrypted: 1, unreadable: 0 });
   await second.stop();
-  await expect(start(cwd)).rejects.toThrow("is not the key that the stored secrets were encrypted with");
+  await expect(start(cwd)).rejects.toThrow(
+    /changed with "belfry secrets rekey", but .*secret-key does not hold the new key\. Set BELFRY_SECRET_KEY to the new key/,
+  );
+  await expect(start(cwd, [], { BELFRY_SECRET_KEY: old })).rejects.toThrow("and BELFRY_SECRET_KEY is not the new key");
   expect((await (await start(cwd, [], renewed)).stop()).status).toBe(0);
 }, 60_000);
 
