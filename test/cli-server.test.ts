@@ -151,7 +151,12 @@ describe("runs", () => {
       "Would try to upgrade 1 run of fixed.",
     );
     expect(await publish(greeting("Hello"), "--upgrade-runs")).toContain("Upgraded 1 of 1 run of fixed.");
-    await publish(greeting("Hi").replace("id: wait", "id: pause"));
+    const jobs = await client.listBulkJobs({});
+    await publish(greeting("Hello"), "--upgrade-runs");
+    expect(await client.listBulkJobs({})).toEqual(jobs);
+    expect(await publish(greeting("Hi").replace("id: wait", "id: pause"), "--upgrade-runs")).toMatch(
+      /Upgraded 0 of 1 run of fixed\.\n +1 run left alone: the live version lacks the present step/,
+    );
     expect(await said("runs", "upgrade", "--automation", "fixed", "--dry-run")).toContain(
       "1 outdated run matches. 1 run would be left alone: the live version lacks the present step.",
     );

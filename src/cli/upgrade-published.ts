@@ -22,15 +22,13 @@ export async function upgradeRuns({ automations, dry_run }: PublishView, flags: 
   const reports: UpgradeReport[] = [];
   for (const { name: automation, version, change } of automations) {
     if (version === 1) continue;
-    const filter = { automation, status: ACTIVE_STATUSES.join() };
-    // The new version is not stored, so its runs can only be counted.
-    if (dry_run && change === "updated") {
-      const { count } = await callServer(flags, (client) => client.countRuns(filter));
-      reports.push({ automation, id: null, total: count, done: 0, refused: {} });
-      continue;
-    }
-    const order = { action: "upgrade", filter };
-    const plan = await callServer(flags, (client) => client.startBulkJob({ ...order, dry_run: true }));
+    const order = { action: "upgrade", filter: { automation, status: ACTIVE_STATUSES.join() } };
+    // A new version leaves every active run behind, so a count will do. Otherwise only a dry run tells whether any is,
+    // and a job for none would fill the audit log at each deployment.
+    const plan =
+      change === "updated"
+        ? await countOf(order.filter, flags)
+        : await callServer(flags, (client) => client.startBulkJob({ ...order, dry_run: true }));
     const start = (): Promise<BulkJobView> =>
       callServer(flags, (client) => client.startBulkJob(order, { idempotencyKey: newIdempotencyKey() }));
     const { id, total, done, refused, status } =
@@ -41,6 +39,14 @@ export async function upgradeRuns({ automations, dry_run }: PublishView, flags: 
     break;
   }
   return reports;
+}
+
+async function countOf(
+  filter: { automation: string; status: string },
+  flags: ServerFlags,
+): Promise<Pick<BulkJobView, "id" | "total" | "done" | "refused" | "status">> {
+  const { count } = await callServer(flags, (client) => client.countRuns(filter));
+  return { id: null, total: count, done: 0, refused: {}, status: null };
 }
 
 export function describeUpgrade(report: UpgradeReport): Line[] {
