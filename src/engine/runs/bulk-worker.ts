@@ -1,17 +1,16 @@
-import { Refusal } from "../../core/problem.ts";
 import { ACTIVE_STATUSES, isActive } from "../../core/run/run.ts";
 import { type Instant, SECOND } from "../../core/time/units.ts";
 import type { BulkJob } from "../../store/bulk-jobs.ts";
 import type { StoredRun } from "../../store/runs.ts";
 import type { Batch } from "../commit/batch.ts";
 import type { BatchWriter } from "../commit/batch-writer.ts";
-import { isTemporary } from "../commit/obstacles.ts";
 import type { Task } from "../commit/task.ts";
 import type { Environment } from "../environment.ts";
 import type { LoopTask } from "../loop.ts";
 import { LOCKED_RETRY_MS } from "../postponements.ts";
 import { expectToMove } from "./move.ts";
 import { operateOn } from "./operations.ts";
+import { refusalCodeOf } from "./refusals.ts";
 import { kindOf } from "./run-changes.ts";
 
 const RUNS_PER_PASS = 250;
@@ -87,8 +86,7 @@ function operateIfUnchanged(batch: Batch, { action, at }: BulkJob, listed: Store
     batch.journal.atomically(() => operateOn(batch, run, operation));
     return "done";
   } catch (error) {
-    if (isTemporary(error)) throw error;
-    return error instanceof Refusal ? error.code : "internal_error";
+    return refusalCodeOf(error);
   }
 }
 

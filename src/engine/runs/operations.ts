@@ -6,6 +6,7 @@ import type { Batch } from "../commit/batch.ts";
 import { cancellingEventSince } from "../events/outdating.ts";
 import { applyInput, assertMayMove, expectToMove } from "./move.ts";
 import { rivalOfRetry } from "./overlap.ts";
+import { automationDeleted } from "./refusals.ts";
 import { upgradeOf } from "./upgrades.ts";
 
 export type Operation =
@@ -37,8 +38,7 @@ export function overlapWith(runId: string): Refusal {
 function assertMayRunAgain(batch: Batch, run: StoredRun): void {
   if (isActive(run) || run.status === "succeeded" || run.deadline <= batch.now) return;
   const automation = batch.catalog.ownerOf(run);
-  if (automation === undefined)
-    throw new Refusal("conflict", "automation_deleted", "The run's automation has been deleted.");
+  if (automation === undefined) throw automationDeleted();
   const event = cancellingEventSince(batch, run, batch.catalog.contextOf(run));
   if (event) {
     const message = `The event ${event.id} (${event.type}) has come since the run began, and cancels it. Start a new run.`;

@@ -1,7 +1,7 @@
 // Gives a run's upgrade what it needs from the store, and tries it on many runs for a dry run.
 
 import { LIMITS } from "../../core/limits.ts";
-import { Refusal, Unreadable } from "../../core/problem.ts";
+import { Unreadable } from "../../core/problem.ts";
 import { conflict } from "../../core/run/operator.ts";
 import type { StepRecord } from "../../core/run/run.ts";
 import type { RunInput } from "../../core/run/transition.ts";
@@ -12,8 +12,8 @@ import type { StoredRun } from "../../store/runs.ts";
 import type { Reads } from "../../store/store.ts";
 import type { Batch } from "../commit/batch.ts";
 import type { BatchWriter } from "../commit/batch-writer.ts";
-import { isTemporary } from "../commit/obstacles.ts";
 import { contextFor } from "./move.ts";
+import { automationDeleted, refusalCodeOf } from "./refusals.ts";
 
 const RUNS_PER_PAGE = 250;
 
@@ -21,7 +21,7 @@ const RUNS_PER_PAGE = 250;
 export function upgradeOf(batch: Batch, run: StoredRun, expected?: number): RunInput | undefined {
   const { catalog, events, numbering } = batch;
   const version = catalog.ownerOf(run)?.version;
-  if (version == null) throw conflict("automation_deleted", "The run's automation has been deleted.");
+  if (version == null) throw automationDeleted();
   if (expected !== undefined && version !== expected)
     throw conflict("version_changed", `Version ${version} is live, and not ${expected}. The run was left as it is.`);
   if (version === run.version) return undefined;
@@ -58,9 +58,7 @@ function refusalOf(batch: Batch, run: StoredRun): string | undefined {
     if (input) transition(run, input, contextFor(batch, run, input));
     return undefined;
   } catch (error) {
-    if (error instanceof Unreadable) return "unreadable";
-    if (isTemporary(error)) throw error;
-    return error instanceof Refusal ? error.code : "internal_error";
+    return error instanceof Unreadable ? "unreadable" : refusalCodeOf(error);
   }
 }
 
