@@ -8,7 +8,7 @@ import { Claimer } from "./attempts/claimer.ts";
 import { limitsOf } from "./attempts/queue-turns.ts";
 import { Sender } from "./attempts/sender.ts";
 import { Slots } from "./attempts/slots.ts";
-import { TrialLimits } from "./attempts/trial-limits.ts";
+import { UnqueuedLimits } from "./attempts/unqueued-limits.ts";
 import { Worker } from "./attempts/worker.ts";
 import { DraftService } from "./automations/draft-service.ts";
 import { Lifecycle } from "./automations/lifecycle.ts";
@@ -81,7 +81,7 @@ export class Engine {
   readonly #writer: BatchWriter;
   readonly #tokens: TokenKeeper;
   readonly #connectionSender: ConnectionSender;
-  readonly #trialLimits: TrialLimits;
+  readonly #unqueuedLimits: UnqueuedLimits;
   readonly #worker: Worker;
   readonly #dispatcher: Dispatcher;
   readonly #scheduler: Scheduler;
@@ -119,15 +119,15 @@ export class Engine {
     this.#tokens = new TokenKeeper(environment, writer, this.connections);
     this.authorizer = new Authorizer(environment, this.connections, this.#tokens);
     this.#connectionSender = new ConnectionSender(environment, this.connections, this.#tokens);
-    this.#trialLimits = new TrialLimits(environment, writer);
-    const sender = new Sender(environment, this.secrets, this.#connectionSender, this.#trialLimits);
+    this.#unqueuedLimits = new UnqueuedLimits(environment, writer);
+    const sender = new Sender(environment, this.secrets, this.#connectionSender, this.#unqueuedLimits);
     this.#worker = new Worker(environment, writer, sender, (run) => {
       this.#slots.release(run.automationId);
       this.#slots.turns.endRest(limitsOf(queueOf(run)));
       this.#wakeClaimer();
     });
     this.topics = new TopicService(environment, writer);
-    this.stepTrials = new StepTrials(environment, sender, this.#trialLimits, this.topics);
+    this.stepTrials = new StepTrials(environment, sender, this.#unqueuedLimits, this.topics);
     this.bulk = new BulkService(environment, writer, () => this.#loops.bulk.wakeBy(environment.clock.now()));
     this.#dispatcher = new Dispatcher(environment, writer, this.#worker, this.#slots);
     this.#scheduler = new Scheduler(environment, writer);
@@ -183,7 +183,7 @@ export class Engine {
   }
 
   tryConnection(workspaceId: number, name: string, to: string, audit?: TrialAudit): Promise<ActionResult> {
-    const through = { sender: this.#connectionSender, limits: this.#trialLimits };
+    const through = { sender: this.#connectionSender, limits: this.#unqueuedLimits };
     return tryConnection(this.#environment, through, { workspaceId, name, to }, audit);
   }
 

@@ -15,7 +15,7 @@ import type { AttachmentRef, KeptAttachment } from "../../store/attachments.ts";
 import type { StoredRun } from "../../store/runs.ts";
 import type { ConnectionSender } from "../connections/connection-sender.ts";
 import type { Environment } from "../environment.ts";
-import type { TrialLimits } from "./trial-limits.ts";
+import type { UnqueuedLimits } from "./unqueued-limits.ts";
 
 /** How long a mail waits for room in the limits of an attachment's connection. It is then tried again later. */
 const PATIENCE_MS = 30 * SECOND;
@@ -36,10 +36,10 @@ export interface MailAttempt {
 export class Attachments {
   readonly #environment: Environment;
   readonly #connections: ConnectionSender;
-  readonly #limits: TrialLimits;
+  readonly #limits: UnqueuedLimits;
   readonly #budget = new ByteBudget(BUDGETS.attachments);
 
-  constructor(environment: Environment, connections: ConnectionSender, limits: TrialLimits) {
+  constructor(environment: Environment, connections: ConnectionSender, limits: UnqueuedLimits) {
     this.#environment = environment;
     this.#connections = connections;
     this.#limits = limits;

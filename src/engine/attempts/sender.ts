@@ -16,7 +16,7 @@ import { tokensFor } from "../links/attempt-tokens.ts";
 import type { Secrets } from "../resources/secrets.ts";
 import { Attachments } from "./attachments.ts";
 import { Mask } from "./mask.ts";
-import type { TrialLimits } from "./trial-limits.ts";
+import type { UnqueuedLimits } from "./unqueued-limits.ts";
 
 /** In the run of a step's test, which is not stored. All tests thus share one part of the memory for large values. */
 export const NO_AUTOMATION = 0;
@@ -28,7 +28,7 @@ export class Sender {
   readonly #connections: ConnectionSender;
   readonly #attachments: Attachments;
 
-  constructor(environment: Environment, secrets: Secrets, connections: ConnectionSender, limits: TrialLimits) {
+  constructor(environment: Environment, secrets: Secrets, connections: ConnectionSender, limits: UnqueuedLimits) {
     this.#environment = environment;
     this.#secrets = secrets;
     this.#connections = connections;

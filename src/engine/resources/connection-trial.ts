@@ -6,7 +6,7 @@ import { Signal } from "../../core/steps/signal.ts";
 import { findStepType } from "../../core/steps/step-types.ts";
 import { SECOND } from "../../core/time/units.ts";
 import type { Audit } from "../../store/store.ts";
-import type { TrialLimits } from "../attempts/trial-limits.ts";
+import type { UnqueuedLimits } from "../attempts/unqueued-limits.ts";
 import type { ConnectionSender } from "../connections/connection-sender.ts";
 import type { Environment } from "../environment.ts";
 import { newId } from "../ids.ts";
@@ -23,7 +23,7 @@ export interface TrialAudit {
 /** Sends a test message or a GET in the way that a step would, in one attempt and with no run. */
 export async function tryConnection(
   { store, clock, random }: Environment,
-  { sender, limits }: { sender: ConnectionSender; limits: TrialLimits },
+  { sender, limits }: { sender: ConnectionSender; limits: UnqueuedLimits },
   { workspaceId, name, to }: { workspaceId: number; name: string; to: string },
   audit?: TrialAudit,
 ): Promise<ActionResult> {

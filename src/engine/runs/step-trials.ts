@@ -10,7 +10,7 @@ import { Signal } from "../../core/steps/signal.ts";
 import { SECOND } from "../../core/time/units.ts";
 import type { Audit } from "../../store/store.ts";
 import { NO_AUTOMATION, type Sender } from "../attempts/sender.ts";
-import type { TrialLimits } from "../attempts/trial-limits.ts";
+import type { UnqueuedLimits } from "../attempts/unqueued-limits.ts";
 import type { Environment } from "../environment.ts";
 import { newId } from "../ids.ts";
 import type { TopicService } from "../topics/topic-service.ts";
@@ -28,10 +28,10 @@ export interface StepTrialAudit {
 export class StepTrials {
   readonly #environment: Environment;
   readonly #sender: Sender;
-  readonly #limits: TrialLimits;
+  readonly #limits: UnqueuedLimits;
   readonly #topics: TopicService;
 
-  constructor(environment: Environment, sender: Sender, limits: TrialLimits, topics: TopicService) {
+  constructor(environment: Environment, sender: Sender, limits: UnqueuedLimits, topics: TopicService) {
     this.#environment = environment;
     this.#sender = sender;
     this.#limits = limits;

@@ -11,7 +11,7 @@ import type { Allowance } from "./limits.ts";
 const ASKS_EVERY_MS = 250;
 
 /** Holds a request that has no place in a queue to its connection's limits: a test, or the fetch of an attachment. */
-export class TrialLimits {
+export class UnqueuedLimits {
   readonly #environment: Environment;
   readonly #writer: BatchWriter;
 
