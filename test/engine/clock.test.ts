@@ -92,6 +92,20 @@ describe.each(Object.entries(CORRECTIONS))("a clock that is set back %s", (_when
     expect(await occurrencesOf(rig)).toEqual([at("08:01"), at("08:02"), at("08:03")]);
   });
 
+  it("repeats no tick that the log has forgotten when the schedule is planned once more", async () => {
+    const rig = await startRig({ retention: "5m" });
+    await rig.publish(scheduled({ repeat: "hour", grace: "30m", except: { holidays: "DE" } }, [CALL]));
+    await rig.skipTo(at("09:00"));
+    await correct(rig, at("08:50"));
+    await rig.skipTo(at("09:10"));
+    expect([rig.sent.length, await rig.ticks()]).toEqual([1, []]);
+    // A schedule with holidays is planned again at each start.
+    await rig.restartAt(at("09:11"));
+    expect([rig.sent.length, await rig.ticks()]).toEqual([1, []]);
+    await rig.skipTo(at("10:00"));
+    expect(await rig.outcomes()).toEqual([[at("10:00"), "started"]]);
+  });
+
   it("revives a schedule that had reached its end", async () => {
     const rig = await startRig();
     await rig.publish(scheduled({ repeat: "hour", ends_at: "2030-01-01T00:00:00Z" }));

@@ -1,5 +1,6 @@
 // During a rolling upgrade, a node meets versions that a newer release has published.
 import { describe, expect, it } from "vitest";
+import { isOnPostgres } from "../support/database.ts";
 import { at, CALL, manual, NOTE, onEvent, pause, scheduled, startRig } from "../support/rig.ts";
 
 const rewrite = (rig, table, from, to) =>
@@ -76,6 +77,24 @@ describe("a node that cannot read a version", () => {
     await restartAsNewNode(rig, "11:05");
     await rig.runFor("2s");
     expect(await rig.runs()).toMatchObject([{ status: "cancelled", cancelled_by: { reason: "event" } }]);
+  });
+
+  // SQLite has no second node.
+  it.runIf(isOnPostgres)("gives up an action's result if the run was upgraded to it meanwhile", async () => {
+    const old = await startRig();
+    old.onSend = () => {};
+    await old.publish(manual([CALL]));
+    const { id } = await old.start();
+    const newer = await startRig({ database: old.database });
+    await newer.publish(manual([CALL, NOTE]));
+    await newer.post(`/v1/runs/${id}/upgrade`, {});
+    // The newer node has compiled both versions by now.
+    await rewrite(old, "versions", ...NEWER);
+    old.sent[0].answer(200);
+    for (const rig of [old, newer]) await rig.runFor("30s");
+    expect(await newer.run(id)).toMatchObject({ status: "succeeded", version: 2 });
+    expect([old.sent.length, newer.sent.length]).toEqual([1, 1]);
+    expect(old.errors[0]).toMatchObject({ run: id, message: expect.stringContaining("result was not stored") });
   });
 
   it("can be got out of it by cancelling the runs and publishing again", async () => {
