@@ -1,8 +1,9 @@
-// Faults in calls, pages, a connection's limits, links and caps, each of which its oracle must find.
+// Faults in calls, pages, a connection's limits, links, caps and upgrades, each of which its oracle must find.
 
 import { afterAll, afterEach, expect, test, vi } from "vitest";
 import { Sender } from "../../src/engine/attempts/sender.ts";
 import { CallSet } from "../../src/engine/calls/call-set.ts";
+import { Catalog } from "../../src/engine/commit/catalog.ts";
 import { LinkSet } from "../../src/engine/links/link-set.ts";
 import { RecipientSet } from "../../src/engine/topics/recipient-set.ts";
 import { SqlLists } from "../../src/store/sql/lists.ts";
@@ -39,6 +40,8 @@ function forgetConnectionStarts() {
     );
   });
 }
+
+const onFirstVersion = (run) => ({ ...run, version: run.progress?.upgrades?.[0].from ?? run.version });
 
 /** Each with a seed that is known to find it. The search goes on from there, in case a change has moved it. */
 const IN_LISTS = [
@@ -100,16 +103,22 @@ const IN_MESSAGES = [
   ],
 ];
 
-test.runIf(!process.env.SEEDS).each([...IN_LISTS, ...IN_LIMITS, ...IN_MESSAGES])(
+const IN_UPGRADES = [
+  ["an upgraded run keeps its old steps", 2, /sends the content/, () => distort(Catalog, "contextOf", onFirstVersion)],
+];
+
+test.runIf(!process.env.SEEDS).each([...IN_LISTS, ...IN_LIMITS, ...IN_MESSAGES, ...IN_UPGRADES])(
   "finds the planted fault that %s",
   PATIENT,
   async (fault, from, finding, plant) => {
     plant();
     const needsLists = IN_LISTS.some(([each]) => each === fault);
     const needsMessages = IN_MESSAGES.some(([each]) => each === fault);
+    const needsUpgrades = IN_UPGRADES.some(([each]) => each === fault);
     const isFoundBy = (seed) =>
       (!needsLists || new World(seed, database).hasLists) &&
       (!needsMessages || new World(seed, database).hasMessages) &&
+      (!needsUpgrades || new World(seed, database).hasUpgrades) &&
       simulate(seed, database).then(
         () => false,
         ({ cause }) => finding.test(cause.message),
