@@ -1,5 +1,5 @@
 // During a rolling upgrade, a node meets versions that a newer release has published.
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { isOnPostgres } from "../support/database.ts";
 import { at, CALL, manual, NOTE, onEvent, pause, scheduled, startRig } from "../support/rig.ts";
 
@@ -63,6 +63,21 @@ describe("a node that cannot read a version", () => {
     expect(await rig.ticks()).toEqual([]);
     await restartAsNewNode(rig, "09:00:00.100");
     expect(await rig.outcomes()).toEqual([[at("09:00"), "started"]]);
+  });
+
+  it("looks at its backfill only once a second", async () => {
+    const rig = await startRig();
+    await rig.publish(scheduled({ repeat: "hour" }, [pause("1m"), CALL]));
+    await rig.post("/v1/automations/job/backfills", { from: at("05:00"), to: at("07:00") });
+    const [first] = await rig.runs();
+    await rig.engine.stop();
+    await rig.post(`/v1/runs/${first.id}/cancel`);
+    await restartAsOldNode(rig, "08:05");
+    const looks = vi.spyOn(rig.store.read.backfills, "running");
+    await rig.runFor("3s");
+    expect([looks.mock.calls.length, rig.errors]).toEqual([3, []]);
+    await restartAsNewNode(rig, "08:06");
+    expect(await rig.totals()).toMatchObject({ cancelled: 1, waiting: 1 });
   });
 
   it("lets no deadline overtake a cancel that it has to leave to another node", async () => {

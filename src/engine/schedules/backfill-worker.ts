@@ -1,4 +1,5 @@
 import type { Json } from "../../core/json.ts";
+import { Unreadable } from "../../core/problem.ts";
 import { ACTIVE_STATUSES } from "../../core/run/run.ts";
 import type { Instant } from "../../core/time/units.ts";
 import { SECOND } from "../../core/time/units.ts";
@@ -53,7 +54,9 @@ export class BackfillWorker implements LoopTask {
       }
     }
     if (tasks.some(({ result }) => result)) return clock.now();
-    if (tasks.length < running.length || tasks.some(({ isOpen }) => isOpen)) return clock.now() + LOCKED_RETRY_MS;
+    // One that this node cannot read is left to another, so there is no hurry to look at it again.
+    const isHeldUp = tasks.some(({ isOpen, error }) => isOpen && !(error instanceof Unreadable));
+    if (isHeldUp || tasks.length < running.length) return clock.now() + LOCKED_RETRY_MS;
     return running.length > 0 ? clock.now() + SECOND : null;
   }
 }
