@@ -49,6 +49,8 @@ export interface ErasureReads {
   runsOf(subject: SubjectId, limit: number): Promise<RunTrace[]>;
   eventsOf(subject: SubjectId, limit: number): Promise<EventTrace[]>;
   schedulesOf(subject: SubjectId, limit: number): Promise<ScheduleTrace[]>;
+  /** Whether one of its runs has ended with an attempt that is still in flight. */
+  hasLastAttempts(subject: SubjectId): Promise<boolean>;
   /** Looks at the next `limit` effects of all there are, since no index finds those of a run. */
   effectsOn(runIds: string[], after: number, limit: number): Promise<Page<EffectTrace>>;
   /** `isShared` is true if it has done something to a run that is not the subject's. */
@@ -68,7 +70,7 @@ export interface ErasureReads {
 }
 
 export interface ErasureWrites {
-  /** Locks those that have ended, and passes over any that another transaction holds. */
+  /** Locks those that have ended, as have their attempts, and passes over any that another transaction holds. */
   takeFinished(runIds: string[]): Promise<string[]>;
   /** They must have been taken. An idempotency key stays as a digest. */
   removeRuns(runs: StoredRun[], now: Instant): Promise<void>;

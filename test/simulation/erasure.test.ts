@@ -12,12 +12,7 @@ const withErasures = (seed) => simulate(seed, database, { hasErasures: true });
 test(`seeds ${first} to ${last} keep their promises while subjects are erased`, PATIENT, async () => {
   const met = new Set();
   for (let seed = first; seed <= last; seed++) for (const { what } of (await withErasures(seed)).notes) met.add(what);
-  const situations = [
-    "run cancelled by an erasure",
-    "run erased during an attempt",
-    "child erased",
-    "used event erased",
-  ];
+  const situations = ["run cancelled by an erasure", "erasure during an attempt", "child erased", "used event erased"];
   if (!process.env.SEEDS) expect(situations.filter((situation) => !met.has(situation))).toEqual([]);
 });
 

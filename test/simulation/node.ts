@@ -19,7 +19,7 @@ export class Node {
   requests = new Set();
   #world;
   #frozen;
-  /** The timers with which it waits for locks. */
+  /** The timers with which it waits for locks, or an erasure for attempts. */
   #backoffs = new Set();
   #readings = { at: 0, count: 0 };
 

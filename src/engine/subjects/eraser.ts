@@ -4,14 +4,17 @@
 import { LIMITS } from "../../core/limits.ts";
 import { Refusal } from "../../core/problem.ts";
 import { isActive } from "../../core/run/run.ts";
+import { SECOND } from "../../core/time/units.ts";
 import type { Holder, SubjectId } from "../../store/erasure.ts";
 import type { StoredEvent } from "../../store/events.ts";
 import type { StoredRun } from "../../store/runs.ts";
 import type { Audit, Reads, Transaction } from "../../store/store.ts";
 import type { VersionCache, Versions } from "../automations/versions.ts";
+import { sleep } from "../clock.ts";
 import type { BatchWriter } from "../commit/batch-writer.ts";
 import type { Environment } from "../environment.ts";
 import { findEvent } from "../events/event-service.ts";
+import { LOCKED_RETRY_MS } from "../postponements.ts";
 import { assertOwn } from "../runs/find-run.ts";
 import { addressesOf } from "./addresses.ts";
 import { effectsOn, mappedSchedules, usedEvents } from "./finding.ts";
@@ -31,6 +34,8 @@ import { Stopper } from "./stopping.ts";
 const ROWS_PER_ROUND = 5000;
 /** Rounds that find only what has come since the one before. */
 const LATE_ROUNDS = 10;
+/** As long as an attempt's usual timeout, and well within a caller's. */
+const ATTEMPTS_AWAITED_MS = 30 * SECOND;
 const ALL = Number.MAX_SAFE_INTEGER;
 
 export interface Erasure {
@@ -160,6 +165,16 @@ export class Eraser {
     return count;
   }
 
+  /** A run's lease is its place under `concurrency`, so the run has to stay until its attempt has ended. */
+  async #awaitLastAttempts(subject: SubjectId): Promise<void> {
+    const { store, clock } = this.#environment;
+    const giveUpAt = clock.now() + ATTEMPTS_AWAITED_MS;
+    while (await store.read.erasure.hasLastAttempts(subject)) {
+      if (clock.now() >= giveUpAt) throw stillSending();
+      await sleep(clock, LOCKED_RETRY_MS);
+    }
+  }
+
   /** Removes some of the subject's runs and events with all that they lead to. Gives how many it has found. */
   async #round(subject: SubjectId, erasure: Erasure): Promise<number> {
     const { store } = this.#environment;
@@ -169,6 +184,7 @@ export class Eraser {
     const own = await read.erasure.eventsOf(subject, ROWS_PER_ROUND);
     await this.#stopper.deliver(own.map(({ seq }) => seq));
     erasure.cancelled += await this.#stopper.cancel(subject, { reason: "erased", id: null });
+    await this.#awaitLastAttempts(subject);
     const runs = await read.erasure.runsOf(subject, ROWS_PER_ROUND);
     const runIds = runs.map(({ id }) => id);
     removed.events += await this.#removeAddresses(subject, runIds);
@@ -212,4 +228,10 @@ function stillArriving(): Refusal {
   const message =
     "New runs or events of this subject keep coming. What had come is erased. Stop their sender, and ask again.";
   return new Refusal("conflict", "still_arriving", message);
+}
+
+function stillSending(): Refusal {
+  const message =
+    "This subject is not erased yet. Its runs are cancelled, but a request or a message of theirs is still in flight. Ask again, which waits for it and then finishes the erasure.";
+  return new Refusal("conflict", "still_sending", message);
 }

@@ -51,6 +51,13 @@ export class SqlErasureReads implements ErasureReads {
     return rows.map((row) => ({ ...row, hasParts: row.hasParts === 1 }));
   }
 
+  async hasLastAttempts({ workspaceId, subject }: SubjectId): Promise<boolean> {
+    const ids = await this.#db.column(sql`
+      SELECT id FROM runs ${indexedBy("runs_leased")} WHERE automation_id > 0 AND lease_until IS NOT NULL
+      AND workspace_id = ${workspaceId} AND subject = ${subject} AND finished_at + 0 IS NOT NULL LIMIT 1`);
+    return ids.length > 0;
+  }
+
   async eventsOf(subject: SubjectId, limit: number): Promise<EventTrace[]> {
     const rows = await this.#db.rows<EventRow>(sql`SELECT ${EVENT_COLUMNS} ${ofSubject("events", subject, limit)}`);
     return rows.map(traceOf);

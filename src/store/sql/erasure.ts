@@ -24,9 +24,9 @@ export class SqlErasure extends SqlErasureReads implements ErasureWrites {
   }
 
   takeFinished(runIds: string[]): Promise<string[]> {
-    return this.#db.column(
-      sql`SELECT id FROM runs WHERE id ${inList(runIds)} AND finished_at + 0 IS NOT NULL ${FOR_UPDATE} ${SKIP_LOCKED}`,
-    );
+    return this.#db.column(sql`
+      SELECT id FROM runs WHERE id ${inList(runIds)} AND finished_at + 0 IS NOT NULL AND lease_until IS NULL
+      ${FOR_UPDATE} ${SKIP_LOCKED}`);
   }
 
   async removeRuns(runs: StoredRun[], now: Instant): Promise<void> {

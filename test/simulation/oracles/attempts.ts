@@ -25,12 +25,7 @@ export class Attempts {
     for (const claim of this.#unsettled) claim.isExcused ||= node === undefined || node === claim.node;
   }
 
-  /** The answer to an erased run's attempt is dropped. */
-  runRemoved(run) {
-    for (const claim of this.#unsettled) if (claim.run === run) this.#unsettled.delete(claim);
-  }
-
-  runChanged({ run, records }, { node }) {
+  runChanged({ records }, { node }) {
     for (const { record } of records) {
       if (record.attempts.length === 0) continue;
       const key = stepKeyOf(record.input);
@@ -39,7 +34,7 @@ export class Attempts {
       const { claims } = this.#steps.get(key);
       for (const [index, attempt] of record.attempts.entries()) {
         const number = index + (record.attemptsDropped ?? 0);
-        if (number === claims.length) this.#claim(key, claims, node, run);
+        if (number === claims.length) this.#claim(key, claims, node);
         if (attempt.status !== claims[number].status) this.#settle(claims[number], attempt, record);
       }
     }
@@ -58,10 +53,10 @@ export class Attempts {
     claim.request = request;
   }
 
-  #claim(key, claims, node, run) {
+  #claim(key, claims, node) {
     const name = `Attempt ${claims.length + 1} of ${key}`;
     demand(claims.at(-1)?.status !== "running", () => `${name} began beside the one before.`);
-    const claim = { name, node, run, status: "running", isExcused: !node.isServing };
+    const claim = { name, node, status: "running", isExcused: !node.isServing };
     claims.push(claim);
     this.#unsettled.add(claim);
   }

@@ -19,6 +19,7 @@ export class Erasures {
     if (progress.cancelledBy?.reason === "erased" && before.status !== "cancelled") {
       demand(erasing(transaction).includes(subject), () => `${id} was cancelled, and nobody is erasing ${subject}.`);
       this.#world.note("run cancelled by an erasure");
+      if (state.leaseUntil !== null) this.#world.note("erasure during an attempt");
     }
     if (before !== undefined) return;
     const { runs, events } = this.#world.history;
@@ -33,7 +34,7 @@ export class Erasures {
       erasing(transaction).includes(state.subject),
       () => `${id} was removed, and nobody is erasing ${state.subject}.`,
     );
-    if (state.leaseUntil !== null) this.#world.note("run erased during an attempt");
+    demand(state.leaseUntil === null, () => `${id} was removed during an attempt, which frees its place too early.`);
     if (state.trigger.parent) this.#world.note("child erased");
   }
 
