@@ -20,8 +20,10 @@ export function auditChanges(app: App, { access }: Services): void {
     getter(this: FastifyRequest): RouteAudit {
       const { caller, keyed } = this;
       const { permission, audit: action } = this.routeOptions.config;
+      if (action === undefined) return unaudited;
       // What programs start is traffic, and each run is its own record.
-      if (action === undefined || (caller.actor.type === "key" && permission === "start")) return unaudited;
+      if (caller.actor.type === "key" && permission === "start")
+        return keyed ? () => (transaction) => keyed.claim(transaction) : unaudited;
       return (changesOf = () => [{ target: targetOf(this) }]) => {
         const record = access.audit.of(caller, action, changesOf);
         return async (transaction, result) => {

@@ -52,3 +52,17 @@ it("makes no second change when the server stopped before it had stored the answ
   expect(again).toMatchObject({ status: 409, body: { code: "answer_missing" } });
   expect((await rig.get("/v1/events")).data).toHaveLength(1);
 });
+
+it.each([[{ type: "paid" }], [[{ type: "paid" }]]])("takes a sender's %j once, with no audit entry", async (body) => {
+  const rig = await startRig();
+  const shop = await addKey(rig, "sender");
+  const send = (content, headers) => shop.request("POST", "/v1/events", content, headers);
+  const [first, second, bystander] = await Promise.all([send(body, once), send(body, once), send({ type: "other" })]);
+  const again = await send(body, once);
+  expect([again.status, bystander.status]).toEqual([202, 202]);
+  expect([first.body, second.body]).toContainEqual(again.body);
+  expect((await send({ type: "sent" }, once)).body.code).toBe("idempotency_key_reused");
+  expect((await rig.get("/v1/events")).data.map(({ type }) => type).sort()).toEqual(["other", "paid"]);
+  expect((await rig.get("/v1/audit")).data.map(({ action }) => action)).not.toContain("event.sent");
+  expect([await rig.sql.rows("SELECT * FROM requests"), rig.errors]).toEqual([[expect.anything()], []]);
+});
