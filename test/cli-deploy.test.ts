@@ -37,6 +37,10 @@ test("a folder is deployed, pruned and brought back", async () => {
 
   write("dunning.yaml", job("dunning"));
   expect((await deploy()).stdout).toContain("Brought back dunning at version 1.");
+  expect((await run("publish automations/dunning.yaml --take-over")).stdout).toContain("It now has no owner.");
+  const { stdout } = await deploy();
+  expect(stdout).toContain("dunning is unchanged at version 1.\n  It now has the owner acme/shop.");
+  expect(stdout.match(/owner/g)).toHaveLength(1);
   write("other.yaml", job("dunning"));
   expect(await run("check automations")).toMatchObject({
     status: 1,

@@ -64,6 +64,7 @@ test("import crontab writes files that pass the check, and shows a secret only w
 
   const { status, stdout, stderr } = await run(...importing);
   expect([status, stderr]).toEqual([1, expect.stringMatching(/crontab:3.*Only the schedule is carried over/s)]);
+  expect(stdout).toMatch(/^Schema +automations\/automation\.schema\.json\nWrote 3 files for 2 jobs/m);
   const files = ["automations/nightly-report.yaml", "automations/backup.yaml"];
   expect([stdout, stderr, ...files.map(read)].join()).not.toContain("sesame");
   expect((await runJson("check", ...files)).problems).toEqual([]);

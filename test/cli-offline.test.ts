@@ -125,6 +125,11 @@ Sun 2027-03-28 03:30:00 CEST  wait     continues after 1 hour 30 minutes
   );
 });
 
+test("preview tells what a paged step is supposed to find", async () => {
+  const files = ["nightly-dunning", "dun-customer"].map((name) => `${import.meta.dirname}/../examples/${name}.yaml`);
+  expect((await run("preview", ...files)).stdout).toContain("supposing that it finds 0 items in 1 page\n");
+});
+
 test("preview exits 0 when the run fails", async () => {
   const { status, stdout } = await run("preview", "report.yaml", "--json");
   expect([status, JSON.parse(stdout).status]).toEqual([0, "failed"]);

@@ -38,7 +38,10 @@ test("the command line sets, pauses and backfills a key's schedule", async () =>
   const period = `--from ${daysAgo(2)} --to ${daysAgo(0)} --key ada`;
   expect(await said(`backfill digest ${period} --dry-run`)).toMatch(/18:00 JST\n2 occurrences would get a run/);
   const future = `--from ${daysAgo(-1)} --to ${daysAgo(-3)} --key ada`;
-  expect(await said(`backfill digest ${future}`)).toBe("No past occurrence in this period lacks a run.\n");
+  for (const flags of [future, `${future} --dry-run`])
+    expect(await said(`backfill digest ${flags}`)).toBe(
+      "No past occurrence in this period lacks a run. A backfill leaves out those that are still to come.\n",
+    );
   expect(await said(`backfill digest ${period} --wait`)).toBe("Started 2 of 2 runs: 2 succeeded.\n");
   await said("schedules pause digest ada");
   expect(await said("ticks digest --key ada")).toMatch(

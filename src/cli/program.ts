@@ -99,7 +99,7 @@ function addServe(program: Command): void {
     .option("--public-url <url>", "where people reach it through a proxy, as in https://belfry.example.com")
     .option("--trust-proxy <address[/bits]>", "believe this proxy's X-Forwarded headers (repeatable)", collect)
     .option("--demo", "publish a few automations that call nothing outside")
-    .option("--retention <duration>", "how long finished runs and ticks are kept (default: 30d)")
+    .option("--retention <duration>", "how long finished runs, events and ticks are kept (default: 30d)")
     .option("--log-level <level>", `${LOG_LEVELS.join(", ")} (default: info)`)
     .option("--forget-secrets", "after losing the secret key: delete what the present key cannot decrypt")
     .option("--database-url <url>", "use this PostgreSQL database, which any number of nodes may share")

@@ -94,6 +94,7 @@ export const publishView = z.object({
   dry_run: z.boolean(),
   automations: z.array(
     publishedView.extend({
+      owner_changed: z.boolean().describe("It was live before, under another owner or none."),
       diff: z.string().nullable().describe("In a dry run: a unified diff from the live version, both written as YAML."),
     }),
   ),

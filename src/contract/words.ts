@@ -104,8 +104,11 @@ export function actorInWords({ type, name }: ActorView): string {
   return type === "key" ? `the key “${name}”` : name;
 }
 
+export const NOTHING_TO_BACKFILL =
+  "No past occurrence in this period lacks a run. A backfill leaves out those that are still to come.";
+
 export function backfillInWords({ status, total, started, skipped, runs }: BackfillView): string {
-  if (total === 0) return "No past occurrence in this period lacks a run.";
+  if (total === 0) return NOTHING_TO_BACKFILL;
   const counts = RUN_STATUSES.flatMap((each) => (runs[each] ? [`${formatCount(runs[each])} ${each}`] : []));
   const ofRuns = counts.length > 0 ? `: ${listWords(counts)}` : "";
   const left = skipped > 0 ? ` ${plural(skipped, "occurrence")} got a run some other way.` : "";

@@ -89,7 +89,7 @@ export interface RunFilter {
   status?: RunStatus | readonly RunStatus[] | undefined;
   key?: string | undefined;
   subject?: string | undefined;
-  /** The id of the backfill that started them. */
+  /** The id of the run that called them, or of the backfill that started them. */
   parent?: string | undefined;
   /** A run's id, its last six characters or the start of its key, in any letter case. */
   search?: string | undefined;

@@ -1122,6 +1122,8 @@ export interface Publication {
   change: "created" | "updated" | "reinstated" | "unchanged";
   /** Warnings. */
   problems: Array<Problem>;
+  /** It was live before, under another owner or none. */
+  owner_changed: boolean;
   /** In a dry run: a unified diff from the live version, both written as YAML. */
   diff: string | null;
 }

@@ -45,7 +45,11 @@ export function publishingHandlers({ engine, tasks }: Services): Handlers<typeof
         })),
       };
       for (const published of all) {
-        answer.automations.push({ ...viewPublished(published), diff: await differenceFromLive(run, published) });
+        answer.automations.push({
+          ...viewPublished(published),
+          owner_changed: published.hasMoved === true,
+          diff: await differenceFromLive(run, published),
+        });
       }
       return answer;
     },

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { BackfillView } from "../../contract/ticks.ts";
-import { backfillInWords } from "../../contract/words.ts";
+import { backfillInWords, NOTHING_TO_BACKFILL } from "../../contract/words.ts";
 import { plural } from "../../core/wording.ts";
 import { callServer } from "../call-server.ts";
 import { ProgressBar } from "../display/progress-bar.ts";
@@ -32,6 +32,7 @@ export async function backfill(name: string, flags: BackfillFlags): Promise<void
   const answer = await callServer(flags, (client) => client.startBackfill(name, request), origins);
   if ("occurrences" in answer) {
     if (flags.json) return printJson(answer);
+    if (answer.occurrences.length === 0) return print([NOTHING_TO_BACKFILL]);
     const zone = await zoneOfSchedule(await callServer(flags, (client) => client.getAutomation(name)), flags);
     return print([
       ...answer.occurrences.map(({ at }) => occurrenceIn(zone, at)),

@@ -59,13 +59,15 @@ export async function importFromCrontab(path: string, flags: ImportFlags): Promi
   };
   if (!flags.json && findings.length > 0) print([...findingLines(findings), ""], process.stderr);
   report(flags, answer, () => [
-    ...table(
-      jobs.map((job) => [
+    ...table([
+      ...jobs.map((job) => [
         `Line ${job.line}`,
         styled("bold", fileOf(job)),
         job.failure ? styled("red", "needs a step") : "",
+        fresh.some((file) => file.path === fileOf(job)) ? "" : styled("dim", "already there"),
       ]),
-    ),
+      ...copies.filter((copy) => fresh.includes(copy)).map((copy) => ["Schema", styled("bold", copy.path)]),
+    ]),
     `${dryRun ? "Would write" : "Wrote"} ${plural(fresh.length, "file")} for ${plural(jobs.length, "job")}.`,
     ...(jobs.some((job) => job.failure)
       ? ['A file that "needs a step" only fails when it runs. Write its step, or delete it and leave the job to cron.']

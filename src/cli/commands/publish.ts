@@ -63,20 +63,29 @@ export async function publish(files: string[], flags: PublishFlags): Promise<voi
 }
 
 function describe(automation: PublishView["automations"][number], isDryRun: boolean): Line[] {
-  const { name, version, change, diff } = automation;
+  const { name, version, change, diff, owner } = automation;
   const heading: Line =
     change === "unchanged"
       ? [styled("bold", name), ` is unchanged at version ${version}.`]
       : change === "reinstated"
         ? [isDryRun ? "Would bring back " : "Brought back ", styled("bold", name), ` at version ${version}.`]
         : [isDryRun ? "Would publish " : "Published ", styled("bold", name), ` as version ${version}.`];
+  const moved = automation.owner_changed
+    ? [`  It ${isDryRun ? "would then have" : "now has"} ${owner === null ? "no owner" : `the owner ${owner}`}.`]
+    : [];
   const kept = automation.has_unpublished_changes
     ? [
         `  Its draft has unpublished edits, and is kept. To see it: ${invocation()} export ${name} --draft`,
         `  To discard it: ${invocation()} drafts discard ${name}`,
       ]
     : [];
-  return [heading, ...(isDryRun && !automation.schedule ? [] : outlook(automation)), ...kept, ...differenceLines(diff)];
+  return [
+    heading,
+    ...moved,
+    ...(isDryRun && !automation.schedule ? [] : outlook(automation)),
+    ...kept,
+    ...differenceLines(diff),
+  ];
 }
 
 function describeRetired({ name, active_runs: count }: PublishView["retired"][number], isDryRun: boolean): Line {

@@ -47,13 +47,17 @@ function outcomeLines(action: ActionType, attempt: Attempt, step: StepView, isPr
   if (attempt !== step.attempts.at(-1) || step.output === null)
     return [`attempt ${number} ${isPaged ? "got a page" : "did not meet the condition"}`];
   const { answer, id, content = null, warning } = action.describeResult(step.output as Json);
-  const [supposed, real] =
-    answer === undefined
-      ? ["that it is accepted", "was accepted"]
-      : [`the answer ${answer}`, `got the answer ${answer}`];
+  const [supposed, real] = resultInWords(answer, isPaged);
   const words = isPreview ? `supposing ${supposed}` : `attempt ${number} ${real} in ${took}${id ? `, as ${id}` : ""}`;
   if (warning) return [words, styled("yellow", `  ${warning}`)];
   return [words, ...(content === null || content === "" ? [] : valueLines(content))];
+}
+
+/** What follows "supposing", and what follows "attempt 1". */
+function resultInWords(answer: string | undefined, isPaged: boolean): [string, string] {
+  if (answer === undefined) return ["that it is accepted", "was accepted"];
+  if (isPaged) return [`that it finds ${answer}`, `got the last page (${answer})`];
+  return [`the answer ${answer}`, `got the answer ${answer}`];
 }
 
 function fieldLines(fields: Sending["fields"]): Span[] {

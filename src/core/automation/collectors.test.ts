@@ -35,6 +35,7 @@ test("other steps may come before it, and branches after it", () => {
 test("it needs an end", () => {
   const { for: _for, ...endless } = BATCH;
   expect(problems(digest([endless]))).toEqual(["steps[0] invalid_field"]);
+  expect(() => answerPreview({ automation: digest([endless]) }, 0)).toThrow('"quiet" or "max"');
   expect(problems(digest([{ ...endless, max: 5 }]))).toEqual([]);
 });
 

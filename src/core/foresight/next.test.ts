@@ -15,6 +15,18 @@ test("occurrences follow now, with their local times and the warnings", () => {
   });
 });
 
+const steps = [{ id: "a", type: "log", message: "" }];
+
+test.each([
+  ["cron", nightly],
+  ["trigger.cron", { automation: { name: "a", trigger: { type: "schedule", ...nightly }, steps } }],
+])("the warnings at %s are of the clock changes that follow `after`", (path, request) => {
+  expect(answerNext({ ...request, after: "2029-10-01T00:00Z" }, NOW).problems).toMatchObject([
+    { code: "dst_skipped", path, message: expect.stringContaining("2030") },
+    { code: "dst_repeated", path, message: expect.stringContaining("2029") },
+  ]);
+});
+
 test("the rarest pattern is found across 40 years", () => {
   const { occurrences } = answerNext({ cron: "0 0 * 2 SUN#5", timezone: "UTC", after: "2088-03-01T00:00Z" }, NOW);
   expect(occurrences[0].at).toBe("2128-02-29T00:00:00.000Z");
@@ -24,7 +36,7 @@ test("occurrences end with the year 9999", () => {
   expect(answerNext({ ...nightly, after: "9999-12-30T12:00Z" }, NOW).occurrences).toHaveLength(1);
 });
 
-const manual = { name: "a", trigger: { type: "manual" }, steps: [{ id: "a", type: "log", message: "" }] };
+const manual = { name: "a", trigger: { type: "manual" }, steps };
 
 test.each([
   [{ ...nightly, count: 10_001 }, "from 1 to 10,000"],

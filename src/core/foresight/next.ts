@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { type DayLists, NO_DAY_LISTS } from "../days/day-lists.ts";
-import { isObject } from "../json.ts";
+import { isObject, type JsonObject } from "../json.ts";
 import { LIMITS } from "../limits.ts";
 import { InvalidInput, isError, type Problem } from "../problem.ts";
-import { checkSchedule } from "../schedule/check.ts";
+import { checkSchedule, clockChangeWarnings, isOfClockChange } from "../schedule/check.ts";
 import { occurrencesFrom } from "../schedule/occurrences.ts";
 import { cronExpression } from "../schedule/pattern-fields.ts";
 import { type Schedule, scheduleSchema } from "../schedule/schedule.ts";
@@ -50,16 +50,23 @@ export function answerNext(request: unknown, now: Instant, dayLists: DayLists = 
 
 function readAutomation(request: unknown, now: Instant, dayLists: DayLists): Asked {
   const { automation, options, problems } = readQuestion(ofAutomation, request, now, dayLists);
-  return { schedule: scheduleOf(automation), options, problems };
+  const schedule = scheduleOf(automation);
+  const { trigger } = (request as { automation: { trigger: JsonObject } }).automation;
+  return { schedule, options, problems: asOf(options.after, schedule, trigger, problems) };
 }
 
 function readCron(request: unknown, now: Instant): Asked {
   const options = validOrThrow(ofCron, request);
   const schedule = scheduleSchema.parse({ type: "schedule", cron: options.cron, timezone: options.timezone.name });
-  const problems = checkSchedule(schedule, { cron: options.cron }, now).map((problem) => ({
-    ...problem,
-    path: "cron",
-  }));
+  const trigger = { cron: options.cron };
+  const found = asOf(options.after, schedule, trigger, checkSchedule(schedule, trigger, now));
+  const problems = found.map((problem) => ({ ...problem, path: "cron" }));
   if (problems.some(isError)) throw new InvalidInput(problems);
   return { schedule, options, problems };
+}
+
+/** The check looks ahead from now, but the clock changes that matter here are those that follow `after`. */
+function asOf(after: Instant | undefined, schedule: Schedule, trigger: JsonObject, problems: Problem[]): Problem[] {
+  if (after === undefined) return problems;
+  return [...problems.filter((each) => !isOfClockChange(each)), ...clockChangeWarnings(schedule, trigger, after)];
 }

@@ -17,7 +17,7 @@ const SAMPLE_YEARS = Array.from({ length: 12 }, (_, index) => 2001 + index);
 /** `given` is the trigger as it was written, so that each problem points at a field that is there. */
 export function checkSchedule(timetable: Timetable, given: JsonObject, now: Instant): Problem[] {
   const { cron } = timetable;
-  const pathOf = (...names: string[]): string[] => ["trigger", ...names.filter((name) => name in given).slice(0, 1)];
+  const pathOf = (...names: string[]): string[] => firstPath(given, names);
   if (firstOccurrence(timetable, now) === null)
     return [whyNoneAhead(timetable, pathOf("cron", "day", "business_day"), now)];
 
@@ -29,15 +29,28 @@ export function checkSchedule(timetable: Timetable, given: JsonObject, now: Inst
       'use "#" (as in "MON#1") or a branch step.';
     problems.push(warningAt(pathOf("cron"), "either_day_field", message));
   }
-  const changes = openClockChanges(timetable, now);
-  for (const [code, option] of Object.entries(CLOCK_CHANGE_OPTIONS)) {
-    const first = changes.find((change) => change.code === code);
-    const fix = `To avoid that, add ${option}, or choose another time of day or the zone UTC.`;
-    if (first) problems.push(warningAt(pathOf("cron", "at"), code, `${first.message} ${fix}`));
-  }
+  problems.push(...clockChangeWarnings(timetable, given, now));
   const shortMonths = describeShortMonths(timetable);
   if (shortMonths) problems.push(warningAt(pathOf("cron", "day", "business_day", "nth"), "short_months", shortMonths));
   return problems;
+}
+
+/** Of the first change of each kind in the year that begins at `from`. */
+export function clockChangeWarnings(timetable: Timetable, given: JsonObject, from: Instant): Problem[] {
+  const changes = openClockChanges(timetable, from);
+  return Object.entries(CLOCK_CHANGE_OPTIONS).flatMap(([code, option]) => {
+    const first = changes.find((change) => change.code === code);
+    const fix = `To avoid that, add ${option}, or choose another time of day or the zone UTC.`;
+    return first ? [warningAt(firstPath(given, ["cron", "at"]), code, `${first.message} ${fix}`)] : [];
+  });
+}
+
+export function isOfClockChange({ code }: Problem): boolean {
+  return code in CLOCK_CHANGE_OPTIONS;
+}
+
+function firstPath(given: JsonObject, names: string[]): string[] {
+  return ["trigger", ...names.filter((name) => name in given).slice(0, 1)];
 }
 
 /** One that has run its course is only warned of, so that a deploy which still holds it goes through. */

@@ -28,7 +28,7 @@ export const collect = defineStep({
   rules(given, report) {
     if (hasTime(given) || given.quiet !== undefined || given.max !== undefined)
       checkTimeFields(given, "A collect step", report);
-    else report([], 'A collect step needs an end: "for", "until", "window" or "quiet". Add one, as in for: 1h');
+    else report([], 'A collect step needs an end: "for", "until", "window", "quiet" or "max". Add one, as in for: 1h');
   },
   behaviour: (fields) => ({
     outputFields: ["events", "count"],

@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { useState } from "react";
 import type { BodyOf } from "../../../src/client/client.ts";
 import { ApiError } from "../../../src/client/errors.ts";
+import { NOTHING_TO_BACKFILL } from "../../../src/contract/words.ts";
 import { formatCount } from "../../../src/core/limits.ts";
 import { formatTime } from "../../../src/core/time/format.ts";
 import { formatInstant } from "../../../src/core/time/timestamp.ts";
@@ -92,7 +93,7 @@ export function BackfillForm({ name, zone, scheduleKey, onClose }: BackfillFormP
 }
 
 function planInWords(occurrences: { at: string }[], zone: Zone, now: Instant): string {
-  if (occurrences.length === 0) return "No past occurrence in this period lacks a run.";
+  if (occurrences.length === 0) return NOTHING_TO_BACKFILL;
   const named = occurrences.slice(0, OCCURRENCES_NAMED).map(({ at }) => instantInWords(Date.parse(at), zone, now));
   const more = occurrences.length - named.length;
   return `Without a run: ${named.join("; ")}${more > 0 ? `; and ${formatCount(more)} more` : ""}.`;
