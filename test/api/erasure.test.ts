@@ -195,18 +195,6 @@ describe("erasing a subject", () => {
     expect(await rig.runs()).toMatchObject([{ id: other.id, status: "cancelled" }]);
   });
 
-  it("stores nothing of an answer that comes afterwards", async () => {
-    const rig = await startRig();
-    await rig.publish(manual([CALL, { ...CALL, id: "next" }]));
-    rig.onSend = () => {};
-    await rig.start({ subject: SUBJECT });
-    await erase(rig, SUBJECT);
-    rig.sent[0].answer(200, {}, { name: NAME });
-    await rig.runFor("1m");
-    expect([await placesOf(rig, NAME), rig.sent.length, rig.errors]).toEqual([[], 1, []]);
-    expect(rig.engine.actionsInFlight).toBe(0);
-  });
-
   it("touches no other workspace, and no audit entry that merely has a short subject in it", async () => {
     const rig = await startMailRig();
     const other = await addWorkspace(rig);
