@@ -1,6 +1,7 @@
 // What nodes share on PostgreSQL, and what they do not.
 import pg from "pg";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { Pipeline } from "../../src/store/postgres/pipeline.ts";
 import { newPostgresDatabase, onPostgres, query } from "../support/database.ts";
 import { at, CALL, manual, NOTE, onEvent, pause, scheduled, startRig } from "../support/rig.ts";
 
@@ -100,24 +101,30 @@ it("stores an event once that two nodes are given at once under different keys",
 });
 
 describe("a batch takes a few round trips, whether it holds 3 or 60", () => {
-  /** The most that one batch has taken. A round trip begins with a statement that is sent while none is under way. */
+  /** The most that one batch has taken. Each round trip ends with one Sync message. */
   async function roundTripsOf(rig, act) {
-    const { query: send } = pg.Client.prototype;
-    const states = new Map();
+    const { send } = Pipeline.prototype;
+    const { sync } = pg.Connection.prototype;
+    const trips = new Map();
     let most = 0;
-    const spy = vi.spyOn(pg.Client.prototype, "query").mockImplementation(function (config, ...rest) {
-      const sent = send.call(this, config, ...rest);
-      // Only a batch begins with this setting.
-      if (config.text?.includes("force_generic_plan")) states.set(this, { underWay: 0, trips: 0 });
-      const state = states.get(this);
-      if (state?.underWay === 0) most = Math.max(most, ++state.trips);
-      if (state) state.underWay++;
-      return state ? sent.finally(() => state.underWay--) : sent;
-    });
-    onTestFinished(() => spy.mockRestore());
+    const spies = [
+      vi.spyOn(Pipeline.prototype, "send").mockImplementation(function (statement) {
+        // Only a batch begins with this setting.
+        if (statement.text.includes("force_generic_plan")) trips.set(this.client.connection, 0);
+        return send.call(this, statement);
+      }),
+      vi.spyOn(pg.Connection.prototype, "sync").mockImplementation(function () {
+        if (trips.has(this)) most = Math.max(most, trips.set(this, trips.get(this) + 1).get(this));
+        sync.call(this);
+      }),
+    ];
+    const restore = () => {
+      for (const spy of spies) spy.mockRestore();
+    };
+    onTestFinished(restore);
     await act();
     await rig.settle();
-    spy.mockRestore();
+    restore();
     return most;
   }
 

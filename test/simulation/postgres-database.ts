@@ -1,19 +1,21 @@
 // A real PostgreSQL, with connections for each node. Every statement waits here, and a seed decides which goes next.
 import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
+import { Pipeline } from "../../src/store/postgres/pipeline.ts";
 import { PostgresStore } from "../../src/store/postgres/postgres-store.ts";
 import { StoreUnavailable } from "../../src/store/store.ts";
 import { Dice } from "./dice.ts";
 import { record } from "./recording.ts";
 
 const MOST_NODES = 3;
+const OPENING = /^(BEGIN|SELECT set_config|SELECT FROM belfry_format|DISCARD)/;
 const KINDS = ["write", "batch"];
 const TABLES = `
   SELECT string_agg(tablename, ',') AS names FROM pg_tables
   WHERE schemaname = current_schema() AND tablename NOT IN ('workspaces', 'locks', 'belfry_format')`;
 
 /** The statements of one node's transactions of one kind, in their order. */
-class Pipeline {
+class Queue {
   waiting = [];
   /** Set from when a statement is sent until its answer. */
   sent;
@@ -26,10 +28,10 @@ export class PostgresDatabase {
   isRefusing = false;
   /** How often a statement was found waiting for another transaction, or went ahead while another was open. */
   counts = { blocked: 0, interleaved: 0 };
-  #query = pg.Client.prototype.query;
+  #query = Pipeline.prototype.send;
   #observer;
   #ports = [];
-  #pipelineOfClient = new WeakMap();
+  #queueOfClient = new WeakMap();
   #reads = [];
   #world;
   #dice;
@@ -60,7 +62,7 @@ export class PostgresDatabase {
 
   async remove() {
     while (await this.step()) await new Promise(setImmediate);
-    pg.Client.prototype.query = this.#query;
+    Pipeline.prototype.send = this.#query;
     await Promise.all([this.#observer.end(), ...this.#ports.map(({ store }) => store.close())]);
   }
 
@@ -102,9 +104,9 @@ export class PostgresDatabase {
 
   /** Lets one statement or read go, once all that can come have come. Tells whether it has work in hand. */
   async step() {
-    const pipelines = this.#ports.flatMap((port) => KINDS.map((kind) => port[kind]));
-    for (const pipeline of pipelines) if (pipeline.sent && !(await this.#isBlocked(pipeline))) return true;
-    const open = pipelines.filter(({ open }) => open > 0);
+    const queues = this.#ports.flatMap((port) => KINDS.map((kind) => port[kind]));
+    for (const queue of queues) if (queue.sent && !(await this.#isBlocked(queue))) return true;
+    const open = queues.filter(({ open }) => open > 0);
     // It is connecting, or between two statements.
     if (open.some(({ sent, waiting }) => !sent && waiting.length === 0))
       return ++this.#idleTurns < 10 || sleep(1, true);
@@ -113,7 +115,7 @@ export class PostgresDatabase {
     if (ready.length + this.#reads.length === 0) return open.length > 0 && sleep(10, true);
     const staysOn = ready.includes(this.#last) && this.#dice.chance(this.#stickiness);
     const next = staysOn ? this.#last : this.#dice.pick([...ready, ...this.#reads]);
-    if (next instanceof Pipeline) {
+    if (next instanceof Queue) {
       if (next !== this.#last && open.includes(this.#last)) this.counts.interleaved++;
       this.#last = next;
       this.#send(next);
@@ -126,55 +128,55 @@ export class PostgresDatabase {
     await this.#observer.connect();
     for (let place = 0; place < MOST_NODES; place++) {
       const store = await PostgresStore.open(`${url}&application_name=simulated-${place}`);
-      this.#ports.push({ store, write: new Pipeline(), batch: new Pipeline() });
+      this.#ports.push({ store, write: new Queue(), batch: new Queue() });
     }
     const [database, query] = [this, this.#query];
-    pg.Client.prototype.query = function (config, ...rest) {
-      const pipeline = database.#pipelineFor(this, config);
-      if (pipeline === undefined) return query.call(this, config, ...rest);
-      return new Promise((resolve, reject) => pipeline.waiting.push({ client: this, config, resolve, reject }));
+    Pipeline.prototype.send = function (config) {
+      const queue = database.#queueFor(this.client, config);
+      if (queue === undefined) return query.call(this, config);
+      return new Promise((resolve, reject) => queue.waiting.push({ pipeline: this, config, resolve, reject }));
     };
   }
 
-  /** A connection shows what it is for by how it begins a transaction. */
-  #pipelineFor(client, { text }) {
+  /** A connection shows what it is for by a transaction's settings. Nobody can see those, so they need not wait. */
+  #queueFor(client, { text }) {
     const [, place] = /^simulated-(\d)$/.exec(client.connectionParameters.application_name) ?? [];
-    if (place !== undefined && text?.includes("BEGIN ISOLATION"))
-      this.#pipelineOfClient.set(client, this.#ports[place][text.includes("id = 0 FOR UPDATE") ? "write" : "batch"]);
-    return this.#pipelineOfClient.get(client);
+    if (place !== undefined && text.startsWith("SELECT set_config"))
+      this.#queueOfClient.set(client, this.#ports[place][text.includes("force_generic_plan") ? "batch" : "write"]);
+    return OPENING.test(text) ? undefined : this.#queueOfClient.get(client);
   }
 
-  #send(pipeline) {
-    const { client, config, resolve, reject } = pipeline.waiting.shift();
+  #send(queue) {
+    const { pipeline, config, resolve, reject } = queue.waiting.shift();
     // A wait that timed out in real time would give one seed several histories.
     let text = config.text.replace("'100ms'", "'0'");
-    if (text.includes("BEGIN ISOLATION") && text.includes("id = 0")) pipeline.recording = undefined;
-    const isCommit = text === "COMMIT" && pipeline.recording;
-    const commit = isCommit ? this.#world.beforeCommit(pipeline.recording) : undefined;
+    if (text.includes("id = 0 FOR UPDATE")) queue.recording = undefined;
+    const isCommit = text === "COMMIT" && queue.recording;
+    const commit = isCommit ? this.#world.beforeCommit(queue.recording) : undefined;
     if (commit && !commit.isStored) text = "ROLLBACK";
-    const answered = this.#query.call(client, { ...config, text }).then((result) => {
+    const answered = this.#query.call(pipeline, text === config.text ? config : { text }).then((result) => {
       commit?.finish();
       return result;
     });
     const fail = (error) => {
       // The transaction's COMMIT will be a rollback.
-      pipeline.recording = undefined;
+      queue.recording = undefined;
       reject(error);
     };
-    const done = answered.then(resolve, fail).then(() => (pipeline.sent = undefined));
-    pipeline.sent = { done, pid: client.processID };
+    const done = answered.then(resolve, fail).then(() => (queue.sent = undefined));
+    queue.sent = { done, pid: pipeline.client.processID };
   }
 
   /** Resolves to false once its statement is answered. */
-  async #isBlocked(pipeline) {
-    const { done, pid } = pipeline.sent;
-    while (pipeline.sent) {
-      if (!pipeline.sent.wasBlocked) await Promise.race([done, sleep(5)]);
-      if (pipeline.sent === undefined) break;
+  async #isBlocked(queue) {
+    const { done, pid } = queue.sent;
+    while (queue.sent) {
+      if (!queue.sent.wasBlocked) await Promise.race([done, sleep(5)]);
+      if (queue.sent === undefined) break;
       const [{ pids }] = (await this.#observer.query("SELECT pg_blocking_pids($1) AS pids", [pid])).rows;
-      if (pipeline.sent === undefined) break;
-      if (pids.length > 0 && !pipeline.sent.wasBlocked) this.counts.blocked++;
-      pipeline.sent.wasBlocked = pids.length > 0;
+      if (queue.sent === undefined) break;
+      if (pids.length > 0 && !queue.sent.wasBlocked) this.counts.blocked++;
+      queue.sent.wasBlocked = pids.length > 0;
       if (pids.length > 0) return true;
     }
     return false;

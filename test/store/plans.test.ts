@@ -2,6 +2,7 @@
 
 import pg from "pg";
 import { expect, it, vi } from "vitest";
+import { Pipeline } from "../../src/store/postgres/pipeline.ts";
 import { isOnPostgres, newDatabase, query } from "../support/database.ts";
 import { addKey } from "../support/people.ts";
 import { at, CALL, onEvent, pause, scheduled, startRig } from "../support/rig.ts";
@@ -153,10 +154,13 @@ async function genericPlans(client, statements) {
 }
 
 async function plansOnPostgres(rig) {
-  const spy = vi.spyOn(pg.Client.prototype, "query");
+  const reads = vi.spyOn(pg.Client.prototype, "query");
+  const spy = vi.spyOn(Pipeline.prototype, "send");
   await work(rig);
   const statements = new Map(
-    spy.mock.calls.map(([{ text, values }]) => [text, values]).filter(([text, values]) => values && /WHERE/.test(text)),
+    [...reads.mock.calls, ...spy.mock.calls]
+      .map(([{ text, values }]) => [text, values])
+      .filter(([text, values]) => values && /WHERE/.test(text)),
   );
   const batchClients = spy.mock.contexts.filter((_, index) => /plan_cache_mode/.test(spy.mock.calls[index][0].text));
   const texts = new Set(
@@ -164,6 +168,7 @@ async function plansOnPostgres(rig) {
   );
   const ofBatches = [...statements].filter(([text]) => texts.has(text));
   expect(ofBatches.length).toBeGreaterThan(20);
+  reads.mockRestore();
   spy.mockRestore();
   const client = new pg.Client(rig.database.url);
   await client.connect();

@@ -19,13 +19,13 @@ const CONFLICTS: Record<string, Conflict["kind"]> = {
 };
 
 const { INT8, NUMERIC } = pg.types.builtins;
-const TYPES: pg.CustomTypesConfig = {
+export const TYPES: pg.CustomTypesConfig = {
   // Every stored number fits a double.
   getTypeParser: ((type: number) =>
     type === INT8 || type === NUMERIC ? Number : pg.types.getTypeParser(type)) as typeof pg.types.getTypeParser,
 };
 
-export function createPool(url: string, settings: Pick<pg.PoolConfig, "max" | "query_timeout" | "pipeline">): pg.Pool {
+export function createPool(url: string, settings: Pick<pg.PoolConfig, "max" | "query_timeout">): pg.Pool {
   const pool = new pg.Pool({
     connectionString: url,
     max: 1,

@@ -56,6 +56,6 @@ function selectFor({ pieces }: Form, rows: Parameter[][], bind: (value: unknown)
     CROSS JOIN LATERAL (${select}) AS found`;
 }
 
-function listText(list: List): string {
+export function listText(list: List): string {
   return `{${list.map((item) => `"${String(item).replace(/["\\]/g, "\\$&")}"`)}}`;
 }

@@ -7,7 +7,9 @@ import type { Fragment, Parameter, Scalar } from "../sql/statement.ts";
 import { type ArrayParameter, arrayParameter } from "./array-parameter.ts";
 import { boundedTo, lateralOf, QUERY_INDEX } from "./lateral.ts";
 
-export type Query = (config: QueryConfig & { rowMode?: "array" }) => Promise<QueryResult>;
+export type Statement = QueryConfig & { rowMode?: "array" };
+export type Answer = Pick<QueryResult, "command" | "rowCount" | "fields" | "rows">;
+export type Query = (config: Statement) => Promise<Answer>;
 export type Write = (config: QueryConfig) => Promise<unknown>;
 
 // UTF-8 takes up to three bytes for what counts as one character.

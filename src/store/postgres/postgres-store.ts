@@ -103,7 +103,7 @@ export class PostgresStore implements Store {
   }
 
   #writerFor(url: string, kind: "write" | "batch"): Writer {
-    const pool = createPool(url, { pipeline: true });
+    const pool = createPool(url, {});
     const session = new PostgresSession(pool, this.#clock, this.#names, kind);
     const db = new PostgresSql(session.query, session.send);
     const coordination = new PostgresCoordination(session.query, this.#clock, () => session.writer);

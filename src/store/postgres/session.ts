@@ -5,8 +5,9 @@ import { Conflict, StoreUnavailable } from "../store.ts";
 import { reaching } from "./connections.ts";
 import { DATABASE_TIME, type DatabaseClock } from "./database-clock.ts";
 import { LOCK_SETTINGS, TAKE_WRITER } from "./locks.ts";
+import { Pipeline } from "./pipeline.ts";
 import { PlanAge } from "./plan-age.ts";
-import type { Query, Write } from "./postgres-sql.ts";
+import type { Answer, Query, Statement, Write } from "./postgres-sql.ts";
 import type { StatementNames } from "./statement-names.ts";
 
 const PATIENCE_SECONDS = 4;
@@ -37,11 +38,11 @@ const FACTS = `${DATABASE_TIME} AS now, format, pg_backend_pid() AS pid`;
 // Reading the format also keeps a migration, which locks that table, waiting for the end of the transaction.
 const BEGIN_AS = {
   write: {
-    opening: `${BEGIN}; ${applying(SETTINGS)}; SELECT FROM belfry_format; ${LOCK_SETTINGS}`,
+    opening: [BEGIN, applying(SETTINGS), "SELECT FROM belfry_format", LOCK_SETTINGS],
     facts: `SELECT ${FACTS}, 0 AS writer FROM belfry_format`,
   },
   batch: {
-    opening: `${BEGIN}; ${applying({ ...SETTINGS, plan_cache_mode: "force_generic_plan" })}`,
+    opening: [BEGIN, applying({ ...SETTINGS, plan_cache_mode: "force_generic_plan" })],
     facts: `SELECT ${FACTS}, ${TAKE_WRITER} AS writer FROM belfry_format`,
   },
 };
@@ -66,7 +67,8 @@ export class PostgresSession implements Session {
   readonly #names: StatementNames;
   readonly #kind: keyof typeof BEGIN_AS;
   readonly #planAge = new PlanAge();
-  #client: pg.PoolClient | undefined;
+  #pipeline: Pipeline | undefined;
+  #isOpen = false;
   #isBroken = false;
   #begun: Promise<unknown> | undefined;
   #lastSent: Promise<unknown> | undefined;
@@ -97,20 +99,23 @@ export class PostgresSession implements Session {
 
   /** A batch only reads until it has had an answer, so it need not wait to hear that it has begun. */
   async begin(): Promise<void> {
-    this.#client = await reaching(this.#pool.connect());
+    const client = await reaching(this.#pool.connect());
+    if (this.#pipeline?.client !== client) this.#pipeline = new Pipeline(client);
+    this.#isOpen = true;
     this.#isBroken = false;
     this.#fault = undefined;
     this.#begun = this.#clock
       .follow(async () => {
         const { opening, facts } = BEGIN_AS[this.#kind];
-        void this.#send({ text: this.#planAge.takeIfOutgrown() ? `${opening}; DISCARD PLANS` : opening });
+        for (const text of opening) void this.#send({ text, values: [] });
+        if (this.#planAge.takeIfOutgrown()) void this.#send({ text: "DISCARD PLANS" });
         const result = await this.#send({ text: facts, values: [] });
         if (result === undefined || this.#fault) throw this.#fault;
         const [{ now, format, writer, pid }] = result.rows;
         if (format !== FORMAT)
           throw new StoreUnavailable("A newer Belfry has upgraded the database. Upgrade this node too.");
         this.writer = writer;
-        this.#names.noteServerProcess(this.#client as pg.PoolClient, pid);
+        this.#names.noteServerProcess(client, pid);
         return now;
       })
       .catch((error: unknown) => (this.#fault = error));
@@ -121,7 +126,8 @@ export class PostgresSession implements Session {
     await this.#begun;
     if (this.#fault) throw this.#fault;
     // After a failed statement, PostgreSQL answers COMMIT with a rollback and no error.
-    if ((await this.query({ text: "COMMIT" })).command !== "COMMIT") throw new Error("The transaction had failed.");
+    if ((await this.query({ text: "COMMIT", values: [] })).command !== "COMMIT")
+      throw new Error("The transaction had failed.");
     this.#release();
   }
 
@@ -130,13 +136,13 @@ export class PostgresSession implements Session {
     await this.#begun;
     await this.#lastSent;
     // Closing a broken connection rolls back too.
-    if (this.#client !== undefined && !this.#isBroken) await this.#send({ text: "ROLLBACK" });
+    if (this.#isOpen && !this.#isBroken) await this.#send({ text: "ROLLBACK" });
     this.#release();
   }
 
   /** Gives nothing if it fails. */
-  #send(config: Parameters<Query>[0]): Promise<pg.QueryResult | undefined> {
-    const sent = reaching((this.#client as pg.PoolClient).query(this.#names.named(config))).catch((error: unknown) => {
+  #send(config: Statement): Promise<Answer | undefined> {
+    const sent = reaching((this.#pipeline as Pipeline).send(this.#names.named(config))).catch((error: unknown) => {
       this.#isBroken ||= error instanceof StoreUnavailable && !(error instanceof Conflict);
       this.#fault ??= error;
       return undefined;
@@ -146,7 +152,7 @@ export class PostgresSession implements Session {
   }
 
   #release(): void {
-    this.#client?.release(this.#isBroken);
-    this.#client = undefined;
+    if (this.#isOpen) this.#pipeline?.client.release(this.#isBroken);
+    this.#isOpen = false;
   }
 }

@@ -25,7 +25,7 @@ export class Attempts {
     for (const claim of this.#unsettled) claim.isExcused ||= node === undefined || node === claim.node;
   }
 
-  runChanged({ records }, { node }) {
+  runChanged({ records, state }, { node }) {
     for (const { record } of records) {
       if (record.attempts.length === 0) continue;
       const key = stepKeyOf(record.input);
@@ -35,6 +35,8 @@ export class Attempts {
       for (const [index, attempt] of record.attempts.entries()) {
         const number = index + (record.attemptsDropped ?? 0);
         if (number === claims.length) this.#claim(key, claims, node);
+        // A node gives up its attempt's result once an upgrade has made the run unreadable to it.
+        claims[number].isExcused ||= !claims[number].node.canRead(state.version);
         if (attempt.status !== claims[number].status) this.#settle(claims[number], attempt, record);
       }
     }
