@@ -1,8 +1,23 @@
-// Bundles the command line, since finding and loading hundreds of small modules takes most of a short command's time.
-import { basename, resolve } from "node:path";
+// Bundles the command line and the server, since finding and loading hundreds of small modules takes most of a start.
+import { resolve } from "node:path";
 import { defineConfig } from "vite";
 
-const SERVER = /^(\.\.\/)+server\//;
+/** These decide times and values, and the threads and the client must get the same from their installed copies. */
+const RULES = ["moment-timezone", "date-holidays", "@marcbachmann/cel-js"];
+/** Operators update these for security, or they look for files of their own. */
+const DRIVERS = [
+  "better-sqlite3",
+  "pg",
+  "fastify",
+  "@fastify/busboy",
+  "@fastify/static",
+  "@fastify/swagger",
+  "undici",
+  "nodemailer",
+  "oauth4webapi",
+  "pino",
+  "prom-client",
+];
 
 /**
  * Each file that a command loads costs it a millisecond or two, so these modules take their imports into one file.
@@ -21,16 +36,13 @@ const GROUPS = Object.entries({
 export default defineConfig({
   resolve: { alias: { re2js: resolve("src/cli/re2-on-demand.ts") } },
   json: { stringify: true, namedExports: false },
-  ssr: { noExternal: true, external: ["date-holidays"] },
+  ssr: { noExternal: true, external: [...RULES, ...DRIVERS] },
   build: {
     ssr: "src/cli/main.ts",
     outDir: "dist/cli",
     target: "node20",
     license: { fileName: "LICENSES.md" },
     rolldownOptions: {
-      // The server stays as the compiler wrote it.
-      external: SERVER,
-      makeAbsoluteExternalsRelative: false,
       output: {
         codeSplitting: { groups: GROUPS },
         // The names of functions stay, for the stack of a fault.
@@ -38,7 +50,6 @@ export default defineConfig({
         comments: false,
         // Beside main.js, so that paths from `import.meta.url` hold.
         chunkFileNames: "[name]-[hash].js",
-        paths: (id) => (SERVER.test(id) ? `../server/${basename(id, ".ts")}.js` : id),
       },
     },
   },

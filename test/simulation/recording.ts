@@ -48,6 +48,11 @@ export function record(tables, node, began) {
   return recording;
 }
 
+/** A closed store would keep its last world in memory, and that one the next store. */
+export function forget(tables) {
+  recordings.delete(tables);
+}
+
 function tap(tables) {
   const around = (table, name, wrapper) => {
     // Found at each call, since a test may plant a fault in it.

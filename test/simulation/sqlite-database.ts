@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { SqliteStore } from "../../src/store/sqlite/sqlite-store.ts";
-import { record } from "./recording.ts";
+import { forget, record } from "./recording.ts";
 
 const MEMORY_FOLDER = "/dev/shm";
 const TABLES = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name != 'workspaces' ORDER BY rowid DESC";
@@ -17,6 +17,7 @@ export class SqliteDatabase {
   #path = join(this.#folder, "belfry.db");
   #world;
   #store;
+  #tables;
   #recording;
   #pending = 0;
 
@@ -44,6 +45,7 @@ export class SqliteDatabase {
   /** A lone node opens the database anew, which ends all leases. */
   async reopen() {
     await this.#store.close();
+    forget(this.#tables);
     this.#open();
   }
 
@@ -65,6 +67,7 @@ export class SqliteDatabase {
   transact(node, kind, work) {
     this.#pending++;
     const recorded = (tables) => {
+      this.#tables = tables;
       this.#recording = record(tables, node, this.#world.history.transactions.length);
       return work(tables);
     };

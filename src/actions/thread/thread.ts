@@ -8,10 +8,9 @@ import type { Signal } from "../../core/steps/signal.ts";
 import type { ActionOptions, Actions } from "../actions.ts";
 import { parseAllowList } from "../guard/allow-list.ts";
 import { parseProxies } from "../proxy/proxies.ts";
+import { THREAD_ENTRY } from "../thread-entry.ts";
 import { type Order, PORTION_CHARACTERS, type Report, type ThreadOptions } from "./messages.ts";
 
-// A thread cannot load TypeScript, so the sources use the built file too.
-const MAIN = new URL("../../../dist/actions/thread/main.js", import.meta.url);
 // What an attempt allocates is soon garbage, and a larger nursery would only add to the server's memory.
 const NURSERY_MB = 8;
 
@@ -106,7 +105,7 @@ export class ActionThread implements Actions {
   #start(): Worker {
     const { allowHosts, proxyVariables, userAgent } = this.#options;
     const workerData: ThreadOptions = { allowHosts, proxyVariables, userAgent };
-    return new Worker(MAIN, { workerData, resourceLimits: { maxYoungGenerationSizeMb: NURSERY_MB } })
+    return new Worker(THREAD_ENTRY, { workerData, resourceLimits: { maxYoungGenerationSizeMb: NURSERY_MB } })
       .on("message", (text: string) => {
         this.#received.push(text);
         this.#readReports();
