@@ -52,11 +52,11 @@ const PLANTED = {
 
 /** The search begins at a seed that is known to find the fault, and goes on in case a change has moved it. */
 test.runIf(!process.env.SEEDS).each([
-  ["keys are not locked", 2],
-  ["limits are not locked", 11],
+  ["keys are not locked", 4],
+  ["limits are not locked", 25],
   ["lines without a key are not locked", 1],
-  ["automations are not locked", 1],
-  ["runs are not locked", 2],
+  ["automations are not locked", 8],
+  ["runs are not locked", 5],
 ])("finds the planted fault that %s", PATIENT, async (fault, from) => {
   PLANTED[fault]();
   const fails = (seed) =>

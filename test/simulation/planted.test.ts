@@ -63,7 +63,7 @@ const IN_LISTS = [
   ["the first page is sent again", 6, /Page 2 .* was sent with the key/, () => distort(Sender, "send", withoutPaging)],
   [
     "later pages are stored empty",
-    9,
+    93,
     /is not the items of its pages/,
     () =>
       distort(SqlLists, "add", (parts) =>
@@ -75,14 +75,14 @@ const IN_LISTS = [
 const IN_LIMITS = [
   [
     "attempts in flight are not counted",
-    2,
+    5,
     /messages go through \S+, and the cap is/,
     () => vi.spyOn(SqlQueues.prototype, "countInFlight").mockResolvedValue(0),
   ],
   ["starts are not stored", 120, /within its rate's period/, forgetConnectionStarts],
   [
     "a Retry-After is not stored",
-    11,
+    27,
     /before a Retry-After was over/,
     () => vi.spyOn(SqlWatches.prototype, "hold").mockResolvedValue(),
   ],
@@ -91,7 +91,7 @@ const IN_LIMITS = [
 const IN_MESSAGES = [
   [
     "two answers at once both count",
-    4,
+    19,
     /has a second answer/,
     () => vi.spyOn(LinkSet.prototype, "answerTo").mockReturnValue(),
   ],
