@@ -16,6 +16,7 @@ import { overload } from "./measures/overload.js";
 import { pages } from "./measures/pages.js";
 import { runs } from "./measures/runs.js";
 import { schedules } from "./measures/schedules.js";
+import { upkeep } from "./measures/upkeep.js";
 import { waiting } from "./measures/waiting.js";
 import { Report } from "./report.js";
 import { Sink } from "./sink.js";
@@ -34,6 +35,7 @@ const MEASURES = {
   lists,
   events,
   digest,
+  upkeep,
   connections,
   overload,
   fairness,

@@ -78,6 +78,10 @@ export class Site {
     await (await this.#call("PUT", path, JSON.stringify(json), role)).dump({ limit: Infinity });
   }
 
+  async delete(path) {
+    await (await this.#call("DELETE", path, "{}")).dump({ limit: Infinity });
+  }
+
   /** The bytes of an answer, which is not kept. */
   async sizeOf(path, role) {
     let bytes = 0;
