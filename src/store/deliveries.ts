@@ -43,6 +43,13 @@ export interface Delivery extends Lane, Position {
   isPaused: boolean;
 }
 
+export interface LaneQuery {
+  automationId: number;
+  /** The keys to leave out. */
+  except: string[];
+  limit: number;
+}
+
 export function deliveryTo(
   automationId: number,
   event: Pick<StoredEvent, "workspaceId" | "key" | "source" | "seq" | "acceptedAt">,
@@ -68,8 +75,8 @@ export function deliveryTo(
 export interface DeliveryReads {
   /** The ids of those with a backlog, in order. */
   automations(): Promise<number[]>;
-  /** For each automation: the lanes of its `limit` oldest deliveries, leaving out some keys. */
-  oldestLanes(queries: { automationId: number; except: string[]; limit: number }[]): Promise<Lane[][]>;
+  /** The lanes of the oldest deliveries. Those far behind the excepted lanes come in the order of their keys instead. */
+  oldestLanes(queries: LaneQuery[]): Promise<Lane[][]>;
   oldest(queries: (Lane & { limit: number })[]): Promise<Delivery[][]>;
   /** Where an event that has yet to be offered to the automation's trigger waits. */
   laneOfStart(automationId: number, seq: number): Promise<Lane | undefined>;

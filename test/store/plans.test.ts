@@ -39,7 +39,8 @@ const HOT = [
   [/min\(automation_id\) FROM run_listeners/, isOnPostgres ? "listeners_pkey" : "listeners USING PRIMARY KEY"],
   [/ORDER BY automation_id, after_seq/, isOnPostgres ? "listeners_pkey" : "listeners USING PRIMARY KEY"],
   [/ORDER BY seq, kind, run_id/, isOnPostgres ? "deliveries_pkey" : "deliveries USING PRIMARY KEY"],
-  [/FROM deliveries .*AND NOT \(key/, "deliveries_by_age"],
+  [/AS oldest WHERE NOT \(key/, "deliveries_by_age"],
+  [/min\(key\) FROM deliveries/, isOnPostgres ? "deliveries_pkey" : "deliveries USING PRIMARY KEY"],
 ];
 
 /** A sort of what a limit has let through does no harm. */
@@ -211,7 +212,7 @@ it("scans no table that grows, and has every hot statement use its index without
   // The first two indexes are partial, and of the third only the first entry is read. The other names are queries' own results.
   // `belfry_format` has one row.
   const scan =
-    /Seq Scan(?! on belfry_format)|^SCAN (?!json_each|sqlite_sequence|queues$|found$|blocks$|held$|going$|CONSTANT ROW|.* (automations_deleted|automations_keyed|deliveries_of_event)$)|TEMP B-TREE FOR .*ORDER BY/m;
+    /Seq Scan(?! on belfry_format)|^SCAN (?!json_each|sqlite_sequence|queues$|found$|blocks$|held$|going$|oldest$|lanes$|CONSTANT ROW|.* (automations_deleted|automations_keyed|deliveries_of_event)$)|TEMP B-TREE FOR .*ORDER BY/m;
   expect(plans.filter(([, plan]) => scan.test(plan))).toEqual([]);
   for (const [statement, index] of HOT) {
     const found = plans.filter(([sql]) => statement.test(sql.replace(/\s+/g, " ")));

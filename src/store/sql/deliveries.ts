@@ -1,13 +1,15 @@
 import type { Instant } from "../../core/time/units.ts";
-import type { Delivery, DeliveryReads, DeliveryWrites, Lane } from "../deliveries.ts";
+import type { Delivery, DeliveryReads, DeliveryWrites, Lane, LaneQuery } from "../deliveries.ts";
 import { indexedBy, inList, limitTo } from "./dialects.ts";
 import { fromColumn, toColumn } from "./json-column.ts";
 import { readValue } from "./paging.ts";
 import type { Sql } from "./sql.ts";
-import { type Scalar, sql } from "./statement.ts";
+import { raw, type Scalar, sql } from "./statement.ts";
 
 type Row = Omit<Delivery, "isPaused" | "after"> & { isPaused: number; after: string | null };
 
+/** To look for old lanes behind a long one would read all of it, once for each of its turns. */
+const OLDEST_SEARCHED = 1024;
 const PLACE = ["automation_id", "key", "seq", "kind", "run_id"];
 const PLACES = { table: "deliveries", columns: PLACE };
 const WHOLE = {
@@ -36,15 +38,33 @@ export class SqlDeliveries implements DeliveryReads, DeliveryWrites {
     return this.#db.column(AUTOMATIONS);
   }
 
-  async oldestLanes(queries: { automationId: number; except: string[]; limit: number }[]): Promise<Lane[][]> {
+  async oldestLanes(queries: LaneQuery[]): Promise<Lane[][]> {
     const selects = queries.map(
       ({ automationId, except, limit }) => sql`
-        SELECT ${LANE} FROM deliveries ${indexedBy("deliveries_by_age")}
-        WHERE automation_id = ${automationId} AND NOT (key ${inList(except)}) ORDER BY seq ${limitTo(limit)}`,
+        SELECT ${LANE} FROM (
+          SELECT workspace_id, automation_id, key FROM deliveries ${indexedBy("deliveries_by_age")}
+          WHERE automation_id = ${automationId} ORDER BY seq LIMIT ${raw(OLDEST_SEARCHED)}
+        ) AS oldest WHERE NOT (key ${inList(except)}) ${limitTo(limit)}`,
     );
-    return (await this.#db.rowsForEach<Lane>(selects)).map((rows) => [
-      ...new Map(rows.map((row) => [row.key, row])).values(),
-    ]);
+    const found = await this.#db.rowsForEach<Lane>(selects);
+    return Promise.all(
+      queries.map((query, index) => {
+        const lanes = [...new Map(found[index]?.map((row) => [row.key, row])).values()];
+        return lanes.length > 0 || query.except.length === 0 ? lanes : this.#lanesByKey(query);
+      }),
+    );
+  }
+
+  /** Steps from one key to the next, and so reads one row for each lane, however long it is. */
+  #lanesByKey({ automationId, except, limit }: LaneQuery): Promise<Lane[]> {
+    const first = sql`SELECT min(key) FROM deliveries WHERE automation_id = ${automationId}`;
+    return this.#db.rows(sql`
+      WITH RECURSIVE found (key) AS (
+        ${first} UNION ALL SELECT (${first} AND deliveries.key > found.key) FROM found WHERE key IS NOT NULL
+      )
+      SELECT workspace_id AS "workspaceId", id AS "automationId", key FROM (
+        SELECT key FROM found WHERE key IS NOT NULL AND NOT (key ${inList(except)}) ${limitTo(limit)}
+      ) AS lanes CROSS JOIN automations WHERE id = ${automationId}`);
   }
 
   async oldest(queries: (Lane & { limit: number })[]): Promise<Delivery[][]> {
