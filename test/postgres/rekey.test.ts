@@ -87,7 +87,11 @@ it("changes the key of two nodes under running work, with a kill halfway, and fa
   const progress =
     "SELECT value::jsonb #>> '{rekey,reencrypted}' AS count FROM service_state WHERE name = 'secret_key'";
   await expect.poll(async () => (await query(url, progress))[0].count, PATIENCE).toBe("200");
+  const blocked = `FROM pg_stat_activity WHERE ${blocker.processID} = ANY(pg_blocking_pids(pid))`;
+  await expect.poll(() => query(url, `SELECT pid ${blocked}`), PATIENCE).toHaveLength(1);
   await nodes[0].stop("SIGKILL");
+  // The step has sent its commit already, which would go through once the row is free.
+  await query(url, `SELECT pg_terminate_backend(pid, 20000) ${blocked}`);
   await blocker.query("ROLLBACK");
   expect((await cutOff).status).toBe(1);
   await someRuns();

@@ -14,6 +14,8 @@ const FRUGAL = [
 ];
 /** Intercepting requests would stop them too, but slows every one down and turns the cache off. */
 const NO_OTHER_HOSTS = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1";
+/** With the context's setting alone, each new connection restarts a request, until Chromium gives up on it. */
+const ANY_CERTIFICATE = "--ignore-certificate-errors";
 /** Text is then as wide in the headless shell as in the whole browser. */
 const NO_HINTING = "--font-render-hinting=none";
 /** Playwright puts its clock into every frame, also into the one that shows a mail and runs no script. */
@@ -47,7 +49,7 @@ export async function watchedPage(origin: string, options: PageOptions = {}): Pr
   const { viewport = { width: 1360, height: 860 }, zone = "Europe/Berlin", expectedFailures = [] } = options;
   launched ??= chromium.launch({
     executablePath: findChromium(),
-    args: [...QUIET, ...FRUGAL, NO_OTHER_HOSTS, NO_HINTING],
+    args: [...QUIET, ...FRUGAL, NO_OTHER_HOSTS, ANY_CERTIFICATE, NO_HINTING],
   });
   const context = await (await launched).newContext({
     baseURL: origin,
