@@ -23,16 +23,16 @@ export interface RateWindow extends Rated {
   earlier: number;
 }
 
-/** A test in flight through a connection, which has no run. */
-export interface Trial {
+/** A request in flight through a connection that has no place in its queue: a test, or the fetch of an attachment. */
+export interface UnqueuedRequest {
   id: string;
   workspaceId: number;
   connection: string;
   at: Instant;
 }
 
-/** No test takes longer, with its tokens and its repeat after a 401. So one whose node has crashed ends then. */
-export const LONGEST_TRIAL_MS = 3 * MINUTE;
+/** None takes longer, with its tokens and its repeat after a 401. So one whose node has crashed ends then. */
+export const LONGEST_UNQUEUED_MS = 3 * MINUTE;
 
 export interface WatchReads {
   nextOverdueAt(): Promise<Instant | null>;
@@ -56,9 +56,9 @@ export interface WatchWrites {
   /** A longer hold stays, unless it was noted after `ahead`. */
   hold(connectionId: string, at: Instant, until: Instant, ahead: Instant): Promise<void>;
   endHold(connectionId: string): Promise<void>;
-  beginTrial(trial: Trial): Promise<void>;
+  beginUnqueued(request: UnqueuedRequest): Promise<void>;
   /** Also removes those that a crash has left. */
-  endTrial(trial: Trial): Promise<void>;
+  endUnqueued(request: UnqueuedRequest): Promise<void>;
   /** For a connection that is deleted. */
   forgetActions(connectionId: string): Promise<void>;
   /** Successes and actions noted after `ahead` count as of now. A watch that gave its report too early is set again. */

@@ -45,7 +45,7 @@ it("lets a test and a run take turns under the concurrency", async () => {
 
 it("frees the place of a test whose node has crashed", async () => {
   const { rig } = await setUp({ concurrency: 1 });
-  await rig.sql.run(`INSERT INTO connection_trials VALUES ('test_1', 1, 'api', ${rig.clock.now()})`);
+  await rig.sql.run(`INSERT INTO unqueued_requests VALUES ('test_1', 1, 'api', ${rig.clock.now()})`);
   await rig.start();
   await rig.runFor("179s");
   expect(rig.sent).toHaveLength(0);

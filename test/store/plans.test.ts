@@ -40,6 +40,7 @@ const HOT = [
   [/ORDER BY automation_id, after_seq/, isOnPostgres ? "listeners_pkey" : "listeners USING PRIMARY KEY"],
   [/ORDER BY seq, kind, run_id/, isOnPostgres ? "deliveries_pkey" : "deliveries USING PRIMARY KEY"],
   [/AS oldest WHERE NOT \(key/, "deliveries_by_age"],
+  [/AND is_paused = 1/, "deliveries_paused"],
   [/min\(key\) FROM deliveries/, isOnPostgres ? "deliveries_pkey" : "deliveries USING PRIMARY KEY"],
 ];
 

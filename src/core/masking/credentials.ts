@@ -29,7 +29,7 @@ export class Credentials {
   }
 
   static of(values: string[]): Credentials {
-    return new Credentials([new KnownValues(new Set(values))]);
+    return new Credentials(values.length === 0 ? [] : [new KnownValues(new Set(values))]);
   }
 
   private constructor(known: Pick<KnownValues, "spansIn">[]) {
@@ -37,16 +37,19 @@ export class Credentials {
   }
 
   and(others: Credentials[]): Credentials {
-    return new Credentials([this, ...others].flatMap((each) => each.#known));
+    return others.length === 0 ? this : new Credentials([this, ...others].flatMap((each) => each.#known));
   }
 
-  /** A copy of JSON. A number that is masked becomes text. */
+  /** It changes nothing in place. A number that is masked becomes text. */
   mask<Value>(value: Value): Value {
-    const masked = walk(value as Json, "", undefined, (text, places) =>
-      replaceSpans(text, (places as Span[]).concat(...this.#known.map((known) => known.spansIn(text)))),
-    );
-    return masked as Value;
+    return walk(value as Json, "", undefined, this.#maskText) as Value;
   }
+
+  readonly #maskText: Visit = (text, places) => {
+    let spans: Span[] = places;
+    for (const known of this.#known) spans = spans.concat(known.spansIn(text));
+    return replaceSpans(text, spans);
+  };
 }
 
 /** Gives the work that it took, in characters. */
@@ -65,7 +68,7 @@ function walk(value: Json | undefined, name: string, credential: string | undefi
   if (value === null || value === undefined || typeof value === "boolean") return value;
   if (!isContainer(value)) {
     const text = String(value);
-    const places = placesInText(text);
+    const places = typeof value === "string" ? placesInText(text) : [];
     const shown = visit(text, credential === undefined ? places : places.concat(placesInField(credential, text)));
     return shown === text ? value : shown;
   }
@@ -74,12 +77,20 @@ function walk(value: Json | undefined, name: string, credential: string | undefi
     const isProse = (item: Json): boolean => /password$/i.test(name) && typeof item === "string" && item.includes(" ");
     return value.map((item) => walk(item, name, isProse(item) ? undefined : credential, visit) as Json);
   }
-  const copy: JsonObject = {};
-  for (const key of Object.keys(value)) {
+  // Most objects hold no credential, and are not copied.
+  const keys = Object.keys(value);
+  let copy: JsonObject | undefined;
+  for (const key of keys) {
     const item = walk(value[key], key, credentialAt(value, key, name, credential), visit) as Json;
-    setOwn(copy, key.length < SHORTEST_KEY_MASKED ? key : visit(key, []), item);
+    const shownKey = key.length < SHORTEST_KEY_MASKED ? key : visit(key, []);
+    if (item !== value[key] || shownKey !== key) copy ??= pick(value, keys.slice(0, keys.indexOf(key)));
+    if (copy) setOwn(copy, shownKey, item);
   }
-  return copy;
+  return copy ?? value;
+}
+
+function pick(object: JsonObject, keys: string[]): JsonObject {
+  return Object.fromEntries(keys.map((key) => [key, object[key] as Json]));
 }
 
 function credentialAt(object: JsonObject, key: string, parent: string, outer: string | undefined): string | undefined {

@@ -19,7 +19,8 @@ const HARMLESS =
 
 /** Letter case and separators do not count, so access_token, accessToken and user[access-token] are alike. */
 export function isCredentialName(name: string, isHeader = false): boolean {
-  if (!HINT.test(name)) return false;
+  // Belfry adds the latter to every request.
+  if (!HINT.test(name) || name === "idempotency-key") return false;
   const letters = name.toLowerCase().replace(/%5[bd]|[^a-z]/g, "");
   return (FIELD.test(letters) || (isHeader && HEADER.test(letters))) && !HARMLESS.test(letters);
 }

@@ -25,6 +25,8 @@ const VALUE = {
 /** These need no name: a URL's password, a bearer token and a JWT. */
 const BY_SHAPE =
   /:\/\/[^\s/:@]{0,200}:([^\s/@]{1,2000})@|\bBearer ((?=[\w.~+/-]{0,40}\d)[\w.~+/-]{15,}[\w=]=*)|(?<![\w-])(eyJ[\w-]+\.eyJ[\w-]+\.[\w-]*)/dg;
+/** A name needs one of the first signs after it, and a shape one of the others. Most texts have none. */
+const MAY_HAVE_PLACES = /[="'>@]|Bearer |eyJ/;
 const SCHEME = /^[a-z][a-z-]{0,19} +(?=\S)/i;
 const COOKIE = /(?:^|[;,] *)(?!(?:expires|max-age|domain|path|samesite|priority)=)[^\s=;,]+=([^;,]+)/dgi;
 // Shorter cookies are mostly settings, such as a language.
@@ -32,6 +34,7 @@ const SHORTEST = { cookie: 12, besideSecret: 8, userAsKey: 16 };
 
 /** In any text. They may overlap. */
 export function placesInText(text: string): Place[] {
+  if (!MAY_HAVE_PLACES.test(text)) return [];
   const shaped = /@|Bearer |eyJ/.test(text) ? [...text.matchAll(BY_SHAPE)] : [];
   const places = shaped.flatMap((match) => placesAt(text, capturedBy(match)));
   if (!HINT.test(text)) return places;

@@ -25,7 +25,9 @@ export interface MailDate {
 }
 
 export function readMailDate(text: string): MailDate | undefined {
-  const [, dayName, day, monthName = "", year = "", time, zone = ""] = MAIL_DATE.exec(text) ?? [];
+  const match = MAIL_DATE.exec(text);
+  if (match === null) return undefined;
+  const [, dayName, day, monthName = "", year = "", time, zone = ""] = match;
   const month = indexOfName(MONTHS, monthName) + 1;
   const weekday = dayName === undefined ? undefined : indexOfName(WEEKDAYS, dayName);
   if (month === 0 || weekday === -1) return undefined;

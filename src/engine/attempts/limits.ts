@@ -8,7 +8,7 @@ import type { Queue } from "../../store/queues.ts";
 import { connectionOf } from "../../store/queues.ts";
 import type { StoredRun } from "../../store/runs.ts";
 import type { Reads, Transaction } from "../../store/store.ts";
-import type { Rated, RateWindow, Trial } from "../../store/watches.ts";
+import type { Rated, RateWindow, UnqueuedRequest } from "../../store/watches.ts";
 import type { Batch } from "../commit/batch.ts";
 import { partLock } from "../commit/locks.ts";
 import { statusOfConnection } from "../connections/grant.ts";
@@ -59,7 +59,7 @@ export class Limits {
   readonly #rates = new Map<Limit, { window: RateWindow; throttled: Throttled }>();
   /** By connection. */
   readonly #holds = new Map<string, Instant>();
-  readonly #trials: Trial[] = [];
+  readonly #unqueued: UnqueuedRequest[] = [];
 
   constructor(batch: Batch, slots: Slots) {
     this.#batch = batch;
@@ -81,15 +81,15 @@ export class Limits {
     return this.#leastOf(all, free);
   }
 
-  /** Counts a test toward its connection's limits, if they have room. It takes no slot, and ends with `endTrial`. */
-  admitTrial(trial: Trial): Allowance {
+  /** Counts a request toward its connection's limits, if they have room. It takes no slot, and ends with `endUnqueued`. */
+  admitUnqueued(request: UnqueuedRequest): Allowance {
     const { journal, now } = this.#batch;
-    const { settings, heldUntil } = this.#standingOf(trial);
+    const { settings, heldUntil } = this.#standingOf(request);
     // One that is not connected sends nothing, and its attempt says why.
     if (settings === undefined || heldUntil === Infinity) return { count: 1 };
     if (heldUntil > now) return { count: 0, freesAt: heldUntil };
-    const allowance = this.#leastOf(throttledConnection(trial, settings), 1);
-    if (allowance.count > 0) journal.push(this.#trials, trial);
+    const allowance = this.#leastOf(throttledConnection(request, settings), 1);
+    if (allowance.count > 0) journal.push(this.#unqueued, request);
     return allowance;
   }
 
@@ -138,7 +138,7 @@ export class Limits {
       count: this.#claimsOf(throttled),
     }));
     await watches.noteActions(starts.filter(({ count }) => count > 0));
-    for (const trial of this.#trials) await watches.beginTrial(trial);
+    for (const request of this.#unqueued) await watches.beginUnqueued(request);
     // Batches on other nodes write the same rows, and in one order they cannot deadlock.
     for (const id of [...this.#holds.keys()].sort())
       await watches.hold(id, at, this.#holds.get(id) as Instant, at + SLACK_MS);
@@ -148,7 +148,9 @@ export class Limits {
     const { id: limit, concurrency, rate } = throttled;
     const { inFlight, window } = this.#batch.reader.get(...this.#usageQuery(throttled));
     const belowCap =
-      concurrency === null ? free : concurrency - inFlight - this.#leasesGained(throttled) - this.#trialsThrough(limit);
+      concurrency === null
+        ? free
+        : concurrency - inFlight - this.#leasesGained(throttled) - this.#unqueuedThrough(limit);
     if (window) this.#rates.set(limit, { window, throttled });
     const inRate = rate && window ? rate.limit - window.count - this.#claimsOf(throttled) : free;
     const freesAt = rate && inRate <= 0 ? (window?.firstAt ?? this.#batch.now) + rate.perMs : undefined;
@@ -184,11 +186,11 @@ export class Limits {
   }
 
   #claimsOf({ id, covers }: Throttled): number {
-    return this.claims.filter(({ run }) => covers(run)).length + this.#trialsThrough(id);
+    return this.claims.filter(({ run }) => covers(run)).length + this.#unqueuedThrough(id);
   }
 
-  #trialsThrough(id: Limit): number {
-    return this.#trials.filter(({ workspaceId, connection }) => connectionId(workspaceId, connection) === id).length;
+  #unqueuedThrough(id: Limit): number {
+    return this.#unqueued.filter(({ workspaceId, connection }) => connectionId(workspaceId, connection) === id).length;
   }
 
   /** How many more of its runs hold a lease than in the store. */

@@ -29,10 +29,10 @@ export class UnqueuedLimits {
   ): Promise<ActionResult> {
     if (connection === undefined) return send();
     const { store, clock, random } = this.#environment;
-    const trial = { id: newId("test", clock.now(), random), workspaceId, connection, at: clock.now() };
+    const request = { id: newId("req", clock.now(), random), workspaceId, connection, at: clock.now() };
     for (let waitedMs = 0; ; ) {
-      trial.at = clock.now();
-      const allowance = await this.#writer.change("operators", ({ limits }) => limits.admitTrial(trial));
+      request.at = clock.now();
+      const allowance = await this.#writer.change("operators", ({ limits }) => limits.admitUnqueued(request));
       if (allowance.count > 0) break;
       const ms = Math.max(ASKS_EVERY_MS, (allowance.freesAt ?? 0) - clock.now());
       waitedMs += ms;
@@ -42,10 +42,10 @@ export class UnqueuedLimits {
     try {
       const result = await send();
       const waitMs = result.outcome === "failed" && result.isRetryable && result.retryAfterMs;
-      if (waitMs) await this.#writer.change("operators", ({ limits }) => limits.holdBack(trial, waitMs));
+      if (waitMs) await this.#writer.change("operators", ({ limits }) => limits.holdBack(request, waitMs));
       return result;
     } finally {
-      await store.write(({ watches }) => watches.endTrial(trial));
+      await store.write(({ watches }) => watches.endUnqueued(request));
     }
   }
 }

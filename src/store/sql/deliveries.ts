@@ -87,7 +87,7 @@ export class SqlDeliveries implements DeliveryReads, DeliveryWrites {
 
   firstPaused(automationId: number): Promise<Lane | undefined> {
     return this.#db.row(sql`
-      SELECT ${LANE} FROM deliveries ${indexedBy("deliveries_by_age")}
+      SELECT ${LANE} FROM deliveries ${indexedBy("deliveries_paused")}
       WHERE automation_id = ${automationId} AND is_paused = 1 ORDER BY seq LIMIT 1`);
   }
 

@@ -1,7 +1,7 @@
 import type { Instant } from "../../core/time/units.ts";
 import { NO_STEP, type Queue, type QueueReads } from "../queues.ts";
 import type { StoredRun } from "../runs.ts";
-import { LONGEST_TRIAL_MS } from "../watches.ts";
+import { LONGEST_UNQUEUED_MS } from "../watches.ts";
 import { indexedBy, TAKE } from "./dialects.ts";
 import { loadRunValues } from "./large-values.ts";
 import { readPages, readValue } from "./paging.ts";
@@ -58,8 +58,8 @@ export class SqlQueues implements QueueReads {
     const through = sql`workspace_id = ${workspaceId} AND connection = ${connection}`;
     const query = sql`
       SELECT count(*) + (
-        SELECT count(*) FROM connection_trials
-        WHERE ${through} AND at > ${now - LONGEST_TRIAL_MS} AND at < ${now + LONGEST_TRIAL_MS})
+        SELECT count(*) FROM unqueued_requests
+        WHERE ${through} AND at > ${now - LONGEST_UNQUEUED_MS} AND at < ${now + LONGEST_UNQUEUED_MS})
       FROM runs ${indexedBy("runs_sending")} WHERE ${through} AND connection <> '' AND lease_until IS NOT NULL`;
     return (await readValue<number>(this.#db, query)) as number;
   }

@@ -1,7 +1,7 @@
 import type { Instant } from "../../core/time/units.ts";
 import type { AutomationName, StoredAutomation } from "../automations.ts";
-import type { Expected, Rated, RateWindow, Trial, WatchReads, WatchWrites } from "../watches.ts";
-import { LONGEST_TRIAL_MS } from "../watches.ts";
+import type { Expected, Rated, RateWindow, UnqueuedRequest, WatchReads, WatchWrites } from "../watches.ts";
+import { LONGEST_UNQUEUED_MS } from "../watches.ts";
 import { inList } from "./dialects.ts";
 import { readValue } from "./paging.ts";
 import type { RowShape, Sql } from "./sql.ts";
@@ -110,15 +110,15 @@ export class SqlWatches implements WatchReads, WatchWrites {
     return this.#db.send(sql`DELETE FROM connection_holds WHERE connection = ${id}`);
   }
 
-  beginTrial({ id, workspaceId, connection, at }: Trial): Promise<void> {
+  beginUnqueued({ id, workspaceId, connection, at }: UnqueuedRequest): Promise<void> {
     return this.#db.send(sql`
-      INSERT INTO connection_trials (id, workspace_id, connection, at) VALUES (${id}, ${workspaceId}, ${connection}, ${at})`);
+      INSERT INTO unqueued_requests (id, workspace_id, connection, at) VALUES (${id}, ${workspaceId}, ${connection}, ${at})`);
   }
 
-  endTrial({ id, workspaceId, connection, at }: Trial): Promise<void> {
+  endUnqueued({ id, workspaceId, connection, at }: UnqueuedRequest): Promise<void> {
     return this.#db.send(sql`
-      DELETE FROM connection_trials
-      WHERE workspace_id = ${workspaceId} AND connection = ${connection} AND (id = ${id} OR at < ${at - LONGEST_TRIAL_MS})`);
+      DELETE FROM unqueued_requests
+      WHERE workspace_id = ${workspaceId} AND connection = ${connection} AND (id = ${id} OR at < ${at - LONGEST_UNQUEUED_MS})`);
   }
 
   async rewind(ids: number[], now: Instant, ahead: Instant): Promise<void> {

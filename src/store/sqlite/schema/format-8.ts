@@ -8,7 +8,7 @@ import { OWNERS } from "./format-8/owners.ts";
 import { BULK_JOBS, CALLS, CONNECTIONS, FAILED_ATTEMPTS, LARGE_VALUES, QUEUES, SEARCH } from "./format-8/runs.ts";
 import { BACKFILLS, SCHEDULES, TICKS, UPCOMING } from "./format-8/schedules.ts";
 import { ERASURE, SUBJECTS } from "./format-8/subjects.ts";
-import { CONNECTION_TRIALS } from "./format-8/trials.ts";
+import { UNQUEUED_REQUESTS } from "./format-8/unqueued.ts";
 
 export const FORMAT_8 = [
   BULK_JOBS,
@@ -27,7 +27,7 @@ export const FORMAT_8 = [
   SINGLE_SIGN_ON,
   QUEUES,
   CONNECTIONS,
-  CONNECTION_TRIALS,
+  UNQUEUED_REQUESTS,
   REQUESTS,
   LARGE_VALUES,
   ATTACHMENTS,

@@ -42,6 +42,7 @@ export const DELIVERIES = `
     PRIMARY KEY (automation_id, key, seq, kind, run_id)
   ) STRICT, WITHOUT ROWID;
   CREATE INDEX deliveries_by_age ON deliveries (automation_id, seq);
+  CREATE INDEX deliveries_paused ON deliveries (automation_id, seq) WHERE is_paused = 1;
   CREATE INDEX deliveries_of_event ON deliveries (seq);
 
   INSERT INTO deliveries

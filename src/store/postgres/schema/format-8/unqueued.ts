@@ -1,5 +1,5 @@
-export const CONNECTION_TRIALS = `
-  CREATE TABLE connection_trials (
+export const UNQUEUED_REQUESTS = `
+  CREATE TABLE unqueued_requests (
     id TEXT COLLATE "C" NOT NULL,
     workspace_id BIGINT NOT NULL,
     connection TEXT COLLATE "C" NOT NULL,
