@@ -24,7 +24,7 @@ const DRIVERS = [
  * A shared import goes to the first group, so a command that needs no zones or YAML does not load them.
  */
 const GROUPS = Object.entries({
-  program: ["program", "report-failure", "serve-settings", "call-server", "display/table"],
+  program: ["program", "report-failure", "serve-settings", "call-server", "display/table", "../contract/words"],
   times: ["display/times"],
   files: ["source-file"],
   offline: ["commands/check", "commands/next"],

@@ -4,7 +4,7 @@ import { MINUTE } from "../core/time/units.ts";
 import { shorten } from "../core/wording.ts";
 import { guardAccess } from "./access.ts";
 import { auditChanges } from "./audit.ts";
-import { readBodiesAsJson } from "./bodies.ts";
+import { COMPILERS, readBodiesAsJson } from "./bodies.ts";
 import { addSecurityHeaders } from "./browsers.ts";
 import { HttpFailure, sendFailure } from "./failures.ts";
 import { answerRepeats } from "./idempotency.ts";
@@ -26,6 +26,7 @@ export async function createApp(services: Services): Promise<App> {
     routerOptions: { maxParamLength: 2000, ignoreTrailingSlash: true },
     // The store stays open until the last request is answered.
     return503OnClosing: false,
+    schemaController: { compilersFactory: COMPILERS },
     frameworkErrors: (error, request, reply) => sendFailure(error, request, reply, log),
   });
 

@@ -1,3 +1,4 @@
+import type { FastifySchemaCompiler, FastifyServerOptions } from "fastify";
 import type { z } from "zod";
 import type { Json } from "../core/json.ts";
 import { JsonText, parseJson, stringifyJson } from "../core/json-text.ts";
@@ -15,13 +16,25 @@ export function readBodiesAsJson(app: App): void {
   // Fastify looks for the parser of the wildcard anew for each request.
   for (const type of ["*", "application/json"])
     app.addContentTypeParser(type, { parseAs: "buffer" }, async (_request: unknown, bytes: Buffer) => readBody(bytes));
-  app.setValidatorCompiler<z.ZodType>(({ schema, httpPart }) => (input) => {
+}
+
+const validatorOf: FastifySchemaCompiler<z.ZodType> =
+  ({ schema, httpPart }) =>
+  (input) => {
     const { value, problems } = validate(schema, httpPart === "querystring" ? withoutEmpty(input) : (input ?? {}));
     return problems ? { error: new InvalidInput(problems) } : { value };
-  });
-  // Answers are built from typed views. Their schemas are for the OpenAPI document.
-  app.setSerializerCompiler(() => (answer) => (answer instanceof JsonText ? answer.text : stringifyJson(answer)));
+  };
+
+/** Answers are built from typed views. Their schemas are for the OpenAPI document. */
+function serialize(answer: unknown): string {
+  return answer instanceof JsonText ? answer.text : stringifyJson(answer);
 }
+
+/** Given as factories, since Fastify would otherwise load its own compilers at every start. Its types know only those. */
+export const COMPILERS = {
+  buildValidator: () => validatorOf,
+  buildSerializer: () => () => serialize,
+} as unknown as NonNullable<FastifyServerOptions["schemaController"]>["compilersFactory"] & object;
 
 /** Forms and URL templates send every name, with no value for those that are not meant. */
 function withoutEmpty(query: object): object {

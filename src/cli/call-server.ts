@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { type BelfryClient, createClient } from "../client/client.ts";
 import { ApiError, ConnectionError } from "../client/errors.ts";
 import { Failure, Refused } from "./failure.ts";
@@ -12,6 +13,8 @@ export async function callServer<Answer>(
   origins: Origins = {},
 ): Promise<Answer> {
   const { url, apiKey, keyOrigin } = findServer(flags);
+  // Node would optimise the WebAssembly of its HTTP parser in the background, and wait for that before it exits.
+  setFlagsFromString("--liftoff-only");
   try {
     return await call(createClient({ url, apiKey }));
   } catch (error) {
