@@ -1,8 +1,10 @@
-// Making the tables takes longer than most tests do. So SQLite's file is copied, and PostgreSQL's schema is used again.
+// Making the tables takes longer than most tests do, and so does opening a store's connections to PostgreSQL.
+// So SQLite's file is copied, and PostgreSQL's schema and store are used again.
 import { readFileSync, writeFileSync } from "node:fs";
 import pg from "pg";
 import { onTestFinished } from "vitest";
 import { FORMAT } from "../../src/store/sql/formats.ts";
+import { borrow } from "./borrowed-store.ts";
 import { isOnPostgres, newDatabase } from "./database.ts";
 
 /** Leaves what the migrations make. As a replica, the session checks no foreign keys. */
@@ -19,6 +21,7 @@ const EMPTY_TABLES = `DO $$
   END $$`;
 
 let sqliteFile: Buffer | undefined;
+/** Only the first keeps its store open. */
 const spareSchemas = [];
 
 /** As `newDatabase`, but it may have its tables already. A test that changes them or their statistics needs a new one. */
@@ -37,14 +40,27 @@ async function copiedFile() {
 }
 
 async function emptiedSchema() {
-  const schema = spareSchemas.pop() ?? withConnection(await newDatabase());
+  const schema = spareSchemas.shift() ?? withConnection(await newDatabase());
+  const { database } = schema;
   // These handlers run in reverse order, so the test's stores are closed by then.
   onTestFinished(async ({ task }) => {
-    if (task.result?.state === "fail") return;
+    const hasFailed = task.result?.state === "fail";
+    if (hasFailed || spareSchemas[0]?.store) {
+      await schema.store?.close();
+      schema.store = undefined;
+    }
+    if (hasFailed) return;
     await schema.pool.query(EMPTY_TABLES);
-    spareSchemas.push(schema);
+    spareSchemas[schema.store ? "unshift" : "push"](schema);
   });
-  return { ...schema.database };
+  let opened = 0;
+  // A restart or a second node opens a store of its own.
+  const open = async () => {
+    if (opened++ > 0) return database.open();
+    schema.store ??= await database.open();
+    return borrow(schema.store);
+  };
+  return { ...database, open };
 }
 
 function withConnection(database) {
