@@ -5,6 +5,15 @@ import { isBuilt } from "./scripts/setup/build.js";
 import { canRunPgBouncerTests, canRunPostgresTests } from "./scripts/setup/postgres.js";
 import { builtModules } from "./test/support/built-modules.js";
 
+/** With the defaults, a quarter of a worker's time goes to collecting garbage and to optimising code that hardly runs. */
+const FRUGAL = [
+  "--min-semi-space-size=64",
+  "--max-semi-space-size=64",
+  "--initial-old-space-size=500",
+  "--interrupt-budget=1500000",
+  "--liftoff-only",
+];
+
 const main = {
   name: "main",
   include: ["src/**/*.test.ts", "test/**/*.test.ts"],
@@ -48,6 +57,7 @@ export default defineConfig({
     projects: [main, web, browser, postgres, cluster].filter(Boolean).map((test) => ({ extends: true, test })),
     // Each test has its own server and database. Loading and warming up their code again takes seconds a file.
     isolate: false,
+    execArgv: FRUGAL,
     // The default leaves a core to a runner that hardly needs it, and some tests wait for real processes.
     maxWorkers: Math.min(availableParallelism() + 1, 8),
     env: {

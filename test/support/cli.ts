@@ -37,7 +37,7 @@ export function launch(args: string[], { cwd, env, input, through = [] }: Option
   // The developer's own settings must not aim a test at a real server or proxy.
   const inherited = Object.entries(process.env).filter(([name]) => !/^BELFRY_|_proxy$/i.test(name));
   // A process lives for seconds, which does not repay optimising its code.
-  const [program, ...rest] = [...through, process.execPath, "--no-opt", CLI, ...args];
+  const [program, ...rest] = [...through, process.execPath, "--no-opt", "--liftoff-only", CLI, ...args];
   const child = spawn(program, rest, { cwd, env: { ...Object.fromEntries(inherited), ...env } });
   child.stdin.end(input);
   return child;
