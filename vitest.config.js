@@ -26,9 +26,8 @@ const web = { name: "web", include: ["web/src/**/*.test.ts"], isolate: true };
 const browser = canRunBrowserTests() && {
   name: "browser",
   include: ["test/browser/**/*.test.ts"],
-  setupFiles: "test/browser/support/setup.ts",
   // The server and the browser's driver do too little here to repay optimising their code.
-  execArgv: ["--no-opt"],
+  execArgv: [...FRUGAL, "--no-opt"],
   // Every action has its own short limit. A long test on a busy machine is slow without being stuck.
   testTimeout: 360_000,
 };

@@ -18,6 +18,10 @@ export { inspect } from "./inspect.ts";
 export const PASSWORD = "a password for tests";
 const API_KEY = "a-key-for-browser-tests-0123456789";
 
+/** The browser knows its compiled scripts by their addresses. So a test takes the port of the one before, if it is free. */
+let lastPort = 0;
+const portOf = (url: string) => Number(new URL(url).port);
+
 interface AppOptions {
   /** What the server's and the pages' clocks show at first. They run on from there. Default: the real time. */
   now?: string;
@@ -57,9 +61,13 @@ class App {
 
   /** After `stop`, it comes back on the same port. */
   async start() {
-    const port = this.url ? Number(new URL(this.url).port) : 0;
-    if (isOnPostgres) await this.#startCluster(port);
-    else this.url = await this.#startNode({ port, dataDir: this.dataDir });
+    const listenOn = async (port: number) => {
+      if (isOnPostgres) await this.#startCluster(port);
+      else this.url = await this.#startNode({ port, dataDir: this.dataDir });
+    };
+    if (this.url) await listenOn(portOf(this.url));
+    else await listenOn(lastPort).catch(() => listenOn(0));
+    lastPort = portOf(this.url);
     this.api = createClient({ url: this.nodeUrl, apiKey: API_KEY });
   }
 
@@ -114,7 +122,7 @@ class App {
   async visitor(options?: PageOptions): Promise<Page> {
     const page = await watchedPage(this.url, options);
     this.#contexts.push(page.context());
-    if (this.#aheadMs !== 0) await page.clock.setSystemTime(this.now());
+    await page.clock.setSystemTime(this.now());
     return page;
   }
 

@@ -7,15 +7,21 @@ import { expect } from "vitest";
 const COLOUR_RULES = ["color-contrast", "link-in-text-block"];
 
 const lastInspected = new WeakMap<Page, string>();
+const darkPages = new WeakSet<Page>();
 
-/** Checks what the page shows now, in both themes. With BELFRY_SCREENSHOTS set to a folder, it saves pictures there. */
+/**
+ * Checks what the page shows now, in both themes. It stays in the second, since a switch takes as long as a check.
+ * With BELFRY_SCREENSHOTS set to a folder, it saves pictures there.
+ */
 export async function inspect(page: Page, name: string): Promise<void> {
   const folder = process.env.BELFRY_SCREENSHOTS;
-  for (const theme of ["dark", "light"] as const) {
+  const themes = darkPages.delete(page) ? (["dark", "light"] as const) : (["light", "dark"] as const);
+  if (themes[1] === "dark") darkPages.add(page);
+  for (const theme of themes) {
     await page.emulateMedia({ colorScheme: theme });
     // The pages of links have no script, and follow the theme at once.
     await page.locator(`html[data-mantine-color-scheme=${theme}], html:not(:has(script))`).waitFor();
-    const faults = await accessibilityFaults(page, theme === "dark" ? COLOUR_RULES : undefined);
+    const faults = await accessibilityFaults(page, theme === themes[0] ? COLOUR_RULES : undefined);
     if (folder) await page.screenshot({ path: join(folder, `${name}-${theme}.png`) });
     expect.soft(faults, `${name}, ${theme}`).toEqual([]);
   }
