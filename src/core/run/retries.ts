@@ -2,7 +2,8 @@
 import { LIMITS } from "../limits.ts";
 import { firstOccurrence } from "../schedule/occurrences.ts";
 import { withDayLists } from "../schedule/schedule.ts";
-import { type ActionFailure, type ActionSettings, backoffMs, DEFAULT_RETRIES } from "../steps/action.ts";
+import type { ActionFailure, ActionSettings } from "../steps/action.ts";
+import { backoffMs, DEFAULT_RETRIES } from "../steps/action-fields.ts";
 import type { StepError } from "../steps/step.ts";
 import { durationInWords } from "../time/duration.ts";
 import { type Instant, SECOND } from "../time/units.ts";

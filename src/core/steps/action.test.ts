@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { HOUR, MINUTE } from "../time/units.ts";
-import { backoffMs, retryPolicy } from "./action.ts";
+import { backoffMs, retryPolicy } from "./action-fields.ts";
 
 test.each([
   [undefined, 1, [2000, 2500]],

@@ -1,13 +1,9 @@
 // What all steps that reach outside have in common.
-import { z } from "zod";
 import type { Expression } from "../expression/expression.ts";
 import type { Json } from "../json.ts";
-import { LIMITS } from "../limits.ts";
 import type { Connection } from "../resources/connection.ts";
-import { duration, integer } from "../schema/fields.ts";
 import { formatDuration } from "../time/duration.ts";
 import type { Instant } from "../time/units.ts";
-import { DAY, HOUR, MINUTE, SECOND } from "../time/units.ts";
 import type { Pages } from "./http/pages.ts";
 import type { Signal } from "./signal.ts";
 import type { StepError } from "./step.ts";
@@ -124,52 +120,12 @@ export type ActionResult =
 
 export type ActionFailure = Extract<ActionResult, { outcome: "failed" }>;
 
-/** Long enough to outlast a deploy or greylisting. */
-export const DEFAULT_RETRIES = { periodMs: HOUR, longestWaitMs: 10 * MINUTE, leastAttempts: 5 } as const;
-
 /** Each attempt of unknown outcome may be a duplicate, unless the receiver knows it by its idempotency key. */
 export const UNKNOWN_LIMIT = { withKey: 5, withoutKey: 2 } as const;
-
-const LONGEST_BACKOFF_MS = 366 * DAY;
-const JITTER = 0.25;
-
-export const retryField = z
-  .strictObject({
-    attempts: integer(1, LIMITS.attempts)
-      .optional()
-      .describe("How often to try in all. Default: keep trying for an hour."),
-    backoff: duration(0, LONGEST_BACKOFF_MS).optional().describe("The first wait, doubled each time. Default 2s."),
-    max_backoff: duration(0, LONGEST_BACKOFF_MS)
-      .optional()
-      .describe("The longest wait. Default 10m, or 1h with `attempts`."),
-  })
-  .optional();
-
-export const timeoutField = duration(1, HOUR).optional().describe("For one whole attempt. Default 30s.");
-
-export function actionSettings(fields: {
-  retry?: z.output<typeof retryField>;
-  timeout?: number | undefined;
-}): ActionSettings {
-  return { retry: retryPolicy(fields.retry), timeoutMs: fields.timeout ?? 30 * SECOND };
-}
 
 /** The result of an attempt that its signal has stopped. Give `unknownLimit` if the request may have taken effect. */
 export function stoppedBy({ timeoutMs }: Signal, unknownLimit?: number): ActionResult {
   if (timeoutMs === undefined) return { outcome: "interrupted" };
   const message = `There was no complete answer within ${formatDuration(timeoutMs)}.`;
   return { outcome: "failed", error: { code: "timeout", message }, isRetryable: true, unknownLimit };
-}
-
-export function retryPolicy(given: z.output<typeof retryField>): RetryPolicy {
-  const backoffMs = given?.backoff ?? 2 * SECOND;
-  const usualMaxMs = given?.attempts === undefined ? DEFAULT_RETRIES.longestWaitMs : HOUR;
-  const maxBackoffMs = given?.max_backoff ?? Math.max(usualMaxMs, Math.ceil(backoffMs * (1 + JITTER)));
-  return { attempts: given?.attempts, backoffMs, maxBackoffMs };
-}
-
-/** The wait after a number of failed attempts. `random` is from 0 to 1, and spreads waits even at the cap. */
-export function backoffMs({ backoffMs, maxBackoffMs }: RetryPolicy, failures: number, random: number): number {
-  const shortest = Math.max(backoffMs, Math.min(backoffMs * 2 ** (failures - 1), maxBackoffMs / (1 + JITTER)));
-  return Math.min(Math.round(shortest * (1 + JITTER * random)), maxBackoffMs);
 }

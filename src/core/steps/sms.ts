@@ -8,7 +8,7 @@ import { resourceName } from "../resources/names.ts";
 import { type Field, field } from "../schema/fields.ts";
 import { asField } from "../schema/readers.ts";
 import { quote } from "../wording.ts";
-import { actionSettings, retryField, timeoutField } from "./action.ts";
+import { actionSettings, retryField, timeoutField } from "./action-fields.ts";
 import type { Sending } from "./action-type.ts";
 import { defineMessage } from "./message.ts";
 import { lengthInSegments } from "./sms-segments.ts";

@@ -7,7 +7,7 @@ import { resourceName } from "../../resources/names.ts";
 import { formatInstant } from "../../time/timestamp.ts";
 import { MINUTE } from "../../time/units.ts";
 import { standardEmailAddress } from "../../topics/address.ts";
-import { actionSettings, retryField, timeoutField } from "../action.ts";
+import { actionSettings, retryField, timeoutField } from "../action-fields.ts";
 import type { ConnectionTest, Sending } from "../action-type.ts";
 import { defineMessage } from "../message.ts";
 import type { Entry, StepContext } from "../step.ts";

@@ -6,7 +6,7 @@ import { resourceName } from "../../resources/names.ts";
 import { choice, duration } from "../../schema/fields.ts";
 import { DAY, HOUR, SECOND } from "../../time/units.ts";
 import { listWords, plural } from "../../wording.ts";
-import { actionSettings, retryField, timeoutField } from "../action.ts";
+import { actionSettings, retryField, timeoutField } from "../action-fields.ts";
 import type { Receipt, Sending } from "../action-type.ts";
 import { defineStep, type Entry, type StepContext } from "../step.ts";
 import { renderBody } from "./body.ts";

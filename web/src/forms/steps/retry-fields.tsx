@@ -1,6 +1,6 @@
 import { Text } from "@mantine/core";
 import type { ReactNode } from "react";
-import { DEFAULT_RETRIES, retryField, retryPolicy } from "../../../../src/core/steps/action.ts";
+import { DEFAULT_RETRIES, retryField, retryPolicy } from "../../../../src/core/steps/action-fields.ts";
 import { durationInWords, formatDuration } from "../../../../src/core/time/duration.ts";
 import { DurationField } from "../fields/duration-field.tsx";
 import { useScope, Within } from "../fields/form.tsx";
