@@ -10,7 +10,7 @@ const FRUGAL = [
   "--min-semi-space-size=64",
   "--max-semi-space-size=64",
   "--initial-old-space-size=500",
-  "--interrupt-budget=1500000",
+  "--interrupt-budget=400000",
   "--liftoff-only",
 ];
 

@@ -4,9 +4,8 @@ import { StoreUnavailable } from "../../src/store/store.ts";
 export function borrow(store) {
   let isClosed = false;
   const forwarding = (target) => {
-    const prototype = Object.getPrototypeOf(target);
-    const view = Object.assign(Object.create(prototype), target);
-    for (const name of prototype === Object.prototype ? [] : Object.getOwnPropertyNames(prototype).slice(1))
+    const view = Object.assign(Object.create(Object.getPrototypeOf(target)), target);
+    for (const name of methodsOf(target))
       view[name] = (...args) =>
         isClosed ? Promise.reject(new StoreUnavailable("The store is closed.")) : target[name](...args);
     return view;
@@ -18,4 +17,11 @@ export function borrow(store) {
       isClosed = true;
     },
   });
+}
+
+/** Those of its class and of the classes above that. */
+export function methodsOf(object): string[] {
+  const prototype = Object.getPrototypeOf(object);
+  if (prototype === Object.prototype) return [];
+  return [...new Set([...Object.getOwnPropertyNames(prototype).slice(1), ...methodsOf(prototype)])];
 }

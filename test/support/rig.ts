@@ -13,6 +13,7 @@ import { Engine } from "../../src/engine/engine.ts";
 import { Keyring } from "../../src/store/keyring.ts";
 import { TaskQueue } from "../../src/tasks/queue.ts";
 import { performTask } from "../../src/tasks/tasks.ts";
+import { methodsOf } from "./borrowed-store.ts";
 import { scratchFolder } from "./folder.ts";
 import { migratedDatabase } from "./migrated-database.ts";
 import { SimulatedClock } from "./simulated-clock.ts";
@@ -81,12 +82,8 @@ class Rig {
     this.sql = this.database.sqlOf(this.store);
     this.#watch(this.store, ["write", "batch"]);
     const { locks: _locks, ...tables } = this.store.read;
-    for (const table of [...Object.values(tables), ...Object.values(tables.access)]) {
-      this.#watch(
-        table,
-        Object.getOwnPropertyNames(table.constructor === Object ? {} : Object.getPrototypeOf(table)).slice(1),
-      );
-    }
+    for (const table of [...Object.values(tables), ...Object.values(tables.access)])
+      this.#watch(table, methodsOf(table));
     const { store } = this;
     const telemetry = new Telemetry();
     const log = {
