@@ -1,7 +1,7 @@
 import type { EffectOutcome } from "../core/event/effect.ts";
 import type { AcceptedEvent, EventSource } from "../core/event/event.ts";
 import type { Instant } from "../core/time/units.ts";
-import type { Page, PageRequest, Period } from "./page.ts";
+import type { Page, PageRequest, Period, PruneCursor } from "./page.ts";
 
 export interface StoredEvent extends AcceptedEvent {
   workspaceId: number;
@@ -38,8 +38,6 @@ export interface EventRange {
   after: number;
   limit: number;
 }
-
-export type PruneCursor = [acceptedAt: Instant, seq: number];
 
 export interface EventReads {
   find(workspaceId: number, id: string): Promise<StoredEvent | undefined>;
@@ -82,5 +80,5 @@ export interface EventWrites {
    * Looks at up to `limit` events from before an instant, and removes those that have been delivered and that no
    * active run may still wait for. Gives where to go on, or null at the end.
    */
-  prune(acceptedBefore: Instant, after: PruneCursor | null, limit: number): Promise<PruneCursor | null>;
+  prune(acceptedBefore: Instant, after: PruneCursor, limit: number): Promise<PruneCursor | null>;
 }

@@ -17,3 +17,8 @@ export interface Page<Item, Cursor = number> {
   items: Item[];
   next: Cursor | null;
 }
+
+/** How far a sweep through old rows has come. Some of them stay, and are then not read again in each of its steps. */
+export type PruneCursor = readonly [at: Instant, seq: number];
+
+export const SWEEP_START: PruneCursor = [0, 0];

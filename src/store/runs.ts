@@ -1,6 +1,6 @@
 import type { Run, RunStatus, StepRecord } from "../core/run/run.ts";
 import type { Instant } from "../core/time/units.ts";
-import type { Page, PageRequest, Period } from "./page.ts";
+import type { Page, PageRequest, Period, PruneCursor } from "./page.ts";
 
 export interface StoredRun extends Run {
   workspaceId: number;
@@ -28,6 +28,11 @@ export interface RunFilter extends Period {
   withoutLive?: boolean;
   /** Leaves out the runs that wait for an event or for children. */
   withoutListening?: boolean;
+}
+
+export interface Pruned {
+  count: number;
+  next: PruneCursor | null;
 }
 
 export interface RunChange {
@@ -130,6 +135,9 @@ export interface RunWrites {
   /** Locks and reads. Where runs are large, it gives pages for only the first few queries. */
   takeDue(queries: DueQuery[]): Promise<DuePage[]>;
   save(changes: RunChange[]): Promise<void>;
-  /** Removes runs that ended before an instant and await no result and no child, with their history. Gives how many. */
-  prune(finishedBefore: Instant, limit: number, now?: Instant): Promise<number>;
+  /**
+   * Looks at the next runs that ended before an instant, and removes those that await no result, child or answer to a
+   * link. Gives how many, and where to go on, or null at the end.
+   */
+  prune(finishedBefore: Instant, after: PruneCursor, limit: number, now: Instant): Promise<Pruned>;
 }

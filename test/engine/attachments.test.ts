@@ -168,7 +168,9 @@ describe("a fetched attachment", () => {
     mails()[1].resolve({ outcome: "succeeded", output: {} });
     await rig.settle();
     // The pass ends with the run that fills its share of bytes.
-    expect(await rig.store.write(({ runs }) => runs.prune(rig.clock.now() + 1, 10))).toBeLessThan(3);
+    const now = rig.clock.now();
+    const pruned = await rig.store.write(({ runs }) => runs.prune(now + 1, [0, 0], 10, now));
+    expect(pruned).toEqual({ count: 2, next: [0, 0] });
   });
 });
 

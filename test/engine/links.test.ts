@@ -1,4 +1,5 @@
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { SqlRuns } from "../../src/store/sql/runs.ts";
 import { accept, defer, mail, PUBLIC_URL, startMessageRig, urlsIn, visit } from "../support/messages.ts";
 import { manual, NOTE, onEvent, pause, SECRET_KEY } from "../support/rig.ts";
 
@@ -117,6 +118,27 @@ it.each([
   await rig.restartAt(rig.now);
   expect((await rig.request("GET", `/v1/runs/${id}`)).status).toBe(404);
   expect(await rig.sql.rows("SELECT * FROM run_links")).toEqual([]);
+});
+
+it("lets the pruner pass the runs that links keep, a page at a time, and then rest", async () => {
+  const rig = await startMessageRig({ retention: "1d" });
+  await rig.publish(onEvent({ event: "asked" }, [mail({ text: YES })]));
+  await rig.publish(manual([NOTE], { name: "plain" }));
+  await rig.post("/v1/events", Array(300).fill({ type: "asked" }));
+  await rig.runFor("1s");
+  const { id } = await rig.start({}, "plain");
+  const prune = vi.spyOn(SqlRuns.prototype, "prune");
+  onTestFinished(() => prune.mockRestore());
+  await rig.skipFor("2d", "2d");
+  expect((await rig.request("GET", `/v1/runs/${id}`)).status).toBe(404);
+  expect(await rig.runs("status=succeeded")).toHaveLength(300);
+  const steps = await Promise.all(prune.mock.results.map(({ value }) => value));
+  expect(steps.map(({ count, next }) => [count, next !== null])).toEqual([
+    [0, true],
+    [1, false],
+    [0, true],
+    [0, false],
+  ]);
 });
 
 it("sends the same tokens on every attempt, and stores and shows none", async () => {

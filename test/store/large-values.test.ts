@@ -128,7 +128,7 @@ async function withFinishedRun(data) {
     kind: "new",
     finished: [],
   });
-  return { rig, copy, prune: ({ runs }) => runs.prune(model.finishedAt + 1, 10) };
+  return { rig, copy, prune: ({ runs }) => runs.prune(model.finishedAt + 1, [0, 0], 10, model.finishedAt) };
 }
 
 it("sends a value once for a batch, and counts it toward the size of a read for each row that has it", async () => {
@@ -174,7 +174,7 @@ describe.runIf(isOnPostgres)("beside another node", () => {
     const data = { text: text() };
     const { rig, copy, prune } = await withFinishedRun(data);
     const save = ({ runs }) => runs.save([copy("new")]);
-    expect(await overlap(rig, ["batch", save], () => rig.store.write(prune))).toBe(1);
+    expect(await overlap(rig, ["batch", save], () => rig.store.write(prune))).toEqual({ count: 1, next: null });
     expect(await dataOf(rig, "new")).toEqual(data);
   });
 

@@ -20,7 +20,7 @@ const HOT = [
   [/AS "hasHeldRuns"/, "runs_of_automation"],
   [/automation_id = \S+ AND lease_until IS NOT NULL/, "runs_leased"],
   [/AND idempotency_key IS NOT NULL/, "runs_idempotent"],
-  [/FROM runs WHERE finished_at </, "runs_finished"],
+  [/\(finished_at, seq\) >/, "runs_finished"],
   [/FROM schedules .* AND due_at <= \S+ ORDER BY due_at, seq/, "schedules_by_due_at"],
   [/AND revision < /, "schedules_by_revision"],
   [/AND gap_at <= /, "schedules_by_gap_at"],

@@ -1,6 +1,6 @@
 import { LIMITS } from "../../core/limits.ts";
 import { DAY, type Instant, MINUTE } from "../../core/time/units.ts";
-import type { PruneCursor } from "../../store/events.ts";
+import { type PruneCursor, SWEEP_START } from "../../store/page.ts";
 import type { Environment } from "../environment.ts";
 import type { LoopTask } from "../loop.ts";
 
@@ -13,8 +13,9 @@ export class Pruner implements LoopTask {
   readonly name = "pruner";
   readonly longestSleepMs = MINUTE;
   readonly #environment: Environment;
-  /** Events that are still needed stay, so a sweep has to remember how far it has come. */
-  #eventsAfter: PruneCursor | null = null;
+  /** Null for the sweep that has ended first, until the other has too. */
+  #runsAfter: PruneCursor | null = SWEEP_START;
+  #eventsAfter: PruneCursor | null = SWEEP_START;
   #rows = ROWS_PER_PASS;
 
   constructor(environment: Environment) {
@@ -27,22 +28,28 @@ export class Pruner implements LoopTask {
     const rows = this.#rows;
     // Deleting takes room too, so after a pass that has failed on a full disk, a smaller one may succeed.
     this.#rows = Math.ceil(rows / 4);
-    const removed = await store.write(
-      async ({ runs, ticks, metrics, automations, bulkJobs, backfills, schedules, posts, erasure, access }) => [
-        await runs.prune(now - retentionMs, rows, now),
-        await ticks.prune(now - retentionMs, rows),
-        await metrics.pruneBuckets(now - Math.max(retentionMs, SERIES_KEPT_MS), rows),
-        await bulkJobs.prune(now - retentionMs, rows),
-        await backfills.prune(now - retentionMs, rows),
-        await schedules.pruneDeleted(rows),
-        await posts.prune(now - Math.min(retentionMs, LIMITS.postDaysKept * DAY), rows),
-        await erasure.prune(now - retentionMs, rows),
-        await access.failures.prune(now, rows),
-        await automations.purgeDeleted(AUTOMATIONS_PER_PASS),
-      ],
+    const before = now - retentionMs;
+    const [runsAfter, eventsAfter] = [this.#runsAfter, this.#eventsAfter];
+    const [pruned, ...counts] = await store.write(
+      async ({ runs, ticks, metrics, automations, bulkJobs, backfills, schedules, posts, erasure, access }) =>
+        [
+          runsAfter ? await runs.prune(before, runsAfter, rows, now) : { count: 0, next: null },
+          await ticks.prune(before, rows),
+          await metrics.pruneBuckets(now - Math.max(retentionMs, SERIES_KEPT_MS), rows),
+          await bulkJobs.prune(before, rows),
+          await backfills.prune(before, rows),
+          await schedules.pruneDeleted(rows),
+          await posts.prune(now - Math.min(retentionMs, LIMITS.postDaysKept * DAY), rows),
+          await erasure.prune(before, rows),
+          await access.failures.prune(now, rows),
+          await automations.purgeDeleted(AUTOMATIONS_PER_PASS),
+        ] as const,
     );
-    this.#eventsAfter = await store.write(({ events }) => events.prune(now - retentionMs, this.#eventsAfter, rows));
+    this.#runsAfter = pruned.next;
+    this.#eventsAfter = eventsAfter && (await store.write(({ events }) => events.prune(before, eventsAfter, rows)));
     this.#rows = Math.min(2 * rows, ROWS_PER_PASS);
-    return this.#eventsAfter !== null || removed.some((count) => count > 0) ? now : null;
+    if (this.#runsAfter ?? this.#eventsAfter) return now;
+    this.#runsAfter = this.#eventsAfter = SWEEP_START;
+    return pruned.count > 0 || counts.some((count) => count > 0) ? now : null;
   }
 }

@@ -3,17 +3,8 @@ import { lookupKeyOf } from "../../core/event/event.ts";
 import { parseJson, stringifyJson } from "../../core/json-text.ts";
 import { LIMITS } from "../../core/limits.ts";
 import type { Instant } from "../../core/time/units.ts";
-import type {
-  Effect,
-  EventFilter,
-  EventId,
-  EventRange,
-  EventReads,
-  EventWrites,
-  PruneCursor,
-  StoredEvent,
-} from "../events.ts";
-import type { Page, PageRequest } from "../page.ts";
+import type { Effect, EventFilter, EventId, EventRange, EventReads, EventWrites, StoredEvent } from "../events.ts";
+import type { Page, PageRequest, PruneCursor } from "../page.ts";
 import { inPeriod, type Stretch, stretchOf } from "./blocks.ts";
 import type { Coordination } from "./coordination.ts";
 import { indexedBy, inList } from "./dialects.ts";
@@ -264,10 +255,10 @@ export class SqlEvents implements EventReads, EventWrites {
     }
   }
 
-  async prune(acceptedBefore: Instant, after: PruneCursor | null, limit: number): Promise<PruneCursor | null> {
+  async prune(acceptedBefore: Instant, after: PruneCursor, limit: number): Promise<PruneCursor | null> {
     const query = sql`
       SELECT accepted_at AS "acceptedAt", seq FROM events
-      WHERE accepted_at < ${acceptedBefore} AND (accepted_at, seq) > (${after?.[0] ?? 0}, ${after?.[1] ?? 0})
+      WHERE accepted_at < ${acceptedBefore} AND (accepted_at, seq) > (${after[0]}, ${after[1]})
       ORDER BY accepted_at, seq LIMIT ${limit}`;
     const old = await this.#db.rows<{ acceptedAt: Instant; seq: number }>(query);
     const seqs = old.map(({ seq }) => seq);

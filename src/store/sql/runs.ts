@@ -1,7 +1,7 @@
 import { dueAtOf, type RunStatus, type StepRecord, stepsFinished } from "../../core/run/run.ts";
 import type { Instant } from "../../core/time/units.ts";
 import { ERASED_RUN } from "../erasure.ts";
-import type { Page, PageRequest } from "../page.ts";
+import type { Page, PageRequest, PruneCursor } from "../page.ts";
 import { connectionOf } from "../queues.ts";
 import type {
   DuePage,
@@ -10,6 +10,7 @@ import type {
   DueScan,
   Line,
   LinePage,
+  Pruned,
   RunChange,
   RunFilter,
   RunReads,
@@ -243,20 +244,28 @@ export class SqlRuns implements RunReads, RunWrites {
     await values.write(this.#db);
   }
 
-  async prune(finishedBefore: Instant, limit: number, now = finishedBefore): Promise<number> {
-    const query = sql`
+  async prune(finishedBefore: Instant, after: PruneCursor, limit: number, now: Instant): Promise<Pruned> {
+    const old = await this.#db.rows<{ id: string; at: Instant; seq: number }>(sql`
+      SELECT id, finished_at AS at, seq FROM runs
+      WHERE finished_at < ${finishedBefore} AND (finished_at, seq) > (${after[0]}, ${after[1]})
+      ORDER BY finished_at, seq LIMIT ${limit}`);
+    if (old.length === 0) return { count: 0, next: null };
+    // A run may have been retried meanwhile. The sum keeps the index of endings from being used for this.
+    const unneeded = await this.#db.rows<{ id: string; attached: number }>(sql`
       SELECT id, CAST(coalesce((SELECT sum(size) FROM attachments WHERE run_id = runs.id), 0) AS BIGINT) AS attached FROM runs
-      WHERE finished_at < ${finishedBefore} AND lease_until IS NULL
+      WHERE id ${inList(old.map(({ id }) => id))} AND finished_at + 0 < ${finishedBefore} AND lease_until IS NULL
         AND NOT EXISTS (SELECT 1 FROM calls WHERE run_id = runs.id AND is_open = 1)
         AND NOT EXISTS (SELECT 1 FROM run_links WHERE run_id = runs.id AND expires_at > ${now})
-      ORDER BY finished_at LIMIT ${limit} ${FOR_UPDATE} ${SKIP_LOCKED}`;
+      ${FOR_UPDATE} ${SKIP_LOCKED}`);
     const ids: string[] = [];
     let bytes = 0;
-    for (const { id, attached } of await this.#db.rows<{ id: string; attached: number }>(query)) {
+    for (const { id, attached } of unneeded) {
       if (bytes < ATTACHED_BYTES_PRUNED) ids.push(id);
       bytes += attached;
     }
-    return ids.length === 0 ? 0 : removeRuns(this.#db, ids);
+    const count = ids.length === 0 ? 0 : await removeRuns(this.#db, ids);
+    const last = old[limit - 1];
+    return { count, next: ids.length < unneeded.length ? after : last ? [last.at, last.seq] : null };
   }
 }
 
