@@ -10,8 +10,9 @@ const FRUGAL = [
   "--min-semi-space-size=64",
   "--max-semi-space-size=64",
   "--initial-old-space-size=500",
-  "--interrupt-budget=400000",
   "--liftoff-only",
+  // Later versions refuse this flag.
+  ...(process.versions.node.startsWith("20.") ? ["--interrupt-budget=400000"] : []),
 ];
 
 const main = {
