@@ -100,6 +100,8 @@ test("a page says when it is missing, loading, failing or empty", async () => {
   await page.getByText("This could not be loaded").waitFor();
   await inspect(page, "load-failed");
   await page.getByText("No run is waiting").waitFor();
+  // So that only the choice can make it dark.
+  await page.emulateMedia({ colorScheme: "light" });
   await button(page, "Theme").click();
   await page.getByRole("menuitem", { name: "Dark" }).click();
   await page.reload();

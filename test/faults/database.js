@@ -2,8 +2,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import pg from "pg";
-import { freePort, PASSWORD, PostgresServer } from "../support/postgres-server.js";
+import { freePort, PASSWORD, PostgresServer, query } from "../support/postgres-server.js";
 
 const SETTINGS = ["fsync = on", "max_wal_size = 256MB", "wal_keep_size = 512MB", "wal_retrieve_retry_interval = 200ms"];
 
@@ -17,10 +16,8 @@ export class Database {
     await this.addStandby();
   }
 
-  async query(sql, values) {
-    const client = new pg.Client(this.url);
-    await client.connect();
-    return (await client.query(sql, values).finally(() => client.end())).rows;
+  query(sql, values) {
+    return query(this.url, sql, values);
   }
 
   async addStandby() {

@@ -4,10 +4,10 @@ import { expect, it, onTestFinished, vi } from "vitest";
 import { moveToPostgres, undoMove } from "../../src/server/move.ts";
 import { MoveTarget } from "../../src/store/postgres/move-target.ts";
 import { belfry } from "../support/cli.ts";
-import { newPostgresDatabase, onPostgres, onSqlite, openStore, query } from "../support/database.ts";
+import { newPostgresDatabase, onPostgres, onSqlite, openStore } from "../support/database.ts";
 import { expectToFinish, STORED_AT, unpackOnSqlite } from "../support/fixture.ts";
 import { scratchFolder } from "../support/folder.ts";
-import { PASSWORD } from "../support/postgres-server.js";
+import { PASSWORD, query } from "../support/postgres-server.js";
 import { manual, pause, startRig } from "../support/rig.ts";
 
 const tablesIn = (url) => query(url, "SELECT 1 FROM pg_tables WHERE schemaname = current_schema()");

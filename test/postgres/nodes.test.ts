@@ -1,7 +1,8 @@
 // Several engines on one database. Each has its own connections, and all share one simulated clock.
 import { describe, expect, it } from "vitest";
 import { FORMAT } from "../../src/store/sql/formats.ts";
-import { newPostgresDatabase, onPostgres, openStore, query } from "../support/database.ts";
+import { newPostgresDatabase, onPostgres, openStore } from "../support/database.ts";
+import { query } from "../support/postgres-server.js";
 import { at, CALL, manual, NOTE, onEvent, pause, scheduled, startRig } from "../support/rig.ts";
 
 async function startNodes(count = 3) {

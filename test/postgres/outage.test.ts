@@ -3,9 +3,9 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { StoreUnavailable } from "../../src/store/store.ts";
-import { onPostgres, openStore, query } from "../support/database.ts";
+import { onPostgres, openStore } from "../support/database.ts";
 import { startNode } from "../support/nodes.ts";
-import { PASSWORD, PostgresServer } from "../support/postgres-server.js";
+import { PASSWORD, PostgresServer, query } from "../support/postgres-server.js";
 import { at, manual, NOTE, pause, scheduled, startRig } from "../support/rig.ts";
 
 let server: PostgresServer;

@@ -4,10 +4,10 @@ import { chmodSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { findPgBouncer } from "../../scripts/setup/postgres.js";
-import { newPostgresDatabase, onPostgres, query } from "../support/database.ts";
+import { newPostgresDatabase, onPostgres } from "../support/database.ts";
 import { scratchFolder } from "../support/folder.ts";
 import { addMember } from "../support/people.ts";
-import { freePort, PASSWORD, unprivileged } from "../support/postgres-server.js";
+import { freePort, PASSWORD, query, unprivileged } from "../support/postgres-server.js";
 import { at, CALL, onEvent, pause, scheduled, startRig } from "../support/rig.ts";
 
 /** Far fewer server connections than the nodes open, taken in turn, so that no session state can last. */

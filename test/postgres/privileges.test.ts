@@ -3,10 +3,10 @@ import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { moveToPostgres } from "../../src/server/move.ts";
-import { newPostgresDatabase, onPostgres, openStore, query } from "../support/database.ts";
+import { newPostgresDatabase, onPostgres, openStore } from "../support/database.ts";
 import { expectToFinish, STORED_AT, unpackOnPostgres, unpackOnSqlite } from "../support/fixture.ts";
 import { scratchFolder } from "../support/folder.ts";
-import { PASSWORD } from "../support/postgres-server.js";
+import { PASSWORD, query } from "../support/postgres-server.js";
 import { startRig } from "../support/rig.ts";
 
 // Asks the server about every object in the schema, so a later migration's table, view or function is covered too.

@@ -3,10 +3,10 @@ import pg from "pg";
 import { expect, it, onTestFinished } from "vitest";
 import { LOCK_SETTINGS } from "../../src/store/postgres/locks.ts";
 import { belfry } from "../support/cli.ts";
-import { newPostgresDatabase, onPostgres, openStore, query } from "../support/database.ts";
+import { newPostgresDatabase, onPostgres, openStore } from "../support/database.ts";
 import { scratchFolder } from "../support/folder.ts";
 import { KEYS, startNode } from "../support/nodes.ts";
-import { PASSWORD } from "../support/postgres-server.js";
+import { PASSWORD, query } from "../support/postgres-server.js";
 import { startReceiver } from "../support/receiver.ts";
 import { CALL, manual, pause } from "../support/rig.ts";
 

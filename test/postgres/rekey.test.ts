@@ -4,9 +4,10 @@ import pg from "pg";
 import { expect, it, onTestFinished } from "vitest";
 import { Keyring } from "../../src/store/keyring.ts";
 import { belfry } from "../support/cli.ts";
-import { newPostgresDatabase, onPostgres, openStore, query } from "../support/database.ts";
+import { newPostgresDatabase, onPostgres, openStore } from "../support/database.ts";
 import { scratchFolder } from "../support/folder.ts";
 import { KEYS, startNode } from "../support/nodes.ts";
+import { query } from "../support/postgres-server.js";
 import { CALL, manual, SECRET_KEY } from "../support/rig.ts";
 import { startEndpoint } from "../support/sending.ts";
 

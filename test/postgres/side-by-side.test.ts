@@ -2,7 +2,8 @@
 import pg from "pg";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { Pipeline } from "../../src/store/postgres/pipeline.ts";
-import { newPostgresDatabase, onPostgres, query } from "../support/database.ts";
+import { newPostgresDatabase, onPostgres } from "../support/database.ts";
+import { query } from "../support/postgres-server.js";
 import { at, CALL, manual, NOTE, onEvent, pause, scheduled, startRig } from "../support/rig.ts";
 
 const REMINDER = { settings: { overlap: "replace", cancel_on: "cancelled" } };

@@ -3,8 +3,9 @@
 import pg from "pg";
 import { expect, it, vi } from "vitest";
 import { Pipeline } from "../../src/store/postgres/pipeline.ts";
-import { isOnPostgres, newDatabase, query } from "../support/database.ts";
+import { isOnPostgres, newDatabase } from "../support/database.ts";
 import { addKey } from "../support/people.ts";
+import { query } from "../support/postgres-server.js";
 import { at, CALL, onEvent, pause, scheduled, startRig } from "../support/rig.ts";
 
 /** Each hot statement, and the index that it must use. */

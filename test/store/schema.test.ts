@@ -1,9 +1,10 @@
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import { expect, it } from "vitest";
-import { isOnPostgres, newDatabase, onSqlite, query } from "../support/database.ts";
+import { isOnPostgres, newDatabase, onSqlite } from "../support/database.ts";
 import { storedDatabase } from "../support/fixture.ts";
 import { scratchFolder } from "../support/folder.ts";
+import { query } from "../support/postgres-server.js";
 
 const IN_SCHEMA = "relnamespace = current_schema()::regnamespace";
 const POSTGRES_SCHEMA = `

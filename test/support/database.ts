@@ -2,20 +2,14 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import pg from "pg";
 import { inject, onTestFinished } from "vitest";
 import { PostgresStore } from "../../src/store/postgres/postgres-store.ts";
 import { SqliteSql } from "../../src/store/sqlite/sqlite-sql.ts";
 import { SqliteStore } from "../../src/store/sqlite/sqlite-store.ts";
 import { scratchFolder } from "./folder.ts";
+import { query } from "./postgres-server.js";
 
 export const isOnPostgres = inject("postgresUrl") !== undefined;
-
-export async function query(url, sql, values) {
-  const client = new pg.Client(url);
-  await client.connect();
-  return (await client.query(sql, values).finally(() => client.end())).rows;
-}
 
 /** The URL of an empty database. It is a schema underneath, unless a whole one is asked for, which takes longer. */
 export async function newPostgresDatabase({ isWhole = false } = {}) {

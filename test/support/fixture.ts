@@ -4,7 +4,8 @@ import { readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import Database from "better-sqlite3";
 import { expect } from "vitest";
-import { isOnPostgres, newDatabase, query } from "./database.ts";
+import { isOnPostgres, newDatabase } from "./database.ts";
+import { query } from "./postgres-server.js";
 import { at, startRig } from "./rig.ts";
 
 /** Just after the kill. */

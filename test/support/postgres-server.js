@@ -6,9 +6,16 @@ import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import pg from "pg";
 import { findPostgres } from "../../scripts/setup/postgres.js";
 
 export const PASSWORD = "throwaway-password";
+
+export async function query(url, sql, values) {
+  const client = new pg.Client(url);
+  await client.connect();
+  return (await client.query(sql, values).finally(() => client.end())).rows;
+}
 
 export async function freePort() {
   const server = createServer().listen(0, "127.0.0.1");

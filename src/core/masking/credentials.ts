@@ -29,7 +29,7 @@ export class Credentials {
   }
 
   static of(values: string[]): Credentials {
-    return new Credentials(values.length === 0 ? [] : [new KnownValues(new Set(values))]);
+    return new Credentials([new KnownValues(new Set(values))]);
   }
 
   private constructor(known: Pick<KnownValues, "spansIn">[]) {

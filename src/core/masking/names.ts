@@ -19,8 +19,7 @@ const HARMLESS =
 
 /** Letter case and separators do not count, so access_token, accessToken and user[access-token] are alike. */
 export function isCredentialName(name: string, isHeader = false): boolean {
-  // Belfry adds the latter to every request.
-  if (!HINT.test(name) || name === "idempotency-key") return false;
+  if (!HINT.test(name)) return false;
   const letters = name.toLowerCase().replace(/%5[bd]|[^a-z]/g, "");
   return (FIELD.test(letters) || (isHeader && HEADER.test(letters))) && !HARMLESS.test(letters);
 }

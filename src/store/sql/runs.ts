@@ -264,8 +264,10 @@ export class SqlRuns implements RunReads, RunWrites {
       bytes += attached;
     }
     const count = ids.length === 0 ? 0 : await removeRuns(this.#db, ids);
+    // Some were left for their size, so the same stretch is looked at again.
+    if (ids.length < unneeded.length) return { count, next: after };
     const last = old[limit - 1];
-    return { count, next: ids.length < unneeded.length ? after : last ? [last.at, last.seq] : null };
+    return { count, next: last ? [last.at, last.seq] : null };
   }
 }
 

@@ -23,7 +23,7 @@ export interface PageOptions {
 
 /** Its test fails on a console error, a request to another host, or a serious fault in what it shows last. */
 export async function watchedPage(origin: string, options: PageOptions = {}): Promise<Page> {
-  const { viewport = { width: 1360, height: 860 }, zone = "Europe/Berlin", expectedFailures = [] } = options;
+  const { viewport, zone = "Europe/Berlin", expectedFailures = [] } = options;
   const { context, giveBack } = await borrowContext({ origin, zone });
 
   const faults: string[] = [];
@@ -41,7 +41,7 @@ export async function watchedPage(origin: string, options: PageOptions = {}): Pr
   context.on("weberror", onError).on("console", onMessage).on("request", onRequest);
 
   const page = await context.newPage();
-  await page.setViewportSize(viewport);
+  if (viewport) await page.setViewportSize(viewport);
   onTestFinished(async ({ task }) => {
     try {
       if (!page.isClosed() && page.url().startsWith(origin)) {

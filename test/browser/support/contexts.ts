@@ -59,6 +59,7 @@ async function openContext({ origin, zone }: ContextKind): Promise<Page> {
   const context = await (await launched).newContext({
     baseURL: origin,
     ignoreHTTPSErrors: origin.startsWith("https:"),
+    viewport: { width: 1360, height: 860 },
     timezoneId: zone,
     locale: "en-GB",
     reducedMotion: "reduce",
