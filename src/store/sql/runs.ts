@@ -257,10 +257,13 @@ export class SqlRuns implements RunReads, RunWrites {
         AND NOT EXISTS (SELECT 1 FROM calls WHERE run_id = runs.id AND is_open = 1)
         AND NOT EXISTS (SELECT 1 FROM run_links WHERE run_id = runs.id AND expires_at > ${now})
       ${FOR_UPDATE} ${SKIP_LOCKED}`);
+    const attachedTo = new Map(unneeded.map(({ id, attached }) => [id, attached]));
     const ids: string[] = [];
     let bytes = 0;
-    for (const { id, attached } of unneeded) {
-      if (bytes < ATTACHED_BYTES_PRUNED) ids.push(id);
+    for (const { id } of old) {
+      const attached = attachedTo.get(id);
+      if (attached === undefined || bytes >= ATTACHED_BYTES_PRUNED) continue;
+      ids.push(id);
       bytes += attached;
     }
     const count = ids.length === 0 ? 0 : await removeRuns(this.#db, ids);
