@@ -19,13 +19,16 @@ async function loseAnswers(app, page, path, times) {
   });
 }
 
-/** Holds back the next request at this path until the result is called. */
-async function hold(page, path) {
+/** Holds back such requests until the result is called. */
+async function hold(page, method, path) {
   let release: () => void;
   const held = new Promise<void>((resolve) => {
     release = resolve;
   });
-  await page.route(`**${path}`, (route) => held.then(() => route.fallback()), { times: 1 });
+  await page.route(`**${path}`, async (route) => {
+    if (route.request().method() === method) await held;
+    await route.fallback();
+  });
   return release;
 }
 
@@ -78,8 +81,14 @@ test("a lost answer or a second click makes nothing twice, and the app says what
   await field(page, "Current password").fill(PASSWORD);
   await field(page, "New password").fill("the second password");
   await loseAnswers(app, page, "/v1/session/password", 1);
+  // The page learns that the old session has ended before it has signed in again.
+  const signIn = await hold(page, "POST", "/v1/session");
   await button(page, "Change password").click();
+  await page.getByRole("dialog", { name: "Sign in again" }).waitFor();
+  signIn();
   await page.getByText("Your password is changed.").waitFor();
+  // Sooner than the page would ask for its session anyway.
+  await page.getByRole("dialog").waitFor({ state: "hidden", timeout: 15_000 });
 
   await button(page, "Workspace: Main").click();
   await page.getByRole("menuitem", { name: "New workspace" }).click();
@@ -122,7 +131,7 @@ test("a late answer, a deletion elsewhere and an outage take no work away", asyn
   });
   const day = (number) => page.getByRole("group", { name: "March" }).getByText(number, { exact: true });
   await day("2").click();
-  let release = await hold(page, "/v1/calendars/closures");
+  let release = await hold(page, "PUT", "/v1/calendars/closures");
   await button(page, "Save").click();
   await day("3").click();
   release();
@@ -141,7 +150,7 @@ test("a late answer, a deletion elsewhere and an outage take no work away", asyn
   await page.emulateMedia({ reducedMotion: "no-preference" });
   await button(page, "New variable").click();
   await field(page, "Name").fill("first");
-  release = await hold(page, "/v1/vars/first");
+  release = await hold(page, "PUT", "/v1/vars/first");
   await button(page, "Save").click();
   await page.keyboard.press("Escape");
   await button(page, "New variable").click();

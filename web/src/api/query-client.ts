@@ -18,3 +18,9 @@ export function recheckSessionAfter(error: unknown): void {
   if (!isConnectionLost(error) && !hasStatus(error, 401) && !hasStatus(error, 403)) return;
   void queryClient.invalidateQueries({ queryKey: keys.session }, { cancelRefetch: false });
 }
+
+/** Between two sessions the page may have been told that it is signed out, and its requests refused. */
+export async function reloadForNewSession(): Promise<void> {
+  await queryClient.invalidateQueries({ queryKey: keys.session });
+  void queryClient.invalidateQueries();
+}

@@ -1,8 +1,7 @@
 import { Code, PasswordInput, TextInput } from "@mantine/core";
 import type { ReactNode } from "react";
 import { api } from "../api/client.ts";
-import { keys } from "../api/keys.ts";
-import { queryClient } from "../api/query-client.ts";
+import { reloadForNewSession } from "../api/query-client.ts";
 import { FormFrame } from "../ui/form-frame.tsx";
 import { useForm } from "../ui/use-form.ts";
 
@@ -10,8 +9,7 @@ import { useForm } from "../ui/use-form.ts";
 export function SignInForm({ email }: { email?: string }): ReactNode {
   const form = useForm({ email: email ?? "", password: "" }, async (values) => {
     await api.signIn(values);
-    await queryClient.invalidateQueries({ queryKey: keys.session });
-    void queryClient.invalidateQueries();
+    await reloadForNewSession();
   });
   const isKnown = email !== undefined;
   return (

@@ -2,6 +2,7 @@ import { Box, PasswordInput } from "@mantine/core";
 import { type ReactNode, useState } from "react";
 import { api } from "../api/client.ts";
 import { mayHaveHappened } from "../api/failures.ts";
+import { reloadForNewSession } from "../api/query-client.ts";
 import { NewPasswordInput } from "../session/new-password-input.tsx";
 import { useCanChangePassword, useMembership } from "../session/session.ts";
 import { viewerZone } from "../time/viewer-zone.ts";
@@ -44,6 +45,7 @@ function PasswordForm({ onChanged }: { onChanged: () => void }): ReactNode {
       // A change ends this session, and the next one was in the lost answer. If it was made, the new password works.
       await api.signIn({ email, password: values.new_password }).catch(() => Promise.reject(error));
     }
+    await reloadForNewSession();
     notifyDone("Your password is changed.");
     onChanged();
   });
