@@ -109,8 +109,8 @@ describe("a database of format 7", () => {
     await open().close();
     const disk = open();
     expect(said).toEqual([expect.stringContaining("Copying the database once")]);
-    disk.store.writer.exec("INSERT INTO health_probe (filler) VALUES (zeroblob(9e6)); DELETE FROM health_probe");
-    expect(statSync(path).size).toBeGreaterThan(9e6);
+    disk.store.writer.exec("INSERT INTO health_probe (filler) VALUES (zeroblob(40e6)); DELETE FROM health_probe");
+    expect(statSync(path).size).toBeGreaterThan(40e6);
     while ((await disk.pass()) !== null);
     expect(statSync(path).size).toBeLessThan(2e6);
     await disk.close();

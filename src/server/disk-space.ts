@@ -46,9 +46,9 @@ export class DiskSpace implements LoopTask {
       this.#setFull(this.#freeBytes() < ROOMY_FROM);
       if (!this.#isFull) await this.#writeReserve();
     }
-    const { writer } = this.store;
+    const { writer, checkpointer } = this.store;
     // Deleted rows are overwritten through the log, which would keep as much room as pruning has freed.
-    if (this.#isFull && !writer.database.inTransaction) writer.exec("PRAGMA wal_checkpoint(TRUNCATE)");
+    if (this.#isFull) await checkpointer.between(() => writer.exec("PRAGMA wal_checkpoint(TRUNCATE)"));
     return (await shrink(this.store)) ? 0 : null;
   }
 

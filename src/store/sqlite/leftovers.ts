@@ -2,10 +2,11 @@
 // page's pointers and its rows. Only VACUUM removes those, and it would stop all work for as long as it takes. SQLite never
 // reads a gap, so this fills the gaps with zeros in the file itself, and a crash halfway harms nothing.
 // The layout is that of https://www.sqlite.org/fileformat.html.
-import { closeSync, fsync, openSync, readSync, writeSync } from "node:fs";
+import { readSync, writeSync } from "node:fs";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { promisify } from "node:util";
+import type { Checkpointer } from "./checkpointer.ts";
 import type { Connection } from "./connection.ts";
+import type { DatabaseFile } from "./database-file.ts";
 
 const STEP_BYTES = 4 * 1024 * 1024;
 const FILE_HEADER_BYTES = 100;
@@ -22,40 +23,30 @@ interface Layout {
   hasPointerMaps: boolean;
 }
 
-export class Leftovers {
-  readonly #writer: Connection;
-  #file: number | undefined;
-
-  constructor(writer: Connection) {
-    this.#writer = writer;
-  }
-
-  /** From the end, since shrinking moves pages toward the start. False if it could not go through the whole file. */
-  async overwrite(): Promise<boolean> {
-    const { database } = this.#writer;
-    const setting = (name: string): number => this.#writer.column<number>(`PRAGMA ${name}`)[0] as number;
-    const layout = { pageBytes: setting("page_size"), hasPointerMaps: setting("auto_vacuum") !== 0 };
-    const pages = setting("page_count");
-    if (pages >= MOST_PAGES) return false;
-    this.#file ??= openSync(database.name, "r+");
-    const buffer = Buffer.alloc(STEP_BYTES);
-    for (let step = Math.floor((pages * layout.pageBytes) / STEP_BYTES); step >= 0; step--) {
-      do await nextTurn();
-      while (database.inTransaction);
-      // Neither the log nor the cache may keep a page as it was, or a later write would bring that back.
-      if (!database.open || setting("wal_checkpoint(TRUNCATE)") !== 0) return false;
-      clearGaps(this.#file, buffer, step * STEP_BYTES, layout);
-      this.#writer.exec("PRAGMA shrink_memory");
-    }
-    await promisify(fsync)(this.#file);
+/** From the end, since shrinking moves pages toward the start. False if it could not go through the whole file. */
+export async function overwriteLeftovers(
+  writer: Connection,
+  checkpointer: Checkpointer,
+  file: DatabaseFile,
+): Promise<boolean> {
+  const setting = (name: string): number => writer.column<number>(`PRAGMA ${name}`)[0] as number;
+  const layout = { pageBytes: setting("page_size"), hasPointerMaps: setting("auto_vacuum") !== 0 };
+  const pages = setting("page_count");
+  if (pages >= MOST_PAGES) return false;
+  const buffer = Buffer.alloc(STEP_BYTES);
+  const clearFrom = (offset: number): boolean => {
+    // Neither the log nor the cache may keep a page as it was, or a later write would bring that back.
+    if (!writer.database.open || setting("wal_checkpoint(TRUNCATE)") !== 0) return false;
+    clearGaps(file.descriptor, buffer, offset, layout);
+    writer.exec("PRAGMA shrink_memory");
     return true;
+  };
+  for (let step = Math.floor((pages * layout.pageBytes) / STEP_BYTES); step >= 0; step--) {
+    await nextTurn();
+    if (!(await checkpointer.between(() => clearFrom(step * STEP_BYTES)))) return false;
   }
-
-  /** Only after the database, since closing any descriptor of a file ends all of the process's locks on it. */
-  close(): void {
-    if (this.#file !== undefined) closeSync(this.#file);
-    this.#file = undefined;
-  }
+  await file.flush();
+  return true;
 }
 
 function clearGaps(file: number, buffer: Buffer, from: number, layout: Layout): void {

@@ -1,12 +1,15 @@
 import type { Session } from "../sql/transactions.ts";
+import type { Checkpointer } from "./checkpointer.ts";
 import type { Connection } from "./connection.ts";
 
 export class SqliteSession implements Session {
   readonly #connection: Connection;
+  readonly #checkpointer: Checkpointer;
   #changesBefore: number | undefined;
 
-  constructor(connection: Connection) {
+  constructor(connection: Connection, checkpointer: Checkpointer) {
     this.#connection = connection;
+    this.#checkpointer = checkpointer;
   }
 
   async begin(): Promise<void> {
@@ -18,6 +21,7 @@ export class SqliteSession implements Session {
     this.#connection.run("COMMIT");
     // A commit that wrote nothing says nothing of the disk.
     this.#connection.isFailing &&= this.#totalChanges() === this.#changesBefore;
+    this.#checkpointer.afterCommit();
   }
 
   async rollBack(): Promise<void> {

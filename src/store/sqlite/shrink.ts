@@ -27,7 +27,7 @@ export async function shrink(store: SqliteStore): Promise<boolean> {
   });
   if (hasSpare()) return true;
   // The file is cut only by a checkpoint.
-  if (!writer.database.inTransaction) writer.exec("PRAGMA wal_checkpoint(PASSIVE)");
+  await store.checkpointer.between(() => writer.exec("PRAGMA wal_checkpoint(PASSIVE)"));
   return false;
 }
 

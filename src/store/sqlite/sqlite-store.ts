@@ -12,9 +12,12 @@ import {
   StoreUnavailable,
   type Transaction,
 } from "../store.ts";
+import { Checkpointer } from "./checkpointer.ts";
 import { Connection } from "./connection.ts";
 import { SqliteCoordination } from "./coordination.ts";
-import { Leftovers } from "./leftovers.ts";
+import { DatabaseFile } from "./database-file.ts";
+import { flushFully } from "./durability.ts";
+import { overwriteLeftovers } from "./leftovers.ts";
 import { lockDatabase } from "./lock.ts";
 import { formatOf, migrate } from "./migrate.ts";
 import { refuseIfMoved } from "./moved.ts";
@@ -35,10 +38,11 @@ export class SqliteStore implements Store {
   readonly read: Reads;
   readonly writer: Connection;
   readonly reader: Connection;
+  readonly checkpointer: Checkpointer;
   readonly #transaction: Transaction;
   readonly #transactions: TransactionQueue;
   readonly #gather: Gathering;
-  readonly #leftovers: Leftovers;
+  readonly #file: DatabaseFile;
   #lastWrite: Promise<unknown> = Promise.resolve();
   readonly #opened: Database.Database[] = [];
 
@@ -61,9 +65,10 @@ export class SqliteStore implements Store {
     const coordination = new SqliteCoordination(this.writer);
     this.read = tablesOn(new SqliteSql(this.reader), coordination);
     this.#transaction = tablesOn(new SqliteSql(this.writer), coordination);
-    this.#transactions = new TransactionQueue(new SqliteSession(this.writer));
+    this.#file = new DatabaseFile(path);
+    this.checkpointer = new Checkpointer(this.writer, this.#file);
+    this.#transactions = new TransactionQueue(new SqliteSession(this.writer, this.checkpointer));
     this.#gather = gather;
-    this.#leftovers = new Leftovers(this.writer);
   }
 
   /** Only one at a time joins the queue, after a turn of the event loop. So no number of them holds up a batch. */
@@ -85,7 +90,7 @@ export class SqliteStore implements Store {
   }
 
   overwriteDeleted(): Promise<boolean> {
-    return this.#leftovers.overwrite();
+    return overwriteLeftovers(this.writer, this.checkpointer, this.#file);
   }
 
   async checkHealth(): Promise<void> {
@@ -99,8 +104,9 @@ export class SqliteStore implements Store {
   async close(): Promise<void> {
     await this.#lastWrite;
     await this.#transactions.settled();
+    await this.checkpointer.close();
     this.#closeAll();
-    this.#leftovers.close();
+    this.#file.close();
   }
 
   #connect(path: string): Connection {
@@ -128,9 +134,7 @@ export function prepareForWriting(database: Database.Database): void {
   // It can be chosen only while the file is empty.
   if (database.pragma("page_count", { simple: true }) === 0) database.pragma("auto_vacuum = INCREMENTAL");
   database.pragma("journal_mode = WAL");
-  database.pragma("synchronous = FULL");
-  // On macOS a plain fsync leaves the data in the drive's cache. Elsewhere this has no effect.
-  database.pragma("fullfsync = ON");
+  flushFully(database);
   database.pragma("foreign_keys = ON");
   // Erasure cannot find the earlier versions of a row, so each is overwritten as it goes.
   database.pragma("secure_delete = ON");
