@@ -26,10 +26,11 @@ function open() {
   };
 }
 
-it("copies a long log after the commit and not within it, and then starts the log over", async () => {
+it("copies a long log beside the commits and not within one, and then starts the log over", async () => {
   const { add, filePages, logPages, rest } = open();
   await add(LOG_PAGES);
   expect(filePages()).toBeLessThan(LOG_PAGES);
+  await add(1);
   await rest();
   expect(filePages()).toBeGreaterThan(LOG_PAGES);
   await add(1);
@@ -38,15 +39,13 @@ it("copies a long log after the commit and not within it, and then starts the lo
 
 it("starts the log over although a commit came after the thread's last look", async () => {
   const { add, logPages, path, rest } = open();
-  await add(LOG_PAGES - 1000);
-  // A reader keeps the thread from the last commit, as if that had come later.
+  await add(LOG_PAGES);
+  // A reader keeps the thread from the next commit, as if that had come later.
   const reader = new Database(path, { readonly: true });
   reader.exec("BEGIN; SELECT * FROM workspaces");
-  await add(1000);
+  await add(100);
   await rest();
   reader.close();
-  await add(1);
-  expect(logPages()).toBeGreaterThan(LOG_PAGES);
   await add(1);
   expect(logPages()).toBeLessThan(10);
 });
@@ -55,18 +54,20 @@ it("loses nothing when it is closed during a checkpoint, and leaves no log", asy
   const { add, path, store } = open();
   for (let commit = 0; commit < 100; commit++) await add(100);
   await add(LOG_PAGES);
+  await add(1);
   await store.close();
   expect(statSync(`${path}-wal`, { throwIfNoEntry: false })).toBeUndefined();
   const database = new Database(path);
   onTestFinished(() => void database.close());
   expect(database.pragma("integrity_check", { simple: true })).toBe("ok");
-  expect(database.prepare("SELECT count(*) FROM health_probe").pluck().get()).toBe(101);
+  expect(database.prepare("SELECT count(*) FROM health_probe").pluck().get()).toBe(102);
 });
 
 it("overwrites what is deleted although a checkpoint is under way", async () => {
   const { add, filePages, logPages, store } = open();
   await add(LOG_PAGES);
   const before = filePages();
+  await add(1);
   while (filePages() === before) await nextTurn();
   expect([await store.overwriteDeleted(), logPages()]).toEqual([true, 0]);
 });

@@ -27,7 +27,8 @@ export class Checkpointer {
     writer.database.pragma(`wal_autocheckpoint = ${2 * LOG_PAGES}`);
   }
 
-  afterCommit(): void {
+  /** Not after the commit, where a fault would make stored work look failed. */
+  beforeTransaction(): void {
     if (this.#copying) return;
     const isLong = (this.#writer.row<{ log: number }>("PRAGMA wal_checkpoint(NOOP)")?.log ?? 0) >= LOG_PAGES;
     // The log starts over only once all of it is copied. Under steady commits, only the writer can get that far.

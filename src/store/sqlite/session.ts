@@ -13,6 +13,7 @@ export class SqliteSession implements Session {
   }
 
   async begin(): Promise<void> {
+    this.#checkpointer.beforeTransaction();
     this.#connection.run("BEGIN IMMEDIATE");
     this.#changesBefore = this.#totalChanges();
   }
@@ -21,7 +22,6 @@ export class SqliteSession implements Session {
     this.#connection.run("COMMIT");
     // A commit that wrote nothing says nothing of the disk.
     this.#connection.isFailing &&= this.#totalChanges() === this.#changesBefore;
-    this.#checkpointer.afterCommit();
   }
 
   async rollBack(): Promise<void> {
