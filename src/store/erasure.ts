@@ -74,7 +74,7 @@ export interface ErasureWrites {
   takeFinished(runIds: string[]): Promise<string[]>;
   /** They must have been taken. An idempotency key stays as a digest. */
   removeRuns(runs: StoredRun[], now: Instant): Promise<void>;
-  /** Passes over those that wait in a backlog. Each id stays as a digest. Gives how many it has removed. */
+  /** Passes over those that wait in a backlog. Each id stays as a digest, and collected copies go too. Gives how many. */
   removeEvents(workspaceId: number, seqs: number[], now: Instant): Promise<number>;
   /** Unless it has got another subject. Tells whether it has removed it. */
   removeSchedule(schedule: ScheduleTrace): Promise<boolean>;

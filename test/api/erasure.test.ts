@@ -174,6 +174,36 @@ describe("erasing a subject", () => {
     expect((await rig.run(other.id)).status).toBe("succeeded");
   });
 
+  it.each([
+    ["its own trigger's type", "comment", "30m", 0],
+    ["another type", "opened", "30m", 0],
+    ["a type, and has ended", "comment", "90m", 0],
+    ["a type, and it is deleted by itself", "comment", "30m", 1],
+  ])("takes its event out of another's digest that collects %s", async (_, event, erasedAfter, isDeleted) => {
+    const rig = await startRig();
+    const post = (id, json) => ({ ...CALL, id, json });
+    const steps = [
+      { id: "batch", type: "collect", event: "comment", for: "1h" },
+      pause("1h"),
+      post("count", "{{ steps.batch.count }}"),
+      post("texts", "{{ steps.batch.events.map(e, e.data) }}"),
+    ];
+    await rig.publish(onEvent({ event }, steps, { settings: { subject: "{{ run.key }}" } }));
+    const comment = (data, subject?) => rig.send({ type: "comment", id: `by-${data}`, key: "reader", subject, data });
+    if (event === "opened") await rig.send({ type: event, key: "reader" });
+    await comment("first");
+    await comment(NAME, SUBJECT);
+    await comment("third");
+    await rig.skipFor(erasedAfter);
+    if (isDeleted) await rig.succeed("DELETE", `/v1/events/by-${NAME}`);
+    else await erase(rig, SUBJECT);
+    await comment("fourth");
+    await rig.skipFor("100m", "5m");
+    const texts = erasedAfter === "30m" ? ["first", "third", "fourth"] : ["first", "third"];
+    expect(rig.sent.slice(0, 2).map(({ input }) => input.json)).toEqual([texts.length, texts]);
+    expect(await placesOf(rig, NAME)).toEqual([]);
+  });
+
   it("delivers its events that wait in a backlog first", async () => {
     const rig = await startRig({ hasSlowTasks: true });
     await rig.publish(onEvent({ event: "booked" }, [pause("1d")], { settings: { cancel_on: "called_off" } }));

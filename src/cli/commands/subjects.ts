@@ -73,5 +73,5 @@ export async function deleteRun(id: string, flags: ServerFlags): Promise<void> {
 
 export async function deleteEvent(id: string, flags: ServerFlags): Promise<void> {
   await callServer(flags, (client) => client.deleteEvent(id));
-  report(flags, { id, deleted: true }, () => [`Deleted ${id}. The runs that took it keep their copies.`]);
+  report(flags, { id, deleted: true }, () => [`Deleted ${id}. The runs that it started or woke keep their copies.`]);
 }

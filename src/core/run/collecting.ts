@@ -133,7 +133,7 @@ function withEvent({ run, parts }: Interpreter, before: Collection, event: Accep
   const { list, lastSeq, emitted = [] } = before;
   const { type, data, occurredAt, acceptedAt } = event;
   const item: TimedItem = [occurredAt ?? acceptedAt, { type, key: run.key, data }];
-  parts.push({ position: list.position, from: list.count, items: [item] });
+  parts.push({ position: list.position, from: list.count, items: [item], eventSeq: event.seq });
   const isTraced = event.lineage.length > 0 && emitted.length < LIMITS.runsTraced;
   return {
     list: { ...list, count: list.count + 1, size: list.size + sizeOf(item) },

@@ -31,6 +31,8 @@ export interface ListPart {
   position: number;
   from: number;
   items: Json[];
+  /** Of the collected event. Erasing that removes the part, so such a list can be shorter than its `count`. */
+  eventSeq?: number;
 }
 
 export type TimedItem = [at: Instant, item: Json];
@@ -70,8 +72,10 @@ export function listsReadBy(
   for (const [id, packed] of progress.outputs) {
     if (!isObject(packed) || packed.list === undefined) continue;
     const list = packed.list as unknown as ListRef;
+    // Only the list itself tells how many of its events have not been erased.
+    const fields = list.field === "events" ? [list.field, "count"] : [list.field];
     const mayRead = ([variable, step = id, field = list.field]: string[]): boolean =>
-      variable === "steps" && step === id && field === list.field;
+      variable === "steps" && step === id && fields.includes(field);
     if (expressions.some(({ expression }) => expression.reads.some(mayRead))) found.push([id, list]);
   }
   return found;
@@ -87,6 +91,7 @@ export function loadLists(
     assertListFits(list.size, `The ${list.field} of "${id}"`);
     const output = variables.steps.get(id) as Map<string, Value>;
     if (!output.has(list.field)) output.set(list.field, list.count === 0 ? [] : fromJson(itemsOf(list, read(list))));
+    if (list.field === "events") output.set("count", BigInt((output.get(list.field) as Value[]).length));
     meter.allow(list.count * LIMITS.workPerItem + Math.ceil(list.size / CHARACTERS_PER_UNIT));
   }
 }

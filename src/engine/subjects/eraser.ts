@@ -106,7 +106,7 @@ export class Eraser {
     await store.overwriteDeleted();
   }
 
-  /** The runs that have taken it keep their copies. */
+  /** The runs that it has started or woken keep their copies. */
   async deleteEvent(workspaceId: number, id: string, audit?: Audit<StoredEvent>): Promise<void> {
     const { store, clock } = this.#environment;
     const { seq, source, subject = "" } = await findEvent(store.read.events, workspaceId, id);

@@ -43,6 +43,7 @@ export class SqlErasure extends SqlErasureReads implements ErasureWrites {
     const ids = await this.#db.column<string>(sql`
       DELETE FROM events WHERE seq ${inList(seqs)} AND NOT EXISTS (SELECT 1 FROM deliveries WHERE deliveries.seq = events.seq)
       RETURNING id`);
+    await this.#db.send(sql`DELETE FROM list_parts WHERE event_seq IS NOT NULL AND event_seq ${inList(seqs)}`);
     const rows = ids.map((id) => [digestOfEvent({ workspaceId, id }), workspaceId, now]);
     await this.#db.insertMany(ERASED, rows, ERASED_AGAIN);
     return ids.length;

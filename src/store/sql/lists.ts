@@ -7,7 +7,7 @@ import { readEach } from "./paging.ts";
 import type { Sql } from "./sql.ts";
 import { sql } from "./statement.ts";
 
-const PARTS = { table: "list_parts", columns: ["run_id", "position", "first", "workspace_id", "items"] };
+const PARTS = { table: "list_parts", columns: ["run_id", "position", "first", "workspace_id", "event_seq", "items"] };
 
 export class SqlLists implements ListReads, ListWrites {
   readonly #db: Sql;
@@ -24,7 +24,7 @@ export class SqlLists implements ListReads, ListWrites {
     const own = sql`WHERE run_id = ${runId} AND position = ${position}`;
     const query =
       field !== "results"
-        ? sql`SELECT items AS text FROM list_parts ${own} ORDER BY first`
+        ? sql`SELECT items AS text FROM list_parts ${own} AND first < ${count} ORDER BY first`
         : sql`SELECT outcome AS text FROM call_outcomes ${own} ORDER BY item`;
     const [rows = []] = await this.#db.rowsForEach<{ text: string }>([sql`${query} LIMIT ${count}`], {
       large: ["text"],
@@ -49,11 +49,12 @@ export class SqlLists implements ListReads, ListWrites {
   add(parts: Parameters<ListWrites["add"]>[0]): Promise<void> {
     return this.#db.insertMany(
       PARTS,
-      parts.map(({ id, position, from, workspaceId, items }) => [
+      parts.map(({ id, position, from, workspaceId, eventSeq = null, items }) => [
         id,
         position,
         from,
         workspaceId,
+        eventSeq,
         stringifyJson(items),
       ]),
     );

@@ -111,7 +111,7 @@ function EventActions({ event }: { event: EventView }): ReactNode {
         Replay
       </PermittedButton>
       <DeleteButton noun="event" remove={() => api.deleteEvent(id)} onDone={() => navigate({ to: "/events" })}>
-        It is removed for good. The runs that have taken it keep their copies, and a repeat of its id still does
+        It is removed for good. The runs that it started or woke keep their copies, and a repeat of its id still does
         nothing.
       </DeleteButton>
       <Modal opened={isSending} onClose={close} title="Send an event" size="lg">

@@ -73,9 +73,11 @@ export const CALLS = `
     position BIGINT NOT NULL,
     first BIGINT NOT NULL,
     workspace_id BIGINT NOT NULL,
+    event_seq BIGINT,
     items TEXT COLLATE "C" NOT NULL,
     PRIMARY KEY (run_id, position, first)
   );
+  CREATE INDEX list_parts_of_event ON list_parts (event_seq) WHERE event_seq IS NOT NULL;
   CREATE TABLE calls (
     run_id TEXT COLLATE "C" NOT NULL,
     position BIGINT NOT NULL,

@@ -82,9 +82,11 @@ export const CALLS = `
     position INTEGER NOT NULL,
     first INTEGER NOT NULL,
     workspace_id INTEGER NOT NULL,
+    event_seq INTEGER,
     items TEXT NOT NULL,
     PRIMARY KEY (run_id, position, first)
   ) STRICT;
+  CREATE INDEX list_parts_of_event ON list_parts (event_seq) WHERE event_seq IS NOT NULL;
   CREATE TABLE calls (
     run_id TEXT NOT NULL,
     position INTEGER NOT NULL,
