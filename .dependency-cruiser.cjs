@@ -4,20 +4,21 @@ const STORE_INTERFACE = "store/[^/]+$";
 /** What each part of src may import beside itself, as patterns for the path below src. */
 const MAY_IMPORT = {
   core: [],
+  package: [],
   contract: ["core/"],
   document: ["core/"],
   client: ["core/", "contract/"],
   sdk: ["core/", "contract/", "document/", "client/"],
-  store: ["core/", "contract/roles"],
+  store: ["core/", "contract/roles", "package/"],
   content: ["core/"],
-  actions: ["core/", "content/"],
-  tasks: ["core/", "document/"],
+  actions: ["core/", "content/", "package/"],
+  tasks: ["core/", "document/", "package/"],
   engine: ["core/", STORE_INTERFACE],
   access: ["core/", "contract/", "engine/clock", STORE_INTERFACE],
   api: ["access/", "core/", "content/", "contract/", "engine/", "tasks/", STORE_INTERFACE],
-  server: ["access/", "core/", "contract/", "document/", "store/", "actions/", "tasks/", "engine/", "api/"],
+  server: ["access/", "core/", "contract/", "document/", "store/", "actions/", "tasks/", "engine/", "api/", "package/"],
   crontab: ["core/", "actions/guard/"],
-  cli: ["core/", "crontab/", "contract/", "document/", "client/", "server/"],
+  cli: ["core/", "crontab/", "contract/", "document/", "client/", "server/", "package/"],
 };
 const RUN_IN_BROWSERS = ["core", "contract", "document", "client"];
 

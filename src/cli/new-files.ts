@@ -2,6 +2,7 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { getSystemErrorMap } from "node:util";
+import { packageFile } from "../package/files.ts";
 import { Failure } from "./failure.ts";
 
 const SCHEMA_NAME = "automation.schema.json";
@@ -12,7 +13,7 @@ export interface NewFile {
 }
 
 export function shippedSchema(): string {
-  return readFileSync(new URL(`../../${SCHEMA_NAME}`, import.meta.url), "utf8");
+  return readFileSync(packageFile(SCHEMA_NAME), "utf8");
 }
 
 /**

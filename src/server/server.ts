@@ -1,4 +1,3 @@
-import { fileURLToPath } from "node:url";
 import { pino } from "pino";
 import { createAccess } from "../access/access.ts";
 import { IdentityProvider } from "../access/identity-provider.ts";
@@ -13,6 +12,7 @@ import type { Clock } from "../engine/clock.ts";
 import { Engine } from "../engine/engine.ts";
 import type { Log } from "../engine/environment.ts";
 import { Loop } from "../engine/loop.ts";
+import { packageFile } from "../package/files.ts";
 import { StoreRefused, StoreUnavailable } from "../store/store.ts";
 import { TaskQueue } from "../tasks/queue.ts";
 import { TaskThread } from "../tasks/thread.ts";
@@ -31,7 +31,7 @@ import { VERSION } from "./version.ts";
 
 /** The thread holds nothing of a server, and ends by itself, so one serves the whole process. */
 const TASKS = new TaskQueue(new TaskThread().perform);
-const WEB_ROOT = fileURLToPath(new URL("../../dist/web", import.meta.url));
+const WEB_ROOT = packageFile("dist/web");
 
 export interface RunningServer {
   url: string;

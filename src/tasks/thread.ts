@@ -3,10 +3,10 @@ import { Worker } from "node:worker_threads";
 import { formatBytes, LIMITS } from "../core/limits.ts";
 import { formatDuration } from "../core/time/duration.ts";
 import { MINUTE } from "../core/time/units.ts";
+import { packageFile } from "../package/files.ts";
 import type { Order, Outcome } from "./tasks.ts";
 
-// A thread cannot load TypeScript, so the sources use the built file too.
-const MAIN = new URL("../../dist/tasks/main.js", import.meta.url);
+const MAIN = packageFile("dist/tasks/main.js");
 const NURSERY_MB = 16;
 const BOUNDS = {
   timeMs: LIMITS.taskMs as number,

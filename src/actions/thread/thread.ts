@@ -5,14 +5,15 @@ import { parseJson, stringifyJson } from "../../core/json-text.ts";
 import { ShortLivedMap } from "../../core/short-lived-map.ts";
 import { type ActionResult, type SendOptions, stoppedBy } from "../../core/steps/action.ts";
 import type { Signal } from "../../core/steps/signal.ts";
+import { packageFile } from "../../package/files.ts";
 import type { ActionOptions, Actions } from "../actions.ts";
 import { parseAllowList } from "../guard/allow-list.ts";
 import { parseProxies } from "../proxy/proxies.ts";
-import { THREAD_ENTRY } from "../thread-entry.ts";
 import { type Order, PORTION_CHARACTERS, type Report, type ThreadOptions } from "./messages.ts";
 
 // What an attempt allocates is soon garbage, and a larger nursery would only add to the server's memory.
 const NURSERY_MB = 8;
+const MAIN = packageFile("dist/actions/thread/main.js");
 
 type Settle = (result: ActionResult, isHeld?: boolean) => void;
 
@@ -105,7 +106,7 @@ export class ActionThread implements Actions {
   #start(): Worker {
     const { allowHosts, proxyVariables, userAgent } = this.#options;
     const workerData: ThreadOptions = { allowHosts, proxyVariables, userAgent };
-    return new Worker(THREAD_ENTRY, { workerData, resourceLimits: { maxYoungGenerationSizeMb: NURSERY_MB } })
+    return new Worker(MAIN, { workerData, resourceLimits: { maxYoungGenerationSizeMb: NURSERY_MB } })
       .on("message", (text: string) => {
         this.#received.push(text);
         this.#readReports();

@@ -3,7 +3,7 @@
 import { once } from "node:events";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
-import { CHECKPOINT_THREAD_ENTRY } from "../checkpoint-thread-entry.ts";
+import { packageFile } from "../../package/files.ts";
 import type { Connection } from "./connection.ts";
 import type { DatabaseFile } from "./database-file.ts";
 import { checkpoint } from "./durability.ts";
@@ -67,7 +67,7 @@ export class Checkpointer {
   }
 
   #start(): Worker {
-    const thread = new Worker(CHECKPOINT_THREAD_ENTRY);
+    const thread = new Worker(packageFile("dist/store/sqlite/checkpoint-thread.js"));
     thread.unref();
     return thread.on("exit", () => {
       this.#thread = undefined;

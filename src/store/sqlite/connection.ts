@@ -53,6 +53,11 @@ export class Connection {
     return this.#use(sql, (statement) => statement.pluck().all(...values) as Value[]);
   }
 
+  /** The first column of a pragma's answer. */
+  pragma(name: string): number {
+    return this.column<number>(`PRAGMA ${name}`)[0] as number;
+  }
+
   /** Reads rows for as long as `take` asks for more, so that the rest are never loaded. */
   each<Row>(sql: string, values: unknown[], take: (row: Row) => boolean): void {
     this.#use(sql, (statement) => {

@@ -29,14 +29,13 @@ export async function overwriteLeftovers(
   checkpointer: Checkpointer,
   file: DatabaseFile,
 ): Promise<boolean> {
-  const setting = (name: string): number => writer.column<number>(`PRAGMA ${name}`)[0] as number;
-  const layout = { pageBytes: setting("page_size"), hasPointerMaps: setting("auto_vacuum") !== 0 };
-  const pages = setting("page_count");
+  const layout = { pageBytes: writer.pragma("page_size"), hasPointerMaps: writer.pragma("auto_vacuum") !== 0 };
+  const pages = writer.pragma("page_count");
   if (pages >= MOST_PAGES) return false;
   const buffer = Buffer.alloc(STEP_BYTES);
   const clearFrom = (offset: number): boolean => {
     // Neither the log nor the cache may keep a page as it was, or a later write would bring that back.
-    if (!writer.database.open || setting("wal_checkpoint(TRUNCATE)") !== 0) return false;
+    if (!writer.database.open || writer.pragma("wal_checkpoint(TRUNCATE)") !== 0) return false;
     clearGaps(file.descriptor, buffer, offset, layout);
     writer.exec("PRAGMA shrink_memory");
     return true;

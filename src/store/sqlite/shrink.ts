@@ -14,10 +14,9 @@ const KEPT_FREE = { share: 0.01, least: 256, most: 16_384 };
 /** Does one short step, and says whether there is more to do. */
 export async function shrink(store: SqliteStore): Promise<boolean> {
   const { writer } = store;
-  const setting = (name: string): number => writer.column<number>(`PRAGMA ${name}`)[0] as number;
-  const kept = Math.min(Math.max(setting("page_count") * KEPT_FREE.share, KEPT_FREE.least), KEPT_FREE.most);
-  const hasSpare = (): boolean => setting("freelist_count") > kept;
-  if (!hasSpare() || setting("auto_vacuum") === 0) return false;
+  const kept = Math.min(Math.max(writer.pragma("page_count") * KEPT_FREE.share, KEPT_FREE.least), KEPT_FREE.most);
+  const hasSpare = (): boolean => writer.pragma("freelist_count") > kept;
+  if (!hasSpare() || writer.pragma("auto_vacuum") === 0) return false;
   await store.write(async () => {
     const end = performance.now() + STEP.ms;
     for (let pages = 0; pages < STEP.pages && hasSpare(); pages += STEP.pagesAtOnce) {
