@@ -60,10 +60,8 @@ export interface EventReads {
   /** For each of some events, by its `seq`, the first ones. `limit` is at most a page's. */
   firstEffects(seqs: number[], limit: number): Promise<Map<number, Effect[]>>;
   effectCount(seq: number): Promise<number>;
-  /** Whether a run of each automation has collected each event. */
-  areCollected(effects: Pick<Effect, "seq" | "automationId">[]): Promise<boolean[]>;
-  /** A run that has collected it counts, and one that failed before its first step does not. */
-  hasStartedRun(seq: number, automationId: number): Promise<boolean>;
+  /** Which of `started`, `collected` and `overlap` each event has had for each automation. A run that failed at once does not count. */
+  startOutcomes(effects: Pick<Effect, "seq" | "automationId">[]): Promise<Effect["outcome"][][]>;
   /** Events that came while the automation was paused and have not been replayed, the oldest first. */
   replayable(automationId: number, limit: number): Promise<StoredEvent[]>;
   replayableCount(automationId: number): Promise<number>;

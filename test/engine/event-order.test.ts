@@ -48,6 +48,45 @@ describe("events that say when they occurred", () => {
     }
   });
 
+  it.each([
+    ["in one request", true, false],
+    ["one by one", false, false],
+    ["in a backlog", true, true],
+  ])("keep a rebooking under overlap: skip in every order of arrival, %s", async (_name, isBulk, hasSlowTasks) => {
+    const rig = await startRig({ hasSlowTasks });
+    await rig.publish({ ...reminder(), settings: { overlap: "skip", cancel_on: "cancelled" } });
+    const types = ["booked", "cancelled", "booked", "cancelled", "booked"];
+    // Those of five begin with the first booking, so that the others are skipped.
+    const orders = [
+      ...ordersOf([0, 1, 2]),
+      ...ordersOf([0, 1, 2, 3]),
+      ...ordersOf([1, 2, 3, 4]).map((rest) => [0, ...rest]),
+    ];
+    for (const order of orders) {
+      const key = order.join("");
+      const events = order.map((minute) => event(types[minute], minute, { key }));
+      for (const each of isBulk ? [events] : events) await rig.post("/v1/events", each);
+      expect(await minutesWaiting(rig, key), key).toEqual(order.length === 4 ? [] : [order.length - 1]);
+    }
+  });
+
+  it("give a skipped rebooking one run, and leave it to a replay during a pause", async () => {
+    const rig = await startRig();
+    await rig.publish({ ...reminder(), settings: { overlap: "skip", cancel_on: "cancelled" } });
+    const outcomesOf = async (id) => (await rig.get(`/v1/events/${id}`)).effects.map(({ outcome }) => outcome);
+    await rig.post("/v1/events", [event("booked", 0), event("booked", 3, { id: "new" }), event("booked", 4)]);
+    await rig.send(event("cancelled", 1));
+    expect([await outcomesOf("new"), await minutesWaiting(rig)]).toEqual([["overlap", "started"], [3]]);
+    expect((await rig.request("POST", "/v1/events/new/replay", {})).body.code).toBe("nothing_to_replay");
+
+    await rig.post("/v1/automations/job/pause");
+    await rig.send(event("cancelled", 3));
+    expect(await minutesWaiting(rig)).toEqual([]);
+    await rig.post("/v1/automations/job/resume");
+    await rig.post("/v1/automations/job/missed-events/replay");
+    expect(await minutesWaiting(rig)).toEqual([4]);
+  });
+
   it("say which later event has outdated them", async () => {
     const rig = await startRig();
     await rig.publish(reminder());

@@ -25,6 +25,10 @@ test(`seeds ${first} to ${last} keep their promises while subjects are erased`, 
   for (let seed = first; seed <= last; seed++) await simulate(seed, database, { hasErasures: true });
 });
 
+test(`seeds ${first} to ${last} keep their promises while bookings overtake cancellations`, PATIENT, async () => {
+  for (let seed = first; seed <= last; seed++) await simulate(seed, database, { hasRebookings: true });
+});
+
 /** Reports some locks as held without taking them. */
 function skipLocks(isSkipped, skipsAutomations = false) {
   const { tryToTake } = PostgresCoordination.prototype;

@@ -72,6 +72,7 @@ export function randomDefinition(name, dice, world) {
     ...dice.maybe(0.35, { concurrency: dice.between(1, 2) }),
     ...dice.maybe(0.3, { rate: { limit: dice.between(1, 3), per: written(span()) } }),
     ...dice.maybe(0.1, { expect_success_every: written(2 * periodMs) }),
+    ...(world.hasRebookings && !isDigest && dice.maybe(0.8, { overlap: "skip", cancel_on: [{ event: "dropped" }] })),
   };
   return { name, trigger, settings, steps, ...(world.hasLists && dice.maybe(0.7, RESULT)) };
 }

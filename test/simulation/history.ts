@@ -208,7 +208,7 @@ function asOf(transaction, event, automation, { moment, before, run }) {
   if (moment.kind === "start") chooseVersion(event, automation);
   // An event that was emitted late can count as accepted before the run came to its wait.
   const isOffered = before?.progress.inbox?.collector?.heardUpTo < event.seq && before.progress.step !== null;
-  const isListening = moment.kind !== "start" && before.progress.step?.listening;
+  const isListening = moment.kind !== "start" && before?.progress.step?.listening;
   const isWoken = (isOffered || isListening) && run.progress.cancelledBy === undefined;
   const at = Math.max(event.acceptedAt, isWoken ? before.progress.step.startedAt : 0);
   return {
@@ -216,12 +216,14 @@ function asOf(transaction, event, automation, { moment, before, run }) {
     now: Math.min(transaction.now, at),
     delivering: event,
     isCatchUp: moment.kind === "catch_up",
+    // A skipped event starts its run in the delivery of a cancel.
+    isRebooking: moment.kind !== "start" && before === undefined,
   };
 }
 
-/** The automation as it stood at that moment. */
-export function standingOf(automation, { delivering }) {
-  return delivering?.standings.get(automation) ?? automation;
+/** The automation as it stood at that moment. An event that is offered again meets it as it is. */
+export function standingOf(automation, { delivering, isRebooking }) {
+  return (!isRebooking && delivering?.standings.get(automation)) || automation;
 }
 
 /** The operators' orders that a transaction may have carried out on a run. */

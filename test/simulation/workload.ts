@@ -40,6 +40,7 @@ export class Workload {
     const more = {
       ...(world.hasLists && { family: 20 }),
       ...(world.hasCollects && { send: 30 }),
+      ...(world.hasRebookings && { rebook: 15 }),
       ...(world.hasUpgrades && { correct: 6 }),
       ...(world.hasErasures && { erase: 8 }),
       ...(world.hasMessages && { respond: 25, topic: 1 }),
@@ -110,6 +111,22 @@ export class Workload {
       case "send": {
         const events = Array.from({ length: dice.pick([1, 1, 2, 3, 6]) }, () => this.#randomEvent());
         this.#askRepeatably({ type: "send", events });
+        break;
+      }
+      case "rebook": {
+        const key = dice.pick(KEYS);
+        const types = ["ordered", "dropped", "ordered", "dropped", "ordered"];
+        const arrivals = dice.pick([
+          [0, 2, 1],
+          [0, 4, 2, 1, 3],
+          [0, 2, 4, 3, 1],
+        ]);
+        const events = arrivals.map((place) => {
+          const occurredAt = timeline.now() - types.length + place;
+          return { ...this.#randomEvent(), type: types[place], key, occurredAt, data: randomData(dice, key) };
+        });
+        for (const some of dice.chance(0.5) ? [events] : events.map((event) => [event]))
+          this.#askRepeatably({ type: "send", events: some });
         break;
       }
       case "repeat":

@@ -51,7 +51,7 @@ export class World {
   #nodesStarted = 0;
   #oracles;
 
-  constructor(seed, database, { hasErasures = false } = {}) {
+  constructor(seed, database, { hasErasures = false, hasRebookings = false } = {}) {
     const dice = new Dice(seed, 0);
     this.seed = seed;
     this.pace = dice.pick(PACES);
@@ -60,7 +60,7 @@ export class World {
     /** How long each try of a task seems to take. The more, the less of its work a batch gets done. */
     this.msPerTask = dice.pick([25, 8, 2, 0]);
     this.takenLocks = dice.pick(database.isConcurrent ? [0] : [0, 0, 0.05]);
-    this.hasOccurrences = dice.chance(0.6);
+    this.hasOccurrences = dice.chance(0.6) || hasRebookings;
     this.hasOldNode = this.size > 1 && dice.chance(0.3);
     this.landmark = dice.pick(LANDMARKS);
     this.hasKeyedSchedules = dice.chance(0.35);
@@ -74,6 +74,8 @@ export class World {
     this.hasRetirements = seed % 7 === 5;
     /** Its starts and events have subjects, which are erased. */
     this.hasErasures = hasErasures;
+    /** Its automations mostly skip on overlap, and cancel on an event. */
+    this.hasRebookings = hasRebookings;
     /** Its mails have links and a topic. */
     this.hasMessages = seed % 5 === 4;
     this.cap = { limit: 1 + (seed % 4), perMs: this.pace.periodMs };

@@ -13,6 +13,7 @@ import { advance, applyInput, assertMayMove } from "../runs/move.ts";
 import type { Pending } from "./backlog.ts";
 import { collectIfMeant } from "./collectors.ts";
 import { noteVerdict } from "./listening.ts";
+import { offerSkipped } from "./skipped-starts.ts";
 import { offerEvent } from "./starting.ts";
 import { catchUp } from "./subscription.ts";
 
@@ -35,7 +36,7 @@ function deliver(batch: Batch, pending: Pending): void {
   if (kind !== "unread") batch.events.expect(seq);
   if (runId !== "") batch.runs.expect(runId);
   if (kind === "start") batch.catalog.expect({ workspaceId, name });
-  if (kind === "start") batch.effects.expectCollected(seq, delivery.automationId);
+  if (kind === "start") batch.effects.expect(seq, delivery.automationId);
   batch.backlog.assertIsNext(pending);
   batch.backlog.finish(pending);
   const event = kind === "unread" ? undefined : batch.events.at(seq);
@@ -48,7 +49,7 @@ function start(batch: Batch, delivery: Delivery, event: StoredEvent): void {
   const live = batch.catalog.ownerOf(delivery);
   const state = delivery.isPaused ? "paused" : "active";
   if (live && !batch.effects.isCollected(event.seq, live.id))
-    offerEvent(batch, { ...live, version: delivery.version ?? live.version, state }, event, false);
+    offerEvent(batch, { ...live, version: delivery.version ?? live.version, state }, event);
 }
 
 /** Gives the next page of listeners a delivery each, and comes back for the rest after them. */
@@ -67,7 +68,10 @@ function reach(batch: Batch, delivery: Delivery, event: StoredEvent | undefined)
   let run = batch.runs.find(runId);
   if (run === undefined || !isActive(run)) return;
   assertMayMove(batch, run);
-  if (event && cancelIfMeant(batch, run, event)) return;
+  if (event && cancelIfMeant(batch, run, event)) {
+    offerSkipped(batch, run, event);
+    return;
+  }
   if (event) run = collectIfMeant(batch, run, event, delivery);
   const listening = listeningOf(run);
   const isAwaited = event === undefined || listening?.types.includes(event.type);

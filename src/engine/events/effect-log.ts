@@ -12,15 +12,15 @@ export class EffectLog {
   readonly #rejections = new Map<string, Effect>();
   readonly #replayed = new Map<string, Pick<Effect, "seq" | "automationId">>();
   readonly #collected = new Map<string, true>();
-  readonly #collectedBefore: Lookup<Pick<Effect, "seq" | "automationId">, boolean>;
+  readonly #storedStarts: Lookup<Pick<Effect, "seq" | "automationId">, Effect["outcome"][]>;
   readonly #events: EventLog;
 
   constructor({ journal, reader, events }: Batch) {
     this.#journal = journal;
     this.#events = events;
-    this.#collectedBefore = reader.lookup(
+    this.#storedStarts = reader.lookup(
       ({ seq, automationId }) => `${seq} ${automationId}`,
-      (transaction, queries) => transaction.events.areCollected(queries),
+      (transaction, queries) => transaction.events.startOutcomes(queries),
     );
   }
 
@@ -30,15 +30,23 @@ export class EffectLog {
       this.#journal.set(this.#collected, `${effect.seq} ${effect.automationId}`, true);
   }
 
-  /** Asks ahead for `isCollected`. */
-  expectCollected(seq: number, automationId: number): void {
-    if (!this.#events.isNew(seq)) this.#collectedBefore.want({ seq, automationId });
+  /** Asks ahead for `isCollected` and `isSkipped`. */
+  expect(seq: number, automationId: number): void {
+    if (!this.#events.isNew(seq)) this.#storedStarts.want({ seq, automationId });
   }
 
   /** Whether a run of the automation has collected the event. The lane of its delivery must be locked. */
   isCollected(seq: number, automationId: number): boolean {
     if (this.#collected.size > 0 && this.#collected.has(`${seq} ${automationId}`)) return true;
-    return !this.#events.isNew(seq) && this.#collectedBefore.get({ seq, automationId });
+    return !this.#events.isNew(seq) && this.#storedStarts.get({ seq, automationId }).includes("collected");
+  }
+
+  /** Whether `overlap: skip` has kept the event from starting a run of the automation, and it has started none since. */
+  isSkipped(seq: number, automationId: number): boolean {
+    const stored = this.#events.isNew(seq) ? [] : this.#storedStarts.get({ seq, automationId });
+    const added = this.#effects.filter((effect) => effect.seq === seq && effect.automationId === automationId);
+    const outcomes = [...stored, ...added.map(({ outcome }) => outcome)];
+    return outcomes.includes("overlap") && !outcomes.includes("started") && !outcomes.includes("collected");
   }
 
   /** Any number of runs can reject any number of events, so one entry counts all of an automation's that give one reason. */

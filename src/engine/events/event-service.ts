@@ -11,7 +11,7 @@ import { EventsPending, Locked } from "../commit/obstacles.ts";
 import type { Task } from "../commit/task.ts";
 import { acceptEvents, type Receipt } from "./acceptance.ts";
 import type { Outgoing } from "./outbox.ts";
-import { offerEvent, startKeyOf } from "./starting.ts";
+import { offerEvent, REPLAY, startKeyOf } from "./starting.ts";
 
 const REPLAYS_PER_COMMIT = 200;
 
@@ -116,20 +116,20 @@ function assertNoneMissedPending(batch: Batch, automationId: number): void {
 
 function hasHadRun(batch: Batch, { id }: LiveAutomation, { seq }: StoredEvent): boolean {
   // In this order, a delivery that commits between the two is seen by the second.
-  const [lane, hasStarted] = batch.reader.get(
+  const [lane, [outcomes = []]] = batch.reader.get(
     `started ${id} ${seq}`,
     async ({ deliveries, events }) =>
-      [await deliveries.laneOfStart(id, seq), await events.hasStartedRun(seq, id)] as const,
+      [await deliveries.laneOfStart(id, seq), await events.startOutcomes([{ seq, automationId: id }])] as const,
   );
   if (lane) throw new EventsPending(lane);
   // What another replay in this batch has done shows in the next.
   if (batch.effects.isReplayed(seq, id)) throw new Locked();
-  return hasStarted;
+  return outcomes.some((outcome) => outcome !== "overlap");
 }
 
 function replayTo(batch: Batch, automation: LiveAutomation, event: StoredEvent): Effect {
   batch.effects.markReplayed(event.seq, automation.id);
-  return offerEvent(batch, automation, event, true);
+  return offerEvent(batch, automation, event, REPLAY);
 }
 
 function resultsOf(tasks: Task<Effect | null>[]): Effect[] {

@@ -11,6 +11,8 @@ import type { Batch } from "../commit/batch.ts";
 import { EVENTS_PER_LOOK } from "./event-log.ts";
 import { eventFailed } from "./outbox.ts";
 
+type EventKind = Omit<EventRange, "after" | "limit">;
+
 /**
  * Hands a run that is at a wait the stored events that it has not seen, until it has to wait in earnest.
  * An early event, a timely one and one that is processed after the timeout all reach it this way.
@@ -44,14 +46,17 @@ export function withStoredEvents(
 }
 
 /** The events that may have followed a run's trigger, by acceptance or by occurrence, in the order of acceptance. */
-export function* eventsSince(
+export function* eventsSince(batch: Batch, run: Run, kind: EventKind, upTo: number): Generator<StoredEvent> {
+  if (kind.types.length > 0)
+    yield* eventsBetween(batch, kind, lastBefore(batch, run, kind.workspaceId, kind.key), upTo);
+}
+
+export function* eventsBetween(
   batch: Batch,
-  run: Run,
-  { workspaceId, key, types }: Omit<EventRange, "after" | "limit">,
+  { workspaceId, key, types }: EventKind,
+  after: number,
   upTo: number,
 ): Generator<StoredEvent> {
-  if (types.length === 0) return;
-  let after = lastBefore(batch, run, workspaceId, key);
   // The task begins again after each read, so the pages grow.
   for (let limit = EVENTS_PER_LOOK; after < upTo; limit *= 2) {
     const { events, isAll } = batch.events.following({ workspaceId, key, types, after, limit }, upTo);

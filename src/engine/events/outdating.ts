@@ -17,20 +17,15 @@ import { eventFailed } from "./outbox.ts";
 type KeyedRun = Run & Pick<StoredRun, "workspaceId" | "automationId"> & { key: string };
 type TriggerEvent = NonNullable<RunTrigger["event"]>;
 
-/** The id of a stored event that is later than the trigger of a run about to start, and would cancel or replace it. */
-export function outdatingEventId(
-  batch: Batch,
-  run: KeyedRun,
-  context: RunContext,
-  isReplay: boolean,
-): string | undefined {
+/** The id of an event before `asOf` that is later than the trigger of a run about to start, and would cancel or replace it. */
+export function outdatingEventId(batch: Batch, run: KeyedRun, context: RunContext, asOf: number): string | undefined {
   const { workspaceId, key } = run;
   const own = run.trigger.event as TriggerEvent;
   const { trigger, overlap, listensTo } = context.automation;
   const replacing = overlap === "replace" && trigger.type === "event" ? trigger : undefined;
   const cancelOn = listensTo?.cancelOn ?? [];
   const types = [...cancelOn, ...(replacing?.event ?? [])];
-  for (const event of eventsSince(batch, run, { workspaceId, key, types }, isReplay ? Infinity : own.seq - 1)) {
+  for (const event of eventsSince(batch, run, { workspaceId, key, types }, asOf - 1)) {
     if (occurredAfter(event, own) && isReplacedBy(run, event, context)) return event.id;
     if (!cancelOn.includes(event.type)) continue;
     const verdict = judgeForCancel(run, event, context);
@@ -38,7 +33,7 @@ export function outdatingEventId(
     for (const failure of eventFailed({ ...run, id: null }, { event, step: null, verdict })) batch.events.emit(failure);
   }
   // A trigger that maps its key can take events with another key or with none, which are found by their runs.
-  const newest = replacing && (isReplay || replacing.key) ? newestTrigger(batch, run) : undefined;
+  const newest = replacing && (asOf > own.seq || replacing.key) ? newestTrigger(batch, run) : undefined;
   return newest && (occurredAfter(newest, own) ?? newest.seq > own.seq) ? newest.id : undefined;
 }
 

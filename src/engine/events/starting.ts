@@ -13,6 +13,9 @@ import { outdatingEventId } from "./outdating.ts";
 type Outcome = Pick<Effect, "outcome"> &
   Partial<Pick<Effect, "runId" | "detail">> & { replacedIds?: string[] | undefined };
 
+/** A replay has all events in sight. */
+export const REPLAY = Number.POSITIVE_INFINITY;
+
 /** The key of the run that the event would start on the live version. */
 export function startKeyOf({ catalog }: Batch, automation: StoredAutomation, event: StoredEvent): string | null {
   const { trigger, mayReadVars } = catalog.liveVersion(automation);
@@ -20,12 +23,12 @@ export function startKeyOf({ catalog }: Batch, automation: StoredAutomation, eve
   return runKeyOf(trigger, event, mayReadVars ? catalog.vars(event.workspaceId) : {});
 }
 
-/** Starts a run if the automation's trigger takes the event, and notes what came of it. */
-export function offerEvent(batch: Batch, automation: StoredAutomation, event: StoredEvent, isReplay: boolean): Effect {
+/** Starts a run if the automation's trigger takes the event, and notes what came of it. Those before `asOf` can outdate it. */
+export function offerEvent(batch: Batch, automation: StoredAutomation, event: StoredEvent, asOf = event.seq): Effect {
   const { workspaceId, id: automationId, name } = automation;
   let result: Outcome;
   try {
-    result = batch.journal.atomically(() => startRun(batch, automation, event, isReplay));
+    result = batch.journal.atomically(() => startRun(batch, automation, event, asOf));
   } catch (error) {
     // One broken automation must not keep an event from the others.
     if (isTemporary(error)) throw error;
@@ -42,7 +45,8 @@ export function offerEvent(batch: Batch, automation: StoredAutomation, event: St
   return effect;
 }
 
-function startRun(batch: Batch, automation: StoredAutomation, event: StoredEvent, isReplay: boolean): Outcome {
+function startRun(batch: Batch, automation: StoredAutomation, event: StoredEvent, asOf: number): Outcome {
+  const isReplay = asOf === REPLAY;
   const { workspaceId, id: automationId } = automation;
   const context = batch.catalog.contextOf({ workspaceId, automationId, version: automation.version as number });
   const { trigger, listensTo } = context.automation;
@@ -64,7 +68,7 @@ function startRun(batch: Batch, automation: StoredAutomation, event: StoredEvent
   if (key !== null && opening.error === undefined && (isReplay || occurredAt !== undefined)) {
     expectToAdmit(batch, automation, key);
     const supposed = newRun({ id: "", version: null, ...opening, afterEvent: event.seq }, context);
-    const id = outdatingEventId(batch, { ...supposed, workspaceId, automationId, key }, context, isReplay);
+    const id = outdatingEventId(batch, { ...supposed, workspaceId, automationId, key }, context, asOf);
     if (id !== undefined) return { outcome: "outdated", detail: `The later event is ${id}.` };
   }
   const mayHaveComeEarly = occurredAt !== undefined && listensTo !== undefined && listensTo.awaited.length > 0;

@@ -180,19 +180,14 @@ export class SqlEvents implements EventReads, EventWrites {
     return (await readValue<number>(this.#db, sql`SELECT count(*) FROM event_effects WHERE seq = ${seq}`)) as number;
   }
 
-  async areCollected(effects: Pick<Effect, "seq" | "automationId">[]): Promise<boolean[]> {
+  async startOutcomes(effects: Pick<Effect, "seq" | "automationId">[]): Promise<Effect["outcome"][][]> {
     const queries = effects.map(
       ({ seq, automationId }) => sql`
-        SELECT seq FROM event_effects WHERE seq = ${seq} AND automation_id + 0 = ${automationId} AND outcome = 'collected' LIMIT 1`,
+        SELECT outcome FROM event_effects WHERE seq = ${seq} AND automation_id + 0 = ${automationId}
+          AND outcome IN ('started', 'collected', 'overlap') AND detail IS NULL`,
     );
-    return (await this.#db.rowsForEach(queries)).map((rows) => rows.length > 0);
-  }
-
-  async hasStartedRun(seq: number, automationId: number): Promise<boolean> {
-    const query = sql`
-      SELECT 1 FROM event_effects
-      WHERE seq = ${seq} AND automation_id = ${automationId} AND outcome IN ('started', 'collected') AND detail IS NULL LIMIT 1`;
-    return (await this.#db.row(query)) !== undefined;
+    const found = await this.#db.rowsForEach<Pick<Effect, "outcome">>(queries);
+    return found.map((rows) => rows.map(({ outcome }) => outcome));
   }
 
   async replayable(automationId: number, limit: number): Promise<StoredEvent[]> {

@@ -16,9 +16,9 @@ export class Events {
     this.#changes.push([change, moment]);
     if (moment.delivering?.born < moment.number) this.#world.note("event delivered late");
     if (moment.isCatchUp) this.#world.note("run caught up with a later event");
-    // A node that cannot read a run can deliver nothing to it, so it lets an operator's cancel go first.
+    // A node that cannot read a run can deliver nothing to it, so it lets an operator's or a parent's cancel go first.
     const { version, progress } = change.state;
-    if (progress.cancelledBy?.reason === "operator" && !moment.node.canRead(version)) return;
+    if (["operator", "parent"].includes(progress.cancelledBy?.reason) && !moment.node.canRead(version)) return;
     if (change.before && isActive(change.before) && hasMoved(change)) this.#checkNoneOvertaken(change.run, moment);
   }
 

@@ -10,18 +10,30 @@ export class Starts {
   #outcomes = new Map();
   /** By automation and key: the last event that has started a run. */
   #lastSeqs = new Map();
+  /** By event and automation: it came, or was offered again, during a pause. */
+  #paused = new Set();
+  /** The skipped events that the open transaction has to offer again, each time one of some. */
+  #owed = [];
 
   constructor(world) {
     this.#world = world;
   }
 
-  runChanged({ run, before, state }, { now }) {
+  runChanged({ run, before, state }, moment) {
+    const { now, delivering, isRebooking } = moment;
+    if (state.progress.cancelledBy?.reason === "event" && before?.status !== "cancelled")
+      this.#owed.push(...this.#skippedAfter(delivering, run));
     if (before || !state.trigger.event) return;
     const { events } = this.#world.history;
     const { automation, id } = run;
     const event = events.get(state.trigger.event.seq);
     const name = `${event.seq} ${automation.id}`;
-    const isReplay = isReplayed(run, events);
+    if (isRebooking) {
+      demand(occurredAfter(event, delivering), () => `${id} was started, though its event came before the cancel.`);
+      this.#world.note("skipped event started its run");
+    }
+    const isReplay = isRebooking || this.#paused.has(name) || isReplayed(run, events);
+    if (isReplay && this.#outcomes.get(name) === "overlap") this.#outcomes.delete(name);
     const standing = isReplay ? automation : event.standings.get(automation);
     const start = startBy(event, standing);
     demand(
@@ -49,15 +61,36 @@ export class Starts {
       if (event) this.#undelivered.add(events.get(event.seq));
       for (const { seq, automationId, outcome, runId } of effects) {
         const isAboutStart = ["overlap", "collected"].includes(outcome) || (outcome === "outdated" && runId === null);
-        if (isAboutStart) this.#outcomes.set(`${seq} ${automationId}`, outcome);
+        if (outcome === "paused") this.#paused.add(`${seq} ${automationId}`);
+        // One transaction can skip an event, and then start its run.
+        const hasRun = outcome === "overlap" && this.#outcomes.get(`${seq} ${automationId}`)?.id;
+        if (isAboutStart && !hasRun) this.#outcomes.set(`${seq} ${automationId}`, outcome);
       }
     }
+    const offered = entries.flatMap(({ effects = [] }) =>
+      effects.map(({ seq, automationId }) => `${seq} ${automationId}`),
+    );
+    for (const names of this.#owed.splice(0))
+      demand(
+        names.some((name) => offered.includes(name)),
+        () => `One of ${names} stays skipped after a cancel.`,
+      );
     for (const event of this.#undelivered) {
       if (event.pending.size > 0) continue;
       this.#undelivered.delete(event);
       for (const standing of event.standings.values())
         if (standing.state === "active") this.#checkOutcome(event, standing);
     }
+  }
+
+  /** The trigger events that came before a cancel and occurred after it, if one of them is skipped. */
+  #skippedAfter(cancel, { automation, state }) {
+    if (automation.state !== "active" || automation.definition.settings.overlap !== "skip") return [];
+    const names = [...this.#world.history.events.values()]
+      .filter((event) => event.key === state.key && event.seq < cancel.seq && occurredAfter(event, cancel))
+      .filter((event) => startBy(event, automation)?.key === state.key && !this.#world.mayBePruned(event.acceptedAt))
+      .map(({ seq }) => `${seq} ${automation.id}`);
+    return names.some((name) => this.#outcomes.get(name) === "overlap") ? [names] : [];
   }
 
   #checkOutcome(event, standing) {
