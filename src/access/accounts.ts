@@ -27,7 +27,7 @@ export class Accounts {
   }
 
   /** Uses up a set-up link or an invitation. Whoever has an account must prove it, since a link only opens a workspace. */
-  async join(purpose: "setup" | "invite", joining: Joining, signedIn: Person | undefined): Promise<Person> {
+  async join(purpose: "setup" | "invite", joining: Joining, signedIn: Person | undefined): Promise<StoredPerson> {
     const { store, clock } = this.#environment;
     const { token, email, password } = joining;
     await usableLink(store.read.access, token, clock.now(), purpose);
@@ -47,19 +47,19 @@ export class Accounts {
     return person;
   }
 
-  async resetPassword(token: string, password: string): Promise<Person> {
+  async resetPassword(token: string, password: string): Promise<StoredPerson> {
     const { store, clock } = this.#environment;
     await usableLink(store.read.access, token, clock.now(), "reset");
     const passwordHash = await hashPassword(password);
     return store.write(async ({ access }) => {
       const link = await usableLink(access, token, clock.now(), "reset");
-      const person = (await access.people.findByEmail(link.email as string)) as Person;
+      const person = (await access.people.findByEmail(link.email as string)) as StoredPerson;
       await this.#setPassword(access, person, passwordHash, "password.reset");
-      return person;
+      return { ...person, passwordHash };
     });
   }
 
-  async changePassword({ id }: Person, current: string, password: string): Promise<void> {
+  async changePassword({ id }: Person, current: string, password: string): Promise<StoredPerson> {
     const { store } = this.#environment;
     assertPasswordsOn(this.#environment);
     const person = (await store.read.access.people.find(id)) as StoredPerson;
@@ -70,6 +70,7 @@ export class Accounts {
       await assertUnchanged(access, person.email, person);
       await this.#setPassword(access, person, passwordHash, "password.changed");
     });
+    return { ...person, passwordHash };
   }
 
   async #newPerson({ email, name, password }: Joining): Promise<StoredPerson> {

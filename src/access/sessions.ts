@@ -3,7 +3,7 @@ import { timingSafeEqual } from "node:crypto";
 import { parseCookie, stringifySetCookie } from "cookie";
 import type { Instant } from "../core/time/units.ts";
 import { DAY, SECOND } from "../core/time/units.ts";
-import type { Membership, Person, SignInMethod } from "../store/access.ts";
+import type { Membership, Person, SignInMethod, StoredPerson } from "../store/access.ts";
 import type { SecretKey } from "../store/keyring.ts";
 import type { Transaction } from "../store/store.ts";
 import { StoreUnavailable } from "../store/store.ts";
@@ -35,12 +35,15 @@ export class Sessions {
     this.#environment = environment;
   }
 
-  /** `after` is what led here, if the password has just been set: a set-up or reset link, or the session that changed it. */
-  async signIn(email: string, password: string, after?: "link" | Session): Promise<Session | undefined> {
+  async signIn(email: string, password: string): Promise<Session | undefined> {
+    assertPasswordsOn(this.#environment);
+    const person = await this.#environment.store.read.access.people.findByEmail(email);
+    return (await isPasswordOf(person?.passwordHash, password)) && person ? this.afterPassword(person) : undefined;
+  }
+
+  /** For a person who has just given or set their password. `after` is the set-up or reset link, or the session that changed it. */
+  afterPassword(person: StoredPerson, after?: "link" | Session): Promise<Session | undefined> {
     const { store, provider, arePasswordsOff } = this.#environment;
-    if (after !== "link") assertPasswordsOn(this.#environment);
-    const person = await store.read.access.people.findByEmail(email);
-    if (!(await isPasswordOf(person?.passwordHash, password)) || person === undefined) return undefined;
     return store.write(async (transaction) => {
       // A session won with the old password while it was being reset would outlive the reset.
       const isUnchanged = (await transaction.access.people.find(person.id))?.passwordHash === person.passwordHash;

@@ -39,12 +39,14 @@ export function linkHandlers(services: Services): Handlers<typeof LINK_ROUTES> {
     if (given.password !== undefined && !(await store.read.access.people.findByEmail(email)))
       validOrThrow(chosenPassword, given);
     const signedIn = await resumeSession(request, reply, services);
-    await access.attempts.limit(request.ip, email, () =>
+    const person = await access.attempts.limit(request.ip, email, () =>
       access.accounts.join(purpose, { ...given, email }, signedIn?.person),
     );
     const after = purpose === "setup" ? "link" : undefined;
     const session =
-      given.password === undefined ? signedIn : await signIn(services, reply, email, given.password, after);
+      given.password === undefined
+        ? signedIn
+        : signIn(services, reply, await access.sessions.afterPassword(person, after));
     return viewSession(services, request, session, String(link.workspaceId));
   }
 
@@ -69,8 +71,12 @@ export function linkHandlers(services: Services): Handlers<typeof LINK_ROUTES> {
     resetPassword: async (request, reply) => {
       const { token, password } = request.body;
       await findLink(request, token, "reset");
-      const { email } = await access.accounts.resetPassword(token, password);
-      return viewSession(services, request, await signIn(services, reply, email, password, "link"));
+      const person = await access.accounts.resetPassword(token, password);
+      return viewSession(
+        services,
+        request,
+        signIn(services, reply, await access.sessions.afterPassword(person, "link")),
+      );
     },
 
     createResetLink: async (request) => {

@@ -23,7 +23,9 @@ export function sessionHandlers(services: Services): Handlers<typeof SESSION_ROU
     signIn: async (request, reply) => {
       const { email, password } = request.body;
       checkProxy(request);
-      const session = await access.attempts.limit(request.ip, email, () => signIn(services, reply, email, password));
+      const session = await access.attempts.limit(request.ip, email, async () =>
+        signIn(services, reply, await access.sessions.signIn(email, password)),
+      );
       return viewSession(services, request, session);
     },
 
@@ -33,10 +35,10 @@ export function sessionHandlers(services: Services): Handlers<typeof SESSION_ROU
 
     changePassword: async ({ session, ip, body }, reply) => {
       const { person } = session as Session;
-      await access.attempts.limit(ip, person.email, () =>
+      const changed = await access.attempts.limit(ip, person.email, () =>
         access.accounts.changePassword(person, body.current_password, body.new_password),
       );
-      await signIn(services, reply, person.email, body.new_password, session);
+      signIn(services, reply, await access.sessions.afterPassword(changed, session));
     },
   };
 }

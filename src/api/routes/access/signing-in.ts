@@ -22,14 +22,8 @@ export function warnOfUntrustedProxy({ log }: Services): (request: FastifyReques
   };
 }
 
-export async function signIn(
-  services: Services,
-  reply: FastifyReply,
-  email: string,
-  password: string,
-  after?: "link" | Session,
-): Promise<Session> {
-  const session = await services.access.sessions.signIn(email, password, after);
+/** Gives the browser its session, or refuses it if there is none. */
+export function signIn(services: Services, reply: FastifyReply, session: Session | undefined): Session {
   if (!session) throw new HttpFailure(401, "wrong_credentials", "The email address or the password is wrong.");
   setCookies(reply, session.cookies, services.publicUrl);
   return session;
