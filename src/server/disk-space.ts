@@ -38,6 +38,11 @@ export class DiskSpace implements LoopTask {
     const path = prepareDatabaseFile(dataDir);
     this.#makeShrinkable(path);
     this.store = new SqliteStore(path, gather);
+    this.store.checkpointer.onFault = (error) =>
+      log.warn(
+        { err: error },
+        "The thread of checkpoints failed. Until it works again, timers may run late under load.",
+      );
   }
 
   async pass(): Promise<Instant | null> {

@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { renameSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import Database from "better-sqlite3";
@@ -47,6 +47,21 @@ it("starts the log over although a commit came after the thread's last look", as
   await rest();
   reader.close();
   await add(1);
+  expect(logPages()).toBeLessThan(10);
+});
+
+it("tells of a fault of the thread, and then copies the log itself", async () => {
+  const { add, logPages, path, rest, store } = open();
+  const faults = [];
+  store.checkpointer.onFault = (error) => faults.push(error.code);
+  await add(LOG_PAGES);
+  // Only the thread opens the file anew.
+  renameSync(path, `${path}.away`);
+  await add(1);
+  await rest();
+  renameSync(`${path}.away`, path);
+  await add(1);
+  expect(faults).toEqual(["SQLITE_CANTOPEN"]);
   expect(logPages()).toBeLessThan(10);
 });
 

@@ -19,6 +19,8 @@ export class Checkpointer {
   #thread: Worker | undefined;
   #copying: Promise<void> | undefined;
   #hasCopied = false;
+  /** Is told why the thread could not copy the log. */
+  onFault: (error: unknown) => void = () => undefined;
 
   constructor(writer: Connection, file: DatabaseFile) {
     this.#writer = writer;
@@ -50,7 +52,10 @@ export class Checkpointer {
 
   async #copy(): Promise<void> {
     // Whatever keeps the thread from its work, the writer then does it.
-    await this.#copyOnThread().catch(() => this.#thread?.terminate());
+    await this.#copyOnThread().catch((error: unknown) => {
+      this.onFault(error);
+      return this.#thread?.terminate();
+    });
     this.#hasCopied = true;
     this.#copying = undefined;
   }
