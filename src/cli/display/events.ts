@@ -32,8 +32,10 @@ export function consequenceLines({ effects, effect_count, why_nothing, is_delive
   ];
 }
 
-export function consequenceInBrief({ effects: [first], effect_count, is_delivered }: EventView): string {
+export function consequenceInBrief({ effects, effect_count, is_delivered }: EventView): string {
   if (!is_delivered) return "is being delivered";
+  // One that was skipped, or came during a pause, may have got its run since.
+  const first = effects.find(({ outcome }) => outcome === "started") ?? effects[0];
   if (first === undefined) return "did nothing";
   return `${first.automation}: ${first.message}${effect_count > 1 ? ` (+${effect_count - 1} more)` : ""}`;
 }
