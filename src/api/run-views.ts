@@ -2,7 +2,7 @@ import type { PageView } from "../contract/page.ts";
 import { sizeOf } from "../core/json.ts";
 import { LIMITS } from "../core/limits.ts";
 import { Credentials } from "../core/masking/credentials.ts";
-import { withItems } from "../core/run/lists.ts";
+import { withCount, withItems } from "../core/run/lists.ts";
 import { type StepRecord, stepsFinished } from "../core/run/run.ts";
 import { type RunSummaryView, type RunView, type StepView, viewRunSummary, viewStep } from "../core/run/view.ts";
 import { CredentialTrail } from "../engine/runs/credential-trail.ts";
@@ -79,7 +79,8 @@ async function completed({ lists, calls, links }: Reads, runId: string, record: 
   const { list, calling, position } = record;
   const [call] = calling ? await calls.findEach([{ runId, position }]) : [];
   const [answer] = record.addresses?.links.length ? await links.answers([{ runId, step: record.id }]) : [];
-  const whole = list ? withItems(record, await lists.read(runId, list, LIMITS.stepValueCharacters)) : record;
+  const counted = list?.field === "events" ? withCount(record, await lists.countEvents(runId, list)) : record;
+  const whole = list ? withItems(counted, await lists.read(runId, list, LIMITS.stepValueCharacters)) : record;
   return { ...whole, ...(call && { tally: call.tally }), answer };
 }
 

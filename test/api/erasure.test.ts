@@ -202,6 +202,8 @@ describe("erasing a subject", () => {
     const texts = erasedAfter === "30m" ? ["first", "third", "fourth"] : ["first", "third"];
     expect(rig.sent.slice(0, 2).map(({ input }) => input.json)).toEqual([texts.length, texts]);
     expect(await placesOf(rig, NAME)).toEqual([]);
+    const [shown] = (await rig.run((await rig.runs()).at(-1).id)).steps;
+    expect([shown.output.count, shown.items_omitted]).toEqual([texts.length, undefined]);
   });
 
   it("delivers its events that wait in a backlog first", async () => {

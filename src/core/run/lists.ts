@@ -102,6 +102,15 @@ export function withItems(record: StepRecord, items: Json[]): StepRecord {
   return { ...record, output: { ...(record.output as JsonObject), [list.field]: itemsOf(list, items) } };
 }
 
+/** For a view of a collect step, some of whose events may have been erased. */
+export function withCount(record: StepRecord, count: number): StepRecord {
+  return {
+    ...record,
+    list: { ...(record.list as ListRef), count },
+    output: { ...(record.output as JsonObject), count },
+  };
+}
+
 /** Collected events are stored as they arrive, each with the time that orders it. */
 function itemsOf({ field }: ListRef, stored: Json[]): Json[] {
   if (field !== "events") return stored;

@@ -3,7 +3,7 @@ import { parseJson, stringifyJson } from "../../core/json-text.ts";
 import type { ListPart, ListRef } from "../../core/run/lists.ts";
 import type { ItemRef } from "../calls.ts";
 import type { ListReads, ListWrites } from "../lists.ts";
-import { readEach } from "./paging.ts";
+import { readEach, readValue } from "./paging.ts";
 import type { Sql } from "./sql.ts";
 import { sql } from "./statement.ts";
 
@@ -31,6 +31,11 @@ export class SqlLists implements ListReads, ListWrites {
       characters,
     });
     return rows.flatMap(({ text }) => parseJson<Json>(text));
+  }
+
+  async countEvents(runId: string, { position, count }: ListRef): Promise<number> {
+    const query = sql`SELECT count(*) FROM list_parts WHERE run_id = ${runId} AND position = ${position} AND first < ${count}`;
+    return (await readValue<number>(this.#db, query)) as number;
   }
 
   partsWith(items: ItemRef[]): Promise<(ListPart | undefined)[]> {
