@@ -3,7 +3,7 @@
 import { afterAll, afterEach, expect, test, vi } from "vitest";
 import { EffectLog } from "../../src/engine/events/effect-log.ts";
 import { Listeners } from "../../src/engine/events/listeners.ts";
-import { PATIENT, simulate } from "./simulate.ts";
+import { failsWith, PATIENT } from "./simulate.ts";
 import { SqliteDatabase } from "./sqlite-database.ts";
 
 const database = new SqliteDatabase();
@@ -20,11 +20,7 @@ test.runIf(!process.env.SEEDS).each(PLANTED)(
   PATIENT,
   async (_fault, finding, { prototype }, method, answer) => {
     vi.spyOn(prototype, method).mockReturnValue(answer);
-    const isFoundBy = (seed) =>
-      simulate(seed, database).then(
-        () => false,
-        ({ cause }) => finding.test(cause.message),
-      );
+    const isFoundBy = (seed) => failsWith(finding, seed, database);
     for (let seed = 1; !(await isFoundBy(seed)); seed += 3) expect(seed).toBeLessThan(300);
   },
 );

@@ -9,7 +9,7 @@ import { RecipientSet } from "../../src/engine/topics/recipient-set.ts";
 import { SqlLists } from "../../src/store/sql/lists.ts";
 import { SqlQueues } from "../../src/store/sql/queues.ts";
 import { SqlWatches } from "../../src/store/sql/watches.ts";
-import { PATIENT, simulate } from "./simulate.ts";
+import { failsWith, PATIENT } from "./simulate.ts";
 import { SqliteDatabase } from "./sqlite-database.ts";
 import { World } from "./world.ts";
 
@@ -119,10 +119,7 @@ test.runIf(!process.env.SEEDS).each([...IN_LISTS, ...IN_LIMITS, ...IN_MESSAGES, 
       (!needsLists || new World(seed, database).hasLists) &&
       (!needsMessages || new World(seed, database).hasMessages) &&
       (!needsUpgrades || new World(seed, database).hasUpgrades) &&
-      simulate(seed, database).then(
-        () => false,
-        ({ cause }) => finding.test(cause.message),
-      );
+      failsWith(finding, seed, database);
     let seed = from;
     while (!(await isFoundBy(seed))) expect(++seed).toBeLessThan(from + 100);
   },

@@ -1,17 +1,16 @@
 import { afterAll, afterEach, expect, test, vi } from "vitest";
 import { EffectLog } from "../../src/engine/events/effect-log.ts";
-import { PATIENT, seedRange, simulate } from "./simulate.ts";
+import { failsWith, PATIENT, seedRange, situationsMet } from "./simulate.ts";
 import { SqliteDatabase } from "./sqlite-database.ts";
 
 const [first, last] = seedRange("1-12");
 const database = new SqliteDatabase();
 afterAll(() => database.remove());
 afterEach(() => vi.restoreAllMocks());
-const withRebookings = (seed) => simulate(seed, database, { hasRebookings: true });
+const options = { hasRebookings: true };
 
 test(`seeds ${first} to ${last} keep their promises while bookings overtake cancellations`, PATIENT, async () => {
-  const met = new Set();
-  for (let seed = first; seed <= last; seed++) for (const { what } of (await withRebookings(seed)).notes) met.add(what);
+  const met = await situationsMet([first, last], database, options);
   if (!process.env.SEEDS) expect(met).toContain("skipped event started its run");
 });
 
@@ -20,11 +19,7 @@ test.runIf(!process.env.SEEDS)(
   PATIENT,
   async () => {
     vi.spyOn(EffectLog.prototype, "isSkipped").mockReturnValue(false);
-    const isFoundBy = (seed) =>
-      withRebookings(seed).then(
-        () => false,
-        ({ cause }) => /stays skipped/.test(cause.message),
-      );
+    const isFoundBy = (seed) => failsWith(/stays skipped/, seed, database, options);
     for (let seed = 1; !(await isFoundBy(seed)); seed++) expect(seed).toBeLessThan(last);
   },
 );

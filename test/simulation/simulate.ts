@@ -26,3 +26,19 @@ export async function simulate(seed, database, options?) {
     throw new Error([`Seed ${seed}: ${error.message}`, replay, "", ...story].join("\n"), { cause: error });
   }
 }
+
+/** Whether the seed fails with a message that `finding` matches, as it should with a planted fault. */
+export function failsWith(finding, seed, database, options?) {
+  return simulate(seed, database, options).then(
+    () => false,
+    ({ cause }) => finding.test(cause.message),
+  );
+}
+
+/** Simulates the seeds, and gives the situations that they have met. */
+export async function situationsMet([first, last], database, options?) {
+  const met = new Set();
+  for (let seed = first; seed <= last; seed++)
+    for (const { what } of (await simulate(seed, database, options)).notes) met.add(what);
+  return met;
+}

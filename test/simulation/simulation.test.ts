@@ -1,5 +1,5 @@
 import { afterAll, expect, test } from "vitest";
-import { PATIENT, seedRange, simulate } from "./simulate.ts";
+import { PATIENT, seedRange, simulate, situationsMet } from "./simulate.ts";
 import { SqliteDatabase } from "./sqlite-database.ts";
 import { storyOf } from "./story.ts";
 
@@ -13,8 +13,7 @@ afterAll(() => database.remove());
 for (let from = first; from <= last; from += SEEDS_PER_TEST) {
   const to = Math.min(from + SEEDS_PER_TEST - 1, last);
   test(`seeds ${from} to ${to} keep every promise`, PATIENT, async () => {
-    for (let seed = from; seed <= to; seed++)
-      for (const { what } of (await simulate(seed, database)).notes) met.add(what);
+    for (const situation of await situationsMet([from, to], database)) met.add(situation);
   });
 }
 
